@@ -35,18 +35,25 @@ typedef enum PleatStatus {
 
 /* A corner is one polygon's use of one node. Indices count from 0. */
 typedef enum PleatDoubles {
-    PLEAT_POSITIONS = 0,     /* in and out: x, y, z for each node */
-    PLEAT_UVS = 1,           /* in and out: u, v pairs */
-    PLEAT_VELOCITIES = 2,    /* out: x, y, z for each node */
-    PLEAT_SOURCE_WEIGHTS = 3 /* out: for each corner, the shares of its PLEAT_SOURCE_CORNERS */
+    PLEAT_POSITIONS = 0,       /* in and out: x, y, z for each node */
+    PLEAT_UVS = 1,             /* in and out: u, v pairs */
+    PLEAT_VELOCITIES = 2,      /* out: x, y, z for each node */
+    PLEAT_SOURCE_WEIGHTS = 3,  /* out: for each corner, the shares of its PLEAT_SOURCE_CORNERS */
+    PLEAT_PIN_WEIGHTS = 4,     /* in: for each node, from 0 (free) to 1 (held) */
+    PLEAT_DETAIL_WEIGHTS = 5,  /* in: for each node, from 0 (no wish) to 1 (the finest edges) */
+    PLEAT_INPUT_POSITIONS = 6, /* out: x, y, z for each node of the input, where it is now */
+    PLEAT_INPUT_VELOCITIES = 7 /* out: likewise */
 } PleatDoubles;
 
 typedef enum PleatInts {
-    PLEAT_CORNER_NODES = 0,  /* in and out: each corner's node, polygon after polygon */
-    PLEAT_CORNER_UVS = 1,    /* in and out: each corner's pair in PLEAT_UVS; empty without UVs */
-    PLEAT_POLYGON_SIZES = 2, /* in: each polygon's number of corners; empty for all triangles */
-    PLEAT_THREAD_NODES = 3,  /* in and out: two nodes for each sewing thread */
-    PLEAT_SOURCE_CORNERS = 4 /* out: for each corner, three corners of the input's polygon there */
+    PLEAT_CORNER_NODES = 0,     /* in and out: each corner's node, polygon after polygon */
+    PLEAT_CORNER_UVS = 1,       /* in and out: each corner's pair in PLEAT_UVS; empty without UVs */
+    PLEAT_POLYGON_SIZES = 2,    /* in: each polygon's number of corners; empty for all triangles */
+    PLEAT_THREAD_NODES = 3,     /* in and out: two nodes for each sewing thread */
+    PLEAT_SOURCE_CORNERS = 4,   /* out: for each corner, three corners of its input polygon */
+    PLEAT_KEPT_EDGES = 5,       /* in: two nodes for each edge that remeshing must keep */
+    PLEAT_ISLANDS = 6,          /* out: each node's piece, from 0 */
+    PLEAT_TETRAHEDRON_NODES = 7 /* in and out, of a solid: four nodes for each tetrahedron */
 } PleatInts;
 
 /* Both are called on the thread that called the library, and must not use the Pleat. */
