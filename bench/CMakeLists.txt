@@ -15,3 +15,5 @@ foreach(program ${programs})
     target_link_libraries(bench_${name} PRIVATE bench_support)
     add_dependencies(bench bench_${name})
 endforeach()
+
+add_subdirectory(peers)

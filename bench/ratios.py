@@ -12,6 +12,7 @@ class Ratio:
     unit: str
     at_least: float | None = None
     at_most: float | None = None
+    notes: tuple[str, ...] = ()  # the quality of each run's result
 
     def rounds(self) -> list[float]:
         return [above / below for above, below in zip(self.above, self.below, strict=True)]
@@ -31,4 +32,5 @@ class Ratio:
         rounds = self.rounds()
         spread = f"{min(rounds):.2f} to {max(rounds):.2f}" if len(rounds) > 1 else "one round"
         medians = f"{median(self.above):.4g} / {median(self.below):.4g} {self.unit}"
-        return f"{self.label:<44} {median(rounds):7.2f}x ({spread})  {medians}{self.verdict()}"
+        line = f"{self.label:<44} {median(rounds):7.2f}x ({spread})  {medians}{self.verdict()}"
+        return "\n      ".join((line, *self.notes))

@@ -2,9 +2,14 @@
 
 import json
 import shutil
+import subprocess
+from collections.abc import Iterator, Mapping
+from functools import partial
 
+from bench.quality import run_quality
 from bench.ratios import Ratio
-from bench.runs import PLEAT, ROOT, Figures, Settings, Unavailable, alternate, run_timed, words
+from bench.runs import (PLEAT, ROOT, Figures, Series, Settings, Unavailable, alternate, run_timed,
+                        words)
 
 THREADS = 2
 BLENDER_CELLS = 100  # a metre
@@ -21,6 +26,13 @@ def run_pleat(scene: str, settings: Settings) -> Figures:
     return figures | {"seconds": figures["seconds"] / frames[-1]["frame"]}
 
 
+def run_pleat_and_judge(scene: str, settings: Settings) -> Figures:
+    figures = run_pleat(scene, settings)
+    output = settings.folder / "pleat"
+    subprocess.run(words(PLEAT, "export", output, "--obj", output), check=True, capture_output=True)
+    return figures | run_quality(output)
+
+
 def run_blender(scene: str, settings: Settings) -> Figures:
     """The seconds of a frame count only Blender's simulation."""
     output = settings.folder / "blender"
@@ -28,20 +40,29 @@ def run_blender(scene: str, settings: Settings) -> Figures:
     command += words("-P", ROOT / "bench/blender_cloth.py", "--", scene, BLENDER_CELLS, output)
     figures = run_timed(command + (words(settings.frames) if settings.frames else []))
     timing = json.loads((output / "timing.json").read_text())
-    return figures | {"seconds": timing["wall_s_per_frame"]}
+    return figures | {"seconds": timing["wall_s_per_frame"]} | run_quality(output)
 
 
-def against_blender(scene: str, settings: Settings, at_least: float) -> list[Ratio]:
+def race_blender(twin: str, scenes: list[str], settings: Settings) -> dict[str, Series]:
+    """Runs Blender's `twin` and pleat's `scenes` in turns."""
     if not shutil.which("blender"):
         raise Unavailable("blender is not installed")
-    runs = {
-        "pleat": lambda: run_pleat(scene, settings),
-        "blender": lambda: run_blender(scene, settings),
-    }
-    results = alternate(runs, settings.rounds or 2)
-    blender, pleat = results["blender"], results["pleat"]
-    goal = None if settings.frames else at_least
-    return [
-        Ratio("time a frame", blender["seconds"], pleat["seconds"], "s", at_least=goal),
-        Ratio("peak memory", blender["megabytes"], pleat["megabytes"], "MB"),
-    ]
+    runs = {scene: partial(run_pleat_and_judge, scene, settings) for scene in scenes}
+    return alternate(runs | {"Blender": partial(run_blender, twin, settings)},
+                     settings.rounds or 2)
+
+
+def describe(name: str, run: Series) -> str:
+    worst = {figure: max(values) for figure, values in run.items()}
+    return (f"{name}: {worst['faces']:.0f} faces, {worst['crossings']:.0f} crossings, stretch "
+            f"{worst['stretch']:.3f}, faceting {worst['faceting']:.1f}, "
+            f"{worst['megabytes']:.0f} MB")
+
+
+def speedups(results: Mapping[str, Series], goals: Mapping[tuple[str, str], float],
+             settings: Settings) -> Iterator[Ratio]:
+    """`goals` has the least ratio for each pair of a slower run and a faster one."""
+    for (slow, fast), goal in goals.items():
+        yield Ratio(f"{slow} over {fast}", results[slow]["seconds"], results[fast]["seconds"],
+                    "s a frame", at_least=None if settings.frames else goal,
+                    notes=(describe(slow, results[slow]), describe(fast, results[fast])))

@@ -1,9 +1,17 @@
-"""Blender's cloth over pleat on `sphere`, on two threads. It takes minutes."""
+"""Blender's cloth, pleat on its mesh, and pleat remeshing, on two threads. It takes minutes."""
+
+from collections.abc import Iterator
 
 from bench.ratios import Ratio
 from bench.runs import Settings
-from bench.scenes import against_blender
+from bench.scenes import race_blender, speedups
+
+GOALS = {
+    ("Blender", "sphere_uniform"): 4,
+    ("Blender", "sphere"): 10,
+    ("sphere_uniform", "sphere"): 1.5,
+}
 
 
-def measure(settings: Settings) -> list[Ratio]:
-    return against_blender("sphere", settings, at_least=3)
+def measure(settings: Settings) -> Iterator[Ratio]:
+    return speedups(race_blender("sphere", ["sphere", "sphere_uniform"], settings), GOALS, settings)
