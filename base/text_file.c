@@ -4,15 +4,11 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "base/utf8.h"
 
 enum {
     BYTE_ORDER_MARK = 0xFEFF,
     REPLACEMENT = 0xFFFD,
-    HIGH_SURROGATES = 0xD800,
-    LOW_SURROGATES = 0xDC00,
-    SURROGATE_MASK = 0x3FF,
-    FIRST_PAIRED = 0x10000,
-    LAST_CHARACTER = 0x10FFFF,
     DOS_END_OF_FILE = 0x1A,
 };
 
@@ -49,35 +45,14 @@ static Decoder decoder_for(const CharArray *text)
     return (Decoder){bytes, bytes + text->count, 1, false};
 }
 
-static bool is_character(uint32_t code)
-{
-    return code <= LAST_CHARACTER &&
-           (code < HIGH_SURROGATES || code > LOW_SURROGATES + SURROGATE_MASK);
-}
-
-static int utf8_length(uint32_t code)
-{
-    return 1 + (code >= 0x80) + (code >= 0x800) + (code >= FIRST_PAIRED);
-}
-
 static uint32_t next_narrow(Decoder *decoder)
 {
-    const uint8_t *bytes = decoder->next++;
-    int length = 1 + (bytes[0] >= 0xC0) + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-    if (length == 1 || bytes[0] >= 0xF8 || length > decoder->end - bytes) {
-        return bytes[0];
+    uint32_t code = 0;
+    int length = utf8_decode((const char *)decoder->next, decoder->end - decoder->next, &code);
+    if (length == 0) {
+        return *decoder->next++;
     }
-    uint32_t code = bytes[0] & (0x7FU >> length);
-    for (int byte = 1; byte < length; byte++) {
-        if ((bytes[byte] & 0xC0) != 0x80) {
-            return bytes[0];
-        }
-        code = code << 6 | (bytes[byte] & 0x3FU);
-    }
-    if (!is_character(code) || utf8_length(code) != length) {
-        return bytes[0];
-    }
-    decoder->next = bytes + length;
+    decoder->next += length;
     return code;
 }
 
@@ -85,25 +60,13 @@ static uint32_t next_wide(Decoder *decoder)
 {
     uint32_t code = unit_at(decoder, decoder->next);
     decoder->next += decoder->unit_bytes;
-    if (code - HIGH_SURROGATES <= SURROGATE_MASK && decoder->next < decoder->end) {
-        uint32_t low = unit_at(decoder, decoder->next) - LOW_SURROGATES;
-        if (low <= SURROGATE_MASK) {
-            decoder->next += decoder->unit_bytes;
-            return FIRST_PAIRED + ((code - HIGH_SURROGATES) << 10 | low);
-        }
+    uint32_t joined =
+        decoder->next < decoder->end ? unicode_join(code, unit_at(decoder, decoder->next)) : 0;
+    if (joined) {
+        decoder->next += decoder->unit_bytes;
+        return joined;
     }
-    return is_character(code) ? code : REPLACEMENT;
-}
-
-static Status append_character(CharArray *text, uint32_t code)
-{
-    int following = utf8_length(code) - 1;
-    uint32_t lead = following == 0 ? 0 : 0xFF80U >> following;
-    TRY(array_push(text, (char)(lead | code >> 6 * following)));
-    while (following-- > 0) {
-        TRY(array_push(text, (char)(0x80 | (code >> 6 * following & 0x3F))));
-    }
-    return STATUS_OK;
+    return unicode_is_character(code) ? code : REPLACEMENT;
 }
 
 /* ZBrush ends its files with a NUL, and DOS tools with Ctrl-Z. */
@@ -133,7 +96,7 @@ static Status decode(Decoder decoder, CharArray *text, const char *name, Error *
             TRY(array_push(text, '\n'));
             line++;
         } else if (code != '\n' && code != BYTE_ORDER_MARK) {
-            TRY(append_character(text, code));
+            TRY(utf8_append(text, code));
         }
         previous = code;
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/json/parse.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -171,9 +172,18 @@ static Status take_row(json_t *value, FrameRowArray *rows)
     return STATUS_OK;
 }
 
-static Status take_report(const CharArray *text, FrameRowArray *rows)
+/* Gives NULL for text that is not JSON. */
+static Status parse_or_skip(const char *text, json_t **value)
 {
-    json_t *report = json_loadb(text->items, text->count, 0, NULL);
+    Error unused;
+    Status status = json_parse(text, "", JSON_KEEP_INTEGERS, value, &unused);
+    return status == STATUS_NO_MEMORY ? status : STATUS_OK;
+}
+
+static Status take_report(CharArray *text, FrameRowArray *rows)
+{
+    json_t *report = NULL;
+    TRY(parse_or_skip(text->items, &report));
     const json_t *frames = json_object_get(report, "frames");
     Status status = take_row(json_object_get(report, "start"), rows);
     for (size_t frame = 0; status == STATUS_OK && frame < json_array_size(frames); frame++) {
@@ -183,11 +193,13 @@ static Status take_report(const CharArray *text, FrameRowArray *rows)
     return status;
 }
 
-static Status take_journal(const CharArray *text, FrameRowArray *rows)
+static Status take_journal(CharArray *text, FrameRowArray *rows)
 {
-    for (const char *line = text->items; line < text->items + text->count;) {
+    for (char *line = text->items; line < text->items + text->count;) {
         size_t length = strcspn(line, "\n");
-        json_t *value = json_loadb(line, length, 0, NULL);
+        line[length] = '\0';
+        json_t *value = NULL;
+        TRY(parse_or_skip(line, &value));
         Status status = take_row(value, rows);
         json_decref(value);
         TRY(status);
@@ -198,7 +210,7 @@ static Status take_journal(const CharArray *text, FrameRowArray *rows)
 
 /* Times are a convenience: a file that cannot be read only loses them. */
 static Status take_file(const char *directory, const char *name,
-                        Status (*take)(const CharArray *, FrameRowArray *), FrameRowArray *rows)
+                        Status (*take)(CharArray *, FrameRowArray *), FrameRowArray *rows)
 {
     Path path;
     Error unused;

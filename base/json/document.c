@@ -1,11 +1,11 @@
 #include "base/json/document.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json/parse.h"
+
 enum {
-    PARSE_FLAGS = JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES,
     KEY_BYTES = 128,
     INDEX_DIGITS = 9,     /* fit an int */
     PATH_DEPTH_LIMIT = 32 /* far more than any setting has */
@@ -22,18 +22,13 @@ void document_free(Document *document)
     *document = (Document){0};
 }
 
-static size_t string_length(const char *quote)
+/* Of a comment, or of the no-break space that text from a web page has. 0 where none begins, and
+ * for a comment that never ends, which the parser then reports. */
+static size_t filler_length(const char *at)
 {
-    size_t length = 1;
-    while (quote[length] && quote[length] != '"') {
-        length += quote[length] == '\\' && quote[length + 1] ? 2 : 1;
+    if (at[0] == '\xC2' && at[1] == '\xA0') {
+        return 2;
     }
-    return quote[length] ? length + 1 : length;
-}
-
-/* 0 where none begins, and for one that never ends, which the parser then reports. */
-static size_t comment_length(const char *at)
-{
     if (at[0] == '/' && at[1] == '/') {
         return strcspn(at, "\r\n");
     }
@@ -41,13 +36,13 @@ static size_t comment_length(const char *at)
     return end ? (size_t)(end - at) + 2 : 0;
 }
 
-/* Turns comments and trailing commas into spaces, and leaves the line ends. */
+/* Turns fillers and trailing commas into spaces, and leaves the line ends. */
 static void make_strict(char *text)
 {
     char *comma = NULL; /* that follows a value, with nothing after it so far */
     char last = '[';
     for (char *at = text; *at;) {
-        for (size_t blank = comment_length(at); blank-- > 0;) {
+        for (size_t blank = filler_length(at); blank-- > 0;) {
             at[blank] = at[blank] == '\n' ? '\n' : ' ';
         }
         if (strchr(SPACES, *at)) {
@@ -62,7 +57,7 @@ static void make_strict(char *text)
         }
         comma = *at == ',' && !strchr("[{,:", last) ? at : NULL;
         last = *at;
-        at += *at == '"' ? string_length(at) : 1;
+        at += *at == '"' ? json_quoted_length(at) : 1;
     }
 }
 
@@ -77,19 +72,7 @@ static Status parse(Document *document, const char *name, const char *text, Erro
     if (!document->text.items[strspn(document->text.items, SPACES)]) {
         return FAIL(error, STATUS_BAD_INPUT, "%s:1: is empty", place);
     }
-    json_error_t fault;
-    errno = 0;
-    document->root = json_loads(document->text.items, PARSE_FLAGS, &fault);
-    if (document->root) {
-        return STATUS_OK;
-    }
-    /* jansson reports most failed allocations as errors in the text. */
-    if (errno == ENOMEM || !fault.text[0]) {
-        return STATUS_NO_MEMORY;
-    }
-    bool is_escape = strstr(fault.text, "escape") != NULL;
-    return FAIL(error, STATUS_BAD_INPUT, "%s:%d: is not JSON: %s%s", place, int_max(fault.line, 1),
-                fault.text, is_escape ? "; in a path, write / or \\\\ for \\" : "");
+    return json_parse(document->text.items, place, JSON_ALL_REALS, &document->root, error);
 }
 
 Status document_parse(Document *document, const char *name, const char *text, Error *error)
@@ -235,7 +218,7 @@ static const char *skip_spaces(const char *at)
 static const char *next_part(const char *at)
 {
     int depth = 0;
-    for (; *at && depth >= 0; at += *at == '"' ? string_length(at) : 1) {
+    for (; *at && depth >= 0; at += *at == '"' ? json_quoted_length(at) : 1) {
         if (*at == ',' && depth == 0) {
             return skip_spaces(at + 1);
         }
@@ -254,7 +237,7 @@ const char *document_find_key(const char *object, const char *key)
     size_t length = strlen(key);
     const char *at = *object == '{' ? skip_spaces(object + 1) : NULL;
     while (at && *at == '"') {
-        if (string_length(at) == length + 2 && memcmp(at + 1, key, length) == 0) {
+        if (json_quoted_length(at) == length + 2 && memcmp(at + 1, key, length) == 0) {
             return at;
         }
         at = next_part(at);
@@ -273,7 +256,7 @@ const char *document_find_item(const char *list, int index)
 
 const char *document_find_value(const char *key)
 {
-    const char *colon = skip_spaces(key + string_length(key));
+    const char *colon = skip_spaces(key + json_quoted_length(key));
     return skip_spaces(colon + 1);
 }
 

@@ -1,9 +1,9 @@
 #include "base/json/json.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "base/utf8.h"
 
 Status json_put(json_t *object, const char *key, json_t *value)
 {
@@ -27,23 +27,16 @@ json_t *json_clone(const json_t *value)
 
 json_t *json_text(const char *text)
 {
-    json_t *string = json_string(text);
-    if (string) {
-        return string;
-    }
-    size_t length = strlen(text);
-    char *ascii = malloc(length + 1);
-    if (!ascii) {
+    int length = (int)strlen(text);
+    CharArray copy = {0};
+    if (text_append(&copy, text) != STATUS_OK) {
         return NULL;
     }
-    memcpy(ascii, text, length + 1);
-    for (size_t at = 0; at < length; at++) {
-        if ((unsigned char)ascii[at] > 127) {
-            ascii[at] = '?';
-        }
+    for (int at = 0; (at += utf8_valid_length(text + at, length - at)) < length; at++) {
+        copy.items[at] = '?';
     }
-    string = json_string(ascii);
-    free(ascii);
+    json_t *string = json_string_nocheck(copy.items);
+    array_free(&copy);
     return string;
 }
 
@@ -57,14 +50,23 @@ json_t *json_vec3(Vec3 value)
     return json_pack("[ooo]", json_finite(value.x), json_finite(value.y), json_finite(value.z));
 }
 
+typedef struct Printer {
+    CharArray *text;
+    Status status; /* kept here, since jansson overlooks a failure within a key */
+} Printer;
+
 static int append_bytes(const char *bytes, size_t count, void *context)
 {
-    CharArray *text = context;
-    return text_append_bytes(text, bytes, count) == STATUS_OK ? 0 : -1;
+    Printer *printer = context;
+    if (printer->status == STATUS_OK) {
+        printer->status = text_append_bytes(printer->text, bytes, count);
+    }
+    return printer->status == STATUS_OK ? 0 : -1;
 }
 
 Status json_print(const json_t *value, size_t flags, CharArray *text)
 {
-    int failed = json_dump_callback(value, append_bytes, text, flags | JSON_ENCODE_ANY);
-    return failed ? STATUS_NO_MEMORY : STATUS_OK;
+    Printer printer = {text, STATUS_OK};
+    int failed = json_dump_callback(value, append_bytes, &printer, flags | JSON_ENCODE_ANY);
+    return failed ? STATUS_NO_MEMORY : printer.status;
 }
