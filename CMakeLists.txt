@@ -3,6 +3,7 @@ project(pleat VERSION 0.1.0 DESCRIPTION "Adaptive cloth simulation" LANGUAGES C)
 
 option(PLEAT_TESTS "Build the tests, when cmocka is installed" ON)
 option(PLEAT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PLEAT_FUZZ "Build tests/fuzz with libFuzzer and the sanitizers; needs clang" OFF)
 option(PLEAT_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

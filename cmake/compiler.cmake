@@ -15,7 +15,11 @@ if(PLEAT_WERROR)
     add_compile_options(-Werror)
 endif()
 
-if(PLEAT_SANITIZE)
+if(PLEAT_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
+if(PLEAT_SANITIZE OR PLEAT_FUZZ)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                         -fno-omit-frame-pointer -g1 -O1 -UNDEBUG)
     add_link_options(-fsanitize=address,undefined)
