@@ -6,9 +6,11 @@
 
 #include "base/folder.h"
 #include "modifier/arrays.h"
+#include "modifier/outputs.h"
 #include "modifier/run.h"
 #include "modifier/tools/tool.h"
 #include "scene/cache.h"
+#include "scene/reader.h"
 
 struct Pleat {
     Host host;
@@ -177,10 +179,22 @@ PleatStatus pleat_start(Pleat *pleat, const char *options)
     return conclude(pleat, status);
 }
 
+PleatStatus pleat_seek(Pleat *pleat, int frame)
+{
+    REQUIRE(pleat, check_running(pleat));
+    pleat->warnings.count = 0;
+    REQUIRE(pleat, run_seek(&pleat->run, frame));
+    frame_arrays_forget(&pleat->arrays);
+    return conclude(pleat, array_copy(&pleat->warnings, &pleat->run.warnings));
+}
+
 PleatStatus pleat_advance(Pleat *pleat)
 {
     REQUIRE(pleat, check_running(pleat));
-    frame_arrays_free(&pleat->arrays);
+    if (run_is_rewound(&pleat->run)) {
+        return pleat_seek(pleat, run_current_frame(&pleat->run) + 1);
+    }
+    frame_arrays_forget(&pleat->arrays);
     int first = pleat->run.report.warnings.count;
     return conclude(pleat, keep_warnings(pleat, first, run_advance(&pleat->run)));
 }
@@ -202,8 +216,10 @@ PleatStatus pleat_get_doubles(Pleat *pleat, const char *object, PleatDoubles arr
 {
     REQUIRE(pleat, check_given(pleat, object && values && count));
     REQUIRE(pleat, check_running(pleat));
-    return conclude(pleat, frame_get_doubles(&pleat->arrays, &pleat->run.scene, &pleat->run.state,
-                                             object, array, values, count, &pleat->error));
+    const State *state = NULL;
+    REQUIRE(pleat, run_state(&pleat->run, !outline_has_doubles(object, array), &state));
+    return conclude(pleat, frame_get_doubles(&pleat->arrays, &pleat->run.scene, state, object,
+                                             array, values, count, &pleat->error));
 }
 
 PleatStatus pleat_get_ints(Pleat *pleat, const char *object, PleatInts array,
@@ -211,8 +227,10 @@ PleatStatus pleat_get_ints(Pleat *pleat, const char *object, PleatInts array,
 {
     REQUIRE(pleat, check_given(pleat, object && values && count));
     REQUIRE(pleat, check_running(pleat));
-    return conclude(pleat, frame_get_ints(&pleat->arrays, &pleat->run.scene, &pleat->run.state,
-                                          object, array, values, count, &pleat->error));
+    const State *state = NULL;
+    REQUIRE(pleat, run_state(&pleat->run, !outline_has_ints(object, array), &state));
+    return conclude(pleat, frame_get_ints(&pleat->arrays, &pleat->run.scene, state, object, array,
+                                          values, count, &pleat->error));
 }
 
 /* Takes over `value`. */
@@ -232,19 +250,30 @@ static Status query(Pleat *pleat, const char *topic, const char **json)
     if (strcmp(topic, "warnings") == 0) {
         return answer(pleat, warnings_json(pleat->warnings.items, pleat->warnings.count), json);
     }
+    if (strcmp(topic, "presets") == 0) {
+        return answer(pleat, material_presets_json(), json);
+    }
     TRY(check_running(pleat));
-    const Report *report = &pleat->run.report;
+    const Run *run = &pleat->run;
     if (strcmp(topic, "scene") == 0) {
-        return answer(pleat, json_incref(pleat->run.scene.settings), json);
+        return answer(pleat, json_incref(run->scene.settings), json);
     }
     if (strcmp(topic, "frame") == 0) {
-        return answer(pleat, frame_row_json(&report->rows.items[report->rows.count - 1]), json);
+        return answer(pleat, frame_row_json(&run->row), json);
+    }
+    if (strcmp(topic, "progress") == 0) {
+        int cached = -1;
+        TRY(run_last_cached(run, &cached));
+        return answer(
+            pleat, json_pack("{si si}", "frame", run_current_frame(run), "cached", cached), json);
     }
     if (strcmp(topic, "report") == 0) {
-        return answer(pleat, report_json(report), json);
+        return answer(pleat, report_json(&run->report), json);
     }
-    return FAIL(&pleat->error, STATUS_BAD_INPUT,
-                "\"%s\" is not a topic; ask for warnings, scene, frame or report", topic);
+    return FAIL(
+        &pleat->error, STATUS_BAD_INPUT,
+        "\"%s\" is not a topic; ask for presets, warnings, scene, frame, progress or report",
+        topic);
 }
 
 PleatStatus pleat_query(Pleat *pleat, const char *topic, const char **json)

@@ -79,11 +79,13 @@ PLEAT_API void pleat_set_callbacks(Pleat *pleat, PleatProgress *progress, PleatC
 PLEAT_API PleatStatus pleat_load(Pleat *pleat, const char *path);
 
 /* Replaces or adds the value at `path`, such as "cloths.0.material.density"; "" is all of the
- * settings. Elsewhere, a value that is not JSON is a string. pleat_start checks the result. */
+ * settings. Elsewhere, a value that is not JSON is a string. pleat_start checks the result.
+ * During a run, only a wind or gravity may be set, and holds from the next frame that is made. */
 PLEAT_API PleatStatus pleat_set(Pleat *pleat, const char *path, const char *json);
 
 /* These give an object, such as "cloths.0" or "colliders.1", a mesh in place of a file. `count`
- * is of numbers, which are copied. */
+ * is of numbers, which are copied. During a run, positions and weights may be set again: they are
+ * what the object's input will be at the next frame that is made. */
 PLEAT_API PleatStatus pleat_set_doubles(Pleat *pleat, const char *object, PleatDoubles array,
                                         const double *values, size_t count);
 PLEAT_API PleatStatus pleat_set_ints(Pleat *pleat, const char *object, PleatInts array,
@@ -91,24 +93,29 @@ PLEAT_API PleatStatus pleat_set_ints(Pleat *pleat, const char *object, PleatInts
 
 /* Checks the scene and makes frame 0, or goes to the last whole frame of a resumed run. `options`
  * is NULL or a JSON object: "device", "threads", "directory", "resume", "overwrite", "obj",
- * "snapshots", "snapshot_frames". */
+ * "snapshots", "snapshot_frames", "read_only". */
 PLEAT_API PleatStatus pleat_start(Pleat *pleat, const char *options);
 
 /* Makes the next frame. After a cancel or a failure, calling it again makes that same frame. */
 PLEAT_API PleatStatus pleat_advance(Pleat *pleat);
 
+/* Goes to a frame that is in the run's directory. pleat_advance then reads the frames after it, and
+ * simulates again where they end. */
+PLEAT_API PleatStatus pleat_seek(Pleat *pleat, int frame);
+
 /* Ends the run: writes the report into its directory, if it has one, and unlocks that. */
 PLEAT_API PleatStatus pleat_finish(Pleat *pleat);
 
 /* These give a cloth as it is now, in triangles. `count` is of numbers. They are the library's,
- * and last until the next pleat_advance or pleat_finish. */
+ * and last until the next pleat_advance, pleat_seek or pleat_finish. */
 PLEAT_API PleatStatus pleat_get_doubles(Pleat *pleat, const char *object, PleatDoubles array,
                                         const double **values, size_t *count);
 PLEAT_API PleatStatus pleat_get_ints(Pleat *pleat, const char *object, PleatInts array,
                                      const int32_t **values, size_t *count);
 
-/* `topic` is "warnings" (of the last start, advance or tool) or, during a run, "scene" (with every
- * default filled in), "frame" or "report". The text lasts until the next query or tool. */
+/* `topic` is "presets", "warnings" (of the last start, advance, seek or tool) or, during a run,
+ * "scene" (with every default filled in), "frame", "progress" or "report". The text lasts until the
+ * next query or tool. */
 PLEAT_API PleatStatus pleat_query(Pleat *pleat, const char *topic, const char **json);
 
 /* Does a job on files that needs no run, such as "remesh", "info" or "devices". `arguments` is

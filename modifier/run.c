@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "scene/cache.h"
 #include "scene/cache/layout.h"
 
 static const Range THREADS_RANGE = {0, 1024, NULL};
@@ -14,18 +15,22 @@ Status run_read_options(Field *field, RunOptions *options)
     bool resume = false;
     bool overwrite = false;
     TRY(field_object(field, NAMES("device", "threads", "directory", "resume", "overwrite", "obj",
-                                  "snapshots", "snapshot_frames")));
+                                  "snapshots", "snapshot_frames", "read_only")));
     TRY(field_text(field, "device", &options->device));
     TRY(field_integer(field, "threads", THREADS_RANGE, &options->threads));
     TRY(field_text(field, "directory", &options->directory));
     TRY(field_flag(field, "resume", &resume));
     TRY(field_flag(field, "overwrite", &overwrite));
     TRY(field_flag(field, "obj", &options->writes_obj));
+    TRY(field_flag(field, "read_only", &options->is_read_only));
     TRY(recording_read_options(field, &options->recording));
     if (resume && overwrite) {
         return FIELD_FAIL(field, "a run cannot both resume and overwrite an earlier one");
     }
-    if (resume || overwrite || options->writes_obj) {
+    if (options->is_read_only && (overwrite || options->writes_obj || options->recording.folder)) {
+        return FIELD_FAIL(field, "read_only does not go with overwrite, obj or snapshots");
+    }
+    if (resume || overwrite || options->writes_obj || options->is_read_only) {
         TRY(field_require(field, "directory"));
     }
     options->earlier = resume ? EARLIER_RESUME : EARLIER_REFUSE;
@@ -162,7 +167,8 @@ static Status reuse_frame(Run *run, bool wants_state, bool *is_found)
         return STATUS_OK;
     }
     run->warnings.count = 0;
-    TRY(cache_writer_find(&run->writer, next_frame(run), is_found, &run->row, &run->warnings,
+    FrameRow row;
+    TRY(cache_writer_find(&run->writer, next_frame(run), is_found, &row, &run->warnings,
                           run->error));
     if (!*is_found) {
         return array_append(&run->report.warnings, run->warnings.items, run->warnings.count);
@@ -177,6 +183,7 @@ static Status reuse_frame(Run *run, bool wants_state, bool *is_found)
     if (wants_obj) {
         TRY(scene_write_obj(&run->scene, &run->state, obj.text, run->error));
     }
+    run->row = row;
     return finish_frame(run);
 }
 
@@ -189,6 +196,31 @@ static Status reuse_all_frames(Run *run)
     return next_frame(run) > 0 ? load_state(run, next_frame(run) - 1) : STATUS_OK;
 }
 
+static Status open_playback(Run *run, const char *directory, uint64_t identity)
+{
+    TRY(path_format(&run->directory, run->error, "%s", directory));
+    run->playback.directory = run->directory.text;
+    run->playback.model = &run->scene.model;
+    run->playback.identity = identity;
+    return STATUS_OK;
+}
+
+/* The scene is the stored one, whatever the host has set. */
+static Status start_reading(Run *run, const char *directory)
+{
+    Cache cache = {0};
+    TRY(cache_open(directory, &cache, run->error));
+    uint64_t identity = cache.identity;
+    run->is_read_only = true;
+    run->scene = cache.scene;
+    cache.scene = (Scene){0};
+    cache_close(&cache);
+    TRY(open_playback(run, directory, identity));
+    TRY(run_seek(run, 0));
+    TRY(array_copy(&run->report.warnings, &run->scene.warnings));
+    return array_append(&run->report.warnings, run->warnings.items, run->warnings.count);
+}
+
 /* Whatever can refuse the scene or the options does so before the directory is touched. */
 Status run_start(Run *run, const SceneSource *source, const RunOptions *options, Host *host,
                  Error *error)
@@ -196,6 +228,9 @@ Status run_start(Run *run, const SceneSource *source, const RunOptions *options,
     double began = clock_seconds();
     run->host = host;
     run->error = error;
+    if (options->is_read_only) {
+        return start_reading(run, options->directory);
+    }
     TRY(scene_build(source, &run->scene, error));
     TRY(array_copy(&run->report.warnings, &run->scene.warnings));
     TRY(pool_create(options->threads, &run->pool));
@@ -208,11 +243,75 @@ Status run_start(Run *run, const SceneSource *source, const RunOptions *options,
         run->writes_obj = options->writes_obj;
         TRY(cache_writer_open(&run->writer, options->directory, &run->scene, options->earlier,
                               error));
+        TRY(open_playback(run, options->directory, run->writer.links.identity));
     }
     TRY(reuse_all_frames(run));
     TRY(recording_open(&run->recording, &options->recording, options->directory, next_frame(run),
                        &run->report.warnings, error));
     return next_frame(run) == 0 ? make_frame(run, began) : STATUS_OK;
+}
+
+int run_current_frame(const Run *run)
+{
+    return run->row.report.frame;
+}
+
+Status run_last_cached(const Run *run, int *frame)
+{
+    *frame = run->has_directory ? next_frame(run) - 1 : -1;
+    return run->is_read_only ? playback_last_frame(&run->playback, frame, run->error) : STATUS_OK;
+}
+
+Status run_state(Run *run, bool wants_whole, const State **state)
+{
+    if (run->is_outline && wants_whole) {
+        TRY(playback_read_whole(&run->playback, &run->state, run->error));
+        run->is_outline = false;
+    }
+    *state = run->is_outline ? &run->playback.outline : &run->state;
+    return STATUS_OK;
+}
+
+static Status check_cached(const Run *run, int frame)
+{
+    if (!run->has_directory && !run->is_read_only) {
+        return FAIL(run->error, STATUS_BAD_INPUT,
+                    "a run keeps no frames to go to unless it is started with a \"directory\"");
+    }
+    int last = -1;
+    TRY(run_last_cached(run, &last));
+    if (last < 0) {
+        return FAIL(run->error, STATUS_BAD_INPUT, "%s: has no frame yet", run->directory.text);
+    }
+    if (frame < 0 || frame > last) {
+        return FAIL(run->error, STATUS_BAD_INPUT, "%s: has frames 0 to %d, and no frame %d",
+                    run->directory.text, last, frame);
+    }
+    return STATUS_OK;
+}
+
+/* A frame that could not be saved is given up. */
+Status run_seek(Run *run, int frame)
+{
+    TRY(check_cached(run, frame));
+    FrameRow row = {0};
+    WarningArray warnings = {0};
+    Status status = playback_read(&run->playback, frame, &row.report, &warnings, run->error);
+    if (status != STATUS_OK) {
+        array_free(&warnings);
+        return status;
+    }
+    array_free(&run->warnings);
+    run->warnings = warnings;
+    run->row = frame < next_frame(run) ? run->report.rows.items[frame] : row;
+    run->is_outline = true;
+    run->is_unsaved = false;
+    return STATUS_OK;
+}
+
+bool run_is_rewound(const Run *run)
+{
+    return run->is_read_only || run_current_frame(run) + 1 < next_frame(run);
 }
 
 Status run_advance(Run *run)
@@ -222,6 +321,8 @@ Status run_advance(Run *run)
                     "the scene ends at frame %d; raise its \"frames\"", run->scene.frames);
     }
     TRY(host_poll(run->host, run->error));
+    const State *whole = NULL;
+    TRY(run_state(run, true, &whole));
     bool is_found = false;
     TRY(reuse_frame(run, true, &is_found));
     return is_found ? STATUS_OK : make_frame(run, clock_seconds());
@@ -236,6 +337,7 @@ Status run_write_report(const Run *run, Error *error)
 void run_free(Run *run)
 {
     recording_close(&run->recording);
+    playback_free(&run->playback);
     cache_writer_close(&run->writer);
     simulation_free(run->simulation);
     device_close(run->device);

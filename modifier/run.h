@@ -4,6 +4,7 @@
 #include "base/json/field.h"
 #include "modifier/host.h"
 #include "modifier/recording.h"
+#include "scene/cache/playback.h"
 #include "scene/cache/writer.h"
 
 typedef struct RunOptions {
@@ -12,6 +13,7 @@ typedef struct RunOptions {
     const char *directory; /* NULL to keep nothing */
     EarlierRun earlier;
     bool writes_obj;
+    bool is_read_only;
     RecordingOptions recording;
 } RunOptions;
 
@@ -26,10 +28,15 @@ typedef struct Run {
     bool writes_obj;
     CacheWriter writer;
     Recording recording;
+    bool is_read_only; /* then it has a scene and a playback, and nothing to simulate with */
+    Path directory;
+    Playback playback;
     Report report; /* of the frames that are finished */
 
-    /* The newest frame. It is finished once it is saved, which may take more than one try. */
+    /* The current frame. A new one is finished once it is saved, which may take more than one try.
+     * After a seek, the playback's outline stands for the State until that is needed. */
     State state;
+    bool is_outline;
     FrameRow row;
     WarningArray warnings;
     bool is_unsaved;
@@ -41,6 +48,17 @@ Status run_read_options(Field *field, RunOptions *options);
 /* Starts a zeroed run, which the caller frees even on failure. */
 Status run_start(Run *run, const SceneSource *source, const RunOptions *options, Host *host,
                  Error *error);
+/* Whether the frame after the current one is to be read by run_seek, not made by run_advance. */
+bool run_is_rewound(const Run *run);
 Status run_advance(Run *run);
+/* Leaves the frame's warnings in `warnings`. A failure changes nothing. */
+Status run_seek(Run *run, int frame);
+
+int run_current_frame(const Run *run);
+/* The last frame that a seek can go to, or -1. */
+Status run_last_cached(const Run *run, int *frame);
+/* The current frame; unless it is wanted whole, maybe only its outline. */
+Status run_state(Run *run, bool wants_whole, const State **state);
+
 Status run_write_report(const Run *run, Error *error);
 void run_free(Run *run);

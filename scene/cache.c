@@ -43,11 +43,9 @@ static Status open_cache(const char *directory, Cache *cache, Archive *archive, 
     TRY(path_format(&cache->directory, error, "%s", directory));
     TRY(load_scene_archive(directory, archive, error));
     TRY(scene_get(archive, &cache->scene, &cache->identity));
-    IntArray frames = {0};
-    Status status = layout_list(directory, FRAME_STATE, &frames, error);
-    cache->frame_count = frames.count ? frames.items[frames.count - 1] + 1 : 0;
-    array_free(&frames);
-    TRY(status);
+    int last = -1;
+    TRY(layout_last(directory, FRAME_STATE, &last, error));
+    cache->frame_count = last + 1;
     return report_read_times(directory, &cache->times);
 }
 

@@ -1,5 +1,7 @@
 #include "scene/corner_sources.h"
 
+#include <string.h>
+
 /* For each of the input's triangles, the corners of its polygon that it was cut from. */
 static Status find_triangle_corners(const ObjFile *input, TriangleArray *triangles)
 {
@@ -47,36 +49,53 @@ static void add_share(const ClothOrigin *origin, const Surface *surface, int pos
     }
 }
 
-static void find_source(const ClothOrigin *origin, const Surface *surface,
-                        const TriangleArray *triangles, Address address, int corners[3],
-                        double weights[3])
+static CornerSource find_source(const ClothOrigin *origin, const Surface *surface,
+                                const TriangleArray *triangles, Address address)
 {
+    CornerSource source = {0};
+    if (address.face < 0) {
+        return source;
+    }
     int input_face = origin->input_face.items[address.face];
     const int *input_nodes = origin->input->surface.faces.items[input_face].corners;
     for (int corner = 0; corner < 3; corner++) {
-        corners[corner] = triangles->items[input_face].corners[corner];
+        source.corners[corner] = triangles->items[input_face].corners[corner];
         add_share(origin, surface, surface->faces.items[address.face].corners[corner],
-                  address.weights[corner], input_nodes, weights);
+                  address.weights[corner], input_nodes, source.weights);
     }
+    return source;
+}
+
+void corner_sources_free(CornerSources *sources)
+{
+    array_free(&sources->corners);
+    array_free(&sources->weights);
+    array_free(&sources->triangles);
+    array_free(&sources->verts);
 }
 
 Status find_corner_sources(const ClothOrigin *origin, const Reference *reference, const Mesh *mesh,
-                           IntArray *corners, DoubleArray *weights)
+                           CornerSources *sources)
 {
-    TriangleArray triangles = {0};
-    TRY(array_resize(corners, 9LL * mesh->faces.count));
-    TRY(find_triangle_corners(origin->input, &triangles));
-    Status status = array_resize_zeroed(weights, corners->count);
-    if (status == STATUS_OK) {
-        int at = 0;
-        FOR_EACH_FACE (mesh, face) {
-            for (int corner = 0; corner < 3; corner++, at += 3) {
-                Address address = mesh_vert(mesh, mesh_face(mesh, face)->verts[corner])->address;
-                find_source(origin, reference_surface(reference), &triangles, address,
-                            &corners->items[at], &weights->items[at]);
-            }
+    if (sources->triangles.count == 0) {
+        TRY(find_triangle_corners(origin->input, &sources->triangles));
+    }
+    TRY(array_resize(&sources->verts, mesh->verts.slots));
+    TRY(array_resize(&sources->corners, 9LL * mesh->faces.count));
+    TRY(array_resize(&sources->weights, sources->corners.count));
+    const Surface *surface = reference_surface(reference);
+    FOR_EACH_VERT (mesh, vert) {
+        sources->verts.items[vert.index] =
+            find_source(origin, surface, &sources->triangles, mesh_vert(mesh, vert)->address);
+    }
+    int at = 0;
+    FOR_EACH_FACE (mesh, face) {
+        for (int corner = 0; corner < 3; corner++, at += 3) {
+            const CornerSource *source =
+                &sources->verts.items[mesh_face(mesh, face)->verts[corner].index];
+            memcpy(&sources->corners.items[at], source->corners, sizeof source->corners);
+            memcpy(&sources->weights.items[at], source->weights, sizeof source->weights);
         }
     }
-    array_free(&triangles);
-    return status;
+    return STATUS_OK;
 }

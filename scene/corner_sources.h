@@ -3,7 +3,21 @@
 
 #include "scene/scene.h"
 
-/* Replaces both arrays. For each corner of each Face, in slot order, they get three corners of one
- * input polygon (indices of its `corners`), and weights of them that sum to 1. */
+/* Three corners of one input polygon (indices of its `corners`), and weights that sum to 1. */
+typedef struct CornerSource {
+    int corners[3];
+    double weights[3];
+} CornerSource;
+
+/* Of one cloth, kept from frame to frame. Zeroed, it is ready. */
+typedef struct CornerSources {
+    IntArray corners; /* three for each corner of each Face, in slot order */
+    DoubleArray weights;
+    TriangleArray triangles;   /* by input face: the polygon's corners that it was cut from */
+    ARRAY(CornerSource) verts; /* by slot */
+} CornerSources;
+
+void corner_sources_free(CornerSources *sources);
+
 Status find_corner_sources(const ClothOrigin *origin, const Reference *reference, const Mesh *mesh,
-                           IntArray *corners, DoubleArray *weights);
+                           CornerSources *sources);

@@ -89,6 +89,26 @@ static Status find_preset(const Field *field, const char *name, Material *materi
                       names.message);
 }
 
+json_t *material_presets_json(void)
+{
+    json_t *presets = json_object();
+    for (int preset = 0; preset < ARRAY_LENGTH(PRESETS); preset++) {
+        Document document = {0};
+        Error unused;
+        Material material;
+        const char *name = PRESETS[preset].name;
+        Field cloth = field_root(&document, json_pack("{ss}", "material", name), &unused);
+        bool is_put = cloth.value && read_material(&cloth, &material) == STATUS_OK &&
+                      json_object_set(presets, name, json_object_get(cloth.value, "material")) == 0;
+        json_decref(cloth.value);
+        if (!is_put) {
+            json_decref(presets);
+            return NULL;
+        }
+    }
+    return presets;
+}
+
 static Status read_preset(Field *object, Material *material)
 {
     if (json_is_string(object->value)) {

@@ -42,6 +42,8 @@ Status read_input(const SceneReader *reader, const Field *item, const SceneInput
                   Error *name);
 
 Status read_material(const Field *cloth, Material *material);
+/* Each preset's name, with all of its values as a scene has them. NULL if memory runs out. */
+json_t *material_presets_json(void);
 /* Reads the limits that a cloth's `remesh` and the remesh command share; `area` sets defaults. */
 Status read_remesh_limits(const Field *object, double area, RemeshSettings *settings);
 /* Fills `groups` with the pin group, or NO_PIN, of each position of the mended `surface`. */

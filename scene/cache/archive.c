@@ -86,14 +86,34 @@ static void split_planes(const uint8_t *values, size_t count, ColumnType type, u
     }
 }
 
-static void join_planes(const uint8_t *restrict planes, size_t count, size_t width,
-                        uint8_t *restrict values)
+static inline void join_numbers(const uint8_t *restrict planes, size_t count, size_t width,
+                                uint8_t *restrict values)
 {
-    for (size_t plane = 0; plane < width; plane++) {
-        uint8_t *to = values + byte_place(plane, width);
-        for (size_t item = 0; item < count; item++) {
-            to[item * width] = planes[plane * count + item];
+    size_t item = 0;
+    for (; item + BLOCK_NUMBERS <= count; item += BLOCK_NUMBERS) {
+        for (size_t number = 0; number < BLOCK_NUMBERS; number++) {
+#pragma GCC unroll 8
+            for (size_t plane = 0; plane < width; plane++) {
+                values[(item + number) * width + byte_place(plane, width)] =
+                    planes[plane * count + item + number];
+            }
         }
+    }
+    for (; item < count; item++) {
+        for (size_t plane = 0; plane < width; plane++) {
+            values[item * width + byte_place(plane, width)] = planes[plane * count + item];
+        }
+    }
+}
+
+static void join_planes(const uint8_t *planes, size_t count, ColumnType type, uint8_t *values)
+{
+    if (type == COLUMN_DOUBLES) {
+        join_numbers(planes, count, COLUMN_DOUBLES, values);
+    } else if (type == COLUMN_INTS) {
+        join_numbers(planes, count, COLUMN_INTS, values);
+    } else {
+        memcpy(values, planes, count);
     }
 }
 

@@ -66,6 +66,26 @@ static const TableField WARNING_FIELDS[] = {
     NUMBERS_FIELD(Warning, position, "position", COLUMN_DOUBLES),
 };
 
+static const TableField OUTLINE_NODE_FIELDS[] = {
+    NUMBERS_FIELD(Node, position, "position", COLUMN_DOUBLES),
+    NUMBERS_FIELD(Node, velocities[VELOCITY_NOW], "velocity", COLUMN_DOUBLES),
+};
+
+static const TableField OUTLINE_VERT_FIELDS[] = {
+    HANDLES_FIELD(Vert, node, "node", ELEMENT_NODE),
+    NUMBERS_FIELD(Vert, address.face, "address_face", COLUMN_INTS),
+    NUMBERS_FIELD(Vert, address.weights, "address_weights", COLUMN_DOUBLES),
+};
+
+static const TableField OUTLINE_FACE_FIELDS[] = {
+    HANDLES_FIELD(Face, verts, "verts", ELEMENT_VERT),
+};
+
+const Table OUTLINE_TABLES[ELEMENT_KINDS] = {
+    [ELEMENT_NODE] = TABLE_OF(Node, OUTLINE_NODE_FIELDS),
+    [ELEMENT_VERT] = TABLE_OF(Vert, OUTLINE_VERT_FIELDS),
+    [ELEMENT_FACE] = TABLE_OF(Face, OUTLINE_FACE_FIELDS),
+};
 const Table ELEMENT_TABLES[ELEMENT_KINDS] = {
     [ELEMENT_NODE] = TABLE_OF(Node, NODE_FIELDS),
     [ELEMENT_VERT] = TABLE_OF(Vert, VERT_FIELDS),

@@ -7,7 +7,8 @@
 #include "scene/cache/table.h"
 
 extern const Table ELEMENT_TABLES[ELEMENT_KINDS];
-extern const Table STATE_TABLE; /* its plain numbers */
+extern const Table OUTLINE_TABLES[ELEMENT_KINDS]; /* the few of those fields that show a frame */
+extern const Table STATE_TABLE;                   /* its plain numbers */
 extern const Table CROSSING_TABLE;
 extern const Table HELD_POINT_TABLE;
 extern const Table COUNTS_TABLE; /* of a FrameReport, all but its times */

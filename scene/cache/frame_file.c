@@ -152,7 +152,7 @@ Status frame_get_warnings(Archive *archive, WarningArray *warnings, FrameScratch
     return STATUS_OK;
 }
 
-/* Gives the empty arena its slots, with zeroed items, and its free list. */
+/* Gives the arena its slots, with zeroed items, and its free list. */
 static Status get_slots(Archive *archive, const char *group, Arena *arena, FrameScratch *scratch)
 {
     IntArray *generations = &scratch->slots;
@@ -160,6 +160,8 @@ static Status get_slots(Archive *archive, const char *group, Arena *arena, Frame
     if (generations->count == 0) {
         return ARCHIVE_FAIL(archive, "it has no %s", group);
     }
+    arena->slots = 0;
+    arena->count = 0;
     TRY(arena_reserve(arena, generations->count));
     arena->slots = generations->count;
     memset(arena->items, 0, arena->slots * arena->item_bytes);
@@ -179,18 +181,22 @@ static Status get_slots(Archive *archive, const char *group, Arena *arena, Frame
     return STATUS_OK;
 }
 
-static Status get_mesh(Archive *archive, int cloth, Mesh *mesh, FrameScratch *scratch)
+/* A kind whose table has no field is left out. */
+static Status get_mesh(Archive *archive, int cloth, const Table tables[ELEMENT_KINDS], Mesh *mesh,
+                       FrameScratch *scratch)
 {
     char group[GROUP_BYTES];
     for (ElementKind kind = 0; kind < ELEMENT_KINDS; kind++) {
         name_arena(cloth, kind, group);
-        TRY(get_slots(archive, group, mesh_arena(mesh, kind), scratch));
+        if (tables[kind].field_count > 0) {
+            TRY(get_slots(archive, group, mesh_arena(mesh, kind), scratch));
+        }
     }
     for (ElementKind kind = 0; kind < ELEMENT_KINDS; kind++) {
         name_arena(cloth, kind, group);
         TableRows rows;
         TRY(list_rows(mesh_arena(mesh, kind), &scratch->slots, &rows));
-        TRY(table_get(archive, group, &ELEMENT_TABLES[kind], rows, mesh, &scratch->column));
+        TRY(table_get(archive, group, &tables[kind], rows, mesh, &scratch->column));
     }
     return STATUS_OK;
 }
@@ -210,7 +216,7 @@ static Status get_state(Archive *archive, const Model *model, State *state, Fram
                   (TableRows){state->held_points.items, NULL, count}, NULL, column));
     for (int cloth = 0; cloth < model->cloths.count; cloth++) {
         TRY(array_push(&state->meshes, mesh_make()));
-        TRY(get_mesh(archive, cloth, &state->meshes.items[cloth], scratch));
+        TRY(get_mesh(archive, cloth, ELEMENT_TABLES, &state->meshes.items[cloth], scratch));
     }
     Status status = state_check(state, model, archive->error);
     if (status == STATUS_BAD_INPUT) {
@@ -227,4 +233,20 @@ Status frame_get_state(Archive *archive, const Model *model, State *state, Frame
         state_free(state);
     }
     return status;
+}
+
+Status frame_get_outline(Archive *archive, const Model *model, State *outline,
+                         FrameScratch *scratch)
+{
+    while (outline->meshes.count < model->cloths.count) {
+        TRY(array_push(&outline->meshes, mesh_make()));
+    }
+    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
+        Mesh *mesh = &outline->meshes.items[cloth];
+        TRY(get_mesh(archive, cloth, OUTLINE_TABLES, mesh, scratch));
+        if (!outline_is_sound(mesh, &model->cloths.items[cloth])) {
+            return ARCHIVE_FAIL(archive, "the faces of cloths.%d are not on its input", cloth);
+        }
+    }
+    return STATUS_OK;
 }

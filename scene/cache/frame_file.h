@@ -29,3 +29,7 @@ Status frame_get_counts(Archive *archive, uint64_t identity, int frame, FrameLin
 Status frame_get_warnings(Archive *archive, WarningArray *warnings, FrameScratch *scratch);
 /* Replaces `state` with one that is safe to use with `model`; on failure, with an empty one. */
 Status frame_get_state(Archive *archive, const Model *model, State *state, FrameScratch *scratch);
+/* Replaces `outline` with just what shows the cloths: Nodes with positions and velocities, Verts
+ * with Nodes and addresses, and Faces with Verts. It has no Edges, and keeps its memory. */
+Status frame_get_outline(Archive *archive, const Model *model, State *outline,
+                         FrameScratch *scratch);

@@ -57,3 +57,12 @@ Status layout_list(const char *directory, FrameFile kind, IntArray *frames, Erro
     }
     return status;
 }
+
+Status layout_last(const char *directory, FrameFile kind, int *last, Error *error)
+{
+    IntArray frames = {0};
+    Status status = layout_list(directory, kind, &frames, error);
+    *last = frames.count ? frames.items[frames.count - 1] : -1;
+    array_free(&frames);
+    return status;
+}

@@ -19,3 +19,5 @@ int layout_frame_of(const char *name, FrameFile kind);
 
 /* Replaces `frames` with those that have such a file, rising. */
 Status layout_list(const char *directory, FrameFile kind, IntArray *frames, Error *error);
+/* The last of those, or -1. */
+Status layout_last(const char *directory, FrameFile kind, int *last, Error *error);

@@ -38,6 +38,22 @@ static Status check_mesh(const Mesh *mesh, const Cloth *cloth, Error *error)
     return STATUS_OK;
 }
 
+bool outline_is_sound(const Mesh *mesh, const Cloth *cloth)
+{
+    const Surface *surface = reference_surface(cloth->reference);
+    bool is_sound = true;
+    FOR_EACH_VERT (mesh, handle) {
+        const Vert *vert = mesh_vert(mesh, handle);
+        is_sound &= HANDLE_IS_SET(vert->node) && is_on_surface(vert->address, surface);
+    }
+    FOR_EACH_FACE (mesh, handle) {
+        for (int corner = 0; corner < 3; corner++) {
+            is_sound &= HANDLE_IS_SET(mesh_face(mesh, handle)->verts[corner]);
+        }
+    }
+    return is_sound;
+}
+
 static bool is_object(int object, const Model *model)
 {
     return object >= 0 && object < model->cloths.count + model->colliders.count;

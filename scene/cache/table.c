@@ -64,33 +64,47 @@ Status table_put(ArchiveWriter *writer, const char *group, const Table *table, T
     return STATUS_OK;
 }
 
-/* False if it names no element. */
-static bool load_handle(const uint8_t *column, const Arena *arena, char *to)
+/* False if one names no element. */
+static bool scatter_handles(const uint8_t *column, const Arena *arena, TableRows rows,
+                            size_t stride, char *first)
 {
-    uint32_t stored = 0;
-    memcpy(&stored, column, sizeof stored);
-    Handle handle = {0, 0};
-    if (stored > 0 && stored <= (uint32_t)arena->slots) {
-        handle = (Handle){stored - 1, arena->generations[stored - 1]};
+    bool is_whole = true;
+    for (int row = 0; row < rows.count; row++) {
+        uint32_t stored = 0;
+        memcpy(&stored, column + row * sizeof stored, sizeof stored);
+        Handle handle = {0, 0};
+        if (stored > 0 && stored <= (uint32_t)arena->slots) {
+            handle = (Handle){stored - 1, arena->generations[stored - 1]};
+        }
+        memcpy(first + slot_of(rows, row) * stride, &handle, sizeof handle);
+        is_whole &= stored == 0 || (handle.generation & 1);
     }
-    memcpy(to, &handle, sizeof handle);
-    return stored == 0 || arena_holds(arena, handle);
+    return is_whole;
+}
+
+static inline void scatter_numbers(const uint8_t *restrict column, size_t bytes, TableRows rows,
+                                   size_t stride, char *first)
+{
+    for (int row = 0; row < rows.count; row++) {
+        memcpy(first + slot_of(rows, row) * stride, column + row * bytes, bytes);
+    }
 }
 
 static bool scatter(const Table *table, const TableField *field, TableRows rows, const Mesh *mesh,
                     const uint8_t *column)
 {
-    const Arena *arena = field->is_handle ? mesh_arena(mesh, field->target) : NULL;
+    size_t parts = numbers_in_field(field);
     bool is_whole = true;
-    for (size_t part = 0; part < numbers_in_field(field); part++) {
-        for (int row = 0; row < rows.count; row++) {
-            char *to = (char *)rows.items + slot_of(rows, row) * table->item_bytes + field->offset;
-            if (field->is_handle) {
-                is_whole &= load_handle(column, arena, to + part * sizeof(Handle));
-            } else {
-                memcpy(to + part * field->type, column, field->type);
-            }
-            column += field->type;
+    for (size_t part = 0; rows.count > 0 && part < parts; part++) {
+        char *first = (char *)rows.items + field->offset + part * field->bytes / parts;
+        const uint8_t *from = column + part * rows.count * field->type;
+        if (field->is_handle) {
+            is_whole &= scatter_handles(from, mesh_arena(mesh, field->target), rows,
+                                        table->item_bytes, first);
+        } else if (field->type == COLUMN_DOUBLES) {
+            scatter_numbers(from, COLUMN_DOUBLES, rows, table->item_bytes, first);
+        } else {
+            scatter_numbers(from, COLUMN_INTS, rows, table->item_bytes, first);
         }
     }
     return is_whole;

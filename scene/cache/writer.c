@@ -7,15 +7,6 @@
 
 static const char OVERWRITE_HINT[] = "choose another folder, or --overwrite to remove that run";
 
-static Status find_last(const char *directory, FrameFile kind, int *last, Error *error)
-{
-    IntArray frames = {0};
-    Status status = layout_list(directory, kind, &frames, error);
-    *last = frames.count ? frames.items[frames.count - 1] : -1;
-    array_free(&frames);
-    return status;
-}
-
 /* From the last backwards, so that a run killed here still has a whole beginning. */
 static Status remove_frames(const char *directory, FrameFile kind, int first, Error *error)
 {
@@ -117,8 +108,8 @@ Status cache_writer_open(CacheWriter *writer, const char *directory, const Scene
     TRY(folder_make(directory, error));
     TRY(lock_take(&writer->lock, directory, error));
     int last_obj = -1;
-    TRY(find_last(directory, FRAME_STATE, &writer->last_earlier, error));
-    TRY(find_last(directory, FRAME_OBJ, &last_obj, error));
+    TRY(layout_last(directory, FRAME_STATE, &writer->last_earlier, error));
+    TRY(layout_last(directory, FRAME_OBJ, &last_obj, error));
     bool has_earlier = writer->last_earlier >= 0 || last_obj >= 0 || report_exists(directory);
     if (has_earlier && earlier == EARLIER_RESUME) {
         return resume(writer, error);

@@ -1,0 +1,33 @@
+/* The typed arrays of pleat.h, on their way out. */
+#pragma once
+
+#include "modifier/pleat.h"
+#include "scene/corner_sources.h"
+#include "scene/export/shape.h"
+
+/* One cloth in one frame. Each part is made when it is first asked for, and then stays put. */
+typedef struct ClothArrays {
+    unsigned made; /* a bit for each part */
+    Shape shape;
+    Shape input_shape;
+    Surface threaded;
+    CornerSources sources;
+} ClothArrays;
+
+/* Zeroed, it has none. */
+typedef ARRAY(ClothArrays) FrameArrays;
+
+void frame_arrays_free(FrameArrays *arrays);
+/* Before another frame of the same scene. Keeps the memory. */
+void frame_arrays_forget(FrameArrays *arrays);
+
+/* Whether a frame's outline is enough for this array, or it takes the whole State. */
+bool outline_has_doubles(const char *object, PleatDoubles array);
+bool outline_has_ints(const char *object, PleatInts array);
+
+Status frame_get_doubles(FrameArrays *arrays, const Scene *scene, const State *state,
+                         const char *object, PleatDoubles array, const double **values,
+                         size_t *count, Error *error);
+Status frame_get_ints(FrameArrays *arrays, const Scene *scene, const State *state,
+                      const char *object, PleatInts array, const int32_t **values, size_t *count,
+                      Error *error);
