@@ -95,7 +95,8 @@ def near_pairs(first: Floats, second: Floats) -> tuple[Indices, Indices]:
         near = np.concatenate(lists).astype(np.int64)
         found.append(np.stack([own, near])[:, radii[own] >= other_radii[near]])
     pairs = np.concatenate([found[0], found[1][::-1]], axis=1)
-    return np.divmod(np.unique(pairs[0] * len(second) + pairs[1]), len(second))
+    keys = np.unique(pairs[0] * len(second) + pairs[1])
+    return keys // len(second), keys % len(second)
 
 
 def crossings(mesh: Triangles) -> int:
