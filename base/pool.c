@@ -31,6 +31,14 @@ typedef struct Share {
     pthread_t thread;
 } Share;
 
+/* The second job of pool_overlap, on its caller's stack. */
+typedef struct Aside {
+    PoolJob *job;
+    void *context;
+    Status status;
+    atomic_bool is_done;
+} Aside;
+
 struct Pool {
     alignas(CACHE_LINE_BYTES) atomic_uint loops_started;
     PoolTask *task;
@@ -39,6 +47,7 @@ struct Pool {
     int chunk_size;
     int threads;
     atomic_bool stopping;
+    _Atomic(Aside *) offered;
     alignas(CACHE_LINE_BYTES) atomic_int chunks_left;
     alignas(CACHE_LINE_BYTES) atomic_int sleepers;
     pthread_mutex_t lock;
@@ -56,12 +65,14 @@ static void wait_briefly(unsigned polls)
 #endif
 }
 
-static bool claim(Share *share, int *chunk)
+/* Helpers take from the far end, so that each thread's data stays in one piece. */
+static bool claim(Share *share, bool is_own, int *chunk)
 {
     uint_fast64_t seen = atomic_load(&share->next_and_end);
     while ((uint32_t)seen < (uint32_t)(seen >> 32)) {
-        if (atomic_compare_exchange_weak(&share->next_and_end, &seen, seen + 1)) {
-            *chunk = (int)(uint32_t)seen;
+        uint_fast64_t left = is_own ? seen + 1 : seen - ((uint_fast64_t)1 << 32);
+        if (atomic_compare_exchange_weak(&share->next_and_end, &seen, left)) {
+            *chunk = (int)(uint32_t)(is_own ? seen : left >> 32);
             return true;
         }
     }
@@ -81,7 +92,7 @@ static void work(Pool *pool, int thread)
     for (int offset = 0; offset < pool->threads; offset++) {
         Share *share = &pool->shares[(thread + offset) % pool->threads];
         int chunk = 0;
-        while (claim(share, &chunk)) {
+        while (claim(share, offset == 0, &chunk)) {
             run_chunk(pool->task, pool->context, chunk, pool->chunk_size, pool->count);
             done++;
         }
@@ -118,6 +129,15 @@ static void announce_loop(Pool *pool)
     }
 }
 
+static void take_offer(Pool *pool)
+{
+    Aside *aside = atomic_load(&pool->offered) ? atomic_exchange(&pool->offered, NULL) : NULL;
+    if (aside) {
+        aside->status = aside->job(aside->context);
+        atomic_store(&aside->is_done, true);
+    }
+}
+
 static void *worker_main(void *argument)
 {
     Share *share = argument;
@@ -129,6 +149,7 @@ static void *worker_main(void *argument)
         if (atomic_load(&pool->stopping)) {
             return NULL;
         }
+        take_offer(pool);
         work(pool, (int)(share - pool->shares));
     }
 }
@@ -182,10 +203,20 @@ int pool_threads(const Pool *pool)
     return pool ? pool->threads : 1;
 }
 
+static bool is_on_worker(const Pool *pool)
+{
+    pthread_t self = pthread_self();
+    bool found = false;
+    for (int thread = 1; thread < pool->threads; thread++) {
+        found |= pthread_equal(self, pool->shares[thread].thread) != 0;
+    }
+    return found;
+}
+
 void pool_run(Pool *pool, int count, int chunk_size, PoolTask *task, void *context)
 {
     int chunks = count / chunk_size + (count % chunk_size > 0);
-    if (pool_threads(pool) == 1 || chunks < 2) {
+    if (pool_threads(pool) == 1 || chunks < 2 || is_on_worker(pool)) {
         for (int chunk = 0; chunk < chunks; chunk++) {
             run_chunk(task, context, chunk, chunk_size, count);
         }
@@ -206,4 +237,24 @@ void pool_run(Pool *pool, int count, int chunk_size, PoolTask *task, void *conte
     for (unsigned polls = 1; atomic_load(&pool->chunks_left) > 0; polls++) {
         wait_briefly(polls);
     }
+}
+
+Status pool_overlap(Pool *pool, PoolJob *own, PoolJob *aside, void *context)
+{
+    Aside offer = {.job = aside, .context = context};
+    Aside *expected = NULL;
+    bool is_offered = pool_threads(pool) > 1 && !is_on_worker(pool) &&
+                      atomic_compare_exchange_strong(&pool->offered, &expected, &offer);
+    if (is_offered) {
+        announce_loop(pool);
+    }
+    Status status = own(context);
+    expected = &offer;
+    if (!is_offered || atomic_compare_exchange_strong(&pool->offered, &expected, NULL)) {
+        return status != STATUS_OK ? status : aside(context);
+    }
+    for (unsigned polls = 1; !atomic_load(&offer.is_done); polls++) {
+        wait_briefly(polls);
+    }
+    return status != STATUS_OK ? status : offer.status;
 }

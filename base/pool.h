@@ -20,3 +20,11 @@ int pool_threads(const Pool *pool);
  * are the same at any thread count, so results kept by chunk are too. A NULL pool runs them in
  * order. One loop at a time: a task must not call this on its own pool. */
 void pool_run(Pool *pool, int count, int chunk_size, PoolTask *task, void *context);
+
+typedef Status PoolJob(void *context);
+
+/* Runs two jobs that share nothing they change, and gives the first failure. The caller does `own`,
+ * whose loops the other threads join. Meanwhile one of them does `aside`, whose loops it runs
+ * alone; or, if none is free, the caller does that afterwards. So serial work need not idle a core.
+ */
+Status pool_overlap(Pool *pool, PoolJob *own, PoolJob *aside, void *context);

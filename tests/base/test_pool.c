@@ -32,10 +32,50 @@ TEST(every_item_is_done_once_at_any_thread_count)
     }
 }
 
+typedef struct Jobs {
+    Pool *pool;
+    int visits[2][ITEMS];
+    Status outcomes[2];
+} Jobs;
+
+static Status visit_first(void *context)
+{
+    Jobs *jobs = context;
+    pool_run(jobs->pool, ITEMS, 7, count_visits, jobs->visits[0]);
+    return jobs->outcomes[0];
+}
+
+static Status visit_second(void *context)
+{
+    Jobs *jobs = context;
+    pool_run(jobs->pool, ITEMS, 7, count_visits, jobs->visits[1]);
+    return jobs->outcomes[1];
+}
+
+TEST(overlapped_jobs_both_run_their_loops_and_pass_on_a_failure)
+{
+    for (int threads = 1; threads <= 4; threads++) {
+        Jobs jobs = {0};
+        assert_ok(pool_create(threads, &jobs.pool));
+        for (int loop = 0; loop < LOOPS; loop++) {
+            assert_ok(pool_overlap(jobs.pool, visit_first, visit_second, &jobs));
+            assert_int_equal(jobs.visits[0][loop % ITEMS], loop + 1);
+            assert_int_equal(jobs.visits[1][loop % ITEMS], loop + 1);
+        }
+        jobs.outcomes[1] = STATUS_NO_MEMORY;
+        assert_int_equal(pool_overlap(jobs.pool, visit_first, visit_second, &jobs),
+                         STATUS_NO_MEMORY);
+        jobs.outcomes[0] = STATUS_FAILED;
+        assert_int_equal(pool_overlap(jobs.pool, visit_first, visit_second, &jobs), STATUS_FAILED);
+        pool_free(jobs.pool);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_item_is_done_once_at_any_thread_count),
+        cmocka_unit_test(overlapped_jobs_both_run_their_loops_and_pass_on_a_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
