@@ -30,9 +30,19 @@ Status buffer_write(Device *device, Buffer **buffer, const void *data, size_t by
 {
     TRY(buffer_reserve(device, buffer, bytes));
     if (bytes > 0) {
+        device->bytes_written += (int64_t)bytes;
         device->driver->write(device, (*buffer)->memory, data, bytes);
     }
     return STATUS_OK;
+}
+
+Status buffer_edit_raw(Device *device, Buffer **buffer, size_t bytes, void *pointer_to_data)
+{
+    TRY(buffer_reserve(device, buffer, bytes));
+    void *data = bytes > 0 ? device->driver->edit(device, (*buffer)->memory, bytes) : NULL;
+    memcpy(pointer_to_data, (const void *)&data, sizeof data);
+    device->bytes_written += (int64_t)bytes;
+    return data || bytes == 0 ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
 Status buffer_zero(Device *device, Buffer **buffer, size_t bytes)
@@ -58,6 +68,7 @@ Status buffer_read(Device *device, const Buffer *buffer, void *data, size_t byte
 {
     if (bytes > 0) {
         assert(bytes <= buffer->capacity);
+        device->bytes_read += (int64_t)bytes;
         device->driver->read(device, buffer->memory, data, bytes);
     }
     return device_check(device, error);
@@ -68,6 +79,7 @@ Status buffer_view(Device *device, const Buffer *buffer, size_t bytes, const voi
 {
     if (device->is_host && bytes > 0) {
         assert(bytes <= buffer->capacity);
+        device->bytes_read += (int64_t)bytes;
         *data = buffer->memory;
         return device_check(device, error);
     }

@@ -26,6 +26,12 @@ Status buffer_reserve(Device *device, Buffer **buffer, size_t bytes);
 Status buffer_write(Device *device, Buffer **buffer, const void *data, size_t bytes);
 Status buffer_zero(Device *device, Buffer **buffer, size_t bytes);
 
+/* Makes room, and gives the first `bytes` for the caller to fill, all of them, before anything is
+ * next launched or read. Where it can, that is the buffer itself, so nothing is copied. */
+#define buffer_edit(device, buffer, bytes, data)                                                   \
+    buffer_edit_raw((device), (buffer), (bytes), (data))
+Status buffer_edit_raw(Device *device, Buffer **buffer, size_t bytes, void *pointer_to_data);
+
 /* Writes the items of an ARRAY. */
 #define buffer_write_array(device, buffer, array)                                                  \
     buffer_write((device), (buffer), (array)->items,                                               \

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/graphics.h"
 #include "gpu/cpu/cpu_device.h"
 #include "gpu/driver.h"
 #include "gpu/opencl/opencl_device.h"
@@ -61,7 +62,8 @@ Status device_open(const char *name, Pool *pool, Device **device, Error *error)
                     "there is no device \"%s\"; use \"auto\", \"cpu\", \"opencl\" or \"opencl:N\"",
                     name);
     }
-    if (is_auto && open_opencl(name, device, error) == STATUS_OK) {
+    /* Only to load a driver for CPUs, such as PoCL, takes 40 ms and 60 MB. */
+    if (is_auto && graphics_card_is_possible() && open_opencl(name, device, error) == STATUS_OK) {
         return STATUS_OK;
     }
     return cpu_device_open(cpu_widest_instructions(), pool, device);
@@ -78,6 +80,17 @@ void device_close(Device *device)
 const DeviceInfo *device_info(const Device *device)
 {
     return &device->info;
+}
+
+DeviceTraffic device_traffic(const Device *device)
+{
+    return (DeviceTraffic){device->launches, atomic_load(&device->bytes_written),
+                           device->bytes_read};
+}
+
+Status device_overlap(Device *device, PoolJob *launching, PoolJob *preparing, void *context)
+{
+    return pool_overlap(device->pool, launching, preparing, context);
 }
 
 const KernelInfo *kernel_info(KernelId kernel)
@@ -101,6 +114,7 @@ void device_launch(Device *device, KernelId kernel, int element_count, const voi
         item_count /= device->lane_count;
     }
     if (item_count > 0 && device->status == STATUS_OK) {
+        device->launches++;
         device->driver->launch(device, kernel, item_count, arguments);
     }
 }

@@ -29,3 +29,17 @@ Status device_list(DeviceInfoArray *devices);
 Status device_open(const char *name, Pool *pool, Device **device, Error *error);
 void device_close(Device *device);
 const DeviceInfo *device_info(const Device *device);
+
+/* Counted since the device was opened. */
+typedef struct DeviceTraffic {
+    int64_t launches;
+    int64_t bytes_written; /* from the host to the device */
+    int64_t bytes_read;
+} DeviceTraffic;
+
+DeviceTraffic device_traffic(const Device *device);
+
+/* Runs a job that launches kernels or works on the host, and meanwhile one that prepares and writes
+ * other buffers but launches and reads nothing. The built-in device gives the second a thread. Any
+ * other does them in order, and its kernels run on by themselves. */
+Status device_overlap(Device *device, PoolJob *launching, PoolJob *preparing, void *context);

@@ -1,6 +1,8 @@
 /* What a kind of device must provide. Private to gpu/. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "gpu/launch.h"
 
 struct Buffer {
@@ -14,6 +16,8 @@ typedef struct Driver {
     void *(*allocate)(Device *device, size_t bytes); /* NULL when out of memory */
     void (*release)(Device *device, void *memory);
     void (*write)(Device *device, void *memory, const void *data, size_t bytes);
+    /* Gives memory to fill, or NULL. What is there reaches the device before the next launch. */
+    void *(*edit)(Device *device, void *memory, size_t bytes);
     void (*zero)(Device *device, void *memory, size_t bytes);
     void (*read)(Device *device, void *memory, void *data, size_t bytes);
     void (*launch)(Device *device, KernelId kernel, int item_count, const void *arguments);
@@ -26,7 +30,11 @@ struct Device {
     DeviceInfo info;
     int lane_count;
     bool is_host; /* its memory handles are plain pointers, and its work is done on return */
+    Pool *pool;   /* that it runs on, if it is the host */
     ByteArray view;
+    int64_t launches;
+    _Atomic(int64_t) bytes_written;
+    int64_t bytes_read;
     Status status; /* the first failure since the last read */
     Error failure;
 };

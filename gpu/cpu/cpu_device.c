@@ -10,7 +10,6 @@
 typedef struct CpuDevice {
     Device device;
     const KernelTable *table;
-    Pool *pool;
 } CpuDevice;
 
 static void *allocate(Device *device, size_t bytes)
@@ -31,6 +30,13 @@ static void write_memory(Device *device, void *memory, const void *data, size_t 
     memcpy(memory, data, bytes);
 }
 
+static void *edit_memory(Device *device, void *memory, size_t bytes)
+{
+    (void)device;
+    (void)bytes;
+    return memory;
+}
+
 static void zero_memory(Device *device, void *memory, size_t bytes)
 {
     (void)device;
@@ -48,7 +54,7 @@ static void launch(Device *device, KernelId kernel, int item_count, const void *
     CpuDevice *cpu = (CpuDevice *)device;
     PoolTask *task = cpu->table->tasks[kernel];
     int least = chunk_items(device, kernel);
-    int threads = pool_threads(cpu->pool);
+    int threads = pool_threads(device->pool);
     if (threads == 1 || item_count < 2 * least) {
         task((void *)arguments, 0, item_count);
         return;
@@ -56,7 +62,7 @@ static void launch(Device *device, KernelId kernel, int item_count, const void *
     /* Equal chunks, a few for each thread, so that one that starts late holds nobody up. */
     int chunks = item_count / least;
     chunks = chunks < threads ? chunks : threads * int_min(chunks / threads, 8);
-    pool_run(cpu->pool, item_count, (item_count + chunks - 1) / chunks, task, (void *)arguments);
+    pool_run(device->pool, item_count, (item_count + chunks - 1) / chunks, task, (void *)arguments);
 }
 
 static void close_device(Device *device)
@@ -86,8 +92,8 @@ DeviceInfo cpu_device_info(Instructions instructions)
 
 Status cpu_device_open(Instructions instructions, Pool *pool, Device **device)
 {
-    static const Driver driver = {allocate,    release, write_memory, zero_memory,
-                                  read_memory, launch,  close_device};
+    static const Driver driver = {allocate,    release,     write_memory, edit_memory,
+                                  zero_memory, read_memory, launch,       close_device};
     static const KernelTable *const tables[] = {
         &baseline_kernels,
 #ifdef __x86_64__
@@ -100,7 +106,7 @@ Status cpu_device_open(Instructions instructions, Pool *pool, Device **device)
         return STATUS_NO_MEMORY;
     }
     cpu->table = tables[instructions];
-    cpu->pool = pool;
+    cpu->device.pool = pool;
     cpu->device.driver = &driver;
     cpu->device.info = cpu_device_info(instructions);
     cpu->device.lane_count = cpu->table->lane_count;

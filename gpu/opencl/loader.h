@@ -29,6 +29,8 @@
     X(ReleaseMemObject)                                                                            \
     X(EnqueueWriteBuffer)                                                                          \
     X(EnqueueReadBuffer)                                                                           \
+    X(EnqueueMapBuffer)                                                                            \
+    X(EnqueueUnmapMemObject)                                                                       \
     X(EnqueueFillBuffer)                                                                           \
     X(EnqueueNDRangeKernel)
 

@@ -12,6 +12,12 @@ enum {
     CHUNKS_PER_CPU_GROUP = 2,
 };
 
+/* A buffer that the host is filling. */
+typedef struct Edit {
+    cl_mem memory;
+    void *data;
+} Edit;
+
 typedef struct OpenClDevice {
     Device device;
     OpenCl cl;
@@ -21,6 +27,7 @@ typedef struct OpenClDevice {
     cl_program program;
     cl_kernel kernels[KERNEL_COUNT];
     size_t group_sizes[KERNEL_COUNT];
+    ARRAY(Edit) edits;
 } OpenClDevice;
 
 static void check(Device *device, cl_int code, const char *action)
@@ -38,14 +45,48 @@ static void *allocate(Device *device, size_t bytes)
     return own->cl.CreateBuffer(own->context, CL_MEM_READ_WRITE, bytes, NULL, NULL);
 }
 
+/* Hands over the edits of `memory`, or all of them if that is NULL. */
+static void end_edits(OpenClDevice *own, cl_mem memory)
+{
+    int kept = 0;
+    for (int index = 0; index < own->edits.count; index++) {
+        Edit edit = own->edits.items[index];
+        if (memory && edit.memory != memory) {
+            own->edits.items[kept++] = edit;
+            continue;
+        }
+        cl_int code =
+            own->cl.EnqueueUnmapMemObject(own->queue, edit.memory, edit.data, 0, NULL, NULL);
+        check(&own->device, code, "writing");
+    }
+    own->edits.count = kept;
+}
+
+static void *edit_memory(Device *device, void *memory, size_t bytes)
+{
+    OpenClDevice *own = (OpenClDevice *)device;
+    end_edits(own, memory);
+    if (array_reserve(&own->edits, own->edits.count + 1) != STATUS_OK) {
+        return NULL;
+    }
+    void *data = own->cl.EnqueueMapBuffer(
+        own->queue, memory, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes, 0, NULL, NULL, NULL);
+    if (data) {
+        own->edits.items[own->edits.count++] = (Edit){memory, data};
+    }
+    return data;
+}
+
 static void release(Device *device, void *memory)
 {
+    end_edits((OpenClDevice *)device, memory);
     check(device, ((OpenClDevice *)device)->cl.ReleaseMemObject(memory), "freeing");
 }
 
 static void write_memory(Device *device, void *memory, const void *data, size_t bytes)
 {
     OpenClDevice *own = (OpenClDevice *)device;
+    end_edits(own, memory);
     cl_int code =
         own->cl.EnqueueWriteBuffer(own->queue, memory, CL_TRUE, 0, bytes, data, 0, NULL, NULL);
     check(device, code, "writing");
@@ -54,6 +95,7 @@ static void write_memory(Device *device, void *memory, const void *data, size_t 
 static void zero_memory(Device *device, void *memory, size_t bytes)
 {
     OpenClDevice *own = (OpenClDevice *)device;
+    end_edits(own, memory);
     const cl_uint zero = 0;
     size_t pattern_bytes = bytes % sizeof zero == 0 ? sizeof zero : 1;
     cl_int code = own->cl.EnqueueFillBuffer(own->queue, memory, &zero, pattern_bytes, 0, bytes, 0,
@@ -64,6 +106,7 @@ static void zero_memory(Device *device, void *memory, size_t bytes)
 static void read_memory(Device *device, void *memory, void *data, size_t bytes)
 {
     OpenClDevice *own = (OpenClDevice *)device;
+    end_edits(own, NULL);
     cl_int code =
         own->cl.EnqueueReadBuffer(own->queue, memory, CL_TRUE, 0, bytes, data, 0, NULL, NULL);
     check(device, code, "reading");
@@ -115,6 +158,7 @@ static void launch(Device *device, KernelId kernel, int item_count, const void *
     static void (*const setters[])(OpenClDevice *, KernelId,
                                    const void *) = {ALL_KERNELS(SETTER_ENTRY)};
     OpenClDevice *own = (OpenClDevice *)device;
+    end_edits(own, NULL);
     set_argument(own, kernel, 0, sizeof item_count, &item_count);
     setters[kernel](own, kernel, arguments);
     size_t local = own->group_sizes[kernel];
@@ -142,6 +186,7 @@ static void close_device(Device *device)
     if (own->context) {
         own->cl.ReleaseContext(own->context);
     }
+    array_free(&own->edits);
     free(own);
 }
 
@@ -201,8 +246,8 @@ static Status start(OpenClDevice *own, int index, OpenClLanes lanes, Error *erro
 
 Status opencl_device_open(int index, OpenClLanes lanes, Device **device, Error *error)
 {
-    static const Driver driver = {allocate,    release, write_memory, zero_memory,
-                                  read_memory, launch,  close_device};
+    static const Driver driver = {allocate,    release,     write_memory, edit_memory,
+                                  zero_memory, read_memory, launch,       close_device};
     OpenClDevice *own = calloc(1, sizeof *own);
     if (!own) {
         return STATUS_NO_MEMORY;

@@ -68,6 +68,31 @@ TEST(the_first_failure_waits_for_the_next_read)
     test_devices_close(&devices);
 }
 
+TEST(an_edit_reaches_the_buffer_and_traffic_is_counted)
+{
+    TestDevices devices = test_devices_open();
+    for (int index = 0; index < devices.count; index++) {
+        Device *device = devices.items[index];
+        DeviceTraffic before = device_traffic(device);
+        Error error;
+        Buffer *buffer = NULL;
+        int *values = NULL;
+        for (int count = 1; count <= 3; count++) {
+            assert_ok(buffer_edit(device, &buffer, count * sizeof(int), &values));
+            for (int value = 0; value < count; value++) {
+                values[value] = 10 * count + value;
+            }
+        }
+        int found[2] = {0};
+        assert_ok(buffer_read(device, buffer, found, sizeof found, &error));
+        assert_int_equal(found[1], 31);
+        assert_int_equal(device_traffic(device).bytes_written - before.bytes_written, 24);
+        assert_int_equal(device_traffic(device).bytes_read - before.bytes_read, 8);
+        buffer_free(&buffer);
+    }
+    test_devices_close(&devices);
+}
+
 static void open_and_close(void)
 {
     Error error;
@@ -136,6 +161,7 @@ int main(void)
         cmocka_unit_test(every_listed_device_opens_by_its_name),
         cmocka_unit_test(an_unknown_device_is_an_error_that_names_it),
         cmocka_unit_test(the_first_failure_waits_for_the_next_read),
+        cmocka_unit_test(an_edit_reaches_the_buffer_and_traffic_is_counted),
         cmocka_unit_test(a_damaged_cache_is_replaced),
         cmocka_unit_test(a_cache_that_cannot_be_written_is_no_error),
     };
