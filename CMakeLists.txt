@@ -1,12 +1,13 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(pleat VERSION 0.1.0 DESCRIPTION "Adaptive cloth simulation" LANGUAGES C)
 
-option(PLEAT_TESTS "Build the tests, when cmocka is installed" ON)
+option(PLEAT_TESTS "Build the tests, when cmocka is installed" ${PROJECT_IS_TOP_LEVEL})
+option(PLEAT_INSTALL "Add the rules that install and package pleat" ${PROJECT_IS_TOP_LEVEL})
 option(PLEAT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PLEAT_FUZZ "Build tests/fuzz with libFuzzer and the sanitizers; needs clang" OFF)
 option(PLEAT_WERROR "Treat compiler warnings as errors" OFF)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
@@ -26,7 +27,14 @@ add_subdirectory(scene)
 add_subdirectory(debugtool)
 add_subdirectory(modifier)
 add_subdirectory(cli)
-add_subdirectory(bench)
+
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(bench)
+endif()
+
+if(PLEAT_INSTALL)
+    include(cmake/install.cmake)
+endif()
 
 if(PLEAT_TESTS)
     pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)

@@ -6,6 +6,11 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 
+# A project that embeds pleat and names no build type still wants it fast.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    add_compile_options(-O2 -DNDEBUG)
+endif()
+
 # Nothing reads errno after a maths call, and without it sqrt is one instruction.
 add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno)
 # Exact geometric tests need each product rounded; clang would fuse some. Vector code opts back in.

@@ -1,6 +1,6 @@
 /* Hangs a square of cloth from two corners, with no file in or out.
  *
- *     cc examples/embed.c -Imodifier -Lbuild -lpleat -o embed && LD_LIBRARY_PATH=build ./embed */
+ *     cc embed.c $(pkg-config --cflags --libs pleat) -o embed && ./embed */
 #include <pleat.h>
 #include <stdio.h>
 

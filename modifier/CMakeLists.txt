@@ -1,15 +1,18 @@
 pleat_layer(modifier pleat_debugtool)
 target_compile_definitions(pleat_modifier PRIVATE PLEAT_VERSION_TEXT="${PROJECT_VERSION}")
 
-# Every symbol is hidden but those that pleat.h marks.
+# Hosts get the one public header, and none of its neighbours.
+configure_file(pleat.h ${PROJECT_BINARY_DIR}/include/pleat.h COPYONLY)
+
 add_library(pleat_shared SHARED $<TARGET_OBJECTS:pleat_modifier>)
 target_link_libraries(pleat_shared PRIVATE pleat_modifier)
-target_include_directories(pleat_shared INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(pleat_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+# Our own symbols are hidden already; this hides those of any static library that is linked in.
+target_link_options(pleat_shared PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(pleat_shared PROPERTIES
     OUTPUT_NAME pleat
+    EXPORT_NAME pleat
     VERSION ${PROJECT_VERSION}
-    SOVERSION ${PROJECT_VERSION_MAJOR}
+    SOVERSION 0 # for good, since programs linked with one release run with every later one
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
-add_executable(pleat_embed ${PROJECT_SOURCE_DIR}/examples/embed.c)
-target_link_libraries(pleat_embed PRIVATE pleat_shared)
+add_library(pleat::pleat ALIAS pleat_shared)
