@@ -116,7 +116,7 @@ Status guides_find(Guides *guides, const Model *model, const Packed *packed, con
     bool has_ledges = false;
     for (int index = 0; index < packed->threads.count; index++) {
         const int *nodes = packed->threads.items[index].nodes;
-        const Cloth *cloth = &model->cloths.items[packed->node_cloths.items[nodes[0]]];
+        const Cloth *cloth = &model->cloths.items[packed->node_objects.items[nodes[0]]];
         Vec3 ends[2] = {points[nodes[0]], points[nodes[1]]};
         if (!cloth_is_garment(cloth) || time > cloth->sewing.time + PATIENCE ||
             vec3_distance(ends[0], ends[1]) < SHORTEST_THREAD) {

@@ -25,7 +25,7 @@ static Vec3 last_velocity_change(const Packed *packed, int node)
                     packed->velocities[VELOCITY_BEFORE].items[node]);
 }
 
-/* The acceleration of the cloth with nodes `first` to `end` - 1, if it falls freely; else zero.
+/* The acceleration of the object with nodes `first` to `end` - 1, if it falls freely; else zero.
  * Left out of the guess, it would be solved for inexactly in every step, and the errors add up. */
 static Vec3 falling_of(const Scheme *scheme, const Model *model, const Packed *packed, int first,
                        int end)
@@ -49,9 +49,9 @@ static Vec3 falling_of(const Scheme *scheme, const Model *model, const Packed *p
 
 void integrator_predict(const Scheme *scheme, const Model *model, const Packed *packed, Vec3 *ends)
 {
-    const int *cloths = packed->node_cloths.items;
+    const int *objects = packed->node_objects.items;
     for (int first = 0, end = 0; first < packed->positions.count; first = end) {
-        while (end < packed->positions.count && cloths[end] == cloths[first]) {
+        while (end < packed->positions.count && objects[end] == objects[first]) {
             end++;
         }
         Vec3 gained = vec3_scale(falling_of(scheme, model, packed, first, end), scheme->length);
@@ -83,7 +83,8 @@ static void load_node(const Scheme *scheme, const Model *model, const Packed *pa
                       const Bath *bath, NodeLoad *load)
 {
     double mass = packed->masses.items[node];
-    double pressure = model->cloths.items[packed->node_cloths.items[node]].pressure;
+    bool is_cloth = node < packed->first_solid_node;
+    double pressure = is_cloth ? model->cloths.items[packed->node_objects.items[node]].pressure : 0;
     Vec3 acceleration =
         vec3_add_scaled(vec3_scale(model->gravity, bath->weight), load->normal, pressure / mass);
     Vec3 carried = carried_shift(scheme, packed, node);
@@ -105,12 +106,12 @@ void integrator_load(const Scheme *scheme, double time, const Model *model, cons
         loads[node] = (NodeLoad){0};
     }
     gather_areas(packed, ends, loads);
-    int cloth = -1;
+    int object = -1;
     Bath bath = {0};
     for (int node = 0; node < packed->positions.count; node++) {
-        if (packed->node_cloths.items[node] != cloth) {
-            cloth = packed->node_cloths.items[node];
-            bath = sewing_bath(model, cloth, time);
+        if (packed->node_objects.items[node] != object) {
+            object = packed->node_objects.items[node];
+            bath = sewing_bath(model, object, time);
         }
         if (!packed->fixed.items[node]) {
             load_node(scheme, model, packed, node, &bath, &loads[node]);

@@ -3,6 +3,7 @@
 
 #include "cloth/motion.h"
 #include "mesh/panel_names.h"
+#include "mesh/solid/solid_mesh.h"
 #include "remesh/remesh.h"
 
 typedef struct Material {
@@ -23,6 +24,8 @@ typedef struct PinGroup {
     double until; /* s; infinite if it never lets go */
 } PinGroup;
 
+typedef ARRAY(PinGroup) PinGroupArray;
+
 /* How a cloth's threads draw its seams shut. */
 typedef struct Sewing {
     double time;      /* s: they close within this */
@@ -37,7 +40,7 @@ typedef struct Cloth {
     Sewing sewing;
     double pressure; /* Pa, along the normals */
     Vec3 velocity;   /* at the start */
-    ARRAY(PinGroup) pins;
+    PinGroupArray pins;
     /* For messages, and may be empty: the input's number for each position of the reference. */
     IntArray input_positions;
     PanelNameArray panels;
@@ -48,6 +51,25 @@ static inline bool cloth_is_garment(const Cloth *cloth)
 {
     return reference_surface(cloth->reference)->threads.count > 0 && cloth->pins.count == 0;
 }
+
+typedef struct SolidMaterial {
+    double density; /* kg/m^3 */
+    double young;   /* Pa */
+    double poisson;
+    double damping;   /* s */
+    double thickness; /* m */
+    double friction;
+    double yield_strain; /* 0 for none */
+    double tear_strain;  /* 0 for none */
+} SolidMaterial;
+
+typedef struct Solid {
+    SolidMesh mesh; /* at rest, placed in the world; valid, and with every node in use */
+    SolidMaterial material;
+    Vec3 velocity; /* at the start */
+    PinGroupArray pins;
+    IntArray node_pins; /* by node: its group, or NO_PIN */
+} Solid;
 
 typedef enum ColliderKind {
     COLLIDER_PLANE,
@@ -86,7 +108,14 @@ typedef struct Model {
     double air_density;
     SolverSettings solver;
     ARRAY(Cloth) cloths;
+    ARRAY(Solid) solids;
     ARRAY(Collider) colliders;
 } Model;
+
+/* Objects are numbered cloths first, then solids, then colliders. The first two kinds are soft. */
+static inline int model_soft_count(const Model *model)
+{
+    return model->cloths.count + model->solids.count;
+}
 
 void model_free(Model *model);

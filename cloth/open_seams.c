@@ -61,7 +61,7 @@ static Status list_open(const Cloth *own, int cloth, const Packed *packed, Keyed
     open->count = 0;
     for (int index = 0; index < packed->threads.count; index++) {
         const PackedThread *thread = &packed->threads.items[index];
-        if (packed->node_cloths.items[thread->nodes[0]] == cloth &&
+        if (packed->node_objects.items[thread->nodes[0]] == cloth &&
             gap_of(packed, index) > closed) {
             uint64_t panels =
                 pair_key(panel_of(own, thread->addresses[0]), panel_of(own, thread->addresses[1]));

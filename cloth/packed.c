@@ -1,12 +1,13 @@
 #include "cloth/packed.h"
 
+#include "cloth/solid/packing.h"
 #include "cloth/tuck.h"
 #include "mesh/adjacency.h"
 
 /* s: a pin that lets go exactly as a step starts must not hold through it by rounding. */
 static const double TIME_ROUNDING = 1e-9;
 
-static bool pin_holds(const PinGroup *group, double time)
+bool pin_holds(const PinGroup *group, double time)
 {
     return time + TIME_ROUNDING < group->until;
 }
@@ -19,12 +20,16 @@ static Status make_room(Packed *packed, const State *state)
         nodes += state->meshes.items[cloth].nodes.count;
         faces += state->meshes.items[cloth].faces.count;
     }
+    packed->first_solid_node = (int)nodes;
+    for (int solid = 0; solid < state->solids.count; solid++) {
+        nodes += state->solids.items[solid].positions.count;
+    }
     TRY(array_resize(&packed->positions, nodes));
     for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
         TRY(array_resize(&packed->velocities[kind], nodes));
     }
     TRY(array_resize_zeroed(&packed->masses, nodes));
-    TRY(array_resize(&packed->node_cloths, nodes));
+    TRY(array_resize(&packed->node_objects, nodes));
     TRY(array_resize(&packed->fixed, nodes));
     packed->pins.count = 0;
     packed->threads.count = 0;
@@ -51,7 +56,7 @@ static Status pack_nodes(Packed *packed, const Part *part, double time)
         for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
             packed->velocities[kind].items[number] = node->velocities[kind];
         }
-        packed->node_cloths.items[number] = part->index;
+        packed->node_objects.items[number] = part->index;
         if (node->pin != NO_PIN && pin_holds(&part->cloth->pins.items[node->pin], time)) {
             Address address = mesh_vert(part->mesh, node->first_vert)->address;
             PackedPin pin = {number, &part->cloth->pins.items[node->pin],
@@ -212,6 +217,7 @@ Status pack(Packed *packed, const Model *model, const State *state, double time)
         part.first_node += part.mesh->nodes.count;
         part.first_face += part.mesh->faces.count;
     }
+    TRY(solids_pack(packed, model, state));
     mark_fixed(packed);
     return STATUS_OK;
 }
@@ -246,6 +252,7 @@ void unpack(const Packed *packed, State *state)
             number++;
         }
     }
+    solids_unpack(packed, state);
 }
 
 double packed_kinetic_energy(const Packed *packed)
@@ -265,11 +272,12 @@ void packed_free(Packed *packed)
         array_free(&packed->velocities[kind]);
     }
     array_free(&packed->masses);
-    array_free(&packed->node_cloths);
+    array_free(&packed->node_objects);
     array_free(&packed->fixed);
     array_free(&packed->pins);
     array_free(&packed->faces);
     array_free(&packed->threads);
+    array_free(&packed->tetrahedra);
     array_free(&packed->node_numbers);
     array_free(&packed->face_numbers);
 }

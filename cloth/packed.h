@@ -1,5 +1,5 @@
-/* Every cloth's mesh as flat arrays, for arithmetic. Nodes and faces are numbered cloth after
- * cloth, each in slot order. */
+/* Every cloth and solid as flat arrays, for arithmetic. Nodes and faces are numbered cloth after
+ * cloth, each in slot order. The solids' nodes follow. */
 #pragma once
 
 #include "cloth/model.h"
@@ -19,6 +19,12 @@ typedef struct PackedFace {
     Vec3 rest[3];
     Vec3 warp; /* in rest space; zero if there is none */
 } PackedFace;
+
+typedef struct PackedTetrahedron {
+    int nodes[4];
+    const SolidMaterial *material;
+    RestShape shape;
+} PackedTetrahedron;
 
 typedef struct PackedPin {
     int node;
@@ -43,14 +49,18 @@ typedef struct Packed {
     Vec3Array positions;
     Vec3Array velocities[VELOCITY_KINDS];
     DoubleArray masses; /* kg */
-    IntArray node_cloths;
-    ByteArray fixed;       /* by node: pinned, or in no face */
+    IntArray node_objects;
+    int first_solid_node;
+    ByteArray fixed;       /* by node: pinned, or without mass */
     ARRAY(PackedPin) pins; /* those that hold now */
     ARRAY(PackedFace) faces;
     ARRAY(PackedThread) threads;
-    IntArray node_numbers; /* scratch: by slot */
-    IntArray face_numbers; /* scratch: by slot */
+    ARRAY(PackedTetrahedron) tetrahedra; /* solid after solid */
+    IntArray node_numbers;               /* scratch: by slot */
+    IntArray face_numbers;               /* scratch: by slot */
 } Packed;
+
+bool pin_holds(const PinGroup *group, double time);
 
 /* Replaces `packed` with the state's meshes, and the pins that hold at `time`. */
 Status pack(Packed *packed, const Model *model, const State *state, double time);

@@ -42,10 +42,10 @@ static bool has_body(const Model *model)
     return false;
 }
 
-Bath sewing_bath(const Model *model, int cloth, double time)
+Bath sewing_bath(const Model *model, int object, double time)
 {
-    const Cloth *own = &model->cloths.items[cloth];
-    if (time >= own->sewing.time || !cloth_is_garment(own) || !has_body(model)) {
+    const Cloth *own = object < model->cloths.count ? &model->cloths.items[object] : NULL;
+    if (!own || time >= own->sewing.time || !cloth_is_garment(own) || !has_body(model)) {
         return (Bath){.weight = 1, .friction = 1, .pull = 1};
     }
     double share = time / own->sewing.time;
@@ -62,7 +62,7 @@ Bath sewing_bath(const Model *model, int cloth, double time)
 
 static const Cloth *cloth_of(const Model *model, const Packed *packed, const PackedThread *thread)
 {
-    return &model->cloths.items[packed->node_cloths.items[thread->nodes[0]]];
+    return &model->cloths.items[packed->node_objects.items[thread->nodes[0]]];
 }
 
 /* The pull over the stretch. The tangent would overshoot once the pull has levelled off. */
@@ -136,7 +136,7 @@ Status sewing_add_terms(const Model *model, const Packed *packed, const Guides *
         const PackedThread *thread = &packed->threads.items[index];
         double rest_length = rest_length_of(model, packed, thread, time);
         double strength =
-            sewing_bath(model, packed->node_cloths.items[thread->nodes[0]], time).pull;
+            sewing_bath(model, packed->node_objects.items[thread->nodes[0]], time).pull;
         TRY(thread->tucked ? add_tuck(thread, positions, host)
                            : add_thread(thread, positions, rest_length, strength, host));
     }

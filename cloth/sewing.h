@@ -15,7 +15,7 @@ typedef struct Bath {
     double pull;     /* the share of their strength that its threads use */
 } Bath;
 
-Bath sewing_bath(const Model *model, int cloth, double time);
+Bath sewing_bath(const Model *model, int object, double time);
 
 /* Adds the threads' pull and their guides' push, for nodes at `positions` at `time`. */
 Status sewing_add_terms(const Model *model, const Packed *packed, const Guides *guides,

@@ -176,6 +176,10 @@ Status simulation_start(Simulation *simulation, State *state, FrameOutput *outpu
         TRY(reference_build_mesh(model->cloths.items[cloth].reference,
                                  &state->meshes.items[cloth]));
     }
+    TRY(array_resize_zeroed(&state->solids, model->solids.count));
+    for (int solid = 0; solid < model->solids.count; solid++) {
+        TRY(solid_state_start(&state->solids.items[solid], &model->solids.items[solid]));
+    }
     TRY(remesh_cloths(simulation, state, output));
     for (int cloth = 0; cloth < model->cloths.count; cloth++) {
         /* A fine input may have left far more holes than elements. */

@@ -6,8 +6,26 @@ void state_free(State *state)
         mesh_free(&state->meshes.items[mesh]);
     }
     array_free(&state->meshes);
+    for (int solid = 0; solid < state->solids.count; solid++) {
+        solid_state_free(&state->solids.items[solid]);
+    }
+    array_free(&state->solids);
     array_free(&state->crossings);
     array_free(&state->held_points);
+}
+
+static Status copy_solids(State *copy, const State *state)
+{
+    while (copy->solids.count > state->solids.count) {
+        solid_state_free(&copy->solids.items[--copy->solids.count]);
+    }
+    while (copy->solids.count < state->solids.count) {
+        TRY(array_push(&copy->solids, (SolidState){0}));
+    }
+    for (int solid = 0; solid < state->solids.count; solid++) {
+        TRY(solid_state_copy(&copy->solids.items[solid], &state->solids.items[solid]));
+    }
+    return STATUS_OK;
 }
 
 Status state_copy(State *copy, const State *state)
@@ -21,6 +39,7 @@ Status state_copy(State *copy, const State *state)
     for (int mesh = 0; mesh < state->meshes.count; mesh++) {
         TRY(mesh_copy(&copy->meshes.items[mesh], &state->meshes.items[mesh]));
     }
+    TRY(copy_solids(copy, state));
     TRY(array_copy(&copy->crossings, &state->crossings));
     TRY(array_copy(&copy->held_points, &state->held_points));
     copy->frame = state->frame;

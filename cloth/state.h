@@ -2,13 +2,14 @@
  * this, so a stored State resumes bit for bit. */
 #pragma once
 
+#include "cloth/solid/solid_state.h"
 #include "mesh/mesh.h"
 
 /* Two objects that pass through each other because the input did; contact lets them part. Which
  * pairs that exempts is worked out from the positions, so it needs no name that outlives remeshing.
  */
 typedef struct Crossing {
-    int objects[2]; /* cloths are numbered first, then colliders; the first is no greater */
+    int objects[2]; /* cloths, then solids, then colliders; the first is no greater */
     Vec3 position;  /* one of the places where they cross now */
 } Crossing;
 
@@ -29,6 +30,7 @@ typedef struct State {
     double last_step;   /* s; 0 when the Nodes' history is not to be used */
     double next_step;   /* s; the length to try first */
     ARRAY(Mesh) meshes; /* one for each cloth */
+    ARRAY(SolidState) solids;
     CrossingArray crossings;
     HeldPointArray held_points;
 } State;

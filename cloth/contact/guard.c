@@ -14,7 +14,7 @@ enum {
     GONE = -1
 };
 
-/* A cloth's face in the grid, which cannot forget: one that changes is marked again. */
+/* A cloth's or solid's face in the grid, which cannot forget: one that changes is marked again. */
 typedef struct Entry {
     int cloth; /* or GONE */
     uint32_t nodes[3];
@@ -39,6 +39,7 @@ struct Guard {
     MeshWatcher next_watcher;
     Status status; /* of the questions, which cannot fail; the watcher reports it */
     IntArray found;
+    TriangleArray boundary; /* scratch */
     NearFaceArray own_faces;
     NearFaceArray other_faces;
 };
@@ -70,6 +71,7 @@ void guard_free(Guard *guard)
     grid_free(&guard->cloth_grid);
     array_free(&guard->entries);
     array_free(&guard->found);
+    array_free(&guard->boundary);
     array_free(&guard->own_faces);
     array_free(&guard->other_faces);
     free(guard);
@@ -88,7 +90,7 @@ Status guard_begin(Guard *guard, const State *state)
     guard->indexed = false;
     guard->status = STATUS_OK;
     grid_begin_pass(&guard->collider_grid);
-    for (int index = surfaces->cloth_count; index < surfaces->objects.count; index++) {
+    for (int index = surfaces->soft_count; index < surfaces->objects.count; index++) {
         const Object *object = &surfaces->objects.items[index];
         if (!object->moves) {
             continue;
@@ -135,6 +137,23 @@ static Status index_face(Guard *guard, int cloth, FaceHandle face)
     return grid_mark(&guard->cloth_grid, bounds_of(corners, 3), guard->entries.count - 1);
 }
 
+static Status index_solid(Guard *guard, int solid)
+{
+    const SolidState *own = &guard->state->solids.items[solid];
+    TRY(solid_mesh_boundary(&own->mesh, &guard->boundary, NULL));
+    for (int face = 0; face < guard->boundary.count; face++) {
+        Entry entry = {.cloth = guard->surfaces->cloth_count + solid};
+        Vec3 corners[3];
+        for (int corner = 0; corner < 3; corner++) {
+            entry.nodes[corner] = (uint32_t)guard->boundary.items[face].corners[corner];
+            corners[corner] = own->positions.items[entry.nodes[corner]];
+        }
+        TRY(array_push(&guard->entries, entry));
+        TRY(grid_mark(&guard->cloth_grid, bounds_of(corners, 3), guard->entries.count - 1));
+    }
+    return STATUS_OK;
+}
+
 static Status index_cloths(Guard *guard)
 {
     grid_begin_pass(&guard->cloth_grid);
@@ -146,6 +165,9 @@ static Status index_cloths(Guard *guard)
         FOR_EACH_FACE (mesh, face) {
             TRY(index_face(guard, cloth, face));
         }
+    }
+    for (int solid = 0; solid < guard->state->solids.count; solid++) {
+        TRY(index_solid(guard, solid));
     }
     guard->indexed = true;
     return STATUS_OK;
@@ -208,6 +230,15 @@ static bool is_in_fan(const Entry *entry, const Operation *operation)
     return ends == 1 + on_edge && operation->kind != OPERATION_WELD;
 }
 
+static Vec3 node_position(const State *state, int object, uint32_t node)
+{
+    if (object >= state->meshes.count) {
+        return state->solids.items[object - state->meshes.count].positions.items[node];
+    }
+    const Mesh *mesh = &state->meshes.items[object];
+    return mesh_node(mesh, mesh_node_from(mesh, node))->position;
+}
+
 static Status gather_cloth_faces(Guard *guard, const Operation *operation, Bounds bounds)
 {
     if (!guard->indexed) {
@@ -221,12 +252,10 @@ static Status gather_cloth_faces(Guard *guard, const Operation *operation, Bound
         if (entry->cloth == GONE || (own && is_in_fan(entry, operation))) {
             continue;
         }
-        const Mesh *mesh = &guard->state->meshes.items[entry->cloth];
         NearFace face = {.object = entry->cloth};
         for (int corner = 0; corner < 3; corner++) {
             face.points[corner] = entry->nodes[corner];
-            face.corners[corner] =
-                mesh_node(mesh, mesh_node_from(mesh, entry->nodes[corner]))->position;
+            face.corners[corner] = node_position(guard->state, entry->cloth, entry->nodes[corner]);
         }
         NearFaceArray *faces = own ? &guard->own_faces : &guard->other_faces;
         TRY(array_push(faces, face));
@@ -314,7 +343,7 @@ static bool clears_others(Guard *guard, const Fan *fan)
 static bool clears_planes(const Guard *guard, const Fan *fan, double thickness)
 {
     const Surfaces *surfaces = guard->surfaces;
-    for (int object = surfaces->cloth_count; object < surfaces->objects.count; object++) {
+    for (int object = surfaces->soft_count; object < surfaces->objects.count; object++) {
         if (!surfaces->objects.items[object].is_plane) {
             continue;
         }

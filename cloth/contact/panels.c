@@ -57,7 +57,7 @@ static Vec3 way_out(Clearer *clearer, int piece)
         Vec3 cross =
             triangle_cross(points[face->nodes[0]], points[face->nodes[1]], points[face->nodes[2]]);
         bool within[2] = {sets_find(&clearer->pieces, face->nodes[0]) == piece,
-                          face->cloth == packed->node_cloths.items[piece]};
+                          face->cloth == packed->node_objects.items[piece]};
         normal = vec3_add_scaled(normal, cross, within[0]);
         for (int whole = 0; whole < 2; whole++) {
             double area = within[whole] ? vec3_length(cross) : 0;
@@ -101,8 +101,8 @@ static Status clear_pieces(Clearer *clearer, State *state)
     TRY(pack(packed, surfaces->model, state, 0));
     TRY(find_pieces(clearer));
     TRY(find_crossings(clearer, clearer->points.items));
-    for (int piece = packed->positions.count - 1; piece >= 0; piece--) {
-        const Cloth *cloth = &surfaces->model->cloths.items[packed->node_cloths.items[piece]];
+    for (int piece = packed->first_solid_node - 1; piece >= 0; piece--) {
+        const Cloth *cloth = &surfaces->model->cloths.items[packed->node_objects.items[piece]];
         if (clearer->pieces.items[piece] == piece && cloth_is_garment(cloth) &&
             piece_crosses(clearer, piece)) {
             TRY(clear_piece(clearer, piece));

@@ -1,6 +1,7 @@
 #include "cloth/contact/response.h"
 
 #include "base/clock.h"
+#include "cloth/contact/sweeper.h"
 #include "cloth/sewing.h"
 
 /* m/s^2: cloth pressed on by its own mass at this acceleration has used half of the barrier's
@@ -73,11 +74,11 @@ static PairLaw law_of(const Response *response, const Move *move, const Touch *t
     double friction_share = 1;
     for (int corner = 0; corner < 4; corner++) {
         if (point_is_free(move, touch->points[corner])) {
-            int cloth = response->packed->node_cloths.items[touch->points[corner]];
-            const Material *material = &response->model->cloths.items[cloth].material;
-            density = larger(density, material->density);
-            friction_share = smaller(friction_share, response->friction_shares.items[cloth]);
-            stretch = larger(stretch, larger(material->stretch[0], material->stretch[1]));
+            int object = response->packed->node_objects.items[touch->points[corner]];
+            const Skin *skin = &response->sweeper->surfaces.objects.items[object].skin;
+            density = larger(density, skin->density);
+            friction_share = smaller(friction_share, response->friction_shares.items[object]);
+            stretch = larger(stretch, skin->stretch);
         }
     }
     return (PairLaw){
@@ -147,9 +148,9 @@ static Status match_pairs(Response *response, const Move *move)
 Status response_linearise(Response *response, const Move *move, double time, HostTerms *host)
 {
     double started = clock_seconds();
-    TRY(array_resize(&response->friction_shares, response->model->cloths.count));
-    for (int cloth = 0; cloth < response->friction_shares.count; cloth++) {
-        response->friction_shares.items[cloth] = sewing_bath(response->model, cloth, time).friction;
+    TRY(array_resize(&response->friction_shares, model_soft_count(response->model)));
+    for (int soft = 0; soft < response->friction_shares.count; soft++) {
+        response->friction_shares.items[soft] = sewing_bath(response->model, soft, time).friction;
     }
     TRY(match_pairs(response, move));
     for (int index = 0; index < response->pairs.count; index++) {

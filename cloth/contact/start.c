@@ -51,7 +51,7 @@ static Status describe(Starter *starter, const State *state)
     Vec3 up = vec3_length(gravity) > 0 ? vec3_unit(vec3_scale(gravity, -1)) : vec3(0, 0, 1);
     /* Leans a little, so that upright sheets have an upper side too. */
     starter->up = vec3_add(up, vec3(0.0131, 0.0073, 0.0037));
-    starter->farthest_push = FLOOR_SHARE * surfaces->thickest * (surfaces->cloth_count + 2);
+    starter->farthest_push = FLOOR_SHARE * surfaces->thickest * (surfaces->soft_count + 2);
     for (int cloth = 0; cloth < surfaces->cloth_count; cloth++) {
         const Mesh *mesh = &state->meshes.items[cloth];
         FOR_EACH_NODE (mesh, handle) {
@@ -60,7 +60,13 @@ static Status describe(Starter *starter, const State *state)
             TRY(array_push(&starter->nodes, info));
         }
     }
-
+    for (int solid = 0; solid < state->solids.count; solid++) {
+        const SolidState *own = &state->solids.items[solid];
+        for (int node = 0; node < own->positions.count; node++) {
+            int pin = solid_pin_of(own, &surfaces->model->solids.items[solid], node);
+            TRY(array_push(&starter->nodes, (NodeInfo){pin != NO_PIN, node}));
+        }
+    }
     TRY(surfaces_points_in_state(surfaces, state, &starter->start));
     return array_copy(&starter->points, &starter->start);
 }
@@ -98,8 +104,9 @@ static double belongs_towards(const Starter *starter, const Touch *touch, Vec3 n
     int objects[2] = {surfaces_object_of(starter->surfaces, sides[0][0]),
                       surfaces_object_of(starter->surfaces, sides[1][0])};
     double upward = vec3_dot(normal, starter->up);
+    /* The later object is a collider if either is, and else a solid if either is. */
     for (int side = 0; side < 2; side++) {
-        if (!surfaces_is_cloth(starter->surfaces, objects[side])) {
+        if (objects[side] >= int_max(objects[!side], starter->surfaces->cloth_count)) {
             double outward = starter->surfaces->objects.items[objects[side]].outward;
             double off = outward != 0 ? outward * vec3_dot(normal, facings[side]) : upward;
             return side == 1 ? off : -off;
@@ -266,22 +273,41 @@ static Status push_apart(Starter *starter, State *state)
             mesh_node(mesh, node)->position = *next++;
         }
     }
+    for (int solid = 0; solid < state->solids.count; solid++) {
+        Vec3Array *positions = &state->solids.items[solid].positions;
+        for (int node = 0; node < positions->count; node++) {
+            positions->items[node] = *next++;
+        }
+    }
     return STATUS_OK;
+}
+
+enum {
+    NAME_BYTES = 32
+};
+
+/* As the scene has it: "solids.1". */
+static void name_object(const Surfaces *surfaces, int object, char name[NAME_BYTES])
+{
+    const char *const lists[] = {"cloths", "solids", "colliders"};
+    int firsts[] = {0, surfaces->cloth_count, surfaces->soft_count};
+    int list = (object >= firsts[1]) + (object >= firsts[2]);
+    (void)snprintf(name, NAME_BYTES, "%s.%d", lists[list], object - firsts[list]);
 }
 
 static Status warn_of(const Surfaces *surfaces, const Crossing *crossing, WarningArray *warnings)
 {
     const int *objects = crossing->objects;
-    char other[32] = "itself";
+    char first[NAME_BYTES];
+    char other[NAME_BYTES] = "itself";
+    name_object(surfaces, objects[0], first);
     if (objects[0] != objects[1]) {
-        bool cloth = surfaces_is_cloth(surfaces, objects[1]);
-        (void)snprintf(other, sizeof other, "%s.%d", cloth ? "cloths" : "colliders",
-                       objects[1] - (cloth ? 0 : surfaces->cloth_count));
+        name_object(surfaces, objects[1], other);
     }
     return warn(warnings, "starts_crossed", 0, crossing->position,
-                "cloths.%d starts through %s, and contact is off there until they part; "
+                "%s starts through %s, and contact is off there until they part; "
                 "move them clear of each other",
-                objects[0], other);
+                first, other);
 }
 
 static Status start(Starter *starter, State *state, WarningArray *warnings)

@@ -37,7 +37,7 @@ void sweeper_free(Sweeper *sweeper)
 Status sweeper_set_state(Sweeper *sweeper, const State *state)
 {
     sweeper->exemptions.pairs.count = 0;
-    TRY(surfaces_set_cloths(&sweeper->surfaces, state));
+    TRY(surfaces_set_state(&sweeper->surfaces, state));
     TRY(pair_search_reset(&sweeper->search));
     if (state->crossings.count == 0) {
         return STATUS_OK;
@@ -55,7 +55,7 @@ int sweeper_point_count(const Sweeper *sweeper)
 int sweeper_collider_start(const Sweeper *sweeper, int collider)
 {
     const Surfaces *surfaces = &sweeper->surfaces;
-    int object = surfaces->cloth_count + collider;
+    int object = surfaces->soft_count + collider;
     return object < surfaces->objects.count ? surfaces->objects.items[object].first_point
                                             : surfaces->point_count;
 }
@@ -63,7 +63,7 @@ int sweeper_collider_start(const Sweeper *sweeper, int collider)
 void sweeper_place_colliders(const Sweeper *sweeper, double time, Vec3 *points)
 {
     const Surfaces *surfaces = &sweeper->surfaces;
-    for (int object = surfaces->cloth_count; object < surfaces->objects.count; object++) {
+    for (int object = surfaces->soft_count; object < surfaces->objects.count; object++) {
         surfaces_place_collider(surfaces, object, time,
                                 points + surfaces->objects.items[object].first_point);
     }

@@ -23,9 +23,9 @@ typedef struct Touch {
 typedef ARRAY(Touch) TouchArray;
 
 /* The surfaces of a scene over one array of points: every cloth's Nodes, cloth after cloth in slot
- * order, then every collider's points. A plane has three, a triangle in it that faces its way, so
- * that its touches are those of a point and a face without bounds, and friction follows its
- * spin. */
+ * order, every solid's nodes, then every collider's points. A plane has three, a triangle in it
+ * that faces its way, so that its touches are those of a point and a face without bounds, and
+ * friction follows its spin. */
 typedef struct Sweeper Sweeper;
 
 /* The model and pool must outlive it. Still colliders are indexed once, here. */

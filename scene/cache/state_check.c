@@ -56,7 +56,7 @@ bool outline_is_sound(const Mesh *mesh, const Cloth *cloth)
 
 static bool is_object(int object, const Model *model)
 {
-    return object >= 0 && object < model->cloths.count + model->colliders.count;
+    return object >= 0 && object < model_soft_count(model) + model->colliders.count;
 }
 
 static bool is_collider_point(const HeldPoint *held, const Model *model)

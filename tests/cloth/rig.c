@@ -114,7 +114,7 @@ Vec3 rig_centre_of_mass(const Rig *rig, int cloth)
     Vec3 moment = {0};
     double mass = 0;
     for (int node = 0; node < packed.positions.count; node++) {
-        if (packed.node_cloths.items[node] == cloth) {
+        if (packed.node_objects.items[node] == cloth) {
             moment =
                 vec3_add_scaled(moment, packed.positions.items[node], packed.masses.items[node]);
             mass += packed.masses.items[node];

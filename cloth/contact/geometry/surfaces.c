@@ -2,13 +2,15 @@
 
 #include <string.h>
 
+#include "cloth/contact/geometry/solid_surface.h"
+
 enum {
     PLANE_POINTS = 3
 };
 
 static const Collider *collider_of(const Surfaces *surfaces, int object)
 {
-    return &surfaces->model->colliders.items[object - surfaces->cloth_count];
+    return &surfaces->model->colliders.items[object - surfaces->soft_count];
 }
 
 static void place_plane(const Collider *plane, Vec3 points[PLANE_POINTS])
@@ -67,7 +69,7 @@ void surfaces_collider_in_state(const Surfaces *surfaces, int object, const Stat
     surfaces_place_collider(surfaces, object, state->frame / surfaces->model->fps, points);
     for (int index = 0; index < state->held_points.count; index++) {
         const HeldPoint *held = &state->held_points.items[index];
-        if (held->collider == object - surfaces->cloth_count) {
+        if (held->collider == object - surfaces->soft_count) {
             points[held->point] = held->position;
         }
     }
@@ -78,8 +80,13 @@ Status surfaces_points_in_state(const Surfaces *surfaces, const State *state, Ve
     TRY(array_resize(points, surfaces->point_count));
     for (int object = 0; object < surfaces->objects.count; object++) {
         Vec3 *next = points->items + surfaces->objects.items[object].first_point;
-        if (!surfaces_is_cloth(surfaces, object)) {
+        if (!surfaces_is_soft(surfaces, object)) {
             surfaces_collider_in_state(surfaces, object, state, next);
+            continue;
+        }
+        if (object >= surfaces->cloth_count) {
+            const Vec3Array *own = &state->solids.items[object - surfaces->cloth_count].positions;
+            memcpy(next, own->items, (size_t)own->count * sizeof *next);
             continue;
         }
         const Mesh *mesh = &state->meshes.items[object];
@@ -159,18 +166,30 @@ static void number_points(Surfaces *surfaces)
     }
 }
 
+static Object cloth_object(const Material *material)
+{
+    return (Object){
+        .moves = true,
+        .thickness = material->thickness,
+        .skin = {material->density, larger(material->stretch[0], material->stretch[1])},
+        .friction = material->friction,
+    };
+}
+
 Status surfaces_init(Surfaces *surfaces, const Model *model)
 {
     surfaces->model = model;
     surfaces->cloth_count = model->cloths.count;
-    TRY(array_resize_zeroed(&surfaces->objects, model->cloths.count + model->colliders.count));
-    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
-        const Material *material = &model->cloths.items[cloth].material;
-        surfaces->objects.items[cloth] = (Object){
-            .moves = true, .thickness = material->thickness, .friction = material->friction};
-        surfaces->thickest = larger(material->thickness, surfaces->thickest);
+    surfaces->soft_count = model_soft_count(model);
+    TRY(array_resize_zeroed(&surfaces->objects, surfaces->soft_count + model->colliders.count));
+    for (int index = 0; index < surfaces->soft_count; index++) {
+        Object *object = &surfaces->objects.items[index];
+        *object = index < model->cloths.count
+                      ? cloth_object(&model->cloths.items[index].material)
+                      : solid_object(&model->solids.items[index - model->cloths.count]);
+        surfaces->thickest = larger(object->thickness, surfaces->thickest);
     }
-    for (int object = model->cloths.count; object < surfaces->objects.count; object++) {
+    for (int object = surfaces->soft_count; object < surfaces->objects.count; object++) {
         TRY(add_collider(surfaces, object));
     }
     surfaces->first_cloth_patch = surfaces->patches.count;
@@ -264,18 +283,25 @@ static Status read_faces(const Surfaces *surfaces, const Mesh *mesh, Tessellatio
     return tessellation_find_fans(tessellation);
 }
 
-Status surfaces_set_cloths(Surfaces *surfaces, const State *state)
+static Status read_cloth(Surfaces *surfaces, int cloth, const Mesh *mesh)
+{
+    Object *object = &surfaces->objects.items[cloth];
+    Spacing spacing = spacing_of(&surfaces->model->cloths.items[cloth], mesh);
+    TRY(read_nodes(surfaces, cloth, mesh, spacing));
+    TRY(read_faces(surfaces, mesh, &object->tessellation));
+    return closed_seams_find(object, mesh, &spacing, surfaces->numbers.items);
+}
+
+Status surfaces_set_state(Surfaces *surfaces, const State *state)
 {
     surfaces->patches.count = surfaces->first_cloth_patch;
-    for (int cloth = 0; cloth < surfaces->cloth_count; cloth++) {
-        Object *object = &surfaces->objects.items[cloth];
-        const Mesh *mesh = &state->meshes.items[cloth];
-        Spacing spacing = spacing_of(&surfaces->model->cloths.items[cloth], mesh);
-        TRY(read_nodes(surfaces, cloth, mesh, spacing));
-        TRY(read_faces(surfaces, mesh, &object->tessellation));
-        TRY(closed_seams_find(object, mesh, &spacing, surfaces->numbers.items));
+    for (int index = 0; index < surfaces->soft_count; index++) {
+        Object *object = &surfaces->objects.items[index];
+        int solid = index - surfaces->cloth_count;
+        TRY(solid < 0 ? read_cloth(surfaces, index, &state->meshes.items[index])
+                      : solid_object_read(object, &state->solids.items[solid]));
         object->first_patch = surfaces->patches.count;
-        TRY(patches_cut(&object->tessellation, cloth, &surfaces->patches));
+        TRY(patches_cut(&object->tessellation, index, &surfaces->patches));
         object->patch_count = surfaces->patches.count - object->first_patch;
     }
     number_points(surfaces);
@@ -294,13 +320,13 @@ int surfaces_object_of(const Surfaces *surfaces, int point)
 double surfaces_thickness(const Surfaces *surfaces, int cloth, int object)
 {
     const Object *objects = surfaces->objects.items;
-    int other = surfaces_is_cloth(surfaces, object) ? object : cloth;
+    int other = surfaces_is_soft(surfaces, object) ? object : cloth;
     return (objects[cloth].thickness + objects[other].thickness) / 2;
 }
 
 double surfaces_friction(const Surfaces *surfaces, int cloth, int object)
 {
     const Object *objects = surfaces->objects.items;
-    int own = surfaces_is_cloth(surfaces, object) ? cloth : object;
+    int own = surfaces_is_soft(surfaces, object) ? cloth : object;
     return (objects[own].friction + objects[object].friction) / 2;
 }

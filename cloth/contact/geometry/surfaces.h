@@ -1,4 +1,4 @@
-/* Every cloth and collider of a scene as patches over one array of points. */
+/* Every cloth, solid and collider of a scene as patches over one array of points. */
 #pragma once
 
 #include "cloth/contact/geometry/closed_seams.h"
@@ -7,17 +7,24 @@
 #include "cloth/model.h"
 #include "cloth/state.h"
 
+/* What a soft surface sets against a push. */
+typedef struct Skin {
+    double density; /* kg/m^2 */
+    double stretch; /* N/m */
+} Skin;
+
 typedef struct Object {
     int first_point;
     int first_patch;
     int patch_count;
     bool moves;
     bool is_plane;    /* then its one patch has three points and nothing else */
-    double thickness; /* m; of a cloth */
+    double thickness; /* m; of a soft object */
+    Skin skin;        /* of a soft object */
     double friction;
-    double outward; /* 1 or -1 for a collider that is closed and wound out or in; else 0 */
+    double outward; /* 1 or -1 for a solid or closed collider, wound out or in; else 0 */
     Tessellation tessellation;
-    /* A collider's points at time 0. For a cloth, the points between which rest distances are
+    /* A collider's points at time 0. For a soft object, the points between which rest distances are
      * measured: see spacing_point. */
     Vec3Array shape;
     ClosedSeams seams; /* of a cloth */
@@ -26,8 +33,9 @@ typedef struct Object {
 typedef struct Surfaces {
     const Model *model;
     int cloth_count;
-    ARRAY(Object) objects; /* cloths, then colliders */
-    PatchArray patches;    /* colliders', then cloths' */
+    int soft_count;        /* of cloths and solids */
+    ARRAY(Object) objects; /* cloths, then solids, then colliders */
+    PatchArray patches;    /* colliders', then soft objects' */
     int first_cloth_patch;
     int point_count;
     double thickest;  /* m: no gap is wider */
@@ -35,19 +43,19 @@ typedef struct Surfaces {
     IntArray numbers; /* scratch: each Node slot's point */
 } Surfaces;
 
-/* Fills a zeroed Surfaces with the colliders, and with cloths that have no points yet. */
+/* Fills a zeroed Surfaces with the colliders, and with soft objects that have no points yet. */
 Status surfaces_init(Surfaces *surfaces, const Model *model);
 void surfaces_free(Surfaces *surfaces);
-Status surfaces_set_cloths(Surfaces *surfaces, const State *state);
+Status surfaces_set_state(Surfaces *surfaces, const State *state);
 
-static inline bool surfaces_is_cloth(const Surfaces *surfaces, int object)
+static inline bool surfaces_is_soft(const Surfaces *surfaces, int object)
 {
-    return object < surfaces->cloth_count;
+    return object < surfaces->soft_count;
 }
 
 int surfaces_object_of(const Surfaces *surfaces, int point);
 
-/* The gap between a cloth and any object, where no rest distance narrows it. */
+/* The gap between a soft object and any object, where no rest distance narrows it. */
 double surfaces_thickness(const Surfaces *surfaces, int cloth, int object);
 double surfaces_friction(const Surfaces *surfaces, int cloth, int object);
 
@@ -58,7 +66,7 @@ void surfaces_place_collider(const Surfaces *surfaces, int object, double time, 
 void surfaces_collider_in_state(const Surfaces *surfaces, int object, const State *state,
                                 Vec3 *points);
 
-/* Replaces `points` with every point of the State that the cloths were set from. */
+/* Replaces `points` with every point of the State that was last set. */
 Status surfaces_points_in_state(const Surfaces *surfaces, const State *state, Vec3Array *points);
 
 /* How to measure rest distances on a cloth. A flat rest shape is torn open along its UV seams, so

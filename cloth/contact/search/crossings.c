@@ -131,7 +131,7 @@ static Status pierce_neighbours(const Finder *finder, int index)
     for (int entry = 0; entry < found->count; entry++) {
         const Patch *other = &surfaces->patches.items[found->items[entry]];
         TRY(pierce_patch(finder, patch, other));
-        if (!surfaces_is_cloth(surfaces, other->object)) {
+        if (!surfaces_is_soft(surfaces, other->object)) {
             TRY(pierce_patch(finder, other, patch));
         }
     }

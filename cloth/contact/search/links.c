@@ -101,7 +101,7 @@ static Status find_neighbours(const PairSearch *search, int patch, IntArray *fou
         }
     }
     found->count = kept;
-    for (int object = surfaces->cloth_count; object < surfaces->objects.count; object++) {
+    for (int object = surfaces->soft_count; object < surfaces->objects.count; object++) {
         if (surfaces->objects.items[object].is_plane) {
             TRY(array_push(found, surfaces->objects.items[object].first_patch));
         }

@@ -26,7 +26,7 @@ static inline Meeting meeting_of(const SweptPoints *move, int patch, Link *link)
         .other = other,
         .own_first = surfaces->objects.items[own->object].first_point,
         .other_first = surfaces->objects.items[other->object].first_point,
-        .both_cloth = surfaces_is_cloth(surfaces, other->object),
+        .both_cloth = surfaces_is_soft(surfaces, other->object),
         .thickness = surfaces_thickness(surfaces, own->object, other->object),
         .friction = surfaces_friction(surfaces, own->object, other->object),
         .key = ((uint64_t)patch << PATCH_BITS | (uint64_t)link->other) << PAIR_CODE_BITS,

@@ -114,7 +114,7 @@ int stage_crossings(const Stage *stage, const Vec3 *points)
     TriangleArray colliders = {0};
     for (int index = 0; index < surfaces->objects.count; index++) {
         const Object *object = &surfaces->objects.items[index];
-        TriangleArray *faces = surfaces_is_cloth(surfaces, index) ? &cloth : &colliders;
+        TriangleArray *faces = surfaces_is_soft(surfaces, index) ? &cloth : &colliders;
         for (int face = 0; face < object->tessellation.faces.count; face++) {
             const int *corners = object->tessellation.faces.items[face].corners;
             int first = object->first_point;

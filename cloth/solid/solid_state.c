@@ -1,0 +1,59 @@
+#include "cloth/solid/solid_state.h"
+
+void solid_state_free(SolidState *state)
+{
+    solid_mesh_free(&state->mesh);
+    array_free(&state->origins);
+    array_free(&state->positions);
+    for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
+        array_free(&state->velocities[kind]);
+    }
+    array_free(&state->shapes);
+}
+
+Status solid_state_copy(SolidState *copy, const SolidState *state)
+{
+    TRY(solid_mesh_copy(&copy->mesh, &state->mesh));
+    TRY(array_copy(&copy->origins, &state->origins));
+    TRY(array_copy(&copy->positions, &state->positions));
+    for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
+        TRY(array_copy(&copy->velocities[kind], &state->velocities[kind]));
+    }
+    return array_copy(&copy->shapes, &state->shapes);
+}
+
+RestShape solid_first_shape(const SolidState *state, int tetrahedron)
+{
+    Vec3 corners[4];
+    tetrahedron_corners(state->mesh.tetrahedra.items[tetrahedron].nodes,
+                        state->mesh.positions.items, corners);
+    return rest_shape_of(corners);
+}
+
+static Status start_node(SolidState *state, const Solid *solid, int node)
+{
+    int pin = solid->node_pins.items[node];
+    Vec3 position = solid->mesh.positions.items[node];
+    if (pin != NO_PIN) {
+        Pose pose = motion_pose(&solid->pins.items[pin].motion, 0);
+        position = pose_apply(&pose, position);
+    }
+    for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
+        TRY(array_push(&state->velocities[kind], pin == NO_PIN ? solid->velocity : vec3(0, 0, 0)));
+    }
+    TRY(array_push(&state->origins, node));
+    return array_push(&state->positions, position);
+}
+
+Status solid_state_start(SolidState *state, const Solid *solid)
+{
+    TRY(solid_mesh_copy(&state->mesh, &solid->mesh));
+    for (int node = 0; node < solid->mesh.positions.count; node++) {
+        TRY(start_node(state, solid, node));
+    }
+    bool yields = solid->material.yield_strain > 0;
+    for (int index = 0; yields && index < solid->mesh.tetrahedra.count; index++) {
+        TRY(array_push(&state->shapes, solid_first_shape(state, index)));
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,34 @@
+/* What changes of one solid as it moves, flows and breaks. */
+#pragma once
+
+#include "cloth/model.h"
+#include "cloth/solid/rest_shape.h"
+#include "mesh/mesh.h"
+
+/* A zeroed SolidState is empty. Tetrahedra keep the Solid's order, and their corners too. A crack
+ * parts a node into copies, which are appended; tetrahedra with a crack between them are no longer
+ * neighbours. */
+typedef struct SolidState {
+    SolidMesh mesh;   /* its positions are where the Solid has each node */
+    IntArray origins; /* by node: the Solid's node that it is, or is a copy of */
+    Vec3Array positions;
+    Vec3Array velocities[VELOCITY_KINDS];
+    /* By tetrahedron, as plastic flow has left it. Empty if the material cannot yield. */
+    ARRAY(RestShape) shapes;
+} SolidState;
+
+void solid_state_free(SolidState *state);
+/* Replaces what `copy` holds. */
+Status solid_state_copy(SolidState *copy, const SolidState *state);
+
+/* Fills an empty state with the solid as the scene starts it. */
+Status solid_state_start(SolidState *state, const Solid *solid);
+
+/* The node's pin group, or NO_PIN. */
+static inline int solid_pin_of(const SolidState *state, const Solid *solid, int node)
+{
+    return solid->node_pins.items[state->origins.items[node]];
+}
+
+/* The tetrahedron's shape before any flow. */
+RestShape solid_first_shape(const SolidState *state, int tetrahedron);
