@@ -20,6 +20,9 @@ static const double MOST_RANGE = 3;
 /* A bend stands for gentler ones within this share of their range, and this cosine of their way. */
 static const double MERGED_RANGE = 0.5;
 static const double MERGED_COSINE = 0.85;
+/* A face feels no bend that asks for edges this many times as long as its own. Coarsening takes
+ * frames, so it will feel the bend in good time. */
+static const double NEEDLESS_SIZE = 4;
 
 enum {
     FACES_PER_CHUNK = 256
@@ -38,6 +41,7 @@ typedef struct Bend {
 typedef struct Bends {
     ARRAY(Bend) list;
     Grid grid;
+    double least_size; /* m */
     bool found;
 } Bends;
 
@@ -58,6 +62,7 @@ typedef struct SizedFace {
     Vec3 normal; /* of any length */
     Vec3 centre;
     double radius; /* m, about the centre */
+    double needless_size; /* m */
     Vec3 travel;
     Sym3 in_world;
     Sym3 in_rest;
@@ -205,6 +210,7 @@ static Status add_bends(const Surfaces *surfaces, int object, const Cloth *cloth
                 Bounds felt = bounds_grown(swept_bounds(bend->ends, 2, bend->travel), bend->range);
                 TRY(grid_mark(&bends->grid, felt, bends->list.count));
                 TRY(array_push(&bends->list, *bend));
+                bends->least_size = smaller(bend->size, bends->least_size);
             }
         }
     }
@@ -216,6 +222,7 @@ static Status find_bends(ObstacleSizer *sizer, const State *state, int cloth, bo
 {
     const Surfaces *surfaces = sizer->surfaces;
     bends->list.count = 0;
+    bends->least_size = INFINITY;
     grid_begin_pass(&bends->grid);
     for (int index = surfaces->cloth_count; index < surfaces->objects.count; index++) {
         const Object *object = &surfaces->objects.items[index];
@@ -294,20 +301,34 @@ static void feel_bend(SizedFace *face, const Bend *bend)
 
 static Status feel_bends(const Bends *bends, SizedFace *face, IntArray *near)
 {
-    if (bends->list.count == 0) {
+    if (bends->least_size >= face->needless_size) {
         return STATUS_OK;
     }
     near->count = 0;
     TRY(grid_find(&bends->grid, swept_bounds(face->corners, 3, face->travel), near));
     for (int entry = 0; entry < near->count; entry++) {
-        feel_bend(face, &bends->list.items[near->items[entry]]);
+        const Bend *bend = &bends->list.items[near->items[entry]];
+        if (bend->size < face->needless_size) {
+            feel_bend(face, bend);
+        }
     }
     return STATUS_OK;
 }
 
+static double needless_size(const Mesh *mesh, FaceHandle handle)
+{
+    const VertHandle *verts = mesh_face(mesh, handle)->verts;
+    double longest = 0; /* squared */
+    for (int side = 0; side < 3; side++) {
+        Vec3 edge =
+            vec3_sub(mesh_vert(mesh, verts[side])->rest, mesh_vert(mesh, verts[(side + 1) % 3])->rest);
+        longest = larger(vec3_length_squared(edge), longest);
+    }
+    return NEEDLESS_SIZE * sqrt(longest);
+}
+
 static void read_face(const Mesh *mesh, FaceHandle handle, double frame_seconds, SizedFace *face)
 {
-    *face = (SizedFace){0};
     for (int corner = 0; corner < 3; corner++) {
         const Vert *vert = mesh_vert(mesh, mesh_face(mesh, handle)->verts[corner]);
         const Node *node = mesh_node(mesh, vert->node);
@@ -338,7 +359,11 @@ static void size_faces(void *context, int first, int end)
     for (FaceHandle handle = mesh_face_from(pass->mesh, (uint32_t)first);
          HANDLE_IS_SET(handle) && (int)handle.index < end;
          handle = mesh_face_from(pass->mesh, handle.index + 1)) {
-        SizedFace face;
+        double needless = needless_size(pass->mesh, handle);
+        if (smaller(pass->still->least_size, sizer->moving.least_size) >= needless) {
+            continue;
+        }
+        SizedFace face = {.needless_size = needless};
         read_face(pass->mesh, handle, 1 / sizer->surfaces->model->fps, &face);
         if (feel_bends(pass->still, &face, &near) != STATUS_OK ||
             feel_bends(&sizer->moving, &face, &near) != STATUS_OK) {
