@@ -84,7 +84,8 @@ static void load_node(const Scheme *scheme, const Model *model, const Packed *pa
 {
     double mass = packed->masses.items[node];
     bool is_cloth = node < packed->first_solid_node;
-    double pressure = is_cloth ? model->cloths.items[packed->node_objects.items[node]].pressure : 0;
+    const Cloth *cloth = is_cloth ? &model->cloths.items[packed->node_objects.items[node]] : NULL;
+    double pressure = cloth ? cloth->pressure : 0;
     Vec3 acceleration =
         vec3_add_scaled(vec3_scale(model->gravity, bath->weight), load->normal, pressure / mass);
     Vec3 carried = carried_shift(scheme, packed, node);
@@ -96,7 +97,25 @@ static void load_node(const Scheme *scheme, const Model *model, const Packed *pa
     load->inertia = braking * mass / square(scheme->lead);
     load->drag = model->air_density / 2 * vec3_length(load->normal) / square(scheme->lead);
     load->normal = vec3_unit(load->normal);
-    load->air = vec3_dot(load->normal, vec3_add_scaled(carried, model->wind, scheme->lead));
+    Vec3 wind = cloth ? vec3_add(model->wind, cloth->wind) : model->wind;
+    load->air = vec3_dot(load->normal, vec3_add_scaled(carried, wind, scheme->lead));
+}
+
+/* Its spring and damper are quadratic in the node's displacement, as inertia is, so they join it.
+ */
+static void load_soft_pin(const Scheme *scheme, double time, const Packed *packed,
+                          const SoftPin *pin, NodeLoad *load)
+{
+    PinSpring spring = pin_spring(pin->target.weight);
+    double stiffness = packed->masses.items[pin->node] * spring.stiffness;
+    double viscosity = packed->masses.items[pin->node] * spring.damping / scheme->lead;
+    Vec3 arriving = vec3_sub(pin_target_at(&pin->target, time - packed->time),
+                             packed->positions.items[pin->node]);
+    Vec3 following = vec3_add_scaled(carried_shift(scheme, packed, pin->node), pin->target.velocity,
+                                     scheme->lead);
+    Vec3 pull = vec3_add_scaled(vec3_scale(load->target, load->inertia), arriving, stiffness);
+    load->inertia += stiffness + viscosity;
+    load->target = vec3_scale(vec3_add_scaled(pull, following, viscosity), 1 / load->inertia);
 }
 
 void integrator_load(const Scheme *scheme, double time, const Model *model, const Packed *packed,
@@ -115,6 +134,12 @@ void integrator_load(const Scheme *scheme, double time, const Model *model, cons
         }
         if (!packed->fixed.items[node]) {
             load_node(scheme, model, packed, node, &bath, &loads[node]);
+        }
+    }
+    for (int index = 0; index < packed->soft_pins.count; index++) {
+        const SoftPin *pin = &packed->soft_pins.items[index];
+        if (!packed->fixed.items[pin->node]) {
+            load_soft_pin(scheme, time, packed, pin, &loads[pin->node]);
         }
     }
 }

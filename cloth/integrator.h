@@ -17,8 +17,8 @@ Scheme scheme_for(double length, double last_length);
 /* Guesses each free node's position after the step. */
 void integrator_predict(const Scheme *scheme, const Model *model, const Packed *packed, Vec3 *ends);
 
-/* Gives each node its inertia, gravity, pressure and air, for a step that ends at `time`. The last
- * two act along the normals at `ends`. */
+/* Gives each node its inertia, soft pin, gravity, pressure and air, for a step that ends at `time`.
+ * The last two act along the normals at `ends`. */
 void integrator_load(const Scheme *scheme, double time, const Model *model, const Packed *packed,
                      const Vec3 *ends, NodeLoad *loads);
 

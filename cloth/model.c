@@ -1,5 +1,8 @@
 #include "cloth/model.h"
 
+/* The most that a pin weight should change over one edge. */
+static const double PIN_WEIGHT_STEP = 0.34;
+
 static void pins_free(PinGroupArray *pins)
 {
     for (int pin = 0; pin < pins->count; pin++) {
@@ -12,6 +15,8 @@ static void cloth_free(Cloth *cloth)
 {
     reference_free(cloth->reference);
     pins_free(&cloth->pins);
+    drive_free(&cloth->drive);
+    array_free(&cloth->detail);
     array_free(&cloth->input_positions);
     array_free(&cloth->panels);
 }
@@ -44,4 +49,28 @@ void model_free(Model *model)
     array_free(&model->cloths);
     array_free(&model->solids);
     array_free(&model->colliders);
+}
+
+Status cloth_add_pin_detail(Cloth *cloth)
+{
+    const DoubleArray *pins = &cloth->drive.pin_weights;
+    const Surface *surface = reference_surface(cloth->reference);
+    if (pins->count > 0 && cloth->detail.count == 0) {
+        TRY(array_resize_zeroed(&cloth->detail, pins->count));
+    }
+    for (int side = 0; pins->count > 0 && side < 3 * surface->faces.count; side++) {
+        const int *corners = surface->faces.items[side / 3].corners;
+        int ends[2] = {corners[side % 3], corners[(side + 1) % 3]};
+        double change = fabs(pins->items[ends[0]] - pins->items[ends[1]]);
+        if (change == 0) {
+            continue;
+        }
+        double length =
+            vec3_distance(surface->positions.items[ends[0]], surface->positions.items[ends[1]]);
+        double wish = remesh_detail_for(cloth->remesh, length * PIN_WEIGHT_STEP / change);
+        for (int end = 0; end < 2; end++) {
+            cloth->detail.items[ends[end]] = larger(cloth->detail.items[ends[end]], wish);
+        }
+    }
+    return STATUS_OK;
 }

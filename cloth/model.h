@@ -1,6 +1,8 @@
-/* Everything about a simulation that does not change as it runs. SI units; angles in radians. */
+/* Everything about a simulation that it does not change itself. SI units; angles in radians.
+ * Between frames, its owner may change gravity, winds, drives, detail and colliders' sequences. */
 #pragma once
 
+#include "cloth/drive.h"
 #include "cloth/motion.h"
 #include "mesh/panel_names.h"
 #include "mesh/solid/solid_mesh.h"
@@ -21,7 +23,8 @@ typedef struct Material {
 /* Its Nodes follow `motion` from where the input has them. */
 typedef struct PinGroup {
     Motion motion;
-    double until; /* s; infinite if it never lets go */
+    double until;    /* s; infinite if it never lets go */
+    bool is_painted; /* then a Node is held only while its pin weight is full */
 } PinGroup;
 
 typedef ARRAY(PinGroup) PinGroupArray;
@@ -40,7 +43,10 @@ typedef struct Cloth {
     Sewing sewing;
     double pressure; /* Pa, along the normals */
     Vec3 velocity;   /* at the start */
+    Vec3 wind;       /* added to the world's */
     PinGroupArray pins;
+    Drive drive;
+    DoubleArray detail; /* as a RemeshJob's; may be empty */
     /* For messages, and may be empty: the input's number for each position of the reference. */
     IntArray input_positions;
     PanelNameArray panels;
@@ -82,12 +88,15 @@ typedef struct Collider {
     Vec3 point;      /* of a plane */
     Vec3 normal;     /* of a plane, of unit length */
     Surface surface; /* of a mesh, as read: not mended */
-    /* A deforming mesh's positions, frame after frame from 0; the last is held. Else empty. */
+    /* A deforming mesh's positions, frame after frame from `first_frame`; the last is held. Else
+     * empty. At time 0 it is the surface. */
     Vec3Array sequence;
+    int first_frame;
     Motion motion;
     double friction;
 } Collider;
 
+/* When this changes, a Simulation must be made anew. */
 static inline bool collider_moves(const Collider *collider)
 {
     return collider->motion.keys.count > 1 ||
@@ -119,3 +128,6 @@ static inline int model_soft_count(const Model *model)
 }
 
 void model_free(Model *model);
+
+/* Raises the cloth's detail where its pin weights change fast, so that remeshing keeps them. */
+Status cloth_add_pin_detail(Cloth *cloth);

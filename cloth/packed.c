@@ -32,6 +32,7 @@ static Status make_room(Packed *packed, const State *state)
     TRY(array_resize(&packed->node_objects, nodes));
     TRY(array_resize(&packed->fixed, nodes));
     packed->pins.count = 0;
+    packed->soft_pins.count = 0;
     packed->threads.count = 0;
     return array_resize(&packed->faces, faces);
 }
@@ -43,7 +44,35 @@ typedef struct Part {
     int index;
     int first_node;
     int first_face;
+    double fps;
 } Part;
+
+static PinTarget target_of(const Part *part, const Node *node)
+{
+    const Reference *reference = part->cloth->reference;
+    Address address = mesh_vert(part->mesh, node->first_vert)->address;
+    Vec3 still = reference_position(reference, address);
+    if (address.face < 0) {
+        return (PinTarget){.start = still};
+    }
+    const int *corners = reference_surface(reference)->faces.items[address.face].corners;
+    return drive_target(&part->cloth->drive, corners, address.weights, still, part->fps);
+}
+
+static Status pack_pin(Packed *packed, const Part *part, const Node *node, int number, double time)
+{
+    const PinGroup *group = node->pin == NO_PIN ? NULL : &part->cloth->pins.items[node->pin];
+    if (!group && part->cloth->drive.pin_weights.count == 0) {
+        return STATUS_OK;
+    }
+    PinTarget target = target_of(part, node);
+    if (group && pin_holds(group, time) &&
+        (!group->is_painted || target.weight >= FULL_PIN_WEIGHT)) {
+        return array_push(&packed->pins, (PackedPin){number, group, target});
+    }
+    return target.weight > 0 ? array_push(&packed->soft_pins, (SoftPin){number, target})
+                             : STATUS_OK;
+}
 
 static Status pack_nodes(Packed *packed, const Part *part, double time)
 {
@@ -57,12 +86,7 @@ static Status pack_nodes(Packed *packed, const Part *part, double time)
             packed->velocities[kind].items[number] = node->velocities[kind];
         }
         packed->node_objects.items[number] = part->index;
-        if (node->pin != NO_PIN && pin_holds(&part->cloth->pins.items[node->pin], time)) {
-            Address address = mesh_vert(part->mesh, node->first_vert)->address;
-            PackedPin pin = {number, &part->cloth->pins.items[node->pin],
-                             reference_position(part->cloth->reference, address)};
-            TRY(array_push(&packed->pins, pin));
-        }
+        TRY(pack_pin(packed, part, node, number, time));
         number++;
     }
     return STATUS_OK;
@@ -206,7 +230,7 @@ Status pack(Packed *packed, const Model *model, const State *state, double time)
 {
     packed->time = time;
     TRY(make_room(packed, state));
-    Part part = {0};
+    Part part = {.fps = model->fps};
     for (; part.index < state->meshes.count; part.index++) {
         part.cloth = &model->cloths.items[part.index];
         part.mesh = &state->meshes.items[part.index];
@@ -275,6 +299,7 @@ void packed_free(Packed *packed)
     array_free(&packed->node_objects);
     array_free(&packed->fixed);
     array_free(&packed->pins);
+    array_free(&packed->soft_pins);
     array_free(&packed->faces);
     array_free(&packed->threads);
     array_free(&packed->tetrahedra);

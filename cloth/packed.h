@@ -29,8 +29,13 @@ typedef struct PackedTetrahedron {
 typedef struct PackedPin {
     int node;
     const PinGroup *group;
-    Vec3 start; /* where the input has it */
+    PinTarget target; /* where the input has it, before the group's motion */
 } PackedPin;
+
+typedef struct SoftPin {
+    int node;
+    PinTarget target;
+} SoftPin;
 
 typedef struct PackedThread {
     int nodes[2];
@@ -53,6 +58,7 @@ typedef struct Packed {
     int first_solid_node;
     ByteArray fixed;       /* by node: pinned, or without mass */
     ARRAY(PackedPin) pins; /* those that hold now */
+    ARRAY(SoftPin) soft_pins;
     ARRAY(PackedFace) faces;
     ARRAY(PackedThread) threads;
     ARRAY(PackedTetrahedron) tetrahedra; /* solid after solid */

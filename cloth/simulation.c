@@ -109,6 +109,7 @@ static Status remesh_cloth(Simulation *simulation, State *state, int index, Fram
         .reference = cloth->reference,
         .settings = cloth->remesh,
         .buckling = buckling_of(&cloth->material),
+        .detail = cloth->detail.count > 0 ? cloth->detail.items : NULL,
         .force_split = cloth->sewing.force_split || cloth->sewing.weld,
         .watcher = output->watcher.remesh,
         .pool = simulation->pool,

@@ -46,6 +46,10 @@ Status input_set_doubles(SceneInputArray *inputs, const char *object, PleatDoubl
         return REPLACE(object, &input->file.surface.positions, values, count, error);
     case PLEAT_UVS:
         return REPLACE(object, &input->file.polygons.uvs, values, count, error);
+    case PLEAT_PIN_WEIGHTS:
+        return REPLACE(object, &input->marks.pin_weights, values, count, error);
+    case PLEAT_DETAIL_WEIGHTS:
+        return REPLACE(object, &input->marks.detail, values, count, error);
     default:
         return fail_unknown_array(object, (int)array, error);
     }
@@ -65,6 +69,8 @@ Status input_set_ints(SceneInputArray *inputs, const char *object, PleatInts arr
         return REPLACE(object, &input->file.polygons.sizes, values, count, error);
     case PLEAT_THREAD_NODES:
         return REPLACE(object, &input->file.surface.threads, values, count, error);
+    case PLEAT_KEPT_EDGES:
+        return REPLACE(object, &input->marks.kept_edges, values, count, error);
     default:
         return fail_unknown_array(object, (int)array, error);
     }

@@ -60,13 +60,9 @@ static Status check_running(Pleat *pleat)
                              : FAIL(&pleat->error, STATUS_BAD_INPUT, "no run has been started");
 }
 
-static Status check_idle(Pleat *pleat)
+static Status check_idle(Pleat *pleat, const char *changed)
 {
-    if (pleat->is_running) {
-        return FAIL(&pleat->error, STATUS_BAD_INPUT,
-                    "changing a scene as it runs is not supported yet; finish the run first");
-    }
-    return STATUS_OK;
+    return pleat->is_running ? fail_during_run(changed, &pleat->error) : STATUS_OK;
 }
 
 const char *pleat_version(void)
@@ -103,7 +99,7 @@ void pleat_set_callbacks(Pleat *pleat, PleatProgress *progress, PleatCancel *can
 PleatStatus pleat_load(Pleat *pleat, const char *path)
 {
     REQUIRE(pleat, check_given(pleat, path));
-    REQUIRE(pleat, check_idle(pleat));
+    REQUIRE(pleat, check_idle(pleat, path));
     SceneSource loaded = {0};
     Status status = folder_exists(path) ? cache_read_source(path, &loaded, &pleat->error)
                                         : scene_source_read(path, &loaded, &pleat->error);
@@ -119,7 +115,10 @@ PleatStatus pleat_load(Pleat *pleat, const char *path)
 PleatStatus pleat_set(Pleat *pleat, const char *path, const char *json)
 {
     REQUIRE(pleat, check_given(pleat, path && json));
-    REQUIRE(pleat, check_idle(pleat));
+    if (pleat->is_running) {
+        Run *run = &pleat->run;
+        return conclude(pleat, feed_setting(&run->feed, &run->scene, path, json, &pleat->error));
+    }
     Document *document = &pleat->source.document;
     return conclude(pleat, path[0] ? scene_source_set(&pleat->source, path, json, &pleat->error)
                                    : document_parse(document, NULL, json, &pleat->error));
@@ -129,7 +128,11 @@ PleatStatus pleat_set_doubles(Pleat *pleat, const char *object, PleatDoubles arr
                               const double *values, size_t count)
 {
     REQUIRE(pleat, check_given(pleat, object));
-    REQUIRE(pleat, check_idle(pleat));
+    if (pleat->is_running) {
+        Run *run = &pleat->run;
+        return conclude(pleat, feed_doubles(&run->feed, &run->scene, object, array, values, count,
+                                            &pleat->error));
+    }
     return conclude(pleat, input_set_doubles(&pleat->source.given, object, array, values, count,
                                              &pleat->error));
 }
@@ -138,7 +141,7 @@ PleatStatus pleat_set_ints(Pleat *pleat, const char *object, PleatInts array, co
                            size_t count)
 {
     REQUIRE(pleat, check_given(pleat, object));
-    REQUIRE(pleat, check_idle(pleat));
+    REQUIRE(pleat, check_idle(pleat, object));
     return conclude(
         pleat, input_set_ints(&pleat->source.given, object, array, values, count, &pleat->error));
 }
@@ -188,15 +191,25 @@ PleatStatus pleat_seek(Pleat *pleat, int frame)
     return conclude(pleat, array_copy(&pleat->warnings, &pleat->run.warnings));
 }
 
-PleatStatus pleat_advance(Pleat *pleat)
+static PleatStatus advance(Pleat *pleat)
 {
-    REQUIRE(pleat, check_running(pleat));
     if (run_is_rewound(&pleat->run)) {
         return pleat_seek(pleat, run_current_frame(&pleat->run) + 1);
     }
     frame_arrays_forget(&pleat->arrays);
     int first = pleat->run.report.warnings.count;
     return conclude(pleat, keep_warnings(pleat, first, run_advance(&pleat->run)));
+}
+
+/* What was set for a frame that was then read from the cache must not leak into a later one. */
+PleatStatus pleat_advance(Pleat *pleat)
+{
+    REQUIRE(pleat, check_running(pleat));
+    PleatStatus status = advance(pleat);
+    if (status == PLEAT_OK) {
+        cue_clear(&pleat->run.feed.wanted);
+    }
+    return status;
 }
 
 PleatStatus pleat_finish(Pleat *pleat)

@@ -72,9 +72,24 @@ static Status on_step(void *context, double share, const Vec3 *positions)
     return host_poll(run->host, run->error);
 }
 
+/* A simulation indexes still colliders once, so it is made anew when one begins to move. */
+static Status ready_simulation(Run *run)
+{
+    if (run->simulation && run->collider_changes == run->scene.collider_changes) {
+        return STATUS_OK;
+    }
+    simulation_free(run->simulation);
+    run->simulation = NULL;
+    run->collider_changes = run->scene.collider_changes;
+    return simulation_create(&run->scene.model, run->device, run->pool, &run->simulation,
+                             run->error);
+}
+
 static Status simulate_frame(Run *run)
 {
     int frame = next_frame(run);
+    TRY(feed_frame(&run->feed, &run->scene, frame, run->directory.text, run->error));
+    TRY(ready_simulation(run));
     run->warnings.count = 0;
     FrameOutput output = {
         .watcher = {.remesh_begins = on_remesh_begins,
@@ -114,7 +129,8 @@ static Status save_frame(Run *run)
     if (next_frame(run) > 0) {
         TRY(report_journal(directory, row, run->error));
     }
-    TRY(cache_writer_save(&run->writer, &run->state, &row->report, &run->warnings, run->error));
+    TRY(cache_writer_save(&run->writer, &run->state, &run->feed.made, &row->report, &run->warnings,
+                          run->error));
     row->cache_seconds = clock_seconds() - began;
     Path obj;
     bool has_obj = false;
@@ -147,7 +163,9 @@ static Status make_frame(Run *run, double began)
     if (run->has_directory) {
         TRY(save_frame(run));
     }
-    return finish_frame(run);
+    TRY(finish_frame(run));
+    feed_keep(&run->feed, run_current_frame(run));
+    return STATUS_OK;
 }
 
 static Status load_state(Run *run, int frame)
@@ -235,7 +253,7 @@ Status run_start(Run *run, const SceneSource *source, const RunOptions *options,
     TRY(array_copy(&run->report.warnings, &run->scene.warnings));
     TRY(pool_create(options->threads, &run->pool));
     TRY(device_open(options->device, run->pool, &run->device, error));
-    TRY(simulation_create(&run->scene.model, run->device, run->pool, &run->simulation, error));
+    TRY(ready_simulation(run));
     (void)snprintf(run->report.device, DEVICE_NAME_BYTES, "%s", device_info(run->device)->name);
     run->report.threads = pool_threads(run->pool);
     if (options->directory) {
@@ -337,6 +355,7 @@ Status run_write_report(const Run *run, Error *error)
 void run_free(Run *run)
 {
     recording_close(&run->recording);
+    feed_free(&run->feed);
     playback_free(&run->playback);
     cache_writer_close(&run->writer);
     simulation_free(run->simulation);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json/field.h"
+#include "modifier/feed.h"
 #include "modifier/host.h"
 #include "modifier/recording.h"
 #include "scene/cache/playback.h"
@@ -24,6 +25,8 @@ typedef struct Run {
     Pool *pool;
     Device *device;
     Simulation *simulation;
+    int collider_changes; /* the scene's, when the simulation was made */
+    Feed feed;
     bool has_directory;
     bool writes_obj;
     CacheWriter writer;

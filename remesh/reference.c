@@ -127,7 +127,20 @@ static Status build_unmarked(const Reference *reference, Mesh *mesh, Error *erro
     return STATUS_OK;
 }
 
-static Status fill(Reference *reference, const Surface *surface, const int *pins, Error *error)
+static void mark_kept(Mesh *input, const SegmentArray *kept)
+{
+    for (int index = 0; index < kept->count; index++) {
+        const int *ends = kept->items[index].ends;
+        EdgeHandle edge = mesh_edge_between(input, mesh_node_from(input, (uint32_t)ends[0]),
+                                            mesh_node_from(input, (uint32_t)ends[1]));
+        if (HANDLE_IS_SET(edge) && !edge_is_thread(mesh_edge(input, edge))) {
+            mesh_edge(input, edge)->flags |= EDGE_KEPT;
+        }
+    }
+}
+
+static Status fill(Reference *reference, const Surface *surface, const int *pins,
+                   const SegmentArray *kept, Error *error)
 {
     TRY(surface_copy(&reference->surface, surface));
     TRY(array_resize(&reference->pins, surface->positions.count));
@@ -139,6 +152,7 @@ static Status fill(Reference *reference, const Surface *surface, const int *pins
     Mesh input = mesh_make();
     Status status = build_unmarked(reference, &input, error);
     if (status == STATUS_OK) {
+        mark_kept(&input, kept);
         status = reference_find_features(reference, &input);
     }
     mesh_free(&input);
@@ -147,6 +161,12 @@ static Status fill(Reference *reference, const Surface *surface, const int *pins
 
 Status reference_create(const Surface *surface, RestKind rest, const int *pins,
                         Reference **reference, Error *error)
+{
+    return reference_create_keeping(surface, rest, pins, &(SegmentArray){0}, reference, error);
+}
+
+Status reference_create_keeping(const Surface *surface, RestKind rest, const int *pins,
+                                const SegmentArray *kept, Reference **reference, Error *error)
 {
     *reference = NULL;
     if (surface->faces.count == 0) {
@@ -160,7 +180,7 @@ Status reference_create(const Surface *surface, RestKind rest, const int *pins,
         return STATUS_NO_MEMORY;
     }
     made->rest = rest;
-    Status status = fill(made, surface, pins, error);
+    Status status = fill(made, surface, pins, kept, error);
     if (status != STATUS_OK) {
         reference_free(made);
         return status;

@@ -15,6 +15,9 @@ typedef struct Reference Reference;
  * positions, or is NULL. */
 Status reference_create(const Surface *surface, RestKind rest, const int *pins,
                         Reference **reference, Error *error);
+/* The same, with pairs of positions whose edges are kept. A pair that no edge joins is ignored. */
+Status reference_create_keeping(const Surface *surface, RestKind rest, const int *pins,
+                                const SegmentArray *kept, Reference **reference, Error *error);
 void reference_free(Reference *reference);
 
 const Surface *reference_surface(const Reference *reference);

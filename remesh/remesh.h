@@ -34,7 +34,10 @@ typedef struct RemeshJob {
     /* The strain at which compression buckles an edge of length L is this over L^2, in m^2. */
     double buckling;
     const Sym3 *extra_sizing; /* by Face slot, in rest space: one more term, such as obstacles */
-    bool force_split;         /* an open seam's sides split together, even below the size limit */
+    /* By position of the reference: from 0, which asks for max_edge, to 1, which asks for min_edge.
+     * A static remesh has min_edge everywhere already. */
+    const double *detail;
+    bool force_split; /* an open seam's sides split together, even below the size limit */
     RemeshGuard guard;
     MeshWatcher watcher; /* a failure that it returns, such as a cancel, ends the remesh */
     Pool *pool;
@@ -48,6 +51,9 @@ void remesher_free(Remesher *remesher);
 
 /* Refuses settings that make no sense, or that need more faces than the limit. */
 Status remesh_check_settings(const Reference *reference, RemeshSettings settings, Error *error);
+
+/* The detail that asks for edges of this length, as far as the limits allow. */
+double remesh_detail_for(RemeshSettings settings, double length);
 
 /* The remesh before any motion. Static: to the edge length. Dynamic: to the shape's curvature,
  * until it settles. Nodes stay on the input. */

@@ -209,6 +209,34 @@ static Sym2 compression_term(const SizingRun *run, Sym2 compression, Sym2 curvat
     return sym2_from_eigen(strains);
 }
 
+double remesh_detail_for(RemeshSettings settings, double length)
+{
+    if (length >= settings.max_edge || length <= settings.min_edge) {
+        return length < settings.max_edge;
+    }
+    return log(length / settings.max_edge) / log(settings.min_edge / settings.max_edge);
+}
+
+/* In m. Each step of detail shortens edges by one factor, and the corner that asks most decides. */
+static double longest_wanted(const RemeshJob *job, const FaceSample *face)
+{
+    double detail = 0;
+    for (int corner = 0; job->detail && corner < 3; corner++) {
+        Address address =
+            mesh_vert(job->mesh, mesh_vert_from(job->mesh, (uint32_t)face->verts[corner]))->address;
+        const int *positions = job->reference->surface.faces.items[address.face].corners;
+        double own = 0;
+        for (int share = 0; share < 3; share++) {
+            own += address.weights[share] * job->detail[positions[share]];
+        }
+        detail = larger(detail, own);
+    }
+    RemeshSettings limits = job->settings;
+    return detail > 0 ? larger(limits.max_edge * pow(limits.min_edge / limits.max_edge, detail),
+                               limits.min_edge)
+                      : limits.max_edge;
+}
+
 static Sym3 face_sizing(const SizingRun *run, int slot)
 {
     const RemeshJob *job = run->job;
@@ -225,7 +253,7 @@ static Sym3 face_sizing(const SizingRun *run, int slot)
         sizing = sym2_max(sizing, sym2_from_space(job->extra_sizing[slot], face->axes));
     }
     Eigen2 eigen = sym2_eigen(sizing);
-    double coarsest = 1 / square(job->settings.max_edge);
+    double coarsest = 1 / square(longest_wanted(job, face));
     eigen.high = clamped(eigen.high, coarsest, 1 / square(job->settings.min_edge));
     eigen.low = clamped(eigen.low, larger(coarsest, square(job->settings.min_aspect) * eigen.high),
                         eigen.high);

@@ -2,7 +2,8 @@
 #include <stdio.h>
 
 #include "mesh/mend.h"
-#include "scene/reader.h"
+#include "scene/animation/blend.h"
+#include "scene/animation/read.h"
 
 static const Range ANGLE_RANGE = {0.01, 180, " degrees"};
 static const Range SEWING_TIME_RANGE = {0, 1e6, " s"};
@@ -70,7 +71,9 @@ typedef struct Workbench {
     Error name; /* of the mesh */
     Surface placed;
     Mended mended;
+    const SceneInput *input;
     IntArray pin_groups;
+    SegmentArray kept_edges;
 } Workbench;
 
 static Status place_and_mend(const SceneReader *reader, const Field *item, Workbench *bench,
@@ -80,6 +83,7 @@ static Status place_and_mend(const SceneReader *reader, const Field *item, Workb
     const SceneInput *input = NULL;
     TRY(read_placing(item, &placing));
     TRY(read_input(reader, item, &input, &bench->name));
+    bench->input = input;
     origin->input = &input->file;
     origin->is_mirrored = placing_mirrors(&placing);
     TRY(surface_copy(&bench->placed, &input->file.surface));
@@ -88,7 +92,22 @@ static Status place_and_mend(const SceneReader *reader, const Field *item, Workb
                                        &reader->scene->warnings, item->error)));
     TRY(array_copy(&origin->placed, &bench->placed.positions));
     TRY(array_copy(&origin->position_of, &bench->mended.position_of));
-    return array_copy(&origin->input_face, &bench->mended.input_face);
+    TRY(array_copy(&origin->input_face, &bench->mended.input_face));
+    return find_blends(origin, &bench->mended.surface);
+}
+
+static Status carry_marks(Workbench *bench, const ClothOrigin *origin, Cloth *cloth)
+{
+    const InputMarks *marks = &bench->input->marks;
+    for (int edge = 0; edge < marks->kept_edges.count; edge++) {
+        const int *ends = marks->kept_edges.items[edge].ends;
+        Segment kept = {{origin->position_of.items[ends[0]], origin->position_of.items[ends[1]]}};
+        if (kept.ends[0] != NO_POSITION && kept.ends[1] != NO_POSITION) {
+            TRY(array_push(&bench->kept_edges, kept));
+        }
+    }
+    const double *weights = marks->pin_weights.count > 0 ? marks->pin_weights.items : NULL;
+    return blend_weights(origin, weights, &cloth->drive.pin_weights);
 }
 
 static Status keep_names(const ClothOrigin *origin, int position_count, Cloth *cloth)
@@ -163,9 +182,11 @@ static Status make_reference(const SceneReader *reader, const Field *item, Workb
                           bench->name.message);
     }
     TRY(keep_names(origin, surface->positions.count, cloth));
+    TRY(carry_marks(bench, origin, cloth));
     TRY(read_pins(reader, item, origin, surface, cloth, &bench->pin_groups));
-    TRY(field_blame(&rest_field, reference_create(surface, (RestKind)rest, bench->pin_groups.items,
-                                                  &cloth->reference, item->error)));
+    TRY(field_blame(&rest_field,
+                    reference_create_keeping(surface, (RestKind)rest, bench->pin_groups.items,
+                                             &bench->kept_edges, &cloth->reference, item->error)));
     return rest == REST_UV ? check_uvs_are_metres(reader, &rest_field, surface) : STATUS_OK;
 }
 
@@ -182,7 +203,8 @@ static Status read_sewing(const Field *item, Sewing *sewing)
 Status read_cloth(const SceneReader *reader, Field *item)
 {
     TRY(field_object(item, NAMES("mesh", "pattern", "rest", "transform", "velocity", "material",
-                                 "pins", "sewing", "pressure", "remesh")));
+                                 "pins", "sewing", "pressure", "remesh", "sequence", "animated",
+                                 "pin_weights", "detail", "kept_edges", "wind")));
     Scene *scene = reader->scene;
     TRY(array_push(&scene->model.cloths, (Cloth){0}));
     TRY(array_push(&scene->origins, (ClothOrigin){0}));
@@ -199,6 +221,8 @@ Status read_cloth(const SceneReader *reader, Field *item)
     surface_free(&bench.placed);
     mended_free(&bench.mended);
     array_free(&bench.pin_groups);
+    array_free(&bench.kept_edges);
     TRY(status);
+    TRY(read_object_channels(item, OWNER_CLOTH, bench.input, scene));
     return read_remesh(item, cloth);
 }

@@ -1,5 +1,5 @@
 /* Reads one of a scene's colliders. */
-#include "scene/reader.h"
+#include "scene/animation/read.h"
 
 static const double DEFAULT_FRICTION = 0.3;
 static const Range DIRECTION_RANGE = {-1e12, 1e12, NULL};
@@ -31,18 +31,21 @@ static Status read_mesh(const SceneReader *reader, const Field *item, const Plac
     collider->kind = COLLIDER_MESH;
     TRY(surface_copy(&collider->surface, &input->file.surface));
     TRY(place_surface(item, placing, &collider->surface));
-    TRY(array_copy(&collider->sequence, &input->sequence));
-    return place_points(item, placing, &collider->sequence);
+    return read_object_channels(item, OWNER_COLLIDER, input, reader->scene);
 }
 
 Status read_collider(const SceneReader *reader, Field *item)
 {
-    TRY(field_object(item,
-                     NAMES("mesh", "plane", "sequence", "transform", "keys", "pivot", "friction")));
+    TRY(field_object(item, NAMES("mesh", "plane", "sequence", "transform", "keys", "pivot",
+                                 "friction", "animated")));
     bool is_plane = field_has(item, "plane");
     int files = field_has(item, "mesh") + field_has(item, "sequence");
     if (is_plane + int_max(files, item_has_given_input(reader, item)) != 1) {
         return FIELD_FAIL(item, "needs one of \"mesh\", \"plane\" and \"sequence\", and only one");
+    }
+    Field animated = field_member(item, "animated");
+    if (is_plane && animated.value && !json_is_false(animated.value)) {
+        return FIELD_FAIL(&animated, "does not go with \"plane\", which moves by its \"keys\"");
     }
     Model *model = &reader->scene->model;
     TRY(array_push(&model->colliders, (Collider){.friction = DEFAULT_FRICTION}));

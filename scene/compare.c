@@ -109,6 +109,15 @@ static const char *changed_part(const SceneInput *before, const SceneInput *now)
     if (!ARE_ALIKE(a->surface.threads, b->surface.threads)) {
         return "threads";
     }
+    if (!ARE_ALIKE(before->marks.pin_weights, now->marks.pin_weights)) {
+        return "pin weights";
+    }
+    if (!ARE_ALIKE(before->marks.detail, now->marks.detail)) {
+        return "detail weights";
+    }
+    if (!ARE_ALIKE(before->marks.kept_edges, now->marks.kept_edges)) {
+        return "kept edges";
+    }
     if ((before->sequence.count == 0) != (now->sequence.count == 0) ||
         !START_ALIKE(before->sequence, now->sequence)) {
         return "frames in its sequence";

@@ -25,10 +25,8 @@ static Status find_triangle_corners(const ObjFile *input, TriangleArray *triangl
     return STATUS_OK;
 }
 
-/* Adds `share` of a position of the reference to the weights of the input triangle that holds it.
- * It is one of that triangle's corners, unless mending made it. */
-static void add_share(const ClothOrigin *origin, const Surface *surface, int position, double share,
-                      const int input_nodes[3], double weights[3])
+void add_input_share(const ClothOrigin *origin, const Surface *surface, int position, double share,
+                     const int input_nodes[3], double weights[3])
 {
     Vec3 points[3];
     for (int corner = 0; corner < 3; corner++) {
@@ -60,8 +58,8 @@ static CornerSource find_source(const ClothOrigin *origin, const Surface *surfac
     const int *input_nodes = origin->input->surface.faces.items[input_face].corners;
     for (int corner = 0; corner < 3; corner++) {
         source.corners[corner] = triangles->items[input_face].corners[corner];
-        add_share(origin, surface, surface->faces.items[address.face].corners[corner],
-                  address.weights[corner], input_nodes, source.weights);
+        add_input_share(origin, surface, surface->faces.items[address.face].corners[corner],
+                        address.weights[corner], input_nodes, source.weights);
     }
     return source;
 }

@@ -19,5 +19,10 @@ typedef struct CornerSources {
 
 void corner_sources_free(CornerSources *sources);
 
+/* Adds `share` of a position of the reference to the weights of the input triangle that holds it.
+ * It is one of that triangle's corners, unless mending made it. */
+void add_input_share(const ClothOrigin *origin, const Surface *surface, int position, double share,
+                     const int input_nodes[3], double weights[3]);
+
 Status find_corner_sources(const ClothOrigin *origin, const Reference *reference, const Mesh *mesh,
                            CornerSources *sources);

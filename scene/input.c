@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "mesh/io/pattern.h"
-#include "scene/reader.h"
+#include "scene/animation/read.h"
 
 static void name_object(const Field *item, char object[OBJECT_NAME_BYTES])
 {
@@ -22,7 +22,9 @@ static const SceneInput *find_given(const SceneReader *reader, const Field *item
 
 bool item_has_given_input(const SceneReader *reader, const Field *item)
 {
-    return find_given(reader, item) != NULL;
+    const SceneInput *given = find_given(reader, item);
+    return given &&
+           (given->file.surface.positions.count > 0 || given->file.polygons.corners.count > 0);
 }
 
 static Status find_file(const Field *field, const char *name, Path *path)
@@ -154,6 +156,9 @@ static Status read_files(const Field *item, int frames, SceneInput *input, Error
     const char *key = is_pattern ? "pattern" : "mesh";
     Field field = field_member(item, is_sequence ? "sequence" : key);
     const char *text = "";
+    if (is_sequence && field_has(item, key)) {
+        return FIELD_FAIL(&field, "does not go with \"%s\"; its frame 0 is the mesh", key);
+    }
     TRY(field_require(item, field.key));
     TRY(field_text(item, field.key, &text));
     if (!is_sequence && !is_pattern && path_has_extension(text, ".json")) {
@@ -194,7 +199,10 @@ Status read_input(const SceneReader *reader, const Field *item, const SceneInput
     SceneInput *added = NULL;
     TRY(scene_inputs_add(&reader->scene->inputs, object, &added));
     const SceneInput *given = find_given(reader, item);
-    if (given) {
+    TRY(given ? input_marks_copy(&added->marks, &given->marks) : STATUS_OK);
+    bool has_file =
+        field_has(item, "mesh") || field_has(item, "pattern") || field_has(item, "sequence");
+    if (given && (!has_file || item_has_given_input(reader, item))) {
         error_write(name, "%s", object);
         TRY(accept_given(item, reader->scene->frames, given, added));
     } else {
@@ -207,5 +215,5 @@ Status read_input(const SceneReader *reader, const Field *item, const SceneInput
     (void)json_object_del(item->value, "pattern");
     (void)json_object_del(item->value, "sequence");
     *input = added;
-    return STATUS_OK;
+    return read_marks(item, added);
 }

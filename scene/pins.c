@@ -145,6 +145,20 @@ static Status unpin_all(IntArray *groups, int count)
     return STATUS_OK;
 }
 
+static Status pin_painted(Cloth *cloth, IntArray *groups)
+{
+    const DoubleArray *weights = &cloth->drive.pin_weights;
+    bool has_any = false;
+    for (int node = 0; node < weights->count; node++) {
+        has_any |= weights->items[node] > 0;
+        if (weights->items[node] >= FULL_PIN_WEIGHT && groups->items[node] == NO_PIN) {
+            groups->items[node] = cloth->pins.count;
+        }
+    }
+    PinGroup painted = {.until = INFINITY, .is_painted = true};
+    return has_any ? array_push(&cloth->pins, painted) : STATUS_OK;
+}
+
 Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin *origin,
                  const Surface *surface, Cloth *cloth, IntArray *groups)
 {
@@ -163,6 +177,7 @@ Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin
     }
     if (status == STATUS_OK) {
         pin_copies(&search);
+        status = pin_painted(cloth, groups);
     }
     array_free(&input_groups);
     return status;

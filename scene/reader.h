@@ -15,20 +15,10 @@ typedef struct SceneReader {
     Scene *scene;
 } SceneReader;
 
-/* An item's `transform`. */
-typedef struct Placing {
-    Vec3 scale;
-    Pose pose;
-} Placing;
-
 Status read_placing(const Field *item, Placing *placing);
 /* Reads `keys` and `pivot`. */
 Status read_motion(const Field *item, Motion *motion);
 
-Vec3 place_point(const Placing *placing, Vec3 point);
-/* A plane's normal is placed as an arrow from its point would be, and is of unit length. */
-Vec3 place_normal(const Placing *placing, Vec3 normal);
-bool placing_mirrors(const Placing *placing);
 /* Refuses a point that ends up outside COORDINATE_RANGE. */
 Status place_points(const Field *item, const Placing *placing, Vec3Array *points);
 /* Under a mirror, also turns the faces over, so that what faced outward still does. */
@@ -46,7 +36,8 @@ Status read_material(const Field *cloth, Material *material);
 json_t *material_presets_json(void);
 /* Reads the limits that a cloth's `remesh` and the remesh command share; `area` sets defaults. */
 Status read_remesh_limits(const Field *object, double area, RemeshSettings *settings);
-/* Fills `groups` with the pin group, or NO_PIN, of each position of the mended `surface`. */
+/* Fills `groups` with the pin group, or NO_PIN, of each position of the mended `surface`. Those of
+ * full pin weight that no group has are one more group. */
 Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin *origin,
                  const Surface *surface, Cloth *cloth, IntArray *groups);
 

@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
-#include "scene/reader.h"
+#include "scene/animation/apply.h"
+#include "scene/animation/read.h"
 
 enum {
     SCENE_VERSION = 1,
@@ -15,12 +16,14 @@ void scene_free(Scene *scene)
         array_free(&scene->origins.items[cloth].placed);
         array_free(&scene->origins.items[cloth].position_of);
         array_free(&scene->origins.items[cloth].input_face);
+        array_free(&scene->origins.items[cloth].blends);
     }
     model_free(&scene->model);
     json_decref(scene->settings);
     scene_inputs_free(&scene->inputs);
     array_free(&scene->origins);
     array_free(&scene->warnings);
+    channels_free(&scene->channels);
     *scene = (Scene){0};
 }
 
@@ -52,8 +55,7 @@ static Status read_world(const Field *root, Scene *scene)
     TRY(field_integer(root, "version", (Range){1, SCENE_VERSION, NULL}, &version));
     TRY(field_number(root, "fps", (Range){0.01, 1e6, NULL}, &model->fps));
     TRY(field_integer(root, "frames", (Range){0, MAX_FRAMES, NULL}, &scene->frames));
-    TRY(field_vec3(root, "gravity", (Range){-1e6, 1e6, " m/s^2"}, &model->gravity));
-    TRY(field_vec3(root, "wind", SPEED_RANGE, &model->wind));
+    TRY(read_world_channels(root, scene));
     TRY(field_number(root, "air_density", (Range){0, 1e5, " kg/m^3"}, &model->air_density));
     return read_solver(root, &model->solver);
 }
@@ -118,7 +120,8 @@ static Status build(const SceneSource *source, Scene *scene, Error *error)
                                   "cloths", "solids", "colliders", "solver")));
     TRY(read_world(&root, scene));
     TRY(read_objects(&reader, &root));
-    return check_given_are_used(&reader, error);
+    TRY(check_given_are_used(&reader, error));
+    return scene_cue_frame(scene, 0, &(Cue){0}, &(Cue){0});
 }
 
 Status scene_build(const SceneSource *source, Scene *scene, Error *error)

@@ -4,11 +4,17 @@
 #include "base/warning.h"
 #include "cloth/model.h"
 #include "cloth/state.h"
-#include "scene/source.h"
+#include "scene/animation/channel.h"
 
 enum {
     MAX_FRAMES = 1000000
 };
+
+/* A position of a reference surface, as a weighted sum of the input's nodes. */
+typedef struct InputBlend {
+    Triangle nodes;
+    double weights[3];
+} InputBlend;
 
 /* How a cloth's reference surface came from its input. */
 typedef struct ClothOrigin {
@@ -18,6 +24,7 @@ typedef struct ClothOrigin {
     bool is_mirrored;     /* by `transform`: so the reference's faces wind against the input's */
     IntArray position_of; /* for each input position, the reference's, or NO_POSITION */
     IntArray input_face;  /* for each face of the reference, the input's triangle that holds it */
+    ARRAY(InputBlend) blends; /* by position of the reference */
 } ClothOrigin;
 
 /* A zeroed Scene is empty. It owns all that it points to. */
@@ -28,6 +35,8 @@ typedef struct Scene {
     SceneInputArray inputs;     /* of each object that has a mesh: cloths first */
     ARRAY(ClothOrigin) origins; /* one for each cloth */
     WarningArray warnings;      /* about the input */
+    ChannelArray channels;
+    int collider_changes; /* how often a collider of the model has begun or ceased to move */
 } Scene;
 
 void scene_free(Scene *scene);

@@ -12,6 +12,9 @@ static void input_free(SceneInput *input)
 {
     obj_file_free(&input->file);
     array_free(&input->sequence);
+    array_free(&input->marks.pin_weights);
+    array_free(&input->marks.detail);
+    array_free(&input->marks.kept_edges);
 }
 
 void scene_inputs_free(SceneInputArray *inputs)
@@ -130,10 +133,18 @@ Status scene_input_accept(SceneInput *input, const SceneInput *given, Error *err
     TRY(array_copy(&polygons->corner_uvs, &given->file.polygons.corner_uvs));
     TRY(array_copy(&polygons->uvs, &given->file.polygons.uvs));
     TRY(array_copy(&input->sequence, &given->sequence));
+    TRY(array_copy(&input->file.panels, &given->file.panels));
     TRY(fill_if_empty(&polygons->sizes, polygons->corners.count / 3, 3));
     TRY(fill_if_empty(&polygons->corner_uvs, polygons->corners.count, NO_UV));
     TRY(check_input(input, error));
     return polygons_triangulate(polygons, &input->file.surface);
+}
+
+Status input_marks_copy(InputMarks *copy, const InputMarks *marks)
+{
+    TRY(array_copy(&copy->pin_weights, &marks->pin_weights));
+    TRY(array_copy(&copy->detail, &marks->detail));
+    return array_copy(&copy->kept_edges, &marks->kept_edges);
 }
 
 static bool names_file_of(const char *path, const char *object)

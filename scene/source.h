@@ -8,11 +8,19 @@ enum {
     OBJECT_NAME_BYTES = 32
 };
 
+/* What a host or a scene says of an input's nodes and edges. Each may be empty. */
+typedef struct InputMarks {
+    DoubleArray pin_weights; /* by node, frame after frame from 0; the last frame's are held */
+    DoubleArray detail;      /* likewise */
+    SegmentArray kept_edges;
+} InputMarks;
+
 /* One object's mesh as it was read or given, before it is placed or mended. */
 typedef struct SceneInput {
     char object[OBJECT_NAME_BYTES]; /* "cloths.0", "colliders.1" */
     ObjFile file;
     Vec3Array sequence; /* a deforming mesh's positions, frame after frame from 0; else empty */
+    InputMarks marks;
 } SceneInput;
 
 typedef ARRAY(SceneInput) SceneInputArray;
@@ -33,6 +41,8 @@ Status scene_inputs_add(SceneInputArray *inputs, const char *object, SceneInput 
 /* Makes the empty `input` a checked and triangulated copy of `given`. Without polygon sizes, all
  * are triangles; without corner UVs, there are none. */
 Status scene_input_accept(SceneInput *input, const SceneInput *given, Error *error);
+
+Status input_marks_copy(InputMarks *copy, const InputMarks *marks);
 
 /* As document_set. A file that is named in this way takes the place of a mesh that was given. */
 Status scene_source_set(SceneSource *source, const char *path, const char *value, Error *error);

@@ -14,7 +14,7 @@ static Status pack_nodes(Packed *packed, const Solid *solid, const SolidState *s
         if (group != NO_PIN && pin_holds(&solid->pins.items[group], packed->time)) {
             PackedPin pin = {.node = number,
                              .group = &solid->pins.items[group],
-                             .start = state->mesh.positions.items[node]};
+                             .target.start = state->mesh.positions.items[node]};
             TRY(array_push(&packed->pins, pin));
         }
     }

@@ -37,8 +37,8 @@ static Status put_shell(Tables *tables, int object, const Collider *shell, int f
     int count = surface->positions.count;
     const Vec3 *positions = surface->positions.items;
     if (shell->sequence.count > 0) {
-        positions =
-            shell->sequence.items + count * int_min(frame, shell->sequence.count / count - 1);
+        positions = shell->sequence.items +
+                    count * int_min(frame - shell->first_frame, shell->sequence.count / count - 1);
     }
     TRY(tables_open(tables, (TableShape){object, "points", 3, POINT_UNIT}, count, points));
     for (int i = 0; i < count; i++) {

@@ -3,6 +3,7 @@
 
 #include "debugtool/page/inputs.h"
 #include "scene/cache.h"
+#include "scene/cache/cue_file.h"
 
 typedef struct RunWork {
     Filling *filling;
@@ -98,6 +99,7 @@ static Status add_frame(RunWork *work, int frame)
         page_skip_step(page);
         return STATUS_OK;
     }
+    TRY(cue_restore(work->cache.directory.text, frame, &work->cache.scene, work->filling->error));
     TRY(put_state(work));
     return page_end_step(page, (PageStep){row.report.faces, frame, NULL});
 }

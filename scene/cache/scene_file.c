@@ -19,6 +19,10 @@ static Status put_input(ArchiveWriter *writer, const SceneInput *input)
     TRY(archive_put_array(writer, group, "polygon_sizes", COLUMN_INTS, &polygons->sizes));
     TRY(archive_put_array(writer, group, "corners", COLUMN_INTS, &polygons->corners));
     TRY(archive_put_array(writer, group, "corner_uvs", COLUMN_INTS, &polygons->corner_uvs));
+    const InputMarks *marks = &input->marks;
+    TRY(archive_put_array(writer, group, "pin_weights", COLUMN_DOUBLES, &marks->pin_weights));
+    TRY(archive_put_array(writer, group, "detail", COLUMN_DOUBLES, &marks->detail));
+    TRY(archive_put_array(writer, group, "kept_edges", COLUMN_INTS, &marks->kept_edges));
     return archive_put_array(writer, group, "uvs", COLUMN_DOUBLES, &polygons->uvs);
 }
 
@@ -33,6 +37,10 @@ static Status get_input(Archive *archive, SceneInput *input)
     TRY(archive_get_array(archive, group, "corners", COLUMN_INTS, &polygons->corners));
     TRY(archive_get_array(archive, group, "corner_uvs", COLUMN_INTS, &polygons->corner_uvs));
     TRY(archive_get_array(archive, group, "uvs", COLUMN_DOUBLES, &polygons->uvs));
+    InputMarks *marks = &input->marks;
+    TRY(archive_get_array(archive, group, "pin_weights", COLUMN_DOUBLES, &marks->pin_weights));
+    TRY(archive_get_array(archive, group, "detail", COLUMN_DOUBLES, &marks->detail));
+    TRY(archive_get_array(archive, group, "kept_edges", COLUMN_INTS, &marks->kept_edges));
     return archive_get_array(archive, group, "sequence", COLUMN_DOUBLES, &input->sequence);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "scene/cache/cue_file.h"
 #include "scene/cache/layout.h"
 #include "scene/cache/scene_file.h"
 
@@ -180,8 +181,8 @@ static Status begin_run(CacheWriter *writer, Error *error)
     return save_scene(writer, error);
 }
 
-Status cache_writer_save(CacheWriter *writer, const State *state, const FrameReport *report,
-                         const WarningArray *warnings, Error *error)
+Status cache_writer_save(CacheWriter *writer, const State *state, const Cue *cue,
+                         const FrameReport *report, const WarningArray *warnings, Error *error)
 {
     if (state->frame == 0 && !writer->is_resumed) {
         TRY(begin_run(writer, error));
@@ -189,6 +190,7 @@ Status cache_writer_save(CacheWriter *writer, const State *state, const FrameRep
     Path path;
     TRY(layout_frame(writer->directory.text, FRAME_STATE, state->frame, &path, error));
     TRY(frame_put(&writer->encoder, writer->links, state, report, warnings, &writer->scratch));
+    TRY(cue_put(&writer->encoder, &writer->scene->channels, cue));
     return archive_save(&writer->encoder, path.text, &writer->checksum, error);
 }
 

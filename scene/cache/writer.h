@@ -44,9 +44,9 @@ Status cache_writer_find(CacheWriter *writer, int frame, bool *is_found, FrameRo
 /* Replaces `state` with that of a frame that was found. */
 Status cache_writer_load(CacheWriter *writer, int frame, State *state, Error *error);
 
-/* Writes the next frame. */
-Status cache_writer_save(CacheWriter *writer, const State *state, const FrameReport *report,
-                         const WarningArray *warnings, Error *error);
+/* Writes the next frame, with what a host gave for it. */
+Status cache_writer_save(CacheWriter *writer, const State *state, const Cue *cue,
+                         const FrameReport *report, const WarningArray *warnings, Error *error);
 
 /* Goes on to the frame after the one just found or saved. */
 void cache_writer_pass(CacheWriter *writer);

@@ -1,10 +1,7 @@
-#include <jansson.h>
-#include <pleat.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/array.h"
-#include "tests/support/scratch.h"
+#include "tests/modifier/hosting.h"
 
 #define CPU "{\"device\": \"cpu\", \"threads\": 1}"
 
@@ -14,19 +11,6 @@ static const int32_t SIZES[] = {4, 3};
 static const int32_t CORNERS[] = {1, 2, 3, 4, 2, 5, 3};
 static const double UVS[] = {0, 0, 1, 0, 1, 1, 0, 1, 5, 0, 6, 0.5, 5, 1};
 static const int32_t CORNER_UVS[] = {0, 1, 2, 3, 4, 5, 6};
-
-static void check(Pleat *pleat, PleatStatus status)
-{
-    if (status != PLEAT_OK) {
-        fail_msg("%s", pleat_error(pleat));
-    }
-}
-
-static void check_refused(Pleat *pleat, PleatStatus status, const char *message)
-{
-    assert_int_equal(status, PLEAT_BAD_INPUT);
-    assert_contains(pleat_error(pleat), message);
-}
 
 static Pleat *make_house(void)
 {
@@ -54,15 +38,6 @@ static const int32_t *get_ints(Pleat *pleat, PleatInts array, size_t *count)
     const int32_t *values = NULL;
     check(pleat, pleat_get_ints(pleat, "cloths.0", array, &values, count));
     return values;
-}
-
-static json_t *query(Pleat *pleat, const char *topic)
-{
-    const char *text = NULL;
-    check(pleat, pleat_query(pleat, topic, &text));
-    json_t *value = json_loads(text, 0, NULL);
-    assert_non_null(value);
-    return value;
 }
 
 static void assert_same_positions(Pleat *a, Pleat *b)

@@ -1,4 +1,5 @@
 /* Files of released formats, which every later version must still open. */
+#include "scene/animation/apply.h"
 #include "scene/cache.h"
 #include "tests/support/check.h"
 
@@ -30,7 +31,7 @@ static void check_cloth(const Cloth *cloth)
     assert_true(isinf(cloth->pins.items[1].until));
 }
 
-static void check_scene(const Scene *scene)
+static void check_scene(Scene *scene)
 {
     const Model *model = &scene->model;
     assert_int_equal(scene->frames, 2);
@@ -51,7 +52,8 @@ static void check_scene(const Scene *scene)
     assert_vec3(colliders[1].surface.positions.items[2], 7, 3, 0);
     assert_vec3(motion_pose(&colliders[1].motion, 0).shift, 1, 0, 0);
     assert_near(colliders[1].friction, 0.3, 0);
-    assert_vec3(colliders[2].sequence.items[8], 0, 1, -1);
+    assert_ok(scene_cue_frame(scene, 2, &(Cue){0}, &(Cue){0}));
+    assert_vec3(colliders[2].sequence.items[5], 0, 1, -1);
 }
 
 TEST(a_scene_of_version_1_means_what_it_did)

@@ -26,7 +26,7 @@ static void place_sequence(const Collider *collider, double frame, Vec3 *points)
 {
     int count = collider->surface.positions.count;
     int last = collider->sequence.count / count - 1;
-    double held = clamped(frame, 0, last);
+    double held = clamped(frame - collider->first_frame, 0, last);
     int before = (int)held;
     const Vec3 *earlier = collider->sequence.items + (size_t)before * (size_t)count;
     const Vec3 *later = before < last ? earlier + count : earlier;
@@ -42,7 +42,7 @@ static void pose_collider(const Surfaces *surfaces, int object, double time, Vec
     const Vec3 *unposed = points;
     if (collider->kind == COLLIDER_PLANE) {
         place_plane(collider, points);
-    } else if (collider->sequence.count > 0) {
+    } else if (collider->sequence.count > 0 && time > 0) {
         place_sequence(collider, time * surfaces->model->fps, points);
     } else {
         unposed = collider->surface.positions.items;

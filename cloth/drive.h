@@ -1,0 +1,40 @@
+/* What an animated or painted input asks of an object in the frame that is being made. */
+#pragma once
+
+#include "base/array.h"
+
+/* Each array goes by the input's positions, as mended, or is empty. A zeroed Drive asks nothing. */
+typedef struct Drive {
+    Vec3Array starts; /* where the input is as the frame starts; empty if it stands still */
+    Vec3Array ends;
+    DoubleArray pin_weights; /* from 0 (free) to 1 (held) */
+} Drive;
+
+void drive_free(Drive *drive);
+
+/* A weight this high is a full pin. Painting seldom reaches 1 exactly. */
+#define FULL_PIN_WEIGHT 0.999
+
+/* A point of the input over one frame. */
+typedef struct PinTarget {
+    Vec3 start;
+    Vec3 velocity;
+    double weight;
+} PinTarget;
+
+/* The point at a weighted sum of three positions, of which `still` has the place at the start. */
+PinTarget drive_target(const Drive *drive, const int positions[3], const double weights[3],
+                       Vec3 still, double fps);
+
+static inline Vec3 pin_target_at(const PinTarget *target, double seconds_into_frame)
+{
+    return vec3_add_scaled(target->start, target->velocity, seconds_into_frame);
+}
+
+/* A soft pin is a damped spring on each kilogram, so that it holds alike on any mesh. */
+typedef struct PinSpring {
+    double stiffness; /* N/m for each kg */
+    double damping;   /* N s/m for each kg */
+} PinSpring;
+
+PinSpring pin_spring(double weight);

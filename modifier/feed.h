@@ -1,0 +1,30 @@
+/* What a host sets during a run, on its way into the frames. */
+#pragma once
+
+#include "modifier/pleat.h"
+#include "scene/scene.h"
+
+/* A zeroed Feed is that of frame 0, where a host has set nothing. */
+typedef struct Feed {
+    Cue wanted; /* set since the last advance */
+    Cue made;   /* of the frame last simulated: what was wanted, and else what held before it */
+    Cue held;   /* of the frame before the next to be simulated, unless that is not `held_frame` */
+    int held_frame;
+} Feed;
+
+void feed_free(Feed *feed);
+
+/* As pleat_set and pleat_set_doubles. A failure changes nothing. */
+Status feed_setting(Feed *feed, const Scene *scene, const char *path, const char *json,
+                    Error *error);
+Status feed_doubles(Feed *feed, const Scene *scene, const char *object, PleatDoubles array,
+                    const double *values, size_t count, Error *error);
+
+/* Readies the scene's model for simulating `frame`. If the frame before was not simulated by this
+ * run, it is in `directory`. */
+Status feed_frame(Feed *feed, Scene *scene, int frame, const char *directory, Error *error);
+/* Once that frame is finished. */
+void feed_keep(Feed *feed, int frame);
+
+/* The failure of whatever else is set during a run. */
+Status fail_during_run(const char *what, Error *error);

@@ -1,0 +1,8 @@
+/* Brings the channels' values into the Model, which is all that a simulation sees. */
+#pragma once
+
+#include "scene/scene.h"
+
+/* Readies the model for making `frame`, from the host's cues of the frame before it and of itself.
+ * The model depends on these alone, not on earlier calls. */
+Status scene_cue_frame(Scene *scene, int frame, const Cue *before, const Cue *now);

@@ -1,0 +1,137 @@
+#include "scene/animation/channel.h"
+
+#include <string.h>
+
+#include "scene/reader.h"
+
+void channels_free(ChannelArray *channels)
+{
+    for (int channel = 0; channel < channels->count; channel++) {
+        array_free(&channels->items[channel].frames);
+    }
+    array_free(channels);
+}
+
+int channels_find(const ChannelArray *channels, const char *object, ChannelKind kind)
+{
+    for (int index = 0; index < channels->count; index++) {
+        const Channel *channel = &channels->items[index];
+        if (channel->kind == kind && strcmp(channel->object, object) == 0) {
+            return index;
+        }
+    }
+    return -1;
+}
+
+const char *channel_key(ChannelKind kind)
+{
+    static const char *const KEYS[] = {
+        [CHANNEL_GRAVITY] = "gravity",     [CHANNEL_WIND] = "wind",
+        [CHANNEL_POSITIONS] = "positions", [CHANNEL_PIN_WEIGHTS] = "pin_weights",
+        [CHANNEL_DETAIL] = "detail",
+    };
+    return KEYS[kind];
+}
+
+Range channel_range(ChannelKind kind)
+{
+    switch (kind) {
+    case CHANNEL_GRAVITY:
+        return (Range){-1e6, 1e6, " m/s^2"};
+    case CHANNEL_WIND:
+        return SPEED_RANGE;
+    case CHANNEL_POSITIONS:
+        return COORDINATE_RANGE;
+    default:
+        return (Range){0, 1, NULL};
+    }
+}
+
+/* Positions have their range in the world. */
+static double number_to_check(const Channel *channel, const double *values, size_t index)
+{
+    if (channel->kind != CHANNEL_POSITIONS) {
+        return values[index];
+    }
+    const double *point = values + index - index % 3;
+    Vec3 placed = place_point(&channel->placing, vec3(point[0], point[1], point[2]));
+    return (double[3]){placed.x, placed.y, placed.z}[index % 3];
+}
+
+Status channel_check(const Channel *channel, const double *values, size_t count, Error *error)
+{
+    const char *key = channel_key(channel->kind);
+    size_t per_node = channel->kind == CHANNEL_POSITIONS ? 3 : 1;
+    if (count != (size_t)channel->width || !values) {
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: its mesh has %zu nodes, so its %s must be %d numbers, not %zu",
+                    channel->object, channel->width / per_node, key, channel->width,
+                    values ? count : 0);
+    }
+    Range range = channel_range(channel->kind);
+    for (size_t index = 0; index < count; index++) {
+        double number = number_to_check(channel, values, index);
+        if (!(number >= range.low && number <= range.high)) {
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "%s: its %s must be from %g to %g%s, but node %zu has %g", channel->object,
+                        key, range.low, range.high, range.unit ? range.unit : "", index / per_node,
+                        number);
+        }
+    }
+    return STATUS_OK;
+}
+
+void cue_free(Cue *cue)
+{
+    for (int channel = 0; channel < cue->count; channel++) {
+        array_free(&cue->items[channel]);
+    }
+    array_free(cue);
+}
+
+void cue_clear(Cue *cue)
+{
+    for (int channel = 0; channel < cue->count; channel++) {
+        cue->items[channel].count = 0;
+    }
+}
+
+Status cue_set(Cue *cue, int channel, const double *values, int count)
+{
+    while (cue->count <= channel) {
+        TRY(array_push(cue, (DoubleArray){0}));
+    }
+    DoubleArray *value = &cue->items[channel];
+    TRY(array_reserve(value, count));
+    value->count = 0;
+    return array_append(value, values, count);
+}
+
+Status cue_overlay(Cue *cue, const Cue *over)
+{
+    for (int channel = 0; channel < over->count; channel++) {
+        const DoubleArray *value = &over->items[channel];
+        if (value->count > 0) {
+            TRY(cue_set(cue, channel, value->items, value->count));
+        }
+    }
+    return STATUS_OK;
+}
+
+bool cue_has(const Cue *cue, int channel)
+{
+    return channel < cue->count && cue->items[channel].count > 0;
+}
+
+const double *cue_value(const Cue *cue, const ChannelArray *channels, int channel, int frame)
+{
+    if (cue_has(cue, channel)) {
+        return cue->items[channel].items;
+    }
+    const DoubleArray *frames = &channels->items[channel].frames;
+    int width = channels->items[channel].width;
+    if (frames->count == 0) {
+        return NULL;
+    }
+    return frames->items + (size_t)width * (size_t)int_min(frame, frames->count / width - 1);
+}

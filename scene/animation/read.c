@@ -1,0 +1,176 @@
+#include "scene/animation/read.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+static const Range INDEX_RANGE = {INT_MIN, INT_MAX, NULL};
+
+/* A list of `width` numbers, or a list of such lists with one for each frame. */
+static Status read_frames(const Field *object, ChannelKind kind, int width, DoubleArray *frames)
+{
+    Field field = field_member(object, channel_key(kind));
+    if (!field.value) {
+        return STATUS_OK;
+    }
+    bool has_many = json_is_array(json_array_get(field.value, 0));
+    int count = has_many ? (int)json_array_size(field.value) : 1;
+    frames->count = 0;
+    for (int frame = 0; frame < count; frame++) {
+        Field item = has_many ? field_item(&field, frame) : field;
+        int first = frames->count;
+        TRY(array_resize(frames, (int64_t)first + width));
+        TRY(field_as_numbers(&item, channel_range(kind), width, frames->items + first));
+    }
+    return STATUS_OK;
+}
+
+/* Appends a copy of `channel` with a copy of these numbers as its frames. */
+static Status add_channel(Scene *scene, Channel channel, const double *values, int64_t count)
+{
+    TRY(array_push(&scene->channels, channel));
+    return array_append(&scene->channels.items[scene->channels.count - 1].frames, values, count);
+}
+
+static Status add_vector_channel(const Field *object, Channel channel, Scene *scene)
+{
+    channel.width = 3;
+    TRY(add_channel(scene, channel, NULL, 0));
+    return read_frames(object, channel.kind, channel.width,
+                       &scene->channels.items[scene->channels.count - 1].frames);
+}
+
+static Status read_world_vector(const Field *root, ChannelKind kind, Vec3 usual, Scene *scene)
+{
+    Field field = field_member(root, channel_key(kind));
+    if (!field.value) {
+        TRY(field_settle(&field, json_vec3(usual)));
+    }
+    return add_vector_channel(root, (Channel){.owner = OWNER_WORLD, .kind = kind}, scene);
+}
+
+Status read_world_channels(const Field *root, Scene *scene)
+{
+    TRY(read_world_vector(root, CHANNEL_GRAVITY, scene->model.gravity, scene));
+    return read_world_vector(root, CHANNEL_WIND, scene->model.wind, scene);
+}
+
+static Status read_weights(const Field *item, ChannelKind kind, const SceneInput *input,
+                           DoubleArray *weights)
+{
+    Channel channel = {.kind = kind, .width = input->file.surface.positions.count};
+    (void)snprintf(channel.object, sizeof channel.object, "%s", input->object);
+    TRY(read_frames(item, kind, channel.width, weights));
+    (void)json_object_del(item->value, channel_key(kind));
+    if (weights->count % channel.width != 0) {
+        return channel_check(&channel, weights->items, weights->count, item->error);
+    }
+    for (int first = 0; first < weights->count; first += channel.width) {
+        TRY(channel_check(&channel, weights->items + first, channel.width, item->error));
+    }
+    return STATUS_OK;
+}
+
+static Status read_edge(const Field *field, Segment *edge)
+{
+    if (json_array_size(field->value) != 2) {
+        return FIELD_FAIL(field, "must be the two nodes of an edge, as in [4, 5]");
+    }
+    for (int end = 0; end < 2; end++) {
+        Field node = field_item(field, end);
+        TRY(field_as_integer(&node, INDEX_RANGE, &edge->ends[end]));
+    }
+    return STATUS_OK;
+}
+
+static Status read_kept_edges(const Field *item, int nodes, SegmentArray *edges)
+{
+    Field list = field_member(item, "kept_edges");
+    if (list.value) {
+        int count = 0;
+        TRY(field_list(&list, &count));
+        TRY(array_resize(edges, count));
+    }
+    for (int index = 0; index < edges->count; index++) {
+        Field field = field_item(&list, index);
+        Segment *edge = &edges->items[index];
+        TRY(list.value ? read_edge(&field, edge) : STATUS_OK);
+        for (int end = 0; end < 2; end++) {
+            if (edge->ends[end] < 0 || edge->ends[end] >= nodes) {
+                return FIELD_FAIL(&field, "uses node %d, but the mesh has %d, counted from 0",
+                                  edge->ends[end], nodes);
+            }
+        }
+    }
+    (void)json_object_del(item->value, "kept_edges");
+    return STATUS_OK;
+}
+
+Status read_marks(const Field *item, SceneInput *input)
+{
+    InputMarks *marks = &input->marks;
+    TRY(read_weights(item, CHANNEL_PIN_WEIGHTS, input, &marks->pin_weights));
+    TRY(read_weights(item, CHANNEL_DETAIL, input, &marks->detail));
+    return read_kept_edges(item, input->file.surface.positions.count, &marks->kept_edges);
+}
+
+/* It is written back only when true, so scenes from before the key keep their identity. */
+static Status read_animated(const Field *item, bool *is_animated)
+{
+    TRY(field_flag(item, "animated", is_animated));
+    if (!*is_animated) {
+        (void)json_object_del(item->value, "animated");
+    }
+    return STATUS_OK;
+}
+
+static Status add_position_channel(const Field *item, Channel channel, const SceneInput *input,
+                                   Scene *scene)
+{
+    bool is_animated = false;
+    TRY(read_animated(item, &is_animated));
+    bool has_sequence = input->sequence.count > 0;
+    if (!is_animated && !has_sequence) {
+        return STATUS_OK;
+    }
+    channel.kind = CHANNEL_POSITIONS;
+    channel.is_closed = !is_animated;
+    channel.width = 3 * input->file.surface.positions.count;
+    TRY(read_placing(item, &channel.placing));
+    const Vec3Array *points = has_sequence ? &input->sequence : &input->file.surface.positions;
+    const double *numbers = (const void *)points->items;
+    channel.first_change = INT_MAX;
+    for (int frame = points->count / (channel.width / 3) - 1; frame >= 0; frame--) {
+        const double *value = numbers + (size_t)frame * (size_t)channel.width;
+        TRY(channel_check(&channel, value, channel.width, item->error));
+        if (memcmp(value, numbers, channel.width * sizeof *value) != 0) {
+            channel.first_change = frame;
+        }
+    }
+    return add_channel(scene, channel, numbers, 3LL * points->count);
+}
+
+Status read_object_channels(const Field *item, ChannelOwner owner, const SceneInput *input,
+                            Scene *scene)
+{
+    Channel channel = {.owner = owner, .index = item->index};
+    (void)snprintf(channel.object, sizeof channel.object, "%s", input->object);
+    TRY(add_position_channel(item, channel, input, scene));
+    const InputMarks *marks = &input->marks;
+    if (owner == OWNER_COLLIDER) {
+        bool has_marks =
+            marks->pin_weights.count > 0 || marks->detail.count > 0 || marks->kept_edges.count > 0;
+        return has_marks ? FIELD_FAIL(item, "is a collider, which takes no weights or kept edges")
+                         : STATUS_OK;
+    }
+    channel.width = input->file.surface.positions.count;
+    channel.kind = CHANNEL_PIN_WEIGHTS;
+    TRY(add_channel(scene, channel, marks->pin_weights.items, marks->pin_weights.count));
+    if (owner != OWNER_CLOTH) {
+        return STATUS_OK;
+    }
+    channel.kind = CHANNEL_DETAIL;
+    TRY(add_channel(scene, channel, marks->detail.items, marks->detail.count));
+    channel.kind = CHANNEL_WIND;
+    return add_vector_channel(item, channel, scene);
+}

@@ -1,0 +1,15 @@
+/* Reads the keys that make a scene's channels, and those that mark an input's nodes and edges. */
+#pragma once
+
+#include "scene/reader.h"
+
+/* `gravity` and `wind`, whose defaults are in the model. */
+Status read_world_channels(const Field *root, Scene *scene);
+
+/* Moves `pin_weights`, `detail` and `kept_edges` from the item's settings into its input, where
+ * they replace any that were given as arrays; then checks them all. */
+Status read_marks(const Field *item, SceneInput *input);
+
+/* Reads `animated`, and a cloth's `wind`. Adds the channels of an item that has this input. */
+Status read_object_channels(const Field *item, ChannelOwner owner, const SceneInput *input,
+                            Scene *scene);

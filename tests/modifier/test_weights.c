@@ -1,0 +1,232 @@
+/* Pin weights, painted detail, kept edges and winds, against closed forms. */
+#include "tests/modifier/hosting.h"
+
+#define STILL_AIR "'air_density': 0, 'frames': 99"
+
+static double half(Vec3 position)
+{
+    (void)position;
+    return 0.5;
+}
+
+static double most(Vec3 position)
+{
+    (void)position;
+    return 0.75;
+}
+
+static double far_edge(Vec3 position)
+{
+    return position.y == 1;
+}
+
+static double nothing(Vec3 position)
+{
+    (void)position;
+    return 0;
+}
+
+static double mean_height(Pleat *pleat)
+{
+    Vec3Array points = get_points(pleat, PLEAT_INPUT_POSITIONS);
+    double sum = 0;
+    for (int node = 0; node < points.count; node++) {
+        sum += points.items[node].z;
+    }
+    return sum / points.count;
+}
+
+static double sag_of(const char *settings, int cells, Paint *paint, int frames)
+{
+    Sheet sheet = sheet_make(cells);
+    Pleat *pleat = host_sheet(settings, &sheet);
+    check(pleat, give_weights(pleat, PLEAT_PIN_WEIGHTS, &sheet, paint));
+    check(pleat, start_in(pleat, NULL, NULL));
+    advance_by(pleat, frames);
+    double sag = -mean_height(pleat);
+    pleat_destroy(pleat);
+    sheet_free(&sheet);
+    return sag;
+}
+
+TEST(soft_pins_sag_as_the_manual_says_on_any_mesh_and_fabric)
+{
+    const char *cotton = "{" STILL_AIR ", 'cloths': [{'remesh': {'mode': 'off'}}]}";
+    const char *leather = "{" STILL_AIR ", 'cloths': [{'material': 'leather'}]}";
+    assert_near(sag_of(cotton, 2, half, 30), 0.05, 5e-4);
+    assert_near(sag_of(cotton, 12, half, 30), 0.05, 5e-4);
+    assert_near(sag_of(leather, 3, half, 30), 0.05, 5e-4);
+    assert_near(sag_of(cotton, 3, most, 30), 0.05 / 9, 1e-4);
+}
+
+static double middle_spot(Vec3 position)
+{
+    return position.x == 0.5 && position.y == 0.5 ? 0.9 : 0;
+}
+
+TEST(remeshing_does_not_lose_a_small_soft_pin)
+{
+    const char *settings = "{" STILL_AIR ", 'cloths': [{'remesh': {'min_edge': 0.05}}]}";
+    Sheet sheet = sheet_make(16);
+    Pleat *pleat = host_sheet(settings, &sheet);
+    check(pleat, give_weights(pleat, PLEAT_PIN_WEIGHTS, &sheet, middle_spot));
+    check(pleat, start_in(pleat, NULL, NULL));
+    advance_by(pleat, 10);
+    double free_fall = 9.81 / 2 * square(10.0 / 24);
+    assert_above(get_points(pleat, PLEAT_INPUT_POSITIONS).items[8 * 17 + 8].z, -free_fall / 2);
+    pleat_destroy(pleat);
+    sheet_free(&sheet);
+}
+
+TEST(full_pins_follow_the_input_on_a_remeshed_cloth_and_let_go_at_zero)
+{
+    Sheet sheet = sheet_make(2);
+    Pleat *pleat =
+        host_sheet("{'cloths': [{'animated': true, 'remesh': {'min_edge': 0.08}}]}", &sheet);
+    check(pleat, give_weights(pleat, PLEAT_PIN_WEIGHTS, &sheet, far_edge));
+    check(pleat, start_in(pleat, NULL, NULL));
+    for (int frame = 1; frame <= 4; frame++) {
+        check(pleat, give_shifted(pleat, CLOTH, &sheet, vec3(0, 0.01 * frame, 0.05 * frame)));
+        advance_by(pleat, 1);
+    }
+    Vec3Array points = get_points(pleat, PLEAT_POSITIONS);
+    Vec3Array velocities = get_points(pleat, PLEAT_VELOCITIES);
+    int held = 0;
+    for (int node = 0; node < points.count; node++) {
+        if (hypot(points.items[node].y - 1.04, points.items[node].z - 0.2) < 1e-12) {
+            assert_near(velocities.items[node].z, 0.05 * 24, 1e-9);
+            held++;
+        }
+    }
+    assert_above(held, 5); /* the input has three */
+    check(pleat, give_weights(pleat, PLEAT_PIN_WEIGHTS, &sheet, nothing));
+    advance_by(pleat, 12);
+    assert_below(get_points(pleat, PLEAT_INPUT_POSITIONS).items[7].z, 0);
+    pleat_destroy(pleat);
+    sheet_free(&sheet);
+}
+
+TEST(soft_pins_keep_pace_with_a_steadily_moving_input)
+{
+    Sheet sheet = sheet_make(2);
+    Pleat *pleat = host_sheet("{" STILL_AIR ", 'gravity': [0, 0, 0], 'cloths': "
+                              "[{'animated': true, 'remesh': {'mode': 'off'}}]}",
+                              &sheet);
+    check(pleat, give_weights(pleat, PLEAT_PIN_WEIGHTS, &sheet, half));
+    check(pleat, start_in(pleat, NULL, NULL));
+    for (int frame = 1; frame <= 30; frame++) {
+        check(pleat, give_shifted(pleat, CLOTH, &sheet, vec3(0, 0, 0.1 * frame)));
+        advance_by(pleat, 1);
+        assert_true(frame != 2 || mean_height(pleat) < 0.15);
+    }
+    assert_near(mean_height(pleat), 3, 1e-3);
+    pleat_destroy(pleat);
+    sheet_free(&sheet);
+}
+
+static double left_half(Vec3 position)
+{
+    return position.x <= 0.5;
+}
+
+/* Of the edges that start between these values of x. */
+static double longest_edge(Pleat *pleat, double from, double to)
+{
+    Vec3Array points = get_points(pleat, PLEAT_POSITIONS);
+    IntArray corners = get_indices(pleat, PLEAT_CORNER_NODES);
+    double longest = 0;
+    for (int corner = 0; corner < corners.count; corner++) {
+        Vec3 start = points.items[corners.items[corner]];
+        Vec3 end = points.items[corners.items[corner - corner % 3 + (corner + 1) % 3]];
+        if (start.x >= from && start.x <= to) {
+            longest = larger(longest, vec3_distance(start, end));
+        }
+    }
+    return longest;
+}
+
+TEST(painted_detail_runs_from_the_coarsest_edge_to_the_finest)
+{
+    Sheet sheet = sheet_make(8);
+    Pleat *pleat = host_sheet("{'gravity': [0, 0, 0], 'cloths': "
+                              "[{'remesh': {'min_edge': 0.04, 'max_edge': 0.36}}]}",
+                              &sheet);
+    check(pleat, give_weights(pleat, PLEAT_DETAIL_WEIGHTS, &sheet, left_half));
+    check(pleat, start_in(pleat, NULL, NULL));
+    assert_below(longest_edge(pleat, 0, 0.45), 0.04 * 1.001);
+    assert_above(longest_edge(pleat, 0.9, 1), 0.15);
+    check(pleat, give_weights(pleat, PLEAT_DETAIL_WEIGHTS, &sheet, half));
+    advance_by(pleat, 7);
+    assert_below(longest_edge(pleat, 0, 1), 0.12 * 1.001);
+    assert_above(longest_edge(pleat, 0, 0.3), 0.06);
+    pleat_destroy(pleat);
+    sheet_free(&sheet);
+}
+
+static int faces_across(Pleat *pleat, double x)
+{
+    Vec3Array points = get_points(pleat, PLEAT_POSITIONS);
+    IntArray corners = get_indices(pleat, PLEAT_CORNER_NODES);
+    int count = 0;
+    for (int first = 0; first < corners.count; first += 3) {
+        double low = INFINITY;
+        double high = -INFINITY;
+        for (int corner = first; corner < first + 3; corner++) {
+            low = smaller(low, points.items[corners.items[corner]].x);
+            high = larger(high, points.items[corners.items[corner]].x);
+        }
+        count += low < x - 1e-9 && high > x + 1e-9;
+    }
+    return count;
+}
+
+TEST(no_face_crosses_a_kept_line)
+{
+    Sheet sheet = sheet_make(8);
+    Pleat *pleat =
+        host_sheet("{'cloths': [{'remesh': {'mode': 'static', 'min_edge': 0.3}}]}", &sheet);
+    check(pleat, start_in(pleat, NULL, NULL));
+    assert_above(faces_across(pleat, 3.0 / 8), 0);
+    check(pleat, pleat_finish(pleat));
+    int32_t edges[18] = {0, 80}; /* the first pair is no edge */
+    for (int end = 2; end < 18; end++) {
+        edges[end] = 3 + 9 * ((end - 1) / 2);
+    }
+    check(pleat, pleat_set_ints(pleat, CLOTH, PLEAT_KEPT_EDGES, edges, 18));
+    check(pleat, start_in(pleat, NULL, NULL));
+    assert_int_equal(faces_across(pleat, 3.0 / 8), 0);
+    pleat_destroy(pleat);
+    sheet_free(&sheet);
+}
+
+TEST(gravity_and_winds_hold_from_the_next_frame)
+{
+    Sheet sheet = sheet_make(2);
+    Pleat *pleat =
+        host_sheet("{'gravity': [0, 0, 0], 'cloths': [{'remesh': {'mode': 'off'}}]}", &sheet);
+    check(pleat, start_in(pleat, NULL, NULL));
+    advance_by(pleat, 1);
+    assert_near(mean_height(pleat), 0, 0);
+    check(pleat, pleat_set(pleat, "gravity", "[0, 0, -4]"));
+    check(pleat, pleat_set(pleat, "wind", "[0, 0, 1]"));
+    check(pleat, pleat_set(pleat, "cloths.0.wind", "[0, 0, 2]"));
+    advance_by(pleat, 36);
+    double falling_speed = sqrt(2 * 0.187 * 4 / 1.2);
+    assert_near(get_points(pleat, PLEAT_VELOCITIES).items[4].z, 3 - falling_speed, 0.02);
+    pleat_destroy(pleat);
+    sheet_free(&sheet);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(soft_pins_sag_as_the_manual_says_on_any_mesh_and_fabric),
+        cmocka_unit_test(remeshing_does_not_lose_a_small_soft_pin),
+        cmocka_unit_test(full_pins_follow_the_input_on_a_remeshed_cloth_and_let_go_at_zero),
+        cmocka_unit_test(soft_pins_keep_pace_with_a_steadily_moving_input),
+        cmocka_unit_test(painted_detail_runs_from_the_coarsest_edge_to_the_finest),
+        cmocka_unit_test(no_face_crosses_a_kept_line),
+        cmocka_unit_test(gravity_and_winds_hold_from_the_next_frame),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
