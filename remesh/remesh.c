@@ -10,9 +10,6 @@ static const Rules ADAPTIVE_RULES = {.split_above = 1, .collapse_below = 0.9, .f
 /* How far the mesh may leave the input, as a share of `min_edge`. */
 static const double INPUT_TOLERANCE = 0.1;
 
-/* The area of a face, over the square of the longest edge allowed, that remeshing ends up with. */
-static const double TYPICAL_FACE_AREA = 0.25;
-
 /* Adaptive cloth is at its finest only in places, so `min_edge` is refused only when it would
  * take this many faces everywhere. */
 static const double ABSURD_FACES = 1e9;
@@ -39,6 +36,7 @@ void remesher_free(Remesher *remesher)
     node_queue_free(&remesher->touched);
     node_queue_free(&remesher->collapses);
     array_free(&remesher->round);
+    array_free(&remesher->order);
     array_free(&remesher->marks);
     array_free(&remesher->areas);
     mesh_diff_free(&remesher->diff);
@@ -70,16 +68,15 @@ static Status check_face_count(const Reference *reference, const char *name, dou
 
 static Status check_static(const Reference *reference, RemeshSettings settings, Error *error)
 {
-    double length = settings.min_edge;
     if (settings.min_edge_v != 0) {
         TRY(check_length("the edge length along v", settings.min_edge_v, error));
         if (!reference_has_uvs(reference)) {
             return FAIL(error, STATUS_BAD_INPUT,
                         "two edge lengths apply along u and v, but the mesh has no UVs; give one");
         }
-        length = sqrt(settings.min_edge) * sqrt(settings.min_edge_v);
     }
-    return check_face_count(reference, "an edge length", length, FACE_LIMIT, error);
+    return check_face_count(reference, "an edge length", static_edge_length(settings), FACE_LIMIT,
+                            error);
 }
 
 static Status check_dynamic(const Reference *reference, RemeshSettings settings, Error *error)

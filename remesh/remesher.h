@@ -1,6 +1,7 @@
 /* What the parts of a remesh share. For this folder only. */
 #pragma once
 
+#include "base/sort.h"
 #include "mesh/operations.h"
 #include "remesh/node_queue.h"
 #include "remesh/reference/search.h"
@@ -48,6 +49,7 @@ struct Remesher {
     NodeQueue touched;     /* whose Faces an operation has changed */
     NodeQueue collapses;   /* to look at in the next round */
     NodeHandleArray round; /* being looked at */
+    KeyedArray order;      /* Node slots, as values */
     ByteArray marks;       /* by slot: what a survey found */
 
     MeshDiff diff;
@@ -61,6 +63,16 @@ enum {
     /* About 6 GB, and far more than can be simulated. */
     FACE_LIMIT = 20000000
 };
+
+/* The area of a face, over the square of the longest edge allowed, that remeshing ends up with. */
+#define TYPICAL_FACE_AREA 0.25
+
+/* Of a static remesh: the geometric mean, if it has two. */
+static inline double static_edge_length(RemeshSettings settings)
+{
+    return settings.min_edge_v == 0 ? settings.min_edge
+                                    : sqrt(settings.min_edge) * sqrt(settings.min_edge_v);
+}
 
 /* attempt.c: each does its operation if that harms nothing and the guard allows it. The handle
  * that comes back is unset, or `done` is false, if it did not. A forced split may harm shapes and
@@ -118,6 +130,13 @@ Status collapse_if_spare(Remesher *remesher, const Ring *ring, bool *done);
 Status queue_flips_around(Remesher *remesher, NodeHandle node);
 Status queue_split_if_long(Remesher *remesher, EdgeHandle edge);
 bool wants_flip(const Remesher *remesher, EdgeHandle edge);
+
+/* node_order.c: these empty `touched` into `order`. Its Nodes still count as queued. */
+Status order_touched_nodes(Remesher *remesher);
+Status order_all_nodes(Remesher *remesher);
+
+/* subdividing.c: leaves in `touched` the Nodes around which faces were not simply cut in four. */
+Status subdivide(Remesher *remesher);
 
 /* uniform.c */
 Status remesh_uniformly(Remesher *remesher);

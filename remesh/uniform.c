@@ -1,8 +1,6 @@
 /* Static remeshing, after Botsch and Kobbelt 2004. Bisection alone locks into a lattice with up to
  * 2.8 times the ideal faces. So the rounds aim a little under the limit and may overstep it, and
  * the last ones mend what is still too long. */
-#include "base/bounds.h"
-#include "base/sort.h"
 #include "remesh/metric.h"
 #include "remesh/remesher.h"
 
@@ -24,13 +22,17 @@ static const double FLIP_BAND = 0.01;
 /* A shorter move is not worth its tests. */
 static const double LEAST_MOVE = 0.035;
 
+/* A mesh that will have this many faces, and this many times the input's, is first made at twice
+ * the length, which takes a quarter of the work. On a smaller one, outlines would cost faces. */
+static const double SUBDIVIDED_FACES = 30000;
+static const double SUBDIVIDED_GROWTH = 8;
+
 enum {
     SHAPING_ROUNDS = 5,
     MENDING_ROUNDS = 2,
     /* All rounds are done on one patch of this many Nodes before the next, while it is in the
      * processor's cache. */
     PATCH_NODES = 512,
-    CURVE_BITS = 16, /* for each coordinate of the order that makes the patches */
 };
 
 /* So that an edge is still short enough once its ends are written with 9 digits. */
@@ -54,11 +56,12 @@ static Sym3 sizing_at(const Remesher *remesher, Address address)
     return sym3_add(in_plane, sym3_outer(normal, smaller(along_u, along_v)));
 }
 
-static void size_uniformly(Remesher *remesher)
+/* For edges `scale` times as long as the settings ask. */
+static void size_uniformly(Remesher *remesher, double scale)
 {
     FOR_EACH_VERT (remesher->mesh, handle) {
         Vert *vert = mesh_vert(remesher->mesh, handle);
-        vert->sizing = sizing_at(remesher, vert->address);
+        vert->sizing = sym3_scale(sizing_at(remesher, vert->address), 1 / square(scale));
     }
 }
 
@@ -174,65 +177,51 @@ static Status improve_patch(Remesher *remesher, const Keyed *patch, int count)
     return STATUS_OK;
 }
 
-/* The place along a Z curve (Morton 1966) of a point of the unit cube. */
-static uint64_t curve_key(Vec3 point)
-{
-    double coordinates[3] = {point.x, point.y, point.z};
-    uint64_t key = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        uint64_t bits = (uint64_t)(clamped(coordinates[axis], 0, 1) * ((1 << CURVE_BITS) - 1));
-        bits = (bits | bits << 16) & 0x0000ff0000ffU;
-        bits = (bits | bits << 8) & 0x00f00f00f00fU;
-        bits = (bits | bits << 4) & 0x0c30c30c30c3U;
-        bits = (bits | bits << 2) & 0x249249249249U;
-        key |= bits << axis;
-    }
-    return key;
-}
-
-/* Also marks every Node as queued. */
-static Status order_nodes(Remesher *remesher, KeyedArray *order)
-{
-    const Mesh *mesh = remesher->mesh;
-    const Vec3Array *input = &remesher->reference->surface.positions;
-    Bounds bounds = bounds_of(input->items, input->count);
-    double scale = 1 / vec3_distance(bounds.low, bounds.high);
-    node_queue_clear(&remesher->touched);
-    FOR_EACH_NODE (mesh, node) {
-        Vec3 point = vec3_scale(vec3_sub(mesh_node(mesh, node)->position, bounds.low), scale);
-        TRY(array_push(order, (Keyed){curve_key(point), (int)node.index}));
-        TRY(node_queue_add(&remesher->touched, node));
-    }
-    remesher->touched.nodes.count = 0;
-    return sort_keyed(order);
-}
-
 static Status improve_patch_by_patch(Remesher *remesher)
 {
-    KeyedArray order = {0};
-    Status status = order_nodes(remesher, &order);
-    for (int first = 0; first < order.count && status == STATUS_OK; first += PATCH_NODES) {
-        status =
-            improve_patch(remesher, order.items + first, int_min(PATCH_NODES, order.count - first));
+    const KeyedArray *order = &remesher->order;
+    for (int first = 0; first < order->count; first += PATCH_NODES) {
+        int count = int_min(PATCH_NODES, order->count - first);
+        TRY(improve_patch(remesher, order->items + first, count));
     }
-    array_free(&order);
-    return status;
+    return STATUS_OK;
 }
 
-static Status refine(Remesher *remesher)
+static Status refine(Remesher *remesher, double scale)
 {
-    size_uniformly(remesher);
+    size_uniformly(remesher, scale);
     TRY(survey_edges(remesher));
     TRY(flip_until_stable(remesher));
     return split_long_edges(remesher);
 }
 
-Status remesh_uniformly(Remesher *remesher)
+static Status shape(Remesher *remesher, double scale)
 {
     remesher->rules = rules_of_round(0);
-    size_uniformly(remesher);
+    size_uniformly(remesher, scale);
     TRY(collapse_short_edges(remesher));
-    TRY(refine(remesher));
+    TRY(refine(remesher, scale));
+    TRY(order_all_nodes(remesher));
     TRY(improve_patch_by_patch(remesher));
-    return refine(remesher);
+    return refine(remesher, scale);
+}
+
+/* Well-shaped faces stay so when each is cut in four, so only the rest need more work. */
+static Status shape_coarsely_and_subdivide(Remesher *remesher)
+{
+    TRY(shape(remesher, 2));
+    size_uniformly(remesher, 1);
+    TRY(subdivide(remesher));
+    TRY(order_touched_nodes(remesher));
+    TRY(improve_patch_by_patch(remesher));
+    return refine(remesher, 1);
+}
+
+Status remesh_uniformly(Remesher *remesher)
+{
+    double faces = remesher->reference->rest_area /
+                   (TYPICAL_FACE_AREA * square(static_edge_length(remesher->job->settings)));
+    return faces > larger(SUBDIVIDED_FACES, SUBDIVIDED_GROWTH * remesher->mesh->faces.count)
+               ? shape_coarsely_and_subdivide(remesher)
+               : shape(remesher, 1);
 }

@@ -84,6 +84,20 @@ TEST(seams_holes_and_threads_survive_refining_and_coarsening)
     }
 }
 
+TEST(a_mesh_that_is_subdivided_is_as_good_as_one_made_directly)
+{
+    Surface surfaces[] = {specimen_patchwork(12), specimen_torus(36, 18)};
+    for (int i = 0; i < ARRAY_LENGTH(surfaces); i++) {
+        double area = surface_area(&surfaces[i]);
+        double edge = sqrt(area) / 90;
+        Workpiece *piece = remeshed(surfaces[i], edge);
+        Measures measures = workpiece_measure(piece);
+        assert_below(piece->mesh.faces.count, 1.8 * ideal_faces(area, edge));
+        assert_below(measures.sharp_faces, piece->mesh.faces.count / 100.0);
+        workpiece_free(piece);
+    }
+}
+
 static double distance_to(const Surface *surface, Vec3 point)
 {
     double least = INFINITY;
@@ -208,6 +222,7 @@ int main(void)
         cmocka_unit_test(two_lengths_apply_along_u_and_v),
         cmocka_unit_test(a_cube_keeps_its_sharp_edges),
         cmocka_unit_test(seams_holes_and_threads_survive_refining_and_coarsening),
+        cmocka_unit_test(a_mesh_that_is_subdivided_is_as_good_as_one_made_directly),
         cmocka_unit_test(a_curved_surface_stays_on_its_input),
         cmocka_unit_test(new_nodes_stay_on_their_own_layer),
         cmocka_unit_test(no_edge_is_left_too_long_on_rough_surfaces),
