@@ -38,6 +38,11 @@ static inline Bounds bounds_grown(Bounds bounds, double margin)
     return (Bounds){vec3_sub(bounds.low, step), vec3_add(bounds.high, step)};
 }
 
+static inline Vec3 bounds_centre(Bounds bounds)
+{
+    return vec3_scale(vec3_add(bounds.low, bounds.high), 0.5);
+}
+
 static inline double largest_part(Vec3 a)
 {
     return larger(a.x, larger(a.y, a.z));

@@ -2,7 +2,14 @@
  * time that it guards is spent. docs/limits.md lists them. */
 #pragma once
 
+/* In a file. No real mesh comes near it, and products of a few coordinates stay finite. */
+#define COORDINATE_LIMIT 1e30
+
 enum {
+    TETRAHEDRON_LIMIT = 5000000, /* of one mesh, read or filled */
+    /* Of the lattice round a surface that is filled: along an axis, and in all. */
+    LATTICE_LAYER_LIMIT = 100000,
+    LATTICE_POINT_LIMIT = 100000000,
     MESH_FILE_BYTES_LIMIT = 1024 << 20,
     /* Of a scene or a pattern. Real ones have under a megabyte. */
     JSON_FILE_BYTES_LIMIT = 32 << 20,

@@ -28,3 +28,18 @@ static inline int keyed_run_end(const KeyedArray *array, int first)
     }
     return end;
 }
+
+/* In a sorted array, the index of the first item with a key, or -1. */
+static inline int keyed_find(const KeyedArray *array, uint64_t key)
+{
+    int low = 0;
+    for (int high = array->count; low < high;) {
+        int middle = low + (high - low) / 2;
+        if (array->items[middle].key < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < array->count && array->items[low].key == key ? low : -1;
+}

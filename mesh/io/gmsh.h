@@ -7,8 +7,9 @@
 bool gmsh_is_path(const char *path);
 
 /* Each fills an empty `mesh` with a position for every node, in the file's order, and with the
- * tetrahedra as they are, unconnected: solid_mesh_repair comes next. On failure the mesh is left
- * empty, and the error reads "name:line: cause". gmsh_parse may change `bytes`. */
+ * tetrahedra as they are, unconnected: solid_mesh_repair comes next. Other volume elements are
+ * split into tetrahedra, and those of higher order keep only their corners. On failure the mesh is
+ * left empty, and the error reads "name:line: cause". gmsh_parse may change `bytes`. */
 Status gmsh_read(const char *path, SolidMesh *mesh, Error *error);
 Status gmsh_parse(CharArray *bytes, const char *name, SolidMesh *mesh, Error *error);
 

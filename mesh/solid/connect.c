@@ -102,9 +102,7 @@ static const char *fault_of(const SolidMesh *mesh, int tetrahedron)
             return "has a neighbour that does not share its face";
         }
     }
-    Vec3 corners[4];
-    tetrahedron_corners(nodes, mesh->positions.items, corners);
-    return tetrahedron_volume(corners) > 0 ? NULL : "is flat or inverted";
+    return solid_mesh_volume_of(mesh, tetrahedron) > 0 ? NULL : "is flat or inverted";
 }
 
 Status solid_mesh_validate(const SolidMesh *mesh, Error *error)

@@ -1,18 +1,13 @@
 #include "mesh/solid/repair.h"
 
 #include "base/bounds.h"
+#include "base/limits.h"
 #include "base/sort.h"
 
 /* Volume over the cube of the size, below which rounding in the file decides the sign. */
 #define FLAT_VOLUME 1e-9
 
-/* One kind of fault: how many tetrahedra have it, and where the first is. */
-typedef struct Tally {
-    int count;
-    Vec3 position;
-} Tally;
-
-static void tally(Tally *faults, Vec3 position)
+static void tally(FaultCount *faults, Vec3 position)
 {
     if (faults->count++ == 0) {
         faults->position = position;
@@ -21,9 +16,9 @@ static void tally(Tally *faults, Vec3 position)
 
 static Status check_numbers(const SolidMesh *mesh, Error *error)
 {
-    if (mesh->tetrahedra.count > MAX_TETRAHEDRA) {
+    if (mesh->tetrahedra.count > TETRAHEDRON_LIMIT) {
         return FAIL(error, STATUS_BAD_INPUT, "has %d tetrahedra; the limit is %d",
-                    mesh->tetrahedra.count, MAX_TETRAHEDRA);
+                    mesh->tetrahedra.count, TETRAHEDRON_LIMIT);
     }
     for (int node = 0; node < mesh->positions.count; node++) {
         if (!vec3_is_finite(mesh->positions.items[node])) {
@@ -40,7 +35,7 @@ static Status check_numbers(const SolidMesh *mesh, Error *error)
     return STATUS_OK;
 }
 
-static void orient(SolidMesh *mesh, Tally *inverted, Tally *flat)
+static void orient(SolidMesh *mesh, FaultCount *inverted, FaultCount *flat)
 {
     int kept = 0;
     for (int index = 0; index < mesh->tetrahedra.count; index++) {
@@ -55,9 +50,7 @@ static void orient(SolidMesh *mesh, Tally *inverted, Tally *flat)
         }
         if (volume < 0) {
             tally(inverted, corners[0]);
-            int swapped = tetrahedron.nodes[2];
-            tetrahedron.nodes[2] = tetrahedron.nodes[3];
-            tetrahedron.nodes[3] = swapped;
+            tetrahedron_turn_over(&tetrahedron);
         }
         mesh->tetrahedra.items[kept++] = tetrahedron;
     }
@@ -76,7 +69,7 @@ static uint64_t half_key(const Tetrahedron *tetrahedron, bool is_higher)
 }
 
 /* Gmsh 2.2 repeats an element for each physical group that it is in. */
-static Status drop_doubles(SolidMesh *mesh, KeyedArray *order, Tally *doubled)
+static Status drop_doubles(SolidMesh *mesh, KeyedArray *order, FaultCount *doubled)
 {
     Tetrahedron *tetrahedra = mesh->tetrahedra.items;
     TRY(array_resize(order, mesh->tetrahedra.count));
@@ -106,7 +99,7 @@ static Status drop_doubles(SolidMesh *mesh, KeyedArray *order, Tally *doubled)
     return STATUS_OK;
 }
 
-static Status report(WarningArray *warnings, const char *code, const char *name, Tally faults,
+static Status report(WarningArray *warnings, const char *code, const char *name, FaultCount faults,
                      const char *deed)
 {
     if (faults.count == 0) {
@@ -116,35 +109,39 @@ static Status report(WarningArray *warnings, const char *code, const char *name,
                 faults.count == 1 ? "tetrahedron was" : "tetrahedra were", deed);
 }
 
-static Status repair(SolidMesh *mesh, const char *name, WarningArray *warnings, Error *error)
+static Status repair(SolidMesh *mesh, SolidProblems *problems, Error *error)
 {
-    Tally inverted = {0};
-    Tally flat = {0};
-    Tally doubled = {0};
     TRY(check_numbers(mesh, error));
-    orient(mesh, &inverted, &flat);
+    orient(mesh, &problems->inverted, &problems->flat);
     if (mesh->tetrahedra.count == 0) {
         return FAIL(error, STATUS_BAD_INPUT, "%s",
-                    flat.count > 0 ? "every tetrahedron is flat" : "has no tetrahedra");
-    }
-    if (inverted.count == mesh->tetrahedra.count) {
-        inverted.count = 0; /* only the other convention */
+                    problems->flat.count > 0 ? "every tetrahedron is flat" : "has no tetrahedra");
     }
     KeyedArray order = {0};
-    Status status = drop_doubles(mesh, &order, &doubled);
+    Status status = drop_doubles(mesh, &order, &problems->doubled);
     array_free(&order);
     TRY(status);
-    TRY(solid_mesh_connect(mesh, error));
-    TRY(report(warnings, "inverted_tetrahedra", name, inverted, "inside out, and turned over"));
-    TRY(report(warnings, "flat_tetrahedra", name, flat, "flat, and left out"));
-    return report(warnings, "duplicate_tetrahedra", name, doubled, "doubled, and left out");
+    return solid_mesh_connect(mesh, error);
 }
 
-Status solid_mesh_repair(SolidMesh *mesh, const char *name, WarningArray *warnings, Error *error)
+Status solid_mesh_repair_counting(SolidMesh *mesh, const char *name, SolidProblems *problems,
+                                  Error *error)
 {
-    Status status = repair(mesh, name, warnings, error);
+    *problems = (SolidProblems){0};
+    Status status = repair(mesh, problems, error);
     if (status == STATUS_BAD_INPUT) {
         error_prefix(error, "%s: ", name);
     }
     return status;
+}
+
+Status solid_mesh_repair(SolidMesh *mesh, const char *name, WarningArray *warnings, Error *error)
+{
+    SolidProblems problems;
+    TRY(solid_mesh_repair_counting(mesh, name, &problems, error));
+    TRY(report(warnings, "inverted_tetrahedra", name, problems.inverted,
+               "inside out, and turned over"));
+    TRY(report(warnings, "flat_tetrahedra", name, problems.flat, "flat, and left out"));
+    return report(warnings, "duplicate_tetrahedra", name, problems.doubled,
+                  "doubled, and left out");
 }

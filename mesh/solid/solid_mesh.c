@@ -12,15 +12,33 @@ Status solid_mesh_copy(SolidMesh *copy, const SolidMesh *mesh)
     return array_copy(&copy->tetrahedra, &mesh->tetrahedra);
 }
 
+double solid_mesh_volume_of(const SolidMesh *mesh, int tetrahedron)
+{
+    Vec3 corners[4];
+    tetrahedron_corners(mesh->tetrahedra.items[tetrahedron].nodes, mesh->positions.items, corners);
+    return tetrahedron_volume(corners);
+}
+
 double solid_mesh_volume(const SolidMesh *mesh)
 {
     double volume = 0;
     for (int index = 0; index < mesh->tetrahedra.count; index++) {
-        Vec3 corners[4];
-        tetrahedron_corners(mesh->tetrahedra.items[index].nodes, mesh->positions.items, corners);
-        volume += tetrahedron_volume(corners);
+        volume += solid_mesh_volume_of(mesh, index);
     }
     return volume;
+}
+
+DihedralRange solid_mesh_dihedral_range(const SolidMesh *mesh)
+{
+    DihedralRange range = {PI, 0};
+    for (int index = 0; index < mesh->tetrahedra.count; index++) {
+        Vec3 corners[4];
+        tetrahedron_corners(mesh->tetrahedra.items[index].nodes, mesh->positions.items, corners);
+        DihedralRange own = tetrahedron_dihedral_range(corners);
+        range.smallest = smaller(range.smallest, own.smallest);
+        range.largest = larger(range.largest, own.largest);
+    }
+    return range;
 }
 
 Status solid_mesh_add(SolidMesh *mesh, const int nodes[4])
@@ -99,6 +117,21 @@ Status solid_mesh_boundary(const SolidMesh *mesh, TriangleArray *faces, IntArray
         if (tetrahedron->neighbours[side % 4] == NO_NEIGHBOUR) {
             TRY(array_push(faces, tetrahedron_side(tetrahedron, side % 4)));
             TRY(sides ? array_push(sides, side) : STATUS_OK);
+        }
+    }
+    return STATUS_OK;
+}
+
+Status solid_mesh_mark_boundary(const SolidMesh *mesh, ByteArray *marks)
+{
+    TRY(array_resize_zeroed(marks, mesh->positions.count));
+    for (int side = 0; side < 4 * mesh->tetrahedra.count; side++) {
+        const Tetrahedron *tetrahedron = &mesh->tetrahedra.items[side / 4];
+        if (tetrahedron->neighbours[side % 4] == NO_NEIGHBOUR) {
+            Triangle face = tetrahedron_side(tetrahedron, side % 4);
+            for (int corner = 0; corner < 3; corner++) {
+                marks->items[face.corners[corner]] = 1;
+            }
         }
     }
     return STATUS_OK;

@@ -4,10 +4,6 @@
 #include "mesh/solid/tetrahedron.h"
 #include "mesh/surface.h"
 
-enum {
-    MAX_TETRAHEDRA = 5000000 /* in one mesh, read or filled */
-};
-
 typedef ARRAY(Tetrahedron) TetrahedronArray;
 
 /* A zeroed SolidMesh is empty. */
@@ -19,6 +15,8 @@ typedef struct SolidMesh {
 void solid_mesh_free(SolidMesh *mesh);
 Status solid_mesh_copy(SolidMesh *copy, const SolidMesh *mesh);
 double solid_mesh_volume(const SolidMesh *mesh);
+double solid_mesh_volume_of(const SolidMesh *mesh, int tetrahedron);
+DihedralRange solid_mesh_dihedral_range(const SolidMesh *mesh);
 
 /* Appends a tetrahedron that has no neighbours yet. */
 Status solid_mesh_add(SolidMesh *mesh, const int nodes[4]);
@@ -55,7 +53,10 @@ static inline Triangle tetrahedron_side(const Tetrahedron *tetrahedron, int side
  * nodes. `sides`, unless NULL, gets 4 tetrahedron + side for each. */
 Status solid_mesh_boundary(const SolidMesh *mesh, TriangleArray *faces, IntArray *sides);
 
-/* Replaces `surface` with those faces over only the nodes that they use, in rising order, taken
+/* Replaces `marks` with a byte for each node: 1 if it is in such a side, else 0. */
+Status solid_mesh_mark_boundary(const SolidMesh *mesh, ByteArray *marks);
+
+/* Replaces `surface` with the boundary over only the nodes that they use, in rising order, taken
  * from `positions` (one for each node of the mesh). `nodes` gets the mesh's node for each. */
 Status solid_mesh_surface(const SolidMesh *mesh, const Vec3 *positions, Surface *surface,
                           IntArray *nodes);

@@ -31,19 +31,18 @@ double tetrahedron_quality(const Vec3 corners[4])
     return vec3_dot(crosses[3], vec3_sub(corners[0], corners[3])) * sqrt(least);
 }
 
-void tetrahedron_dihedral_range(const Vec3 corners[4], double *smallest, double *largest)
+DihedralRange tetrahedron_dihedral_range(const Vec3 corners[4])
 {
     Vec3 crosses[4];
     side_crosses(corners, crosses);
-    *smallest = PI;
-    *largest = 0;
+    DihedralRange range = {PI, 0};
     for (int edge = 0; edge < 6; edge++) {
         Vec3 first = crosses[EDGE_CORNERS[edge][2]];
         Vec3 second = crosses[EDGE_CORNERS[edge][3]];
         double angle = atan2(vec3_length(vec3_cross(first, second)), -vec3_dot(first, second));
-        *smallest = smaller(*smallest, angle);
-        *largest = larger(*largest, angle);
+        range = (DihedralRange){smaller(range.smallest, angle), larger(range.largest, angle)};
     }
+    return range;
 }
 
 void tetrahedron_weights(Vec3 point, const Vec3 corners[4], double weights[4])

@@ -28,6 +28,19 @@ static inline void tetrahedron_corners(const int nodes[4], const Vec3 *positions
     }
 }
 
+static inline void tetrahedron_turn_over(Tetrahedron *unconnected)
+{
+    int swapped = unconnected->nodes[2];
+    unconnected->nodes[2] = unconnected->nodes[3];
+    unconnected->nodes[3] = swapped;
+}
+
+static inline Vec3 tetrahedron_centre(const Vec3 corners[4])
+{
+    return vec3_scale(vec3_add(vec3_add(corners[0], corners[1]), vec3_add(corners[2], corners[3])),
+                      0.25);
+}
+
 /* Negative if it is inverted. */
 static inline double tetrahedron_volume(const Vec3 corners[4])
 {
@@ -39,8 +52,13 @@ static inline double tetrahedron_volume(const Vec3 corners[4])
  * 0.94 at best, 0 if the tetrahedron is flat, negative if it is inverted. */
 double tetrahedron_quality(const Vec3 corners[4]);
 
-/* The smallest and the largest dihedral angle, in radians. */
-void tetrahedron_dihedral_range(const Vec3 corners[4], double *smallest, double *largest);
+/* In radians. */
+typedef struct DihedralRange {
+    double smallest;
+    double largest;
+} DihedralRange;
+
+DihedralRange tetrahedron_dihedral_range(const Vec3 corners[4]);
 
 /* The weights of the corners that give `point`; some are negative if it is outside. */
 void tetrahedron_weights(Vec3 point, const Vec3 corners[4], double weights[4]);

@@ -1,9 +1,10 @@
 /* Counts and problems of a mesh, or of a run's cache. */
 #include "base/file.h"
 #include "base/folder.h"
+#include "mesh/io/gmsh.h"
 #include "mesh/io/pattern.h"
 #include "mesh/mend.h"
-#include "modifier/tools/tool.h"
+#include "modifier/tools/solid_info.h"
 #include "scene/cache.h"
 #include "scene/cache/layout.h"
 
@@ -160,6 +161,9 @@ Status tool_info(ToolCall *call)
         state_free(&work.state);
         cache_close(&work.cache);
         return status;
+    }
+    if (gmsh_is_path(path)) {
+        return describe_gmsh_file(call, path);
     }
     ObjFile file = {0};
     Status status = describe_mesh(call, path, &file);

@@ -7,11 +7,6 @@
 #include "mesh/io/snapshot.h"
 #include "scene/cache/layout.h"
 
-static Status tool_fill(ToolCall *call)
-{
-    return FAIL(call->error, STATUS_BAD_INPUT, "fill: solids are not supported yet");
-}
-
 static const struct {
     const char *name;
     Status (*run)(ToolCall *call);
@@ -71,7 +66,7 @@ Status tool_check_format(const char *path, Error *error)
                     "%s: is one file of a run; `view` and `export` take the run's folder", path);
     }
     if (path_has_extension(path, ".msh")) {
-        return FAIL(error, STATUS_BAD_INPUT, "%s: tetrahedral meshes are not supported yet", path);
+        return FAIL(error, STATUS_BAD_INPUT, "%s: holds tetrahedra, but a surface is needed", path);
     }
     return STATUS_OK;
 }

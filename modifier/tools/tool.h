@@ -18,7 +18,7 @@ Status tool_run(const char *name, ToolCall *call);
 /* Reads an argument that names a file and must be there. */
 Status tool_path(const ToolCall *call, const char *key, const char **path);
 
-/* Refuses an output whose extension is that of another format than "OBJ", "HTML" or "USD",
+/* Refuses an output whose extension is that of another format than "OBJ", "Gmsh", "HTML" or "USD",
  * whichever is given: a slip of the hand must not cost a mesh, a pattern or a run. */
 Status tool_check_extension(const char *path, const char *format, Error *error);
 
@@ -29,6 +29,7 @@ Status tool_warn_altered(const ToolCall *call, const char *snapshot);
 
 Status tool_devices(ToolCall *call);
 Status tool_export(ToolCall *call);
+Status tool_fill(ToolCall *call);
 Status tool_info(ToolCall *call);
 Status tool_inspect(ToolCall *call);
 Status tool_remesh(ToolCall *call);

@@ -92,7 +92,7 @@ class UsageTest(ProgramTest):
             (("remesh", SQUARE, *out, "--min-edge", 2, "--max-edge", 1), "is above max_edge"),
             (("remesh", SQUARE, "-o", "none/out.obj", "--edge", 1), "none/out.obj: cannot write"),
             (("remesh", EXAMPLES / "meshes/cube.obj", *out, "--edge", "1,2"), "has no UVs"),
-            (("fill", SQUARE, "-o", "out.msh", "--edge", 1), "not supported yet"),
+            (("fill", SQUARE, "-o", "out.msh", "--edge", 1), "encloses nothing"),
             (("info", "none.obj"), "none.obj: cannot read"),
             (("info", self.write("empty.obj", "")), "holds no surface"),
         ])

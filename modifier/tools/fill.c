@@ -1,0 +1,38 @@
+/* Fills an OBJ file's surface with tetrahedra, into a Gmsh file. */
+#include "mesh/solid/fill.h"
+
+#include "base/file.h"
+#include "mesh/io/gmsh.h"
+#include "mesh/io/pattern.h"
+#include "modifier/tools/solid_info.h"
+#include "scene/reader.h"
+
+static Status fill_file(ToolCall *call, ObjFile *file, SolidMesh *mesh)
+{
+    const char *input = NULL;
+    const char *output = NULL;
+    double edge = 0;
+    TRY(field_object(&call->arguments, NAMES("input", "output", "edge")));
+    TRY(tool_path(call, "input", &input));
+    TRY(tool_path(call, "output", &output));
+    TRY(field_require(&call->arguments, "edge"));
+    TRY(field_number(&call->arguments, "edge", EDGE_RANGE, &edge));
+    TRY(tool_check_format(input, call->error));
+    TRY(tool_check_extension(output, "Gmsh", call->error));
+    TRY(file_check_writable(output, call->error));
+    TRY(pattern_or_obj_read(input, file, call->error));
+    TRY(surface_fill(&file->surface, edge, input, host_cancel(call->host), mesh, call->warnings,
+                     call->error));
+    TRY(describe_solid(call->result, mesh));
+    return gmsh_write(output, mesh, call->error);
+}
+
+Status tool_fill(ToolCall *call)
+{
+    ObjFile file = {0};
+    SolidMesh mesh = {0};
+    Status status = fill_file(call, &file, &mesh);
+    obj_file_free(&file);
+    solid_mesh_free(&mesh);
+    return status;
+}

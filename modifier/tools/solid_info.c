@@ -1,0 +1,69 @@
+#include "modifier/tools/solid_info.h"
+
+#include "base/bounds.h"
+#include "mesh/io/gmsh.h"
+#include "mesh/solid/islands.h"
+#include "mesh/solid/repair.h"
+
+static Status put_measures(json_t *result, const SolidMesh *mesh, const Surface *boundary,
+                           int islands)
+{
+    Bounds box = bounds_of(mesh->positions.items, mesh->positions.count);
+    DihedralRange angles = solid_mesh_dihedral_range(mesh);
+    TRY(json_put(result, "kind", json_string("solid")));
+    TRY(json_put(result, "nodes", json_integer(mesh->positions.count)));
+    TRY(json_put(result, "tetrahedra", json_integer(mesh->tetrahedra.count)));
+    TRY(json_put(result, "faces", json_integer(boundary->faces.count)));
+    TRY(json_put(result, "threads", json_integer(0)));
+    TRY(json_put(result, "area", json_finite(surface_area(boundary))));
+    TRY(json_put(result, "volume", json_finite(solid_mesh_volume(mesh))));
+    TRY(json_put(result, "box", json_pack("[oo]", json_vec3(box.low), json_vec3(box.high))));
+    TRY(json_put(result, "islands", json_integer(islands)));
+    TRY(json_put(result, "min_dihedral", json_finite(angles.smallest / radians(1))));
+    return json_put(result, "max_dihedral", json_finite(angles.largest / radians(1)));
+}
+
+Status describe_solid(json_t *result, const SolidMesh *mesh)
+{
+    Surface boundary = {0};
+    IntArray nodes = {0};
+    Islands islands = {0};
+    Status status = solid_mesh_surface(mesh, mesh->positions.items, &boundary, &nodes);
+    if (status == STATUS_OK) {
+        status = islands_find(mesh, &islands);
+    }
+    if (status == STATUS_OK) {
+        status = put_measures(result, mesh, &boundary, islands.count);
+    }
+    surface_free(&boundary);
+    array_free(&nodes);
+    islands_free(&islands);
+    return status;
+}
+
+static Status read_and_describe(ToolCall *call, const char *path, SolidMesh *mesh,
+                                IntArray *node_of)
+{
+    SolidProblems problems = {0};
+    TRY(gmsh_read(path, mesh, call->error));
+    int tetrahedra = mesh->tetrahedra.count;
+    TRY(solid_mesh_repair_counting(mesh, path, &problems, call->error));
+    TRY(describe_solid(call->result, mesh));
+    TRY(json_put(call->result, "tetrahedra", json_integer(tetrahedra)));
+    TRY(solid_mesh_compact(mesh, node_of));
+    return json_put(call->result, "problems",
+                    json_pack("{si si si si}", "unused_nodes",
+                              node_of->count - mesh->positions.count, "inverted_tetrahedra",
+                              problems.inverted.count, "flat_tetrahedra", problems.flat.count,
+                              "duplicate_tetrahedra", problems.doubled.count));
+}
+
+Status describe_gmsh_file(ToolCall *call, const char *path)
+{
+    SolidMesh mesh = {0};
+    IntArray node_of = {0};
+    Status status = read_and_describe(call, path, &mesh, &node_of);
+    solid_mesh_free(&mesh);
+    array_free(&node_of);
+    return status;
+}

@@ -1,0 +1,10 @@
+/* The counts and measures of a mesh of tetrahedra, as `info` and `fill` give them. */
+#pragma once
+
+#include "mesh/solid/solid_mesh.h"
+#include "modifier/tools/tool.h"
+
+/* The mesh must be valid. */
+Status describe_solid(json_t *result, const SolidMesh *mesh);
+
+Status describe_gmsh_file(ToolCall *call, const char *path);
