@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -18,12 +19,20 @@ enum {
     PARTIAL_NAME_BYTES = 200,  /* of the real name, so that the whole stays under 255 */
     EVERYONE_MAY_WRITE = 0666, /* before the umask */
     PERMISSION_BITS = 0777,
+    WRITER_MILLISECONDS = 2000, /* for a program to open a named pipe that is being read */
 };
 
 static Status too_large(const char *path, int64_t byte_limit, Error *error)
 {
     return FAIL(error, STATUS_BAD_INPUT, "%s: is larger than the limit of %.6g MB", path,
                 (double)byte_limit / (1 << 20));
+}
+
+/* Opening a named pipe in the usual way would wait for a writer for ever. */
+static void await_writer(int file)
+{
+    (void)poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, WRITER_MILLISECONDS);
+    (void)fcntl(file, F_SETFL, 0);
 }
 
 static Status read_all(int file, const char *path, int64_t byte_limit, CharArray *bytes,
@@ -36,14 +45,21 @@ static Status read_all(int file, const char *path, int64_t byte_limit, CharArray
     if (S_ISDIR(facts.st_mode)) {
         return FAIL(error, STATUS_IO, "%s: is a folder, not a file", path);
     }
+    if (!S_ISREG(facts.st_mode) && !S_ISFIFO(facts.st_mode)) {
+        return FAIL(error, STATUS_IO, "%s: is a device, not a file", path);
+    }
     if (facts.st_size > byte_limit) {
         return too_large(path, byte_limit, error);
     }
+    await_writer(file);
     TRY(array_reserve(bytes, facts.st_size + READ_BYTES));
     while (bytes->count <= byte_limit) {
         TRY(array_reserve(bytes, (int64_t)bytes->count + READ_BYTES));
         char *end = bytes->items + bytes->count;
         ssize_t got = read(file, end, (size_t)(bytes->capacity - bytes->count));
+        if (got == 0 && bytes->count == 0 && S_ISFIFO(facts.st_mode)) {
+            return FAIL(error, STATUS_IO, "%s: is a pipe that nothing writes to", path);
+        }
         if (got == 0) {
             *end = '\0';
             return STATUS_OK;
@@ -60,7 +76,7 @@ static Status read_all(int file, const char *path, int64_t byte_limit, CharArray
 Status file_read(const char *path, int64_t byte_limit, CharArray *bytes, Error *error)
 {
     bytes->count = 0;
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0) {
         return SYSTEM_FAIL(error, path, "read");
     }
@@ -225,6 +241,14 @@ Status file_append(const char *path, const void *bytes, size_t count, Error *err
 bool file_exists(const char *path)
 {
     return access(path, F_OK) == 0;
+}
+
+bool file_is_same(const char *path, const char *other)
+{
+    struct stat a;
+    struct stat b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 Status file_remove(const char *path, Error *error)

@@ -8,7 +8,8 @@
 /* The most that a CharArray can hold, rounded down. */
 #define LARGEST_FILE_BYTES ((int64_t)2000 << 20)
 
-/* Replaces `bytes` with the file, and puts a NUL after them. Refuses one over `byte_limit`. */
+/* Replaces `bytes` with the file, and puts a NUL after them. Refuses one over `byte_limit`.
+ * A pipe will do, but no device. */
 Status file_read(const char *path, int64_t byte_limit, CharArray *bytes, Error *error);
 
 /* Writes a hidden file beside `path`, then renames it: whether the disk fills or the process is
@@ -29,6 +30,9 @@ Status file_append(const char *path, const void *bytes, size_t count, Error *err
 
 /* True for a folder too. */
 bool file_exists(const char *path);
+
+/* Whether both name one file that exists, by whatever links. */
+bool file_is_same(const char *path, const char *other);
 
 /* A file that is not there is no error. */
 Status file_remove(const char *path, Error *error);

@@ -9,8 +9,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/path.h"
+#include "base/file.h"
 #include "base/system_error.h"
+#include "base/text.h"
 
 enum {
     EVERYONE_MAY_ENTER = 0777 /* before the umask */
@@ -112,4 +113,46 @@ Status folder_list(const char *path, const char *extension, FileNameArray *names
         qsort(names->items, (size_t)names->count, sizeof(FileName), compare_names);
     }
     return status;
+}
+
+/* `name` is the end of `path`. */
+static Status match_last_name(const char *path, char *name)
+{
+    Path folder;
+    Error unused;
+    FileNameArray names = {0};
+    Status status = path_format(&folder, &unused, "%.*s.", (int)(name - path), path);
+    if (status == STATUS_OK) {
+        status = folder_list(folder.text, NULL, &names, &unused);
+    }
+    const char *match = NULL;
+    int matches = 0;
+    for (int index = 0; status == STATUS_OK && index < names.count; index++) {
+        if (text_equal_in_any_case(names.items[index].text, name)) {
+            match = names.items[index].text;
+            matches++;
+        }
+    }
+    if (matches == 1) {
+        memcpy(name, match, strlen(name) + 1);
+    }
+    array_free(&names);
+    return status == STATUS_NO_MEMORY ? status : STATUS_OK;
+}
+
+Status folder_match_case(Path *path)
+{
+    Path respelled = *path;
+    for (char *name = respelled.text; *(name += strspn(name, "/"));) {
+        char *end = name + strcspn(name, "/");
+        char ending = *end;
+        *end = '\0';
+        TRY(file_exists(respelled.text) ? STATUS_OK : match_last_name(respelled.text, name));
+        *end = ending;
+        name = end;
+    }
+    if (file_exists(respelled.text)) {
+        *path = respelled;
+    }
+    return STATUS_OK;
 }

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "base/array.h"
+#include "base/path.h"
 
 enum {
     FILE_NAME_BYTES = 256
@@ -27,3 +28,7 @@ Status folder_make(const char *path, Error *error);
 /* Replaces `names` with those in the folder that have `extension` (".obj"; NULL for all), sorted
  * by their bytes. Names that start with a dot are left out. */
 Status folder_list(const char *path, const char *extension, FileNameArray *names, Error *error);
+
+/* Respells a path that does not exist as one that does, if each of its names matches just one in
+ * its folder but for letter case. Else leaves it. */
+Status folder_match_case(Path *path);

@@ -20,4 +20,10 @@ enum {
     /* Of one mesh that is read: triangles; and positions, UVs and threads, each. */
     INPUT_FACE_LIMIT = 10000000,
     INPUT_ITEM_LIMIT = 3 * INPUT_FACE_LIMIT,
+    PANEL_LIMIT = 10000, /* of a pattern */
+    /* Of a remeshed mesh: about 6 GB, and far more than can be simulated. */
+    FACE_LIMIT = 20000000,
+    MAX_FRAMES = 1000000,
+    STEPS_PER_FRAME_LIMIT = 1000000, /* that `fps` and `max_step` ask for */
+    THREAD_LIMIT = 1024,
 };

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/c_locale.h"
+
 Status warn(WarningArray *warnings, const char *code, int frame, Vec3 position, const char *format,
             ...)
 {
@@ -11,7 +13,7 @@ Status warn(WarningArray *warnings, const char *code, int frame, Vec3 position, 
     (void)snprintf(warning.code, sizeof warning.code, "%s", code);
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    (void)c_locale_vsnprintf(warning.message, sizeof warning.message, format, arguments);
     va_end(arguments);
     return array_push(warnings, warning);
 }

@@ -23,14 +23,15 @@ static json_t *parse_integer(const char *text)
     char *end = NULL;
     errno = 0;
     long long value = strtoll(text, &end, 10);
-    return end != text && !*end && errno == 0 ? json_integer(value) : NULL;
+    return end != text && !*end && errno == 0 && value >= 0 ? json_integer(value) : NULL;
 }
 
 static json_t *parse_number(const char *text, size_t length)
 {
     char *end = NULL;
     double value = strtod(text, &end);
-    return length > 0 && end == text + length && isfinite(value) ? json_real(value) : NULL;
+    return length > 0 && end == text + length && isfinite(value) && value > 0 ? json_real(value)
+                                                                              : NULL;
 }
 
 static json_t *parse_numbers(const char *text)
@@ -54,17 +55,17 @@ static json_t *parse_value(OptionKind kind, const char *text, const char **wante
 {
     switch (kind) {
     case OPTION_INTEGER:
-        *wanted = "a whole number";
+        *wanted = "a whole number, 0 or more";
         return parse_integer(text);
     case OPTION_NUMBER:
-        *wanted = "a number";
+        *wanted = strchr(text, ',') ? "a number with a point, not a comma" : "a number above 0";
         return parse_number(text, strlen(text));
     case OPTION_NUMBERS:
-        *wanted = "a number, or numbers with commas between";
+        *wanted = "a number above 0 such as 0.05, or numbers with commas between";
         return parse_numbers(text);
     default:
         *wanted = "text in UTF-8";
-        return json_string(text);
+        return *text ? json_string(text) : NULL;
     }
 }
 

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/output.h"
 
@@ -12,6 +13,19 @@ const char *text_of(const json_t *object, const char *key)
 long long integer_of(const json_t *object, const char *key)
 {
     return json_integer_value(json_object_get(object, key));
+}
+
+Exit check_at_most(const Call *call, const char *key, double limit)
+{
+    double value = json_number_value(json_object_get(call->arguments, key));
+    for (const Option *option = call->command->options; option->key && value > limit; option++) {
+        if (strcmp(option->key, key) == 0) {
+            return print_usage_error(call->command,
+                                     "%s is past its limit: at most %.10g, not %.10g", option->flag,
+                                     limit, value);
+        }
+    }
+    return EXIT_DONE;
 }
 
 bool take_flag(const Call *call, const char *key)

@@ -16,9 +16,9 @@ typedef enum Exit {
 typedef enum OptionKind {
     OPTION_FLAG, /* takes no value, and gives true */
     OPTION_TEXT,
-    OPTION_TEXTS, /* may be repeated, and gives a list */
-    OPTION_INTEGER,
-    OPTION_NUMBER,
+    OPTION_TEXTS,   /* may be repeated, and gives a list */
+    OPTION_INTEGER, /* 0 or more */
+    OPTION_NUMBER,  /* above 0 */
     OPTION_NUMBERS, /* one number, or a list of those between commas */
 } OptionKind;
 
@@ -60,6 +60,9 @@ extern const Command VIEW_COMMAND;
 /* NULL and 0 for a key that is missing. */
 const char *text_of(const json_t *object, const char *key);
 long long integer_of(const json_t *object, const char *key);
+
+/* Wrong usage if the option with this key was given a larger number. */
+Exit check_at_most(const Call *call, const char *key, double limit);
 
 /* Removes an argument that is the command's own, not the library's; says whether it was given. */
 bool take_flag(const Call *call, const char *key);

@@ -116,7 +116,8 @@ static Status remesh_cloth(Simulation *simulation, State *state, int index, Fram
     };
     guard_attach(simulation->guard, index, &job);
     if (output->report.frame == 0) {
-        return remesh_start(simulation->remesher, &job, output->error);
+        TRY(remesh_start(simulation->remesher, &job, output->error));
+        return remesh_warn_over_budget(&job, output->warnings);
     }
     if (welds_now(cloth, job.mesh, output)) {
         TRY(remesh_weld(simulation->remesher, &job, weld_reach(cloth), output->error));

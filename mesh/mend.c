@@ -1,6 +1,7 @@
 #include "mesh/mend.h"
 
 #include "base/disjoint_sets.h"
+#include "mesh/mending/coincident.h"
 #include "mesh/mending/draft.h"
 
 static const struct {
@@ -89,6 +90,20 @@ static Status start_draft(Draft *draft, const Surface *input)
         if (!draft->flags.items[position]) {
             draft_tally(draft, REPAIR_UNUSED, position);
         }
+    }
+    return STATUS_OK;
+}
+
+/* `flags` are of the positions in use. Threads follow later. */
+static Status merge_positions(Draft *draft, double distance)
+{
+    int joined = 0;
+    TriangleArray *faces = &draft->surface.faces;
+    TRY(join_coincident(&draft->surface.positions, &draft->flags, distance, &draft->merged,
+                        &joined));
+    for (int side = 0; side < 3 * faces->count; side++) {
+        faces->items[side / 3].corners[side % 3] =
+            sets_find(&draft->merged, side_corner(faces, side, 0));
     }
     return STATUS_OK;
 }
@@ -186,10 +201,12 @@ static Status report(const Draft *draft, const char *name, WarningArray *warning
     return STATUS_OK;
 }
 
-static Status mend(Draft *draft, const Surface *input, IntArray *position_of, Error *error)
+static Status mend(Draft *draft, const Surface *input, double distance, IntArray *position_of,
+                   Error *error)
 {
     TRY(check_input(input, error));
     TRY(start_draft(draft, input));
+    TRY(distance > 0 ? merge_positions(draft, distance) : STATUS_OK);
     TRY(remove_thin_faces(draft));
     if (draft->surface.faces.count == 0) {
         return FAIL(error, STATUS_BAD_INPUT, "holds no surface: %s",
@@ -207,8 +224,14 @@ static Status mend(Draft *draft, const Surface *input, IntArray *position_of, Er
 Status surface_mend(const Surface *input, const char *name, Mended *mended, WarningArray *warnings,
                     Error *error)
 {
+    return surface_merge_and_mend(input, 0, name, mended, warnings, error);
+}
+
+Status surface_merge_and_mend(const Surface *input, double distance, const char *name,
+                              Mended *mended, WarningArray *warnings, Error *error)
+{
     Draft draft = {0};
-    Status status = mend(&draft, input, &mended->position_of, error);
+    Status status = mend(&draft, input, distance, &mended->position_of, error);
     if (status == STATUS_OK) {
         status = report(&draft, name, warnings);
     } else if (status == STATUS_BAD_INPUT) {

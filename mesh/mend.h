@@ -30,6 +30,10 @@ void mended_free(Mended *mended);
 Status surface_mend(const Surface *input, const char *name, Mended *mended, WarningArray *warnings,
                     Error *error);
 
+/* The same, after making one of positions that are within `distance`, in m; 0 merges none. */
+Status surface_merge_and_mend(const Surface *input, double distance, const char *name,
+                              Mended *mended, WarningArray *warnings, Error *error);
+
 /* What mending would have to deal with. */
 typedef struct SurfaceProblems {
     int unused_nodes; /* in no face */

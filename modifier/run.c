@@ -7,7 +7,7 @@
 #include "scene/cache.h"
 #include "scene/cache/layout.h"
 
-static const Range THREADS_RANGE = {0, 1024, NULL};
+static const Range THREADS_RANGE = {0, THREAD_LIMIT, NULL};
 
 Status run_read_options(Field *field, RunOptions *options)
 {

@@ -2,13 +2,10 @@
 
 #include <stdlib.h>
 
-#include "remesh/remesher.h"
+#include "remesh/budget.h"
 
 /* The gap between the two lengths, and the band, keep a mesh from going back and forth. */
 static const Rules ADAPTIVE_RULES = {.split_above = 1, .collapse_below = 0.9, .flip_band = 0.3};
-
-/* How far the mesh may leave the input, as a share of `min_edge`. */
-static const double INPUT_TOLERANCE = 0.1;
 
 /* Adaptive cloth is at its finest only in places, so `min_edge` is refused only when it would
  * take this many faces everywhere. */
@@ -18,6 +15,7 @@ enum {
     /* The first sizing fields of a start tell more of the input's triangles than of its shape. */
     FRESH_ROUNDS = 3,
     START_ROUNDS = 40,
+    BUDGET_TRIES = 6, /* of a static remesh */
 };
 
 Status remesher_create(Remesher **remesher)
@@ -53,15 +51,16 @@ static Status check_length(const char *name, double length, Error *error)
     return STATUS_OK;
 }
 
-static Status check_face_count(const Reference *reference, const char *name, double length,
-                               double limit, Error *error)
+static Status check_face_count(const Reference *reference, RemeshSettings settings,
+                               const char *name, double length, double limit, Error *error)
 {
     double faces = reference->rest_area / (TYPICAL_FACE_AREA * square(length));
-    if (!(faces <= limit)) {
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "%s of %g m would need about %.2g faces on this mesh's %.3g m^2, which is too "
-                    "many; use at least %.2g, or check the mesh's units",
-                    name, length, faces, reference->rest_area, 1.05 * length * sqrt(faces / limit));
+    if (!(faces <= limit) && settings.max_faces == 0) {
+        return FAIL(
+            error, STATUS_BAD_INPUT,
+            "%s of %g m would need about %.2g faces on this mesh's %.3g m^2, past the limit "
+            "of %.0f; use at least %.2g, set max_faces, or check the mesh's units",
+            name, length, faces, reference->rest_area, limit, 1.05 * length * sqrt(faces / limit));
     }
     return STATUS_OK;
 }
@@ -75,8 +74,8 @@ static Status check_static(const Reference *reference, RemeshSettings settings, 
                         "two edge lengths apply along u and v, but the mesh has no UVs; give one");
         }
     }
-    return check_face_count(reference, "an edge length", static_edge_length(settings), FACE_LIMIT,
-                            error);
+    return check_face_count(reference, settings, "an edge length", static_edge_length(settings),
+                            FACE_LIMIT, error);
 }
 
 static Status check_dynamic(const Reference *reference, RemeshSettings settings, Error *error)
@@ -90,8 +89,9 @@ static Status check_dynamic(const Reference *reference, RemeshSettings settings,
         return FAIL(error, STATUS_BAD_INPUT, "min_aspect must be above 0 and at most 1, not %g",
                     settings.min_aspect);
     }
-    TRY(check_face_count(reference, "a max_edge", settings.max_edge, FACE_LIMIT, error));
-    return check_face_count(reference, "a min_edge", settings.min_edge, ABSURD_FACES, error);
+    TRY(check_face_count(reference, settings, "a max_edge", settings.max_edge, FACE_LIMIT, error));
+    return check_face_count(reference, settings, "a min_edge", settings.min_edge, ABSURD_FACES,
+                            error);
 }
 
 Status remesh_check_settings(const Reference *reference, RemeshSettings settings, Error *error)
@@ -134,10 +134,12 @@ static Status begin_job(Remesher *remesher, const RemeshJob *job, bool moving, E
 static Status adapt(Remesher *remesher, SizingMemory memory)
 {
     TRY(size_mesh(&remesher->sizer, remesher->job, memory));
+    budget_loosen(remesher);
     TRY(survey_edges(remesher));
     TRY(flip_until_stable(remesher));
     TRY(split_long_edges(remesher));
-    return collapse_short_edges(remesher);
+    TRY(collapse_short_edges(remesher));
+    return budget_enforce(remesher);
 }
 
 static Status adapt_until_settled(Remesher *remesher)
@@ -152,6 +154,19 @@ static Status adapt_until_settled(Remesher *remesher)
     return STATUS_OK;
 }
 
+static Status remesh_statically(Remesher *remesher, RemeshJob *job, Error *error)
+{
+    double area = job->reference->rest_area;
+    budget_lengthen(&job->settings, area, 0);
+    int tries = 0;
+    do {
+        TRY(begin_job(remesher, job, false, error));
+        TRY(remesh_uniformly(remesher));
+    } while (++tries < BUDGET_TRIES &&
+             budget_lengthen(&job->settings, area, job->mesh->faces.count));
+    return STATUS_OK;
+}
+
 Status remesh_start(Remesher *remesher, const RemeshJob *job, Error *error)
 {
     if (job->settings.mode == REMESH_OFF) {
@@ -160,9 +175,23 @@ Status remesh_start(Remesher *remesher, const RemeshJob *job, Error *error)
     /* An extra term is by Face slot, so it cannot outlive the first round. */
     RemeshJob plain = *job;
     plain.extra_sizing = NULL;
+    if (job->settings.mode == REMESH_STATIC) {
+        return remesh_statically(remesher, &plain, error);
+    }
     TRY(begin_job(remesher, &plain, false, error));
-    return job->settings.mode == REMESH_STATIC ? remesh_uniformly(remesher)
-                                               : adapt_until_settled(remesher);
+    return adapt_until_settled(remesher);
+}
+
+Status remesh_warn_over_budget(const RemeshJob *job, WarningArray *warnings)
+{
+    int limit = job->settings.max_faces;
+    if (limit == 0 || job->mesh->faces.count <= limit) {
+        return STATUS_OK;
+    }
+    return warn(warnings, "over_max_faces", 0, job->reference->surface.positions.items[0],
+                "max_faces is %d, but the mesh needs %d faces to keep its shape, outlines, seams, "
+                "creases and pins",
+                limit, job->mesh->faces.count);
 }
 
 Status remesh_adapt(Remesher *remesher, const RemeshJob *job, Error *error)

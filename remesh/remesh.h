@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
+#include "base/warning.h"
 #include "mesh/diff.h"
 #include "remesh/reference.h"
 
@@ -18,6 +19,7 @@ typedef struct RemeshSettings {
     double max_edge;   /* m */
     double max_angle;  /* radians that the normal may turn over one edge */
     double min_aspect; /* a face's short extent over its long one */
+    int max_faces;     /* 0 for any number; overrules the lengths and the angle */
 } RemeshSettings;
 
 /* Asked before each operation that the remesher would otherwise do. A zeroed guard allows all. */
@@ -58,6 +60,9 @@ double remesh_detail_for(RemeshSettings settings, double length);
 /* The remesh before any motion. Static: to the edge length. Dynamic: to the shape's curvature,
  * until it settles. Nodes stay on the input. */
 Status remesh_start(Remesher *remesher, const RemeshJob *job, Error *error);
+
+/* After that: warns if the edges that are kept leave the mesh over `max_faces`. */
+Status remesh_warn_over_budget(const RemeshJob *job, WarningArray *warnings);
 
 /* One dynamic remesh of a moving mesh: sizes it from its shape and motion, then adapts to that.
  * Keeps the mean of each velocity, weighted by rest area. */

@@ -1,6 +1,7 @@
 /* What the parts of a remesh share. For this folder only. */
 #pragma once
 
+#include "base/limits.h"
 #include "base/sort.h"
 #include "mesh/operations.h"
 #include "remesh/node_queue.h"
@@ -59,10 +60,8 @@ struct Remesher {
     Vec3 mean_velocities[VELOCITY_KINDS]; /* before the first operation on a moving mesh */
 };
 
-enum {
-    /* About 6 GB, and far more than can be simulated. */
-    FACE_LIMIT = 20000000
-};
+/* How far the mesh may leave the input, as a share of `min_edge`. */
+#define INPUT_TOLERANCE 0.1
 
 /* The area of a face, over the square of the longest edge allowed, that remeshing ends up with. */
 #define TYPICAL_FACE_AREA 0.25

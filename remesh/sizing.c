@@ -2,6 +2,7 @@
  * Terms are taken for each Face, joined by a tensor maximum, limited, and averaged to the Verts. */
 #include "remesh/sizing.h"
 
+#include "remesh/budget.h"
 #include "remesh/reference/data.h"
 
 /* m/s: how much the velocity may change over one edge. */
@@ -301,6 +302,12 @@ static Sym3 with_memory(const VertSample *sample, Sym3 wanted, Sym3 old)
     return sym3_add(wanted, sym2_to_space(sym2_scale(spare, 1 - FADING * pace), axes));
 }
 
+Sym3 vert_sizing(const VertSample *sample, double scale, Sym3 old, SizingMemory memory)
+{
+    Sym3 wanted = sym3_scale(sample->sizing, scale / sample->area);
+    return memory == SIZING_FADING ? with_memory(sample, wanted, old) : wanted;
+}
+
 static void size_verts(void *context, int first, int end)
 {
     const SizingRun *run = context;
@@ -309,9 +316,7 @@ static void size_verts(void *context, int first, int end)
         const VertSample *sample = &run->sizer->verts.items[slot];
         if (sample->area > 0) {
             Vert *vert = mesh_vert(mesh, mesh_vert_from(mesh, (uint32_t)slot));
-            Sym3 wanted = sym3_scale(sample->sizing, 1 / sample->area);
-            vert->sizing =
-                run->memory == SIZING_FADING ? with_memory(sample, wanted, vert->sizing) : wanted;
+            vert->sizing = vert_sizing(sample, run->sizer->scale, vert->sizing, run->memory);
         }
     }
 }
@@ -329,6 +334,7 @@ Status size_mesh(Sizer *sizer, const RemeshJob *job, SizingMemory memory)
     gather_curvatures(&run);
     pool_run(job->pool, sizer->faces.count, CHUNK, size_faces, &run);
     gather_sizings(sizer);
+    budget_fit(sizer, job, memory);
     pool_run(job->pool, sizer->verts.count, CHUNK, size_verts, &run);
     return STATUS_OK;
 }

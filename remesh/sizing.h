@@ -36,6 +36,8 @@ typedef struct Sizer {
     ARRAY(FaceSample) faces;
     ARRAY(EdgeSample) edges;
     ARRAY(VertSample) verts;
+    double scale; /* on the whole field: under 1 where `max_faces` binds */
+    double load;  /* with `max_faces`: the mesh's area in the field's metric */
 } Sizer;
 
 typedef enum SizingMemory {
@@ -47,3 +49,6 @@ void sizer_free(Sizer *sizer);
 
 /* Sets every Vert's sizing. */
 Status size_mesh(Sizer *sizer, const RemeshJob *job, SizingMemory memory);
+
+/* What one Vert gets, whose sizing was `old`. */
+Sym3 vert_sizing(const VertSample *sample, double scale, Sym3 old, SizingMemory memory);

@@ -103,7 +103,8 @@ static Status split_and_flip(Remesher *remesher, EdgeHandle edge, double length)
     const Mesh *mesh = remesher->mesh;
     if (mesh->faces.count >= FACE_LIMIT) {
         return FAIL(remesher->error, STATUS_FAILED,
-                    "remeshing needs more than %d faces; allow longer edges", FACE_LIMIT);
+                    "remeshing needs more than %d faces; allow longer edges, or set max_faces",
+                    FACE_LIMIT);
     }
     NodeHandle added[2];
     TRY(try_split_with_partner(remesher, edge, split_fraction(&remesher->rules, length), false,

@@ -1,6 +1,7 @@
 /* Reads one of a scene's cloths. */
 #include <stdio.h>
 
+#include "mesh/advice.h"
 #include "mesh/mend.h"
 #include "scene/animation/blend.h"
 #include "scene/animation/read.h"
@@ -9,6 +10,7 @@ static const Range ANGLE_RANGE = {0.01, 180, " degrees"};
 static const Range SEWING_TIME_RANGE = {0, 1e6, " s"};
 static const Range PRESSURE_RANGE = {-1e7, 1e7, " Pa"};
 static const Range ASPECT_RANGE = {0.001, 1, NULL};
+static const Range FACES_RANGE = {1, FACE_LIMIT, NULL};
 
 /* Default edges are these shares of the square root of the area. */
 static const double FINEST_SHARE = 0.01;
@@ -48,6 +50,7 @@ Status read_remesh_limits(const Field *object, double area, RemeshSettings *sett
     double degrees = DEFAULT_ANGLE;
     TRY(field_number(object, "max_angle", ANGLE_RANGE, &degrees));
     settings->max_angle = radians(degrees);
+    TRY(field_integer(object, "max_faces", FACES_RANGE, &settings->max_faces));
     settings->min_aspect = DEFAULT_ASPECT;
     return field_number(object, "min_aspect", ASPECT_RANGE, &settings->min_aspect);
 }
@@ -55,7 +58,8 @@ Status read_remesh_limits(const Field *object, double area, RemeshSettings *sett
 static Status read_remesh(const Field *item, Cloth *cloth)
 {
     Field object = field_member(item, "remesh");
-    TRY(field_object(&object, NAMES("mode", "min_edge", "max_edge", "max_angle", "min_aspect")));
+    TRY(field_object(
+        &object, NAMES("mode", "min_edge", "max_edge", "max_angle", "min_aspect", "max_faces")));
     const char *const modes[] = {
         [REMESH_DYNAMIC] = "dynamic", [REMESH_STATIC] = "static", [REMESH_OFF] = "off", NULL};
     int mode = REMESH_DYNAMIC;
@@ -76,6 +80,16 @@ typedef struct Workbench {
     SegmentArray kept_edges;
 } Workbench;
 
+Status read_and_mend(const Field *object, const Surface *input, const char *name, Mended *mended,
+                     WarningArray *warnings)
+{
+    double distance = 0;
+    TRY(field_number(object, "merge_distance", EDGE_RANGE, &distance));
+    TRY(field_blame(
+        object, surface_merge_and_mend(input, distance, name, mended, warnings, object->error)));
+    return distance > 0 ? STATUS_OK : advise_on_loose_faces(input, name, warnings);
+}
+
 static Status place_and_mend(const SceneReader *reader, const Field *item, Workbench *bench,
                              ClothOrigin *origin)
 {
@@ -88,8 +102,10 @@ static Status place_and_mend(const SceneReader *reader, const Field *item, Workb
     origin->is_mirrored = placing_mirrors(&placing);
     TRY(surface_copy(&bench->placed, &input->file.surface));
     TRY(place_surface(item, &placing, &bench->placed));
-    TRY(field_blame(item, surface_mend(&bench->placed, bench->name.message, &bench->mended,
-                                       &reader->scene->warnings, item->error)));
+    TRY(read_and_mend(item, &bench->placed, bench->name.message, &bench->mended,
+                      &reader->scene->warnings));
+    TRY(advise_on_units(&bench->mended.surface.positions, placing.scale.x, false,
+                        bench->name.message, &reader->scene->warnings));
     TRY(array_copy(&origin->placed, &bench->placed.positions));
     TRY(array_copy(&origin->position_of, &bench->mended.position_of));
     TRY(array_copy(&origin->input_face, &bench->mended.input_face));
@@ -149,8 +165,8 @@ static Status check_uvs_are_metres(const SceneReader *reader, const Field *rest,
     error_write(
         &words,
         "is \"uv\", but the cloth starts at %.3g times the size of its UVs, which are taken "
-        "as metres; scale them, or use \"shape\"",
-        ratio);
+        "as metres; multiply its transform's scale by %.3g, scale the UVs, or use \"shape\"",
+        ratio, 1 / ratio);
     if (misfit > REFUSED_MISFIT) {
         return FIELD_FAIL(rest, "%s", words.message);
     }
@@ -202,9 +218,10 @@ static Status read_sewing(const Field *item, Sewing *sewing)
 
 Status read_cloth(const SceneReader *reader, Field *item)
 {
-    TRY(field_object(item, NAMES("mesh", "pattern", "rest", "transform", "velocity", "material",
-                                 "pins", "sewing", "pressure", "remesh", "sequence", "animated",
-                                 "pin_weights", "detail", "kept_edges", "wind")));
+    TRY(field_object(item,
+                     NAMES("mesh", "pattern", "rest", "transform", "velocity", "material",
+                           "merge_distance", "pins", "sewing", "pressure", "remesh", "sequence",
+                           "animated", "pin_weights", "detail", "kept_edges", "wind")));
     Scene *scene = reader->scene;
     TRY(array_push(&scene->model.cloths, (Cloth){0}));
     TRY(array_push(&scene->origins, (ClothOrigin){0}));

@@ -1,4 +1,5 @@
 /* Reads one of a scene's colliders. */
+#include "mesh/advice.h"
 #include "scene/animation/read.h"
 
 static const double DEFAULT_FRICTION = 0.3;
@@ -31,6 +32,8 @@ static Status read_mesh(const SceneReader *reader, const Field *item, const Plac
     collider->kind = COLLIDER_MESH;
     TRY(surface_copy(&collider->surface, &input->file.surface));
     TRY(place_surface(item, placing, &collider->surface));
+    TRY(advise_on_units(&collider->surface.positions, placing->scale.x, true, name.message,
+                        &reader->scene->warnings));
     return read_object_channels(item, OWNER_COLLIDER, input, reader->scene);
 }
 

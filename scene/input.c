@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/path.h"
+#include "base/folder.h"
 #include "mesh/io/pattern.h"
 #include "scene/animation/read.h"
 
@@ -35,11 +35,16 @@ static Status find_file(const Field *field, const char *name, Path *path)
                         "has a lone \\, which JSON reads as an escape; write / or \\\\ for it");
         }
     }
-    /* A backslash is Windows' slash, unless a file has it in its name. */
+    /* Unless a file has just that name, it is read as on Windows: a backslash is a slash, and
+     * letter case is no difference. */
     const char *scene_file = field->document->name.count ? field->document->name.items : "";
     TRY(path_beside(path, scene_file, "", field->error));
     TRY(path_join(path, path->text, name, field->error));
-    return file_exists(path->text) ? STATUS_OK : path_beside(path, scene_file, name, field->error);
+    if (file_exists(path->text)) {
+        return STATUS_OK;
+    }
+    TRY(path_beside(path, scene_file, name, field->error));
+    return folder_match_case(path);
 }
 
 /* Puts the frame's number in place of the pattern's one %d or %04d, and % in place of %%. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json/field.h"
+#include "mesh/mend.h"
 #include "scene/scene.h"
 
 /* m. A thousand kilometres out, a double still resolves a nanometre. */
@@ -36,6 +37,9 @@ Status read_material(const Field *cloth, Material *material);
 json_t *material_presets_json(void);
 /* Reads the limits that a cloth's `remesh` and the remesh command share; `area` sets defaults. */
 Status read_remesh_limits(const Field *object, double area, RemeshSettings *settings);
+/* Mends `input`, with the `merge_distance` that a cloth and the remesh command share. */
+Status read_and_mend(const Field *object, const Surface *input, const char *name, Mended *mended,
+                     WarningArray *warnings);
 /* Fills `groups` with the pin group, or NO_PIN, of each position of the mended `surface`. Those of
  * full pin weight that no group has are one more group. */
 Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin *origin,

@@ -38,11 +38,16 @@ static Status read_version(const Field *root)
     return STATUS_OK;
 }
 
-static Status read_solver(const Field *root, SolverSettings *solver)
+static Status read_solver(const Field *root, double fps, SolverSettings *solver)
 {
     Field object = field_member(root, "solver");
     TRY(field_object(&object, NAMES("max_step", "tolerance")));
     TRY(field_number(&object, "max_step", (Range){1e-7, 1000, " s"}, &solver->max_step));
+    if (solver->max_step > 0 && fps * solver->max_step * STEPS_PER_FRAME_LIMIT < 1) {
+        return FIELD_FAIL(&object,
+                          "max_step and fps ask for more than the limit of %d steps a frame",
+                          STEPS_PER_FRAME_LIMIT);
+    }
     return field_number(&object, "tolerance", (Range){1e-9, 100, " m/s"}, &solver->tolerance);
 }
 
@@ -57,7 +62,7 @@ static Status read_world(const Field *root, Scene *scene)
     TRY(field_integer(root, "frames", (Range){0, MAX_FRAMES, NULL}, &scene->frames));
     TRY(read_world_channels(root, scene));
     TRY(field_number(root, "air_density", (Range){0, 1e5, " kg/m^3"}, &model->air_density));
-    return read_solver(root, &model->solver);
+    return read_solver(root, model->fps, &model->solver);
 }
 
 typedef Status ItemReader(const SceneReader *reader, Field *item);
@@ -116,6 +121,7 @@ static Status build(const SceneSource *source, Scene *scene, Error *error)
     SceneReader reader = {source, scene};
     Field root = field_root(document, scene->settings, error);
     TRY(read_version(&root));
+    (void)json_object_del(root.value, "$schema"); /* is for editors, and no part of the scene */
     TRY(field_object(&root, NAMES("version", "fps", "frames", "gravity", "wind", "air_density",
                                   "cloths", "solids", "colliders", "solver")));
     TRY(read_world(&root, scene));

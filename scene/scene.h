@@ -1,14 +1,11 @@
 /* A scene that has been checked: the Model to simulate, and the inputs that it was made from. */
 #pragma once
 
+#include "base/limits.h"
 #include "base/warning.h"
 #include "cloth/model.h"
 #include "cloth/state.h"
 #include "scene/animation/channel.h"
-
-enum {
-    MAX_FRAMES = 1000000
-};
 
 /* A position of a reference surface, as a weighted sum of the input's nodes. */
 typedef struct InputBlend {

@@ -3,10 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/text_file.h"
-
-/* Far above a scene that keys every frame of a film; a parsed tree takes twenty times as much. */
-static const int64_t LARGEST_SCENE_BYTES = (int64_t)32 << 20;
 
 static void input_free(SceneInput *input)
 {
@@ -63,6 +61,10 @@ static Status check_polygons(const Polygons *polygons, int positions, Error *err
                         polygon, size, MAX_POLYGON_CORNERS);
         }
         corners += size;
+    }
+    if (corners - 2LL * polygons->sizes.count > INPUT_FACE_LIMIT) {
+        return FAIL(error, STATUS_BAD_INPUT, "has more than the limit of %d triangles",
+                    INPUT_FACE_LIMIT);
     }
     if (corners != polygons->corners.count || corners != polygons->corner_uvs.count) {
         return FAIL(error, STATUS_BAD_INPUT,
@@ -181,7 +183,7 @@ void scene_source_free(SceneSource *source)
 Status scene_source_read(const char *path, SceneSource *source, Error *error)
 {
     CharArray text = {0};
-    Status status = text_file_read(path, LARGEST_SCENE_BYTES, &text, error);
+    Status status = text_file_read(path, JSON_FILE_BYTES_LIMIT, &text, error);
     if (status == STATUS_OK) {
         status = document_parse(&source->document, path, text.items, error);
     }

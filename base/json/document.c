@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json/parse.h"
+#include "base/utf8.h"
 
 enum {
     KEY_BYTES = 128,
@@ -121,7 +122,8 @@ static Status with_value(const Override *override, json_t *old, const char *rest
 {
     char key[KEY_BYTES] = "";
     size_t length = strcspn(rest, ".");
-    if (length == 0 || length >= sizeof key || depth > PATH_DEPTH_LIMIT) {
+    if (length == 0 || length >= sizeof key || depth > PATH_DEPTH_LIMIT ||
+        utf8_valid_length(rest, (int)length) != (int)length) {
         return FAIL(override->error, STATUS_BAD_INPUT,
                     "cannot set \"%s\": a path looks like cloths.0.material.density",
                     override->path);

@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "cli/output.h"
 
 static bool has(const Call *call, const char *key)
@@ -23,11 +24,29 @@ static Exit check_form(const Call *call)
     return EXIT_DONE;
 }
 
+static Exit check_values(const Call *call)
+{
+    const json_t *longest = json_object_get(call->arguments, "max_edge");
+    if (longest && json_number_value(json_object_get(call->arguments, "min_edge")) >
+                       json_number_value(longest)) {
+        return print_usage_error(call->command, "--min-edge is above --max-edge");
+    }
+    if (has(call, "max_faces") && integer_of(call->arguments, "max_faces") == 0) {
+        return print_usage_error(call->command, "--max-faces needs 1 or more");
+    }
+    Exit status = check_at_most(call, "max_angle", 180);
+    status = status == EXIT_DONE ? check_at_most(call, "min_aspect", 1) : status;
+    return status == EXIT_DONE ? check_at_most(call, "max_faces", FACE_LIMIT) : status;
+}
+
 static Exit run(const Call *call)
 {
     bool is_quiet = take_flag(call, "quiet");
     json_t *result = NULL;
     Exit status = check_form(call);
+    if (status == EXIT_DONE) {
+        status = check_values(call);
+    }
     if (status == EXIT_DONE) {
         status = call_tool(call->pleat, "remesh", call->arguments, &result);
     }
@@ -49,6 +68,9 @@ static const Option OPTIONS[] = {
     {"--max-edge", "L", "max_edge", OPTION_NUMBER, "and the coarsest", false},
     {"--max-angle", "A", "max_angle", OPTION_NUMBER, "degrees that one edge may turn (17)", false},
     {"--min-aspect", "A", "min_aspect", OPTION_NUMBER, "a face's width over its length (0.25)",
+     false},
+    {"--max-faces", "N", "max_faces", OPTION_INTEGER, "coarsen evenly to stay within this", false},
+    {"--merge-distance", "D", "merge_distance", OPTION_NUMBER, "first weld vertices this close",
      false},
     {"--force-split-sewing", NULL, "force_split_sewing", OPTION_FLAG,
      "keep every node of a seam threaded, however short that makes edges", false},

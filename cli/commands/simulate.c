@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/folder.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/terminal.h"
 #include "cli/output.h"
@@ -21,6 +22,40 @@ typedef struct Watch {
     int frame;              /* the last that is finished */
 } Watch;
 
+static bool is_made_of(const char *text, const char *letters)
+{
+    return *text && text[strspn(text, letters)] == '\0';
+}
+
+static bool names_a_device(const char *name)
+{
+    static const char NUMBERED[] = "opencl:";
+    if (strncmp(name, NUMBERED, strlen(NUMBERED)) == 0) {
+        return is_made_of(name + strlen(NUMBERED), "0123456789");
+    }
+    return strcmp(name, "auto") == 0 || strcmp(name, "cpu") == 0 || strcmp(name, "opencl") == 0;
+}
+
+static Exit check_values(const Call *call)
+{
+    const char *device = text_of(call->arguments, "device");
+    const char *frames = text_of(call->arguments, "snapshot_frames");
+    if (device && !names_a_device(device)) {
+        return print_usage_error(
+            call->command, "--device needs auto, cpu, opencl or opencl:N, not \"%s\"", device);
+    }
+    if (frames && !text_of(call->arguments, "snapshots")) {
+        return print_usage_error(call->command, "--snapshot-frames needs --snapshots");
+    }
+    if (frames && !is_made_of(frames, "0123456789,- ")) {
+        return print_usage_error(
+            call->command,
+            "--snapshot-frames needs frames or ranges, such as 0,5-9,40-, not \"%s\"", frames);
+    }
+    Exit status = check_at_most(call, "threads", THREAD_LIMIT);
+    return status == EXIT_DONE ? check_at_most(call, "frames", MAX_FRAMES) : status;
+}
+
 static Exit check_usage(const Call *call)
 {
     const json_t *sets = json_object_get(call->arguments, "set");
@@ -34,7 +69,7 @@ static Exit check_usage(const Call *call)
         json_object_get(call->arguments, "overwrite")) {
         return print_usage_error(call->command, "--resume does not go with --overwrite");
     }
-    return EXIT_DONE;
+    return check_values(call);
 }
 
 static Exit apply_set(Pleat *pleat, const char *text)

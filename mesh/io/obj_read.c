@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/limits.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "base/text_file.h"
@@ -13,9 +13,6 @@ enum {
     QUOTED_BYTES = 40, /* of a bad word, in a message */
     COMMA_NUMBER_BYTES = 64,
 };
-
-/* No real mesh comes near it, and products of a few coordinates stay finite. */
-static const double LARGEST_COORDINATE = 1e30;
 
 typedef struct Word {
     const char *start;
@@ -32,12 +29,17 @@ typedef struct List {
     const char *largest_user;
 } List;
 
+typedef struct Counts {
+    int positions, uvs, faces, threads;
+} Counts;
+
 typedef struct Parser {
     const char *next;
     const char *name;
     int line;
     List positions;
     List uvs;
+    Counts counts; /* of a first pass, which keeps nothing */
     ObjFile *file;
     Error *error;
 } Parser;
@@ -92,7 +94,10 @@ static Word next_word(Parser *parser)
 static bool parse_with_comma(Word word, double *value)
 {
     char copy[COMMA_NUMBER_BYTES] = {0};
-    memcpy(copy, word.start, (size_t)int_min(word.length, COMMA_NUMBER_BYTES - 1));
+    if (word.length >= COMMA_NUMBER_BYTES) {
+        return false;
+    }
+    memcpy(copy, word.start, (size_t)word.length);
     char *comma = strchr(copy, ',');
     if (!comma || comma[1] == '\0') {
         return false;
@@ -107,7 +112,7 @@ static Status parse_coordinate(Parser *parser, Word word, double *value)
         !parse_with_comma(word, value)) {
         return REFUSE(parser, "\"%.*s\" is not a finite number", QUOTED(word));
     }
-    if (fabs(*value) > LARGEST_COORDINATE) {
+    if (fabs(*value) > COORDINATE_LIMIT) {
         return REFUSE(parser, "%.*s is too large for a coordinate", QUOTED(word));
     }
     return STATUS_OK;
@@ -234,6 +239,11 @@ static bool is_keyword(Word word, const char *keyword)
     return same == word.length && keyword[same] == '\0';
 }
 
+static bool is_face(Word keyword)
+{
+    return is_keyword(keyword, "f") || is_keyword(keyword, "fo");
+}
+
 static Status parse_statement(Parser *parser)
 {
     Word keyword = next_word(parser);
@@ -243,7 +253,7 @@ static Status parse_statement(Parser *parser)
     if (is_keyword(keyword, "vt")) {
         return parse_uv(parser);
     }
-    if (is_keyword(keyword, "f") || is_keyword(keyword, "fo")) {
+    if (is_face(keyword)) {
         return parse_face(parser);
     }
     if (is_keyword(keyword, "l")) {
@@ -257,16 +267,54 @@ static Status parse_statement(Parser *parser)
     return STATUS_OK;
 }
 
+static int count_words(Parser *parser)
+{
+    int words = 0;
+    while (next_word(parser).length > 0) {
+        words++;
+    }
+    return words;
+}
+
+static Status count_statement(Parser *parser)
+{
+    Counts *counts = &parser->counts;
+    Word keyword = next_word(parser);
+    counts->positions += is_keyword(keyword, "v");
+    counts->uvs += is_keyword(keyword, "vt");
+    counts->faces += is_face(keyword) ? int_max(count_words(parser) - 2, 0) : 0;
+    counts->threads += is_keyword(keyword, "l") ? int_max(count_words(parser) - 1, 0) : 0;
+    if (counts->faces > INPUT_FACE_LIMIT) {
+        return REFUSE(parser, "has more than the limit of %d triangles", INPUT_FACE_LIMIT);
+    }
+    if (int_max(counts->positions, int_max(counts->uvs, counts->threads)) > INPUT_ITEM_LIMIT) {
+        return REFUSE(parser, "has more than the limit of %d vertices, UVs or threads",
+                      INPUT_ITEM_LIMIT);
+    }
+    return STATUS_OK;
+}
+
 /* What follows a skipped statement's backslash is skipped in turn, since it starts with no
  * keyword; and a name that ends in a backslash swallows nothing. */
-static Status parse_file(Parser *parser)
+static Status visit_statements(Parser *parser, Status (*visit)(Parser *))
 {
     while (parser->next) {
         parser->line++;
-        TRY(parse_statement(parser));
+        TRY(visit(parser));
         const char *line_end = strchr(parser->next, '\n');
         parser->next = line_end ? line_end + 1 : NULL;
     }
+    return STATUS_OK;
+}
+
+static Status parse_file(Parser *parser)
+{
+    /* A corner takes two bytes at least, so a shorter file needs no count. */
+    if (strlen(parser->next) / 2 > INPUT_FACE_LIMIT) {
+        Parser counter = *parser;
+        TRY(visit_statements(&counter, count_statement));
+    }
+    TRY(visit_statements(parser, parse_statement));
     TRY(check_largest(parser, &parser->positions));
     TRY(check_largest(parser, &parser->uvs));
     return polygons_triangulate(&parser->file->polygons, &parser->file->surface);
@@ -292,7 +340,7 @@ Status obj_parse(const char *text, const char *name, ObjFile *file, Error *error
 Status obj_read(const char *path, ObjFile *file, Error *error)
 {
     CharArray text = {0};
-    Status status = text_file_read(path, LARGEST_FILE_BYTES, &text, error);
+    Status status = text_file_read(path, MESH_FILE_BYTES_LIMIT, &text, error);
     if (status == STATUS_OK) {
         status = obj_parse(text.items, path, file, error);
     }

@@ -2,14 +2,13 @@
 
 #include <stdio.h>
 
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/sort.h"
 #include "base/text_file.h"
 #include "mesh/io/pattern/panels.h"
 #include "mesh/io/pattern/triangulate.h"
 
-/* Real patterns have under a megabyte. */
-static const int64_t LARGEST_PATTERN_BYTES = (int64_t)32 << 20;
 /* m: of the faces inside a panel, which the remesher then refines or coarsens. */
 static const double SPACING = 0.05;
 /* m: between panels in UV space. */
@@ -138,6 +137,22 @@ static Status add_threads(Cutter *cutter)
     return STATUS_OK;
 }
 
+static Status check_face_count(const Field *root, const Pattern *pattern)
+{
+    double face_area = sqrt(3) / 4 * square(SPACING * pattern->grain);
+    double faces = pattern->points.count;
+    for (int index = 0; index < pattern->panels.count; index++) {
+        const Panel *panel = &pattern->panels.items[index];
+        const Vec2 *outline = &pattern->points.items[panel->first_point];
+        faces += fabs(outline_area(outline, panel->point_count)) / face_area;
+    }
+    if (faces > INPUT_FACE_LIMIT) {
+        return FIELD_FAIL(root, "would be cut into about %.2g triangles, past the limit of %d",
+                          faces, INPUT_FACE_LIMIT);
+    }
+    return STATUS_OK;
+}
+
 static Status cut_pattern(Cutter *cutter, const char *text, const char *name, Error *error)
 {
     Pattern *pattern = &cutter->pattern;
@@ -148,6 +163,7 @@ static Status cut_pattern(Cutter *cutter, const char *text, const char *name, Er
     TRY(pattern_merge_short_edges(pattern));
     TRY(pattern_orient_panels(pattern));
     TRY(pattern_sample_outlines(pattern));
+    TRY(check_face_count(&root, pattern));
     for (int panel = 0; panel < pattern->panels.count; panel++) {
         TRY(cut_panel(cutter, &root, &pattern->panels.items[panel]));
     }
@@ -176,7 +192,7 @@ Status pattern_parse(const char *text, const char *name, ObjFile *file, Error *e
 Status pattern_read(const char *path, ObjFile *file, Error *error)
 {
     CharArray text = {0};
-    Status status = text_file_read(path, LARGEST_PATTERN_BYTES, &text, error);
+    Status status = text_file_read(path, JSON_FILE_BYTES_LIMIT, &text, error);
     if (status == STATUS_OK) {
         status = pattern_parse(text.items, path, file, error);
     }

@@ -1,6 +1,7 @@
 /* Counts and problems of a mesh, or of a run's cache. */
 #include "base/file.h"
 #include "base/folder.h"
+#include "mesh/advice.h"
 #include "mesh/io/gmsh.h"
 #include "mesh/io/pattern.h"
 #include "mesh/mend.h"
@@ -62,6 +63,8 @@ static Status describe_mesh(ToolCall *call, const char *path, ObjFile *file)
         TRY(warn(call->warnings, "no_surface", 0, counts.low,
                  "%s: holds no surface: it has no face with an area", path));
     }
+    TRY(advise_on_units(&file->surface.positions, 1, false, path, call->warnings));
+    TRY(advise_on_loose_faces(&file->surface, path, call->warnings));
     SurfaceProblems problems = {0};
     TRY(surface_count_problems(&file->surface, &problems));
     TRY(json_put(call->result, "kind", json_string("mesh")));

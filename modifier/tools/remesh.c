@@ -89,7 +89,8 @@ static Status remesh_file(RemeshWork *work, const char *input, const char *outpu
     TRY(tool_check_format(input, call->error));
     TRY(tool_check_extension(output, "OBJ", call->error));
     TRY(pattern_or_obj_read(input, &work->input, call->error));
-    TRY(surface_mend(&work->input.surface, input, &work->mended, call->warnings, call->error));
+    TRY(read_and_mend(&call->arguments, &work->input.surface, input, &work->mended,
+                      call->warnings));
     RemeshJob job = {.mesh = &work->mesh, .watcher = {on_operation, work}};
     TRY(field_flag(&call->arguments, "force_split_sewing", &job.force_split));
     Status status = prepare(work, &job.settings);
@@ -103,6 +104,7 @@ static Status remesh_file(RemeshWork *work, const char *input, const char *outpu
     job.reference = work->reference;
     job.pool = work->pool;
     TRY(remesh_and_record(work, &job, output));
+    TRY(remesh_warn_over_budget(&job, call->warnings));
     TRY(reference_export_mesh(work->reference, &work->mesh, &work->output));
     TRY(obj_write(output, &(ObjObject){"remeshed", &work->output, NULL}, 1, call->error));
     TRY(json_put(call->result, "input_faces", json_integer(work->input.surface.faces.count)));
@@ -112,9 +114,9 @@ static Status remesh_file(RemeshWork *work, const char *input, const char *outpu
 
 Status tool_remesh(ToolCall *call)
 {
-    TRY(field_object(&call->arguments,
-                     NAMES("input", "output", "edge", "min_edge", "max_edge", "max_angle",
-                           "min_aspect", "force_split_sewing", "snapshots")));
+    TRY(field_object(&call->arguments, NAMES("input", "output", "edge", "min_edge", "max_edge",
+                                             "max_angle", "min_aspect", "max_faces",
+                                             "merge_distance", "force_split_sewing", "snapshots")));
     const char *input = NULL;
     const char *output = NULL;
     TRY(tool_path(call, "input", &input));

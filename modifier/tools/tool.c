@@ -15,8 +15,20 @@ static const struct {
     {"inspect", tool_inspect}, {"remesh", tool_remesh}, {"view", tool_view},
 };
 
+static Status check_input_is_spared(const ToolCall *call)
+{
+    const char *input = json_string_value(json_object_get(call->arguments.value, "input"));
+    const char *output = json_string_value(json_object_get(call->arguments.value, "output"));
+    if (input && output && file_is_same(input, output)) {
+        return FAIL(call->error, STATUS_BAD_INPUT,
+                    "%s: is the input too, which would be lost; choose another output", output);
+    }
+    return STATUS_OK;
+}
+
 Status tool_run(const char *name, ToolCall *call)
 {
+    TRY(check_input_is_spared(call));
     for (int tool = 0; tool < ARRAY_LENGTH(TOOLS); tool++) {
         if (strcmp(TOOLS[tool].name, name) == 0) {
             return TOOLS[tool].run(call);

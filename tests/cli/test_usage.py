@@ -66,6 +66,28 @@ class UsageTest(ProgramTest):
             ((*remesh, "--edge", "1,2,3"), "one length or two"),
         ])
 
+    def test_a_value_that_no_input_could_make_right_is_wrong_usage(self) -> None:
+        remesh = ("remesh", SQUARE, "-o", "out.obj")
+        self.check_refusals(2, [
+            ((*SMALL_RUN, "--frames", -1), "--frames needs a whole number, 0 or more"),
+            ((*SMALL_RUN, "--frames", 1000001), "at most 1000000"),
+            ((*SMALL_RUN, "--threads", -1), "--threads needs"),
+            ((*SMALL_RUN, "--threads", 5000), "at most 1024"),
+            ((*SMALL_RUN, "--device", "cuda"), "auto, cpu, opencl or opencl:N"),
+            ((*SMALL_RUN, "--device", "opencl:x"), "auto, cpu, opencl or opencl:N"),
+            ((*SMALL_RUN, "-o", ""), "-o needs text"),
+            ((*SMALL_RUN, "--snapshot-frames", 1), "needs --snapshots"),
+            ((*SMALL_RUN, "--snapshots", "a", "--snapshot-frames", "all"), "such as 0,5-9"),
+            ((*remesh, "--edge", 0), "above 0"),
+            ((*remesh, "--edge", "0,05"), "such as 0.05"),
+            ((*remesh, "--min-edge", "0,05", "--max-edge", 1), "a point, not a comma"),
+            ((*remesh, "--min-edge", 2, "--max-edge", 1), "is above --max-edge"),
+            ((*remesh, "--min-edge", 1, "--max-edge", 2, "--max-angle", 181), "at most 180"),
+            ((*remesh, "--edge", 1, "--min-aspect", 2), "at most 1"),
+            ((*remesh, "--edge", 1, "--max-faces", 0), "1 or more"),
+            (("inspect", "a.msgpack", "--node", -1), "0 or more"),
+        ])
+
     def test_bad_input_is_status_1_names_its_cause_and_writes_nothing(self) -> None:
         out = ("-o", "out.obj")
         index = self.write("index.obj", TRIANGLE + "f 1 2 9\n")
@@ -76,8 +98,6 @@ class UsageTest(ProgramTest):
             (("simulate", self.write("key.json", '{\n"frmes": 1}')), 'key.json:2: frmes'),
             (("simulate", self.write("a.json", '{"cloths": [{"mesh": "nan.obj"}]}')), "nan.obj:4:"),
             (("simulate", self.write("b.json", '{"\\u001b[2J": 1}')), "b.json:1: ?[2J"),
-            ((*SMALL_RUN, "--frames", -1), "frames: must be from 0"),
-            ((*SMALL_RUN, "--threads", -1), "threads: must be from 0"),
             ((*SMALL_RUN, "--device", "opencl:99"), "opencl:99"),
             ((*SMALL_RUN, "--set", "cloths.3.rest=uv"), "cloths is a list of 1"),
             ((*SMALL_RUN, "--set", "gravity.2=0"), "set all of it: gravity=[...]"),
@@ -87,9 +107,7 @@ class UsageTest(ProgramTest):
             ((*SMALL_RUN, "-o", index), "index.obj"),
             (("remesh", index, *out, "--edge", 1), "index.obj:4:"),
             (("remesh", nan, *out, "--edge", 1), "nan.obj:4:"),
-            (("remesh", SQUARE, *out, "--edge", 0), "edge: must be from"),
             (("remesh", SQUARE, *out, "--edge", "1e-5"), "faces"),
-            (("remesh", SQUARE, *out, "--min-edge", 2, "--max-edge", 1), "is above max_edge"),
             (("remesh", SQUARE, "-o", "none/out.obj", "--edge", 1), "none/out.obj: cannot write"),
             (("remesh", EXAMPLES / "meshes/cube.obj", *out, "--edge", "1,2"), "has no UVs"),
             (("fill", SQUARE, "-o", "out.msh", "--edge", 1), "encloses nothing"),

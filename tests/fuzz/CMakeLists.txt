@@ -1,5 +1,5 @@
 # Each file in targets/ is a libFuzzer target. With PLEAT_FUZZ it fuzzes; without, it is a test
-# that runs the target on its seeds. docs/faults.md says how to use them.
+# that runs the target on its seeds and findings. docs/faults.md says how to use them.
 add_library(fuzz_harness STATIC harness.c)
 target_link_libraries(fuzz_harness PUBLIC pleat_modifier test_support)
 
@@ -31,7 +31,8 @@ foreach(target ${targets})
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     else()
         target_sources(fuzz_${name} PRIVATE replay.c)
-        add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${seeds}/${name})
+        add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${seeds}/${name}
+                 ${CMAKE_CURRENT_SOURCE_DIR}/findings/${name})
         set_tests_properties(fuzz_${name} PROPERTIES LABELS c)
         add_dependencies(c_tests fuzz_${name})
     endif()

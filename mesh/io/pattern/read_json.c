@@ -1,6 +1,7 @@
 /* Reads panels and stitches. Keys that say nothing of the final shape are passed over. */
 #include <string.h>
 
+#include "base/limits.h"
 #include "mesh/io/pattern/panels.h"
 #include "mesh/polygons.h"
 
@@ -257,6 +258,9 @@ static Status read_all(const Field *root, Reader *reader)
     Field panels = field_member(&body, "panels");
     if (json_object_size(panels.value) == 0) {
         return FIELD_FAIL(root, "is not a sewing pattern: it has no panels under \"pattern\"");
+    }
+    if (json_object_size(panels.value) > PANEL_LIMIT) {
+        return FIELD_FAIL(&panels, "has more than the limit of %d panels", PANEL_LIMIT);
     }
     TRY(read_properties(root, reader));
     for (void *at = json_object_iter(panels.value); at;
