@@ -18,6 +18,7 @@ typedef struct Material {
     double thickness;  /* m */
     double friction;
     double strain_limit; /* 0 for none */
+    double tear_strain;  /* 0 if it never tears */
 } Material;
 
 /* Its Nodes follow `motion` from where the input has them. */

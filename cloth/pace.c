@@ -11,6 +11,9 @@ static const double SHORTEST_STEP = 1.0 / 16;
 static const double STEP_CHANGE = 1.25;
 static const int FEW_ITERATIONS = 4;
 static const int MANY_ITERATIONS = 8;
+/* The share of the longest step that follows a cut. A tear gains a few edges a step, and must
+ * outrun the load that drives it. */
+static const double TEARING_STEP = 1.0 / 4;
 /* BDF2 is stable while no step is over 2.41 times the one before. */
 static const double FASTEST_GROWTH = 2;
 
@@ -113,11 +116,30 @@ static Status advance(Step *step, State *state, double *seconds_left, FrameOutpu
     return tell_watcher(step, 1 - left_after * model->fps, output);
 }
 
-Status pace_frame(Step *step, State *state, FrameOutput *output)
+static Status tear(Step *step, Tearing *tearing, State *state, double seconds_left,
+                   FrameOutput *output)
+{
+    TearResult result;
+    state->elapsed = 1 / step->model->fps - seconds_left;
+    TRY(step_give_state(step, state));
+    TRY(tearing_advance(tearing, state, &result, output));
+    if (result.tore) {
+        state->next_step = smaller(TEARING_STEP * longest_step(step->model), state->next_step);
+    }
+    TRY(result.changed ? step_take_state(step, state, output->error) : STATUS_OK);
+    state->elapsed = 0;
+    return STATUS_OK;
+}
+
+Status pace_frame(Step *step, Tearing *tearing, State *state, FrameOutput *output)
 {
     TRY(step_take_state(step, state, output->error));
     for (double seconds_left = 1 / step->model->fps; seconds_left > 0;) {
+        double left_before = seconds_left;
         TRY(advance(step, state, &seconds_left, output));
+        if (seconds_left < left_before && model_can_tear(step->model)) {
+            TRY(tear(step, tearing, state, seconds_left, output));
+        }
     }
     state->frame++;
     return step_give_state(step, state);

@@ -18,6 +18,8 @@ static const double WELD_THICKNESSES = 3;
 /* m: a thread's pull fades below this, so under tension it gets no shorter however thin the cloth.
  */
 static const double WELD_REACH = 0.005;
+/* A share of `tear_strain`. A coarse mesh would hide how strained a notch is. */
+static const double NOTCH_REFINED_AT = 0.5;
 
 struct Simulation {
     const Model *model;
@@ -27,6 +29,7 @@ struct Simulation {
     Guard *guard;
     ObstacleSizer *obstacle_sizer;
     Step step;
+    Tearing tearing;
     State next; /* the frame being made, so that a failure leaves the caller's alone */
 };
 
@@ -38,6 +41,7 @@ static Status create_parts(Simulation *made, const Model *model, Device *device,
     TRY(sweeper_create(model, pool, &made->sweeper));
     TRY(guard_create(made->sweeper, &made->guard));
     TRY(obstacle_sizer_create(made->sweeper, &made->obstacle_sizer));
+    made->tearing = (Tearing){.model = model, .remesher = made->remesher, .guard = made->guard};
     return step_init(&made->step, model, device, pool, made->sweeper);
 }
 
@@ -60,6 +64,7 @@ void simulation_free(Simulation *simulation)
         return;
     }
     remesher_free(simulation->remesher);
+    tearing_free(&simulation->tearing);
     step_free(&simulation->step);
     obstacle_sizer_free(simulation->obstacle_sizer);
     guard_free(simulation->guard);
@@ -111,6 +116,7 @@ static Status remesh_cloth(Simulation *simulation, State *state, int index, Fram
         .buckling = buckling_of(&cloth->material),
         .detail = cloth->detail.count > 0 ? cloth->detail.items : NULL,
         .force_split = cloth->sewing.force_split || cloth->sewing.weld,
+        .notch_strain = NOTCH_REFINED_AT * cloth->material.tear_strain,
         .watcher = output->watcher.remesh,
         .pool = simulation->pool,
     };
@@ -138,7 +144,7 @@ static Status remesh_cloths(Simulation *simulation, State *state, FrameOutput *o
     for (int cloth = 0; cloth < state->meshes.count; cloth++) {
         const Mesh *mesh = &state->meshes.items[cloth];
         if (watcher->remesh_begins) {
-            TRY(watcher->remesh_begins(watcher->context, output->report.frame, cloth, mesh));
+            TRY(watcher->remesh_begins(watcher->context, output->report.frame, 0, cloth, mesh));
         }
         const Cloth *own = &simulation->model->cloths.items[cloth];
         if ((remeshes_now(own, output) && !spared) || welds_now(own, mesh, output)) {
@@ -192,7 +198,7 @@ Status simulation_start(Simulation *simulation, State *state, FrameOutput *outpu
     TRY(start_apart(simulation->sweeper, state, output->warnings));
     TRY(pack(&simulation->step.packed, model, state, 0));
     output->report.kinetic_energy = packed_kinetic_energy(&simulation->step.packed);
-    return STATUS_OK;
+    return tearing_report(model, state, &output->report);
 }
 
 static Status make_next_frame(Simulation *simulation, State *state, FrameOutput *output)
@@ -202,9 +208,14 @@ static Status make_next_frame(Simulation *simulation, State *state, FrameOutput 
     TRY(remesh_cloths(simulation, state, output));
     double started = clock_seconds();
     simulation->step.response.seconds = 0;
-    TRY(pace_frame(&simulation->step, state, output));
+    simulation->tearing.rounds = 0;
+    simulation->tearing.seconds = 0;
+    TRY(pace_frame(&simulation->step, &simulation->tearing, state, output));
+    TRY(tearing_report(simulation->model, state, report));
+    report->remesh_seconds += simulation->tearing.seconds;
     report->contact_seconds = simulation->step.response.seconds;
-    report->solve_seconds = clock_seconds() - started - report->contact_seconds;
+    report->solve_seconds =
+        clock_seconds() - started - report->contact_seconds - simulation->tearing.seconds;
     report->kinetic_energy = packed_kinetic_energy(&simulation->step.packed);
     return open_seams_warn(simulation->model, &simulation->step.packed, state->frame,
                            output->warnings);

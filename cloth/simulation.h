@@ -13,6 +13,7 @@ typedef struct FrameReport {
     int newton;            /* iterations, over all steps */
     int cg;                /* iterations, over all steps */
     int contacts;          /* pairs that push, in the last step */
+    int islands;           /* pieces, where something can tear; else 0 */
     double kinetic_energy; /* J */
     double solve_seconds;
     double contact_seconds;
@@ -23,8 +24,8 @@ typedef struct FrameReport {
  * STATUS_CANCELLED, ends the frame. */
 typedef struct SimulationWatcher {
     /* Before each cloth's remesh, after each of its operations, and after it; in every frame, even
-     * if the cloth keeps its mesh. */
-    Status (*remesh_begins)(void *context, int frame, int cloth, const Mesh *mesh);
+     * if the cloth keeps its mesh. That is round 0. Each time that it tears is a later round. */
+    Status (*remesh_begins)(void *context, int frame, int round, int cloth, const Mesh *mesh);
     MeshWatcher remesh;
     Status (*remesh_ends)(void *context, const Mesh *mesh);
     /* After each step, with the share of the frame that is done, and every point as contact has it:

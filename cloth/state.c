@@ -43,6 +43,7 @@ Status state_copy(State *copy, const State *state)
     TRY(array_copy(&copy->crossings, &state->crossings));
     TRY(array_copy(&copy->held_points, &state->held_points));
     copy->frame = state->frame;
+    copy->elapsed = state->elapsed;
     copy->last_step = state->last_step;
     copy->next_step = state->next_step;
     return STATUS_OK;

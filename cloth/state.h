@@ -27,6 +27,7 @@ typedef ARRAY(HeldPoint) HeldPointArray;
 /* A zeroed State is empty. */
 typedef struct State {
     int frame;
+    double elapsed;     /* s into the next frame, while cloth tears between its steps; else 0 */
     double last_step;   /* s; 0 when the Nodes' history is not to be used */
     double next_step;   /* s; the length to try first */
     ARRAY(Mesh) meshes; /* one for each cloth */
@@ -34,6 +35,11 @@ typedef struct State {
     CrossingArray crossings;
     HeldPointArray held_points;
 } State;
+
+static inline double state_time(const State *state, double fps)
+{
+    return state->frame / fps + state->elapsed;
+}
 
 void state_free(State *state);
 /* Replaces what `copy` holds. */

@@ -46,7 +46,7 @@ static Status set_mesh(Step *step, Error *error)
 
 Status step_take_state(Step *step, const State *state, Error *error)
 {
-    double time = state->frame / step->model->fps;
+    double time = state_time(state, step->model->fps);
     TRY(pack(&step->packed, step->model, state, time));
     TRY(response_set_state(&step->response, state));
     TRY(prescribed_take_state(&step->prescribed, state, &step->starts));

@@ -24,19 +24,23 @@ typedef enum OperationKind {
     OPERATION_FLIP,
     OPERATION_MOVE,
     OPERATION_WELD,
+    OPERATION_SEPARATE,
+    OPERATION_RIP,
 } OperationKind;
 
 enum {
-    OPERATION_KINDS = OPERATION_WELD + 1
+    OPERATION_KINDS = OPERATION_RIP + 1
 };
 
-/* An operation as the world sees it, in handles of the mesh before it. */
+/* An operation as the world sees it, in handles of the mesh before it. In a separation, `ends[0]`
+ * parts. The Faces that leave it begin at `edge`, which goes to `ends[1]`, and end at `wings[0]`.
+ */
 typedef struct Operation {
     OperationKind kind;
-    EdgeHandle edge;     /* unset for a move; a weld's thread */
+    EdgeHandle edge;     /* unset for a move; the thread of a weld or a rip */
     NodeHandle ends[2];  /* of the edge; a collapse or weld removes the first; a move moves it */
     NodeHandle wings[2]; /* opposite the edge; the second is unset at a boundary */
-    Vec3 position;       /* where a split's new Node, the first end, or a weld's two go */
+    Vec3 position;       /* where a new Node, the first end, or a weld's two go */
 } Operation;
 
 /* Told of each operation once it is done. A zeroed watcher does nothing. */

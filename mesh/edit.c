@@ -182,6 +182,22 @@ void edit_remove_edge(Edit *edit, EdgeHandle edge)
     NOTE(edit, remove_edge, edge);
 }
 
+void edit_remove_vert(Edit *edit, VertHandle vert)
+{
+    const Mesh *mesh = edit->mesh;
+    const Vert *gone = mesh_vert(mesh, vert);
+    if (mesh_node(mesh, gone->node)->first_vert.index == vert.index) {
+        edit_node(edit, gone->node)->first_vert = gone->next_vert;
+    }
+    FOR_EACH_VERT_OF_NODE (mesh, gone->node, before) {
+        if (HANDLES_EQUAL(mesh_vert(mesh, before)->next_vert, vert)) {
+            edit_vert(edit, before)->next_vert = gone->next_vert;
+        }
+    }
+    arena_remove(&edit->mesh->verts, UNTYPED(vert));
+    NOTE(edit, remove_vert, vert);
+}
+
 void edit_remove_node(Edit *edit, NodeHandle node)
 {
     VertHandle vert = mesh_node(edit->mesh, node)->first_vert;

@@ -41,6 +41,8 @@ void edit_move_edges(Edit *edit, VertHandle vert, VertHandle onto);
 void edit_remove_face(Edit *edit, FaceHandle face);
 /* No Face may have it. Its twin must be removed too, or joined to another. */
 void edit_remove_edge(Edit *edit, EdgeHandle edge);
+/* It must have no Edges, and its Node another Vert. */
+void edit_remove_vert(Edit *edit, VertHandle vert);
 /* With its Verts, which must have no Edges. */
 void edit_remove_node(Edit *edit, NodeHandle node);
 

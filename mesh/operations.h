@@ -1,6 +1,6 @@
-/* Split, collapse, flip, move and weld. Each has a test that changes nothing, and an action that
- * needs its test to have passed. None turns a Face over in rest or world space, doubles an Edge or
- * leaves an element loose. Only a weld changes the surface's topology.
+/* Split, collapse, flip, move, weld, separate and rip. Each has a test that changes nothing, and an
+ * action that needs its test to have passed. None turns a Face over in rest or world space, doubles
+ * an Edge or leaves an element loose. Only a weld or a separation changes the surface's topology.
  *
  * An action appends what it did to `diff`, which may be NULL. If memory runs out, the operation is
  * whole or not begun, but the diff may lack some of it. */
@@ -8,6 +8,7 @@
 
 #include "mesh/adjacency.h"
 #include "mesh/diff.h"
+#include "mesh/wedge.h"
 
 /* A point of the reference surface, for a Vert. */
 typedef struct RestPoint {
@@ -50,6 +51,18 @@ bool mesh_can_weld(const Mesh *mesh, EdgeHandle thread, NodeHandle gone, Vec3 po
 Status mesh_weld(Mesh *mesh, EdgeHandle thread, NodeHandle gone, Vec3 position, MeshDiff *diff);
 /* Finds two Edges that the weld would make one, and that are not the sides of a seam. */
 bool mesh_weld_doubles(const Mesh *mesh, EdgeHandle thread, EdgeHandle doubled[2]);
+
+/* Gives the wedge's Faces a new Node, without a pin, at `position`. Some Face must stay, and the
+ * Node may have no thread. Where the wedge had a neighbour, the Edge between them becomes two lips,
+ * which are kept and not sewn, and its far end becomes a tip. */
+bool mesh_can_separate(const Mesh *mesh, const Wedge *wedge, Vec3 position);
+Status mesh_separate(Mesh *mesh, const Wedge *wedge, Vec3 position, MeshDiff *diff,
+                     NodeHandle *added);
+
+/* Removes a thread between two Nodes that have Faces. A seam that it leaves open is sewn no more.
+ */
+bool mesh_can_rip(const Mesh *mesh, EdgeHandle thread);
+Status mesh_rip(Mesh *mesh, EdgeHandle thread, MeshDiff *diff);
 
 /* Between two Nodes that no Edge joins. */
 Status mesh_add_thread(Mesh *mesh, NodeHandle a, NodeHandle b, MeshDiff *diff);

@@ -107,6 +107,7 @@ static void merge_states(Edit *edit, NodeHandle gone, NodeHandle kept, Vec3 posi
     }
     node.position = position;
     node.flags = is_fixed_for_good(old) || is_fixed_for_good(&node) ? NODE_FIXED : 0;
+    node.flags |= (old->flags | mesh_node(edit->mesh, kept)->flags) & (NODE_TORN | NODE_TIP);
     if (memcmp((const char *)&node, (const char *)mesh_node(edit->mesh, kept), sizeof node) != 0) {
         *edit_node(edit, kept) = node;
     }

@@ -43,11 +43,11 @@ static int next_frame(const Run *run)
     return run->report.rows.count;
 }
 
-static Status on_remesh_begins(void *context, int frame, int cloth, const Mesh *mesh)
+static Status on_remesh_begins(void *context, int frame, int round, int cloth, const Mesh *mesh)
 {
     Run *run = context;
     const Surface *input = reference_surface(run->scene.model.cloths.items[cloth].reference);
-    return recording_begin(&run->recording, (SnapshotSubject){frame, cloth, input}, mesh);
+    return recording_begin(&run->recording, (SnapshotSubject){frame, cloth, input, round}, mesh);
 }
 
 static Status on_remesh_ends(void *context, const Mesh *mesh)

@@ -201,16 +201,18 @@ bool collapse_is_allowed(Remesher *remesher, const Ring *ring, const RingSpoke *
     return guard_allows(remesher, operation);
 }
 
+Status do_collapse(Remesher *remesher, const Operation *operation)
+{
+    TRY(operation_begin(remesher, operation));
+    TRY(mesh_collapse(remesher->mesh, operation->edge, operation->ends[0], wanted_diff(remesher)));
+    return operation_finish(remesher, operation);
+}
+
 Status try_collapse(Remesher *remesher, const Ring *ring, const RingSpoke *target, bool *done)
 {
     Operation operation;
     *done = collapse_is_allowed(remesher, ring, target, &operation);
-    if (!*done) {
-        return STATUS_OK;
-    }
-    TRY(operation_begin(remesher, &operation));
-    TRY(mesh_collapse(remesher->mesh, target->edge, operation.ends[0], wanted_diff(remesher)));
-    return operation_finish(remesher, &operation);
+    return *done ? do_collapse(remesher, &operation) : STATUS_OK;
 }
 
 /* `moved` gets the Node's Verts as they would be. */
@@ -240,19 +242,25 @@ static Operation operation_of_move(NodeHandle node, const Placement *placement)
     return (Operation){.kind = OPERATION_MOVE, .ends = {node}, .position = placement->position};
 }
 
-bool move_is_allowed(Remesher *remesher, const Ring *ring, const Slide *slide, Placement *placement)
+bool placement_is_allowed(Remesher *remesher, const Ring *ring, const Placement *placement)
 {
     NodeHandle node = ring->spokes[0].near->node;
-    if (!place_move(remesher, node, slide, placement) ||
-        !mesh_can_move(remesher->mesh, node, placement)) {
+    if (!mesh_can_move(remesher->mesh, node, placement)) {
         return false;
     }
     Vert moved[2];
     Change change;
     describe_move(ring, placement, moved, &change);
     Operation operation = operation_of_move(node, placement);
-    return !harms_lengths(remesher, &change) && !does_harm(remesher, &change) &&
-           guard_allows(remesher, &operation);
+    /* A moving mesh is moved only for a cut, and a split mends a long edge later. */
+    return (remesher->moving || !harms_lengths(remesher, &change)) &&
+           !does_harm(remesher, &change) && guard_allows(remesher, &operation);
+}
+
+bool move_is_allowed(Remesher *remesher, const Ring *ring, const Slide *slide, Placement *placement)
+{
+    return place_move(remesher, ring->spokes[0].near->node, slide, placement) &&
+           placement_is_allowed(remesher, ring, placement);
 }
 
 Status do_move(Remesher *remesher, NodeHandle node, const Placement *placement)

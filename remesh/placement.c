@@ -130,21 +130,22 @@ static double nearest_neighbour(const Mesh *mesh, const Wing *wings, int count, 
 
 /* The chord's middle, plus the rest offset turned with the faces, plus a bulge for the change of
  * curvature since rest. */
-static Vec3 bulged_middle(const Remesher *remesher, const Wing *wings, int count, Vec3 rest)
+static Vec3 bulged_middle(const Remesher *remesher, const Wing *wings, int count, Vec3 rest,
+                          double fraction)
 {
     const Mesh *mesh = remesher->mesh;
-    Vec3 middle = point_on_chord(mesh, wings[0].edge, 0.5);
+    Vec3 middle = point_on_chord(mesh, wings[0].edge, fraction);
     Vec3 offset = {0, 0, 0};
     double bulge = arc_height(mesh, wings, mesh_position_of);
     if (!remesher->reference->flat) {
         Vec3 rest_middle =
-            vec3_lerp(mesh_rest_of(mesh, wings[0].from), mesh_rest_of(mesh, wings[0].to), 0.5);
+            vec3_lerp(mesh_rest_of(mesh, wings[0].from), mesh_rest_of(mesh, wings[0].to), fraction);
         offset =
             mat3_apply(edge_frame(mesh, wings, count, mesh_rest_of), vec3_sub(rest, rest_middle));
         bulge -= arc_height(mesh, wings, mesh_rest_of);
     }
     double limit = BULGE_LIMIT * nearest_neighbour(mesh, wings, count, middle);
-    offset.z += clamped(bulge, -limit, limit);
+    offset.z += clamped(4 * fraction * (1 - fraction) * bulge, -limit, limit);
     Mat3 frame = edge_frame(mesh, wings, count, mesh_position_of);
     return vec3_add(middle, weighted_point(frame.rows, (double[3]){offset.x, offset.y, offset.z}));
 }
@@ -164,7 +165,7 @@ bool place_split(Remesher *remesher, EdgeHandle edge, double fraction, Placement
     const Vert *to = mesh_vert(mesh, wings[0].to);
     Query query = {.target = vec3_lerp(from->rest, to->rest, fraction), .near = {from, to}};
     bool found = false;
-    if (mesh_edge(mesh, edge)->flags & EDGE_KEPT) {
+    if ((mesh_edge(mesh, edge)->flags & (EDGE_KEPT | EDGE_TORN)) == EDGE_KEPT) {
         found = find_on_line(remesher, edge, query.target, placement->points) &&
                 find_across_weld(remesher, edge, fraction, &placement->points[1]);
     } else {
@@ -177,9 +178,10 @@ bool place_split(Remesher *remesher, EdgeHandle edge, double fraction, Placement
     placement->fraction = fraction;
     put_on_input(remesher->reference, placement);
     if (remesher->moving) {
-        placement->position = placement->pin != NO_PIN ? point_on_chord(mesh, edge, fraction)
-                                                       : bulged_middle(remesher, wings, count,
-                                                                       placement->points[0].rest);
+        placement->position =
+            placement->pin != NO_PIN
+                ? point_on_chord(mesh, edge, fraction)
+                : bulged_middle(remesher, wings, count, placement->points[0].rest, fraction);
     }
     return true;
 }

@@ -36,6 +36,8 @@ void remesher_free(Remesher *remesher)
     array_free(&remesher->round);
     array_free(&remesher->order);
     array_free(&remesher->marks);
+    array_free(&remesher->flood);
+    array_free(&remesher->bends);
     array_free(&remesher->areas);
     mesh_diff_free(&remesher->diff);
     search_free(&remesher->search);
@@ -110,7 +112,7 @@ Status remesh_check_settings(const Reference *reference, RemeshSettings settings
                    : check_dynamic(reference, settings, error);
 }
 
-static Status begin_job(Remesher *remesher, const RemeshJob *job, bool moving, Error *error)
+Status begin_job(Remesher *remesher, const RemeshJob *job, bool moving, Error *error)
 {
     RemeshSettings settings = job->settings;
     TRY(remesh_check_settings(job->reference, settings, error));
@@ -201,6 +203,7 @@ Status remesh_adapt(Remesher *remesher, const RemeshJob *job, Error *error)
     }
     TRY(begin_job(remesher, job, true, error));
     TRY(adapt(remesher, SIZING_FADING));
+    TRY(job->notch_strain > 0 ? straighten_lips(remesher) : STATUS_OK);
     return remesher->operations > 0 ? restore_momentum(remesher) : STATUS_OK;
 }
 

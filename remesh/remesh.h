@@ -39,7 +39,9 @@ typedef struct RemeshJob {
     /* By position of the reference: from 0, which asks for max_edge, to 1, which asks for min_edge.
      * A static remesh has min_edge everywhere already. */
     const double *detail;
-    bool force_split; /* an open seam's sides split together, even below the size limit */
+    bool force_split;    /* an open seam's sides split together, even below the size limit */
+    double notch_strain; /* if above 0, a notch or a tear's tip is refined from this strain */
+    double lip_gap;      /* m: how far apart a cut sets its lips */
     RemeshGuard guard;
     MeshWatcher watcher; /* a failure that it returns, such as a cancel, ends the remesh */
     Pool *pool;

@@ -52,6 +52,8 @@ struct Remesher {
     NodeHandleArray round; /* being looked at */
     KeyedArray order;      /* Node slots, as values */
     ByteArray marks;       /* by slot: what a survey found */
+    ARRAY(FaceHandle) flood;
+    KeyedArray bends; /* of torn lips */
 
     MeshDiff diff;
     Search search;
@@ -73,6 +75,9 @@ static inline double static_edge_length(RemeshSettings settings)
                                     : sqrt(settings.min_edge) * sqrt(settings.min_edge_v);
 }
 
+/* remesh.c */
+Status begin_job(Remesher *remesher, const RemeshJob *job, bool moving, Error *error);
+
 /* attempt.c: each does its operation if that harms nothing and the guard allows it. The handle
  * that comes back is unset, or `done` is false, if it did not. A forced split may harm shapes and
  * UVs. */
@@ -89,6 +94,8 @@ bool split_does_harm(Remesher *remesher, EdgeHandle edge, const Placement *place
 bool split_is_allowed(Remesher *remesher, Operation *operation, const Placement *placement);
 bool collapse_is_allowed(Remesher *remesher, const Ring *ring, const RingSpoke *target,
                          Operation *operation);
+Status do_collapse(Remesher *remesher, const Operation *operation);
+bool placement_is_allowed(Remesher *remesher, const Ring *ring, const Placement *placement);
 bool move_is_allowed(Remesher *remesher, const Ring *ring, const Slide *slide,
                      Placement *placement);
 Status do_move(Remesher *remesher, NodeHandle node, const Placement *placement);
@@ -108,6 +115,9 @@ Status try_halve(Remesher *remesher, EdgeHandle edge);
 
 /* welding.c */
 Status weld_shut_threads(Remesher *remesher, double within);
+
+/* tear/lips.c */
+Status straighten_lips(Remesher *remesher);
 
 /* placement.c: false if the reference surface has no such point. */
 bool place_split(Remesher *remesher, EdgeHandle edge, double fraction, Placement *placement);

@@ -29,7 +29,7 @@ static inline bool ring_gather(const Mesh *mesh, NodeHandle node, Ring *ring)
     ring->count = 0;
     ring->on_line = false;
     ring->thread = (EdgeHandle){0};
-    ring->fixed = mesh_node(mesh, node)->flags & NODE_FIXED;
+    ring->fixed = mesh_node(mesh, node)->flags & (NODE_FIXED | NODE_TORN | NODE_TIP);
     FOR_EACH_SPOKE (mesh, node, spoke) {
         if (edge_is_thread(mesh_edge(mesh, spoke.edge))) {
             ring->thread = spoke.edge;

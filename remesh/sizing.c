@@ -3,6 +3,7 @@
 #include "remesh/sizing.h"
 
 #include "remesh/budget.h"
+#include "remesh/cut.h"
 #include "remesh/reference/data.h"
 
 /* m/s: how much the velocity may change over one edge. */
@@ -238,10 +239,27 @@ static double longest_wanted(const RemeshJob *job, const FaceSample *face)
                       : limits.max_edge;
 }
 
+static bool is_at_strained_notch(const RemeshJob *job, const FaceSample *face)
+{
+    if (job->notch_strain == 0 ||
+        1 - 2 * sym2_eigen(face->compression).low < square(1 + job->notch_strain)) {
+        return false;
+    }
+    bool found = false;
+    for (int corner = 0; corner < 3 && !found; corner++) {
+        VertHandle vert = mesh_vert_from(job->mesh, (uint32_t)face->verts[corner]);
+        found = node_is_notch(job->mesh, mesh_node_of(job->mesh, vert));
+    }
+    return found;
+}
+
 static Sym3 face_sizing(const SizingRun *run, int slot)
 {
     const RemeshJob *job = run->job;
     const FaceSample *face = &run->sizer->faces.items[slot];
+    if (is_at_strained_notch(job, face)) {
+        return sym3_isotropic(1 / square(job->settings.min_edge));
+    }
     Sym2 curvature = curvature_squared(run, face, false);
     Sym2 sizing = compression_term(run, face->compression, curvature);
     if (!job->reference->flat) {

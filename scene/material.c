@@ -131,7 +131,6 @@ Status read_material(const Field *cloth, Material *material)
 {
     Field object = field_member(cloth, "material");
     TRY(read_preset(&object, material));
-    TRY(field_not_supported(&object, "tear_strain"));
     TRY(field_number(&object, "density", DENSITY_RANGE, &material->density));
     TRY(field_numbers(&object, "stretch", STIFFNESS_RANGE, 2, material->stretch));
     TRY(field_number(&object, "poisson", POISSON_RANGE, &material->poisson));
@@ -144,5 +143,6 @@ Status read_material(const Field *cloth, Material *material)
     TRY(field_number(&object, "damping", DAMPING_RANGE, &material->damping));
     TRY(field_number(&object, "thickness", THICKNESS_RANGE, &material->thickness));
     TRY(field_number(&object, "friction", FRICTION_RANGE, &material->friction));
+    TRY(field_number(&object, "tear_strain", STRAIN_RANGE, &material->tear_strain));
     return field_number(&object, "strain_limit", STRAIN_RANGE, &material->strain_limit);
 }

@@ -26,13 +26,19 @@ void report_free(Report *report)
 json_t *frame_row_json(const FrameRow *row)
 {
     const FrameReport *report = &row->report;
-    return json_pack("{si si si si si si so sf sf sf sf sf sf}", "frame", report->frame, "faces",
-                     report->faces, "steps", report->steps, "newton", report->newton, "cg",
-                     report->cg, "contacts", report->contacts, "kinetic_energy",
-                     json_finite(report->kinetic_energy), "seconds", row->seconds, "solve_seconds",
-                     report->solve_seconds, "contact_seconds", report->contact_seconds,
-                     "remesh_seconds", report->remesh_seconds, "output_seconds",
-                     row->output_seconds, "cache_seconds", row->cache_seconds);
+    json_t *json = json_pack(
+        "{si si si si si si so sf sf sf sf sf sf}", "frame", report->frame, "faces", report->faces,
+        "steps", report->steps, "newton", report->newton, "cg", report->cg, "contacts",
+        report->contacts, "kinetic_energy", json_finite(report->kinetic_energy), "seconds",
+        row->seconds, "solve_seconds", report->solve_seconds, "contact_seconds",
+        report->contact_seconds, "remesh_seconds", report->remesh_seconds, "output_seconds",
+        row->output_seconds, "cache_seconds", row->cache_seconds);
+    if (report->islands > 0 &&
+        json_object_set_new(json, "islands", json_integer(report->islands)) != 0) {
+        json_decref(json);
+        return NULL;
+    }
+    return json;
 }
 
 json_t *warnings_json(const Warning *warnings, int count)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cloth/contact/guard/fan_clearance.h"
+#include "cloth/contact/guard/parting_clearance.h"
 #include "cloth/contact/guard/weld_clearance.h"
 #include "cloth/contact/sweeper.h"
 #include "mesh/adjacency.h"
@@ -297,7 +298,7 @@ static Status gather_faces(Guard *guard, const Operation *operation, Bounds swep
 /* The first remesh comes before anything is known of crossings. */
 static bool may_be_crossed(const Guard *guard, int object)
 {
-    bool may = guard->state->frame == 0;
+    bool may = guard->state->frame == 0 && guard->state->elapsed == 0;
     for (int index = 0; index < guard->state->crossings.count && !may; index++) {
         const int *objects = guard->state->crossings.items[index].objects;
         may = objects[0] == int_min(guard->cloth, object) &&
@@ -381,10 +382,14 @@ static bool allows(void *context, const Mesh *mesh, const Operation *operation)
     if (!fan_of_operation(mesh, operation, &fan)) {
         return false;
     }
+    if (operation->kind == OPERATION_SEPARATE &&
+        !parting_clears(mesh, operation, &fan, thickness)) {
+        return false;
+    }
     if (fan.side_count == 0 || vec3_distance(fan.hub[0], fan.hub[1]) < UNMOVED * thickness) {
         return true;
     }
-    bool places_a_node = operation->kind == OPERATION_SPLIT || operation->kind == OPERATION_MOVE;
+    bool places_a_node = operation->kind != OPERATION_COLLAPSE && operation->kind != OPERATION_FLIP;
     if (places_a_node && !clears_planes(guard, &fan, thickness)) {
         return false;
     }

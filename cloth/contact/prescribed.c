@@ -59,7 +59,7 @@ Status prescribed_take_state(Prescribed *prescribed, const State *state, Vec3Arr
     int count = sweeper_point_count(response->sweeper);
     TRY(array_copy(points, &response->packed->positions));
     TRY(array_resize(points, count));
-    double time = state->frame / response->model->fps;
+    double time = state_time(state, response->model->fps);
     sweeper_place_colliders(response->sweeper, time, points->items);
     TRY(array_copy(&prescribed->wanted, points));
     place_pins(response->packed, time, prescribed->wanted.items);

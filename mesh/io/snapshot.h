@@ -43,5 +43,5 @@ Status snapshot_seek(Snapshot *snapshot, int step, Error *error);
  * the Faces and threads whose handles do not lead to Nodes. */
 Status snapshot_export(const Snapshot *snapshot, Surface *surface);
 
-/* "split", "collapse", "flip", "move" or "weld". */
+/* "split", "collapse", "flip", "move", "weld", "separate" or "rip". */
 const char *operation_kind_name(OperationKind kind);

@@ -78,7 +78,8 @@ const char *element_list_name(ElementKind kind)
 
 const char *operation_kind_name(OperationKind kind)
 {
-    static const char *const NAMES[OPERATION_KINDS] = {"split", "collapse", "flip", "move", "weld"};
+    static const char *const NAMES[OPERATION_KINDS] = {"split", "collapse", "flip", "move",
+                                                       "weld",  "separate", "rip"};
     return NAMES[kind];
 }
 

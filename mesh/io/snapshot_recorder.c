@@ -1,5 +1,6 @@
 #include "mesh/io/snapshot_recorder.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +20,8 @@ enum {
 
 /* Wide enough for names to sort in the order in which they were made. */
 #define NAME_START "frame_"
-#define NAME_FORMAT NAME_START "%07d_cloth_%04d_"
+#define REMESH_FORMAT NAME_START "%07d_cloth_%04d_%s" SNAPSHOT_EXTENSION
+#define TEAR_FORMAT NAME_START "%07d_tear_%06d_cloth_%04d_%s" SNAPSHOT_EXTENSION
 
 struct SnapshotRecorder {
     Path folder;
@@ -54,13 +56,23 @@ void snapshot_recorder_free(SnapshotRecorder *recorder)
 /* The frame in a name that a recorder made, or -1. */
 static int64_t frame_in_name(const char *name)
 {
-    static const char AFTER[] = "_cloth_";
     int64_t frame = -1;
     if (strncmp(name, NAME_START, strlen(NAME_START)) != 0) {
         return -1;
     }
     const char *end = integer_parse(name + strlen(NAME_START), &frame);
-    return end && strncmp(end, AFTER, strlen(AFTER)) == 0 ? frame : -1;
+    bool is_ours = end && (strstr(end, "_cloth_") == end || strstr(end, "_tear_") == end);
+    return is_ours ? frame : -1;
+}
+
+static Status name_file(const char *folder, SnapshotSubject subject, const char *ending, Path *path,
+                        Error *error)
+{
+    TRY(subject.round == 0
+            ? path_format(path, error, REMESH_FORMAT, subject.frame, subject.cloth, ending)
+            : path_format(path, error, TEAR_FORMAT, subject.frame, subject.round, subject.cloth,
+                          ending));
+    return path_join(path, folder, path->text, error);
 }
 
 static Status remove_files(SnapshotRecorder *recorder, const FileNameArray *names, int first_frame,
@@ -91,12 +103,11 @@ Status snapshot_recorder_clear(SnapshotRecorder *recorder, int first_frame, int 
 
 static Status write_part(SnapshotRecorder *recorder)
 {
-    SnapshotSubject subject = recorder->file.subject;
     Path path;
+    char ending[sizeof "part_-2147483648"];
     recorder->recording = false;
-    TRY(path_format(&path, recorder->error, NAME_FORMAT "part_%05d" SNAPSHOT_EXTENSION,
-                    subject.frame, subject.cloth, recorder->part));
-    TRY(path_join(&path, recorder->folder.text, path.text, recorder->error));
+    (void)snprintf(ending, sizeof ending, "part_%05d", recorder->part);
+    TRY(name_file(recorder->folder.text, recorder->file.subject, ending, &path, recorder->error));
     return snapshot_file_write(&recorder->file, path.text, recorder->error);
 }
 
@@ -154,9 +165,7 @@ Status snapshot_recorder_end(SnapshotRecorder *recorder, const Mesh *mesh)
 static Status dump(const Mesh *mesh, SnapshotSubject subject, const char *folder, Path *path,
                    Error *error)
 {
-    TRY(path_format(path, error, NAME_FORMAT "was_invalid" SNAPSHOT_EXTENSION, subject.frame,
-                    subject.cloth));
-    TRY(path_join(path, folder, path->text, error));
+    TRY(name_file(folder, subject, "was_invalid", path, error));
     SnapshotFile file = {0};
     Status status = snapshot_file_begin(&file, subject, false, mesh);
     if (status == STATUS_OK) {

@@ -81,6 +81,9 @@ Status frame_put(ArchiveWriter *writer, FrameLinks links, const State *state,
     FrameReport counts = *report;
     TRY(table_put(writer, "counts", &COUNTS_TABLE, (TableRows){&counts, NULL, 1},
                   &scratch->column));
+    if (report->islands > 0) {
+        TRY(archive_put(writer, "counts", "islands", COLUMN_INTS, &report->islands, 1));
+    }
     TRY(put_warnings(writer, warnings, scratch));
     State numbers = *state;
     TRY(table_put(writer, "state", &STATE_TABLE, (TableRows){&numbers, NULL, 1}, &scratch->column));
@@ -106,6 +109,7 @@ Status frame_get_counts(Archive *archive, uint64_t identity, int frame, FrameLin
     *report = (FrameReport){0};
     TRY(table_get(archive, "counts", &COUNTS_TABLE, (TableRows){report, NULL, 1}, NULL,
                   &scratch->column));
+    TRY(archive_get(archive, "counts", "islands", COLUMN_INTS, &report->islands, 1));
     if (report->frame != frame) {
         return ARCHIVE_FAIL(archive, "it holds frame %d, not %d", report->frame, frame);
     }

@@ -103,7 +103,7 @@ class UsageTest(ProgramTest):
             ((*SMALL_RUN, "--set", "gravity.2=0"), "set all of it: gravity=[...]"),
             (("simulate", self.write("list.json", "[]"), "--frames", 1), "list.json:1: must be"),
             ((*SMALL_RUN, "--set", "cloths.0.remesh.min_edge=1"), "is above max_edge"),
-            ((*SMALL_RUN, "--set", "cloths.0.material.tear_strain=0.2"), "not supported yet"),
+            ((*SMALL_RUN, "--set", "cloths.0.material.tear_strain=-1"), "must be from"),
             ((*SMALL_RUN, "-o", index), "index.obj"),
             (("remesh", index, *out, "--edge", 1), "index.obj:4:"),
             (("remesh", nan, *out, "--edge", 1), "nan.obj:4:"),

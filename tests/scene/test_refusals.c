@@ -106,7 +106,7 @@ TEST(a_key_of_a_later_version_is_not_supported_yet)
         {"{'cloths': [{'mesh': 'patterns/dress.json'}]}", "goes in a cloth's \"pattern\""},
         {CLOTH("'sewing': {'time': -1}"), "sewing.time: "},
         {CLOTH("'pressure': 1e9"), "pressure: "},
-        {CLOTH("'material': {'tear_strain': 1}"), "tear_strain: is not supported yet"},
+        {CLOTH("'material': {'tear_strain': -1}"), "tear_strain: must be from"},
         {CLOTH("'material': 'felt'"), "material: \"felt\" is not a preset"},
         {CLOTH("'material': {'preset': 'felt'}"), "a preset; use one of cotton, silk, jersey"},
     };

@@ -66,7 +66,7 @@ void surfaces_place_collider(const Surfaces *surfaces, int object, double time, 
 void surfaces_collider_in_state(const Surfaces *surfaces, int object, const State *state,
                                 Vec3 *points)
 {
-    surfaces_place_collider(surfaces, object, state->frame / surfaces->model->fps, points);
+    surfaces_place_collider(surfaces, object, state_time(state, surfaces->model->fps), points);
     for (int index = 0; index < state->held_points.count; index++) {
         const HeldPoint *held = &state->held_points.items[index];
         if (held->collider == object - surfaces->soft_count) {

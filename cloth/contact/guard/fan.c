@@ -1,10 +1,15 @@
 #include "cloth/contact/guard/fan.h"
 
 #include "cloth/contact/geometry/closest.h"
-#include "mesh/adjacency.h"
+#include "mesh/wedge.h"
 
 /* The share of an edge that keeps the hub off the rim, where triangles would have no area. */
 static const double INSET = 0.001;
+
+/* Shares of a distance. Cloth tears where it is pressed hardest on something, so a separation must
+ * be able to come a little nearer. */
+static const double ROUNDING = 1e-6;
+static const double SEPARATION_NARROWING = 0.2;
 
 static int add_to_rim(const Mesh *mesh, NodeHandle node, Fan *fan)
 {
@@ -48,6 +53,25 @@ static bool surround_node(const Mesh *mesh, NodeHandle node, Fan *fan)
     return true;
 }
 
+/* Only the Faces that leave move. */
+static bool surround_wedge(const Mesh *mesh, const Operation *operation, Fan *fan)
+{
+    const Edge *edge = mesh_edge(mesh, operation->edge);
+    bool arrives = mesh_node_of(mesh, edge->verts[1]).index == operation->ends[0].index;
+    Wedge wedge;
+    if (!wedge_between(mesh, operation->ends[0], edge->faces[arrives], operation->wings[0],
+                       &wedge) ||
+        wedge.count >= MOST_RIM_NODES) {
+        return false;
+    }
+    for (int i = 0; i < wedge.count; i++) {
+        int from = add_to_rim(mesh, mesh_node_of(mesh, wedge.spokes[i].far), fan);
+        VertHandle third = spoke_vert_behind(mesh, wedge.spokes[i]);
+        add_side(fan, from, add_to_rim(mesh, mesh_node_of(mesh, third), fan));
+    }
+    return true;
+}
+
 static void end_between(Fan *fan, NodeHandle from, NodeHandle to, double share)
 {
     fan->ends_between[0] = from;
@@ -72,6 +96,7 @@ bool fan_of_operation(const Mesh *mesh, const Operation *operation, Fan *fan)
     fan->rim_count = 0;
     fan->side_count = 0;
     fan->target = NOT_ON_RIM;
+    fan->narrowing = operation->kind == OPERATION_SEPARATE ? SEPARATION_NARROWING : ROUNDING;
     if (operation->kind == OPERATION_FLIP) {
         surround_edge(mesh, operation, fan);
         if (fan->rim_count < 4) {
@@ -90,7 +115,8 @@ bool fan_of_operation(const Mesh *mesh, const Operation *operation, Fan *fan)
         fan->hub[1] = operation->position;
         return true;
     }
-    if (!surround_node(mesh, ends[0], fan)) {
+    if (operation->kind == OPERATION_SEPARATE ? !surround_wedge(mesh, operation, fan)
+                                              : !surround_node(mesh, ends[0], fan)) {
         return false;
     }
     fan->hub[0] = mesh_node(mesh, ends[0])->position;

@@ -30,6 +30,7 @@ typedef struct Fan {
     /* The hub ends at this share of the way from one of these Nodes to the other. */
     NodeHandle ends_between[2];
     double end_share;
+    double narrowing; /* the share of its distance that a pair which is too close may lose */
     /* From here on, set by fan_enclose. */
     Bounds bounds;
     bool folded; /* unless so, the fan cannot meet its own rim */

@@ -14,8 +14,6 @@ enum {
 static const uint32_t HUB = UINT32_MAX;
 /* m: a rim point this near a wall is on it. */
 static const double ON_WALL = 1e-11;
-/* A distance that keeps this share of itself has not narrowed, but for rounding. */
-static const double UNCHANGED = 1 - 1e-6;
 
 typedef struct Point {
     Vec3 at;
@@ -295,7 +293,8 @@ bool fan_clears(const FanTest *test, const NearFace *faces, int count)
     for (int face = 0; face < count; face++) {
         meet_face(&trial, &faces[face]);
     }
-    bool narrows = trial.after < GUARDED_GAP_SHARE && trial.after < UNCHANGED * trial.before;
+    bool narrows =
+        trial.after < GUARDED_GAP_SHARE && trial.after < (1 - test->fan->narrowing) * trial.before;
     bool clears = !trial.hit && !narrows;
     if (clears || !test->may_be_crossed) {
         return clears;

@@ -33,7 +33,7 @@ static void begin(Bench *bench)
     bench->mesh = mesh_make();
     assert_ok(mesh_build(&bench->input, &bench->mesh, &bench->error));
     assert_ok(snapshot_recorder_create(bench->scratch.text, &bench->recorder, &bench->error));
-    assert_ok(snapshot_recorder_begin(bench->recorder, (SnapshotSubject){7, 2, &bench->input},
+    assert_ok(snapshot_recorder_begin(bench->recorder, (SnapshotSubject){7, 2, &bench->input, 0},
                                       &bench->mesh));
 }
 
@@ -162,7 +162,7 @@ TEST(a_failed_validation_dumps_the_mesh)
 {
     Bench bench = {0};
     begin(&bench);
-    SnapshotSubject subject = {7, 2, &bench.input};
+    SnapshotSubject subject = {7, 2, &bench.input, 0};
     assert_ok(snapshot_if_invalid(&bench.mesh, subject, bench.scratch.text, &bench.error));
     mesh_face(&bench.mesh, mesh_face_from(&bench.mesh, 3))->verts[0].generation += 2;
     mesh_vert(&bench.mesh, mesh_vert_from(&bench.mesh, 0))->address.face = 9999;

@@ -1,0 +1,171 @@
+#include "cloth/tearing/strain.h"
+
+#include "base/sym2.h"
+#include "mesh/adjacency.h"
+
+/* The stress in a tip's own Faces tells more of their shapes than of the load, so the pull is a
+ * mean over this many lengths of its Edges. */
+static const double PULL_REACH = 3;
+
+enum {
+    MOST_PULL_FACES = 256,
+    PULL_ITERATIONS = 32
+};
+
+/* A Face's deformation gradient: where unit steps along and across `warp` go in the world. */
+typedef struct Gradient {
+    Axes columns;
+    double area; /* at rest */
+} Gradient;
+
+/* Without a warp, any direction will do. */
+static Gradient gradient_of(const Mesh *mesh, FaceHandle face, Vec3 warp)
+{
+    const VertHandle *verts = mesh_face(mesh, face)->verts;
+    Vec3 cross = mesh_rest_cross(mesh, verts);
+    Vec3 normal = vec3_unit(cross);
+    Axes axes = {vec3_unit(vec3_across(warp, normal)), vec3_unit(vec3_cross(normal, warp))};
+    axes = vec3_length_squared(axes.x) > 0 ? axes : axes_around(normal);
+    Gradient gradient = {.area = vec3_length(cross) / 2};
+    for (int corner = 1; corner < 3; corner++) {
+        Vec3 opposite = vec3_sub(mesh_rest_of(mesh, verts[previous_corner(corner)]),
+                                 mesh_rest_of(mesh, verts[next_corner(corner)]));
+        Vec3 slope = vec3_scale(vec3_cross(normal, opposite), 1 / (2 * gradient.area));
+        Vec3 side =
+            vec3_sub(mesh_position_of(mesh, verts[corner]), mesh_position_of(mesh, verts[0]));
+        gradient.columns.x = vec3_add_scaled(gradient.columns.x, side, vec3_dot(slope, axes.x));
+        gradient.columns.y = vec3_add_scaled(gradient.columns.y, side, vec3_dot(slope, axes.y));
+    }
+    return gradient;
+}
+
+static double strain_of(const Gradient *gradient)
+{
+    return sqrt(sym2_eigen(sym2_gram(gradient->columns.x, gradient->columns.y)).high) - 1;
+}
+
+static void add_face(NodeStrain *node, double strain, double area)
+{
+    node->area += area;
+    node->mean += (strain - node->mean) * area / node->area;
+    node->most = larger(strain, node->most);
+}
+
+Status strain_of_nodes(const Mesh *mesh, NodeStrainArray *strains)
+{
+    TRY(array_resize_zeroed(strains, mesh->nodes.slots));
+    FOR_EACH_FACE (mesh, face) {
+        Gradient gradient = gradient_of(mesh, face, vec3(0, 0, 0));
+        double strain = strain_of(&gradient);
+        for (int corner = 0; corner < 3; corner++) {
+            NodeHandle node = mesh_node_of(mesh, mesh_face(mesh, face)->verts[corner]);
+            add_face(&strains->items[node.index], strain, gradient.area);
+        }
+    }
+    return STATUS_OK;
+}
+
+NodeStrain strain_at(const Mesh *mesh, NodeHandle node)
+{
+    NodeStrain strain = {0};
+    FOR_EACH_FACE_SPOKE (mesh, node, spoke) {
+        Gradient gradient = gradient_of(mesh, spoke.face, vec3(0, 0, 0));
+        add_face(&strain, strain_of(&gradient), gradient.area);
+    }
+    return strain;
+}
+
+/* Orthotropic plane stress, to a factor. */
+static Sym2 stress_of(const Material *material, Sym2 green)
+{
+    double scale = 1 / (1 - square(material->poisson));
+    double cross = material->poisson * sqrt(material->stretch[0] * material->stretch[1]);
+    return (Sym2){scale * (material->stretch[0] * green.xx + cross * green.yy),
+                  scale * (material->stretch[1] * green.yy + cross * green.xx),
+                  2 * material->shear * green.xy};
+}
+
+/* The Face's tension in the world, times its area. It is scaled to the strain, since the stress
+ * itself grows so fast that one Face would outweigh all the others. */
+static Sym3 tension_of(const Cloth *cloth, const Mesh *mesh, FaceHandle face)
+{
+    Vec3 warp = reference_warp(cloth->reference, mesh, face);
+    Gradient gradient = gradient_of(mesh, face, warp);
+    Sym2 gram = sym2_gram(gradient.columns.x, gradient.columns.y);
+    Sym2 green = sym2_scale(sym2_sub(gram, (Sym2){1, 1, 0}), 0.5);
+    Sym2 stress = sym2_positive_part(
+        vec3_length_squared(warp) > 0 ? stress_of(&cloth->material, green) : green);
+    double size = sym2_inner(stress, gram);
+    double weight = size > 0 ? gradient.area * larger(strain_of(&gradient), 0) / size : 0;
+    return sym2_to_space(sym2_scale(stress, weight), gradient.columns);
+}
+
+static double mean_edge_at(const Mesh *mesh, NodeHandle node)
+{
+    double sum = 0;
+    int count = 0;
+    FOR_EACH_FACE_SPOKE (mesh, node, spoke) {
+        sum += vec3_distance(mesh_position_of(mesh, spoke.vert), mesh_position_of(mesh, spoke.far));
+        count++;
+    }
+    return sum / int_max(count, 1);
+}
+
+/* Falls smoothly from 1 at the centre to 0 at the reach. */
+static double nearness(const Mesh *mesh, FaceHandle face, Vec3 centre, double reach)
+{
+    Vec3 offset = vec3_scale(centre, -1);
+    for (int corner = 0; corner < 3; corner++) {
+        offset = vec3_add_scaled(
+            offset, mesh_position_of(mesh, mesh_face(mesh, face)->verts[corner]), 1.0 / 3);
+    }
+    return square(larger(1 - vec3_length_squared(offset) / square(reach), 0));
+}
+
+typedef struct Patch {
+    FaceHandle faces[MOST_PULL_FACES];
+    int count;
+} Patch;
+
+static void patch_add(Patch *patch, FaceHandle face)
+{
+    bool is_new = HANDLE_IS_SET(face) && patch->count < MOST_PULL_FACES;
+    for (int i = 0; i < patch->count && is_new; i++) {
+        is_new = patch->faces[i].index != face.index;
+    }
+    if (is_new) {
+        patch->faces[patch->count++] = face;
+    }
+}
+
+/* By power iteration, from the column that is largest. */
+static Vec3 largest_axis(Sym3 tensor)
+{
+    Vec3 axis = tensor.xx > larger(tensor.yy, tensor.zz) ? vec3(1, 0, 0)
+                : tensor.yy > tensor.zz                  ? vec3(0, 1, 0)
+                                                         : vec3(0, 0, 1);
+    for (int i = 0; i < PULL_ITERATIONS; i++) {
+        axis = vec3_unit(sym3_apply(tensor, axis));
+    }
+    return axis;
+}
+
+Vec3 pull_at(const Cloth *cloth, const Mesh *mesh, NodeHandle node)
+{
+    Vec3 centre = mesh_node(mesh, node)->position;
+    double reach = PULL_REACH * mean_edge_at(mesh, node);
+    Patch patch = {.count = 0};
+    FOR_EACH_FACE_SPOKE (mesh, node, spoke) {
+        patch_add(&patch, spoke.face);
+    }
+    Sym3 sum = {0};
+    for (int next = 0; next < patch.count; next++) {
+        FaceHandle face = patch.faces[next];
+        double weight = nearness(mesh, face, centre, reach);
+        sum = sym3_add(sum, sym3_scale(tension_of(cloth, mesh, face), weight));
+        for (int side = 0; side < 3 && weight > 0; side++) {
+            patch_add(&patch, mesh_face_across(mesh, face, side));
+        }
+    }
+    return largest_axis(sum);
+}

@@ -1,0 +1,20 @@
+/* What a tear reads from the cloth: how far it is stretched, and which way it is pulled. */
+#pragma once
+
+#include "cloth/model.h"
+
+/* A strain is the largest principal stretch minus 1. */
+typedef struct NodeStrain {
+    double mean; /* of the Node's Faces, by area */
+    double most;
+    double area; /* m^2 */
+} NodeStrain;
+
+typedef ARRAY(NodeStrain) NodeStrainArray;
+
+/* Fills `strains` by Node slot. */
+Status strain_of_nodes(const Mesh *mesh, NodeStrainArray *strains);
+NodeStrain strain_at(const Mesh *mesh, NodeHandle node);
+
+/* The direction in the world of the largest stress round a Node, of unit length. */
+Vec3 pull_at(const Cloth *cloth, const Mesh *mesh, NodeHandle node);

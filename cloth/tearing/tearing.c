@@ -1,0 +1,281 @@
+/* After Pfaff, Narain, de Joya and O'Brien 2014. They relax the cloth locally after each cut; here
+ * a short step of the whole cloth does that. Until it has, the strain beside a cut is stale, so the
+ * tears that exist go first, and at most one new one starts. */
+#include "cloth/tearing/tearing.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "cloth/contact/geometry/gap.h"
+#include "mesh/adjacency.h"
+#include "mesh/islands.h"
+#include "remesh/cut.h"
+
+/* Of the Nodes that are nearly as strained as the worst, the weakest gives way. */
+static const double NOTCH_WEAKNESS = 1.5;
+static const double SEAM_WEAKNESS = 1.3;
+static const double OUTLINE_WEAKNESS = 1.1;
+
+/* New lips start this many of their gaps apart, so that they do not push. */
+static const double LIP_GAPS = 1.5;
+
+/* A thread's pull is bounded, so it may never strain stiff cloth. It has failed once it is this
+ * long, in m, this many seconds after it should have closed. */
+static const double LONGEST_THREAD = 0.05;
+static const double THREAD_GRACE = 0.5;
+
+enum {
+    MOST_CUTS_A_TIP = 4, /* before the next step */
+    MOST_TRIED_STARTS = 8
+};
+
+/* One cloth, after one step. */
+typedef struct Round {
+    Tearing *tearing;
+    const Cloth *cloth;
+    Mesh *mesh;
+    double time;
+    bool tore;
+} Round;
+
+void tearing_free(Tearing *tearing)
+{
+    array_free(&tearing->strains);
+    array_free(&tearing->tips);
+    array_free(&tearing->starts);
+    array_free(&tearing->threads);
+}
+
+bool model_can_tear(const Model *model)
+{
+    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
+        if (model->cloths.items[cloth].material.tear_strain > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static double weakness_of(const Mesh *mesh, NodeHandle node)
+{
+    double weakness = node_is_notch(mesh, node) ? NOTCH_WEAKNESS : 1;
+    FOR_EACH_SPOKE (mesh, node, spoke) {
+        const Edge *edge = mesh_edge(mesh, spoke.edge);
+        weakness = larger(weakness, edge->flags & EDGE_SEWN  ? SEAM_WEAKNESS
+                                    : edge_is_boundary(edge) ? OUTLINE_WEAKNESS
+                                                             : 1);
+    }
+    return weakness;
+}
+
+/* The bits of a positive double sort as it does. */
+static Status rank(KeyedArray *list, NodeHandle node, double strain)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &strain, sizeof bits);
+    return array_push(list, (Keyed){~bits, (int)node.index});
+}
+
+/* Gives the largest mean strain at a Node that is free to tear. */
+static Status find_tips(Round *round, double *worst)
+{
+    Tearing *tearing = round->tearing;
+    *worst = 0;
+    FOR_EACH_NODE (round->mesh, handle) {
+        const Node *node = mesh_node(round->mesh, handle);
+        NodeStrain strain = tearing->strains.items[handle.index];
+        *worst = node->pin == NO_PIN ? larger(strain.mean, *worst) : *worst;
+        if ((node->flags & NODE_TIP) && strain.most > round->cloth->material.tear_strain) {
+            TRY(rank(&tearing->tips, handle, strain.most));
+        }
+    }
+    return sort_keyed(&tearing->tips);
+}
+
+static Status find_starts(Round *round)
+{
+    Tearing *tearing = round->tearing;
+    double threshold = round->cloth->material.tear_strain;
+    FOR_EACH_NODE (round->mesh, handle) {
+        const Node *node = mesh_node(round->mesh, handle);
+        double strain = tearing->strains.items[handle.index].mean;
+        if (strain * NOTCH_WEAKNESS > threshold && node->pin == NO_PIN &&
+            !(node->flags & NODE_TIP)) {
+            strain *= weakness_of(round->mesh, handle);
+            TRY(strain > threshold ? rank(&tearing->starts, handle, strain) : STATUS_OK);
+        }
+    }
+    return sort_keyed(&tearing->starts);
+}
+
+static bool thread_fails(const Round *round, const Edge *thread)
+{
+    const Mesh *mesh = round->mesh;
+    const Cloth *cloth = round->cloth;
+    bool fails = round->time > cloth->sewing.time + THREAD_GRACE &&
+                 vec3_distance(mesh_position_of(mesh, thread->verts[0]),
+                               mesh_position_of(mesh, thread->verts[1])) > LONGEST_THREAD;
+    for (int end = 0; end < 2; end++) {
+        fails |= round->tearing->strains.items[mesh_node_of(mesh, thread->verts[end]).index].mean >
+                 cloth->material.tear_strain;
+    }
+    return fails;
+}
+
+static Status find_threads(Round *round)
+{
+    if (reference_surface(round->cloth->reference)->threads.count == 0) {
+        return STATUS_OK;
+    }
+    FOR_EACH_EDGE (round->mesh, handle) {
+        const Edge *edge = mesh_edge(round->mesh, handle);
+        if (edge_is_thread(edge) && thread_fails(round, edge)) {
+            TRY(array_push(&round->tearing->threads, handle));
+        }
+    }
+    return STATUS_OK;
+}
+
+/* Lists what is overloaded. A garment does not tear while it is being put on. */
+static Status survey(Round *round, bool *is_due)
+{
+    Tearing *tearing = round->tearing;
+    const Cloth *cloth = round->cloth;
+    *is_due = false;
+    if (cloth->material.tear_strain == 0 ||
+        (cloth_is_garment(cloth) && round->time < cloth->sewing.time)) {
+        return STATUS_OK;
+    }
+    double worst = 0;
+    tearing->tips.count = 0;
+    tearing->starts.count = 0;
+    tearing->threads.count = 0;
+    TRY(strain_of_nodes(round->mesh, &tearing->strains));
+    TRY(find_tips(round, &worst));
+    TRY(worst > cloth->material.tear_strain ? find_starts(round) : STATUS_OK);
+    TRY(find_threads(round));
+    *is_due = tearing->tips.count + tearing->starts.count + tearing->threads.count > 0;
+    return STATUS_OK;
+}
+
+/* Cuts on in a straight line while the cloth ahead is overloaded already. */
+static Status tear_from(Round *round, NodeHandle node, bool *tore)
+{
+    Vec3 pull = pull_at(round->cloth, round->mesh, node);
+    Cut cut;
+    TRY(cut_node(round->tearing->remesher, node, pull, &cut));
+    *tore = cut.done;
+    round->tore |= cut.done;
+    for (int cuts = 1;
+         cuts < MOST_CUTS_A_TIP && cut.tip_count == 1 &&
+         strain_at(round->mesh, cut.tips[0]).mean > round->cloth->material.tear_strain;
+         cuts++) {
+        TRY(cut_node(round->tearing->remesher, cut.tips[0], pull, &cut));
+    }
+    return STATUS_OK;
+}
+
+/* Cuts remove no Node, so the lists stay good. Gives the strain at the worst tip that moved. */
+static Status lengthen_tears(Round *round, double *relieved)
+{
+    const Tearing *tearing = round->tearing;
+    for (int index = 0; index < tearing->tips.count; index++) {
+        NodeHandle tip = mesh_node_from(round->mesh, (uint32_t)tearing->tips.items[index].value);
+        bool tore = false;
+        if (mesh_node(round->mesh, tip)->flags & NODE_TIP) {
+            TRY(tear_from(round, tip, &tore));
+        }
+        *relieved = larger(*relieved, tore ? tearing->strains.items[tip.index].most : 0);
+    }
+    return STATUS_OK;
+}
+
+static Status start_a_tear(Round *round, double relieved)
+{
+    const Tearing *tearing = round->tearing;
+    bool tore = false;
+    for (int index = 0; index < int_min(tearing->starts.count, MOST_TRIED_STARTS) && !tore;
+         index++) {
+        NodeHandle node = mesh_node_from(round->mesh, (uint32_t)tearing->starts.items[index].value);
+        if (tearing->strains.items[node.index].mean > relieved) {
+            TRY(tear_from(round, node, &tore));
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status tear_overloaded(Round *round)
+{
+    const Tearing *tearing = round->tearing;
+    for (int index = 0; index < tearing->threads.count; index++) {
+        bool done = false;
+        TRY(cut_thread(tearing->remesher, tearing->threads.items[index], &done));
+        round->tore |= done;
+    }
+    double relieved = round->tore ? INFINITY : 0;
+    TRY(lengthen_tears(round, &relieved));
+    return start_a_tear(round, relieved);
+}
+
+static Status tear_cloth(Round *round, int index, bool *changed, FrameOutput *output)
+{
+    Tearing *tearing = round->tearing;
+    const SimulationWatcher *watcher = &output->watcher;
+    const Cloth *cloth = round->cloth;
+    RemeshJob job = {
+        .mesh = round->mesh,
+        .reference = cloth->reference,
+        .settings = cloth->remesh,
+        .force_split = cloth->sewing.force_split || cloth->sewing.weld,
+        .lip_gap = LIP_GAPS * THINNEST_GAP_SHARE * cloth->material.thickness,
+        .watcher = watcher->remesh,
+    };
+    guard_attach(tearing->guard, index, &job);
+    if (watcher->remesh_begins) {
+        TRY(watcher->remesh_begins(watcher->context, output->report.frame, ++tearing->rounds, index,
+                                   round->mesh));
+    }
+    TRY(cuts_begin(tearing->remesher, &job, output->error));
+    TRY(tear_overloaded(round));
+    TRY(cuts_end(tearing->remesher, changed));
+    return watcher->remesh_ends ? watcher->remesh_ends(watcher->context, round->mesh) : STATUS_OK;
+}
+
+Status tearing_advance(Tearing *tearing, State *state, TearResult *result, FrameOutput *output)
+{
+    double started = clock_seconds();
+    *result = (TearResult){0};
+    for (int cloth = 0; cloth < state->meshes.count; cloth++) {
+        Round round = {tearing, &tearing->model->cloths.items[cloth], &state->meshes.items[cloth],
+                       state_time(state, tearing->model->fps), false};
+        bool is_due = false;
+        bool changed = false;
+        TRY(survey(&round, &is_due));
+        if (is_due) {
+            TRY(guard_begin(tearing->guard, state));
+            TRY(tear_cloth(&round, cloth, &changed, output));
+        }
+        result->changed |= changed;
+        result->tore |= round.tore;
+    }
+    tearing->seconds += clock_seconds() - started;
+    return STATUS_OK;
+}
+
+Status tearing_report(const Model *model, const State *state, FrameReport *report)
+{
+    if (!model_can_tear(model)) {
+        return STATUS_OK;
+    }
+    IntArray islands = {0};
+    Status status = STATUS_OK;
+    report->faces = 0;
+    for (int cloth = 0; cloth < state->meshes.count && status == STATUS_OK; cloth++) {
+        int count = 0;
+        status = mesh_find_islands(&state->meshes.items[cloth], &islands, &count);
+        report->faces += state->meshes.items[cloth].faces.count;
+        report->islands += count;
+    }
+    array_free(&islands);
+    return status;
+}

@@ -1,0 +1,174 @@
+/* Pfaff, Narain, de Joya and O'Brien 2014: a cut goes where the stress sends it, so the edge that
+ * it meets is split there. Where that would make a sliver, the near end of that edge comes to the
+ * cut instead, and only if it cannot does the cut go to it. */
+#include "remesh/tear/course.h"
+
+/* Radians. A tear turns by at most this from one Edge to the next ... */
+static const double SHARPEST_TURN = 0.6;
+/* ... and starts at least this far from a boundary. */
+static const double LEAST_FROM_BOUNDARY = 0.7;
+/* Radians: it follows a seam that runs within this of its course. */
+static const double SEAM_CAPTURE = 0.7;
+
+/* Shares of an edge. Nearer to an end than the first, a split makes slivers; nearer than the
+ * second, the end is as good as on the cut. */
+static const double LEAST_PIECE = 0.3;
+static const double NEGLIGIBLE_PIECE = 0.02;
+
+static double angle_between(Vec3 a, Vec3 b)
+{
+    return atan2(vec3_length(vec3_cross(a, b)), vec3_dot(a, b));
+}
+
+/* A Face's two sides at the Node, at rest. */
+static void rest_sides_of(const Mesh *mesh, Spoke spoke, Vec3 sides[2])
+{
+    Vec3 origin = mesh_rest_of(mesh, spoke.vert);
+    sides[0] = vec3_sub(mesh_rest_of(mesh, spoke.far), origin);
+    sides[1] = vec3_sub(mesh_rest_of(mesh, spoke_vert_behind(mesh, spoke)), origin);
+}
+
+bool dial_of(const Mesh *mesh, NodeHandle node, FaceHandle face, Dial *dial)
+{
+    if (!wedge_of_fan(mesh, node, face, &dial->fan)) {
+        return false;
+    }
+    dial->angles[0] = 0;
+    for (int i = 0; i < dial->fan.count; i++) {
+        Vec3 sides[2];
+        rest_sides_of(mesh, dial->fan.spokes[i], sides);
+        dial->angles[i + 1] = dial->angles[i] + angle_between(sides[0], sides[1]);
+    }
+    return true;
+}
+
+/* Infinite if the plane does not pass through this Face. */
+static double crossing_in(const Mesh *mesh, const Dial *dial, int face, Vec3 pull)
+{
+    Spoke spoke = dial->fan.spokes[face];
+    Vec3 origin = mesh_position_of(mesh, spoke.vert);
+    double first = vec3_dot(pull, vec3_sub(mesh_position_of(mesh, spoke.far), origin));
+    double last =
+        vec3_dot(pull, vec3_sub(mesh_position_of(mesh, spoke_vert_behind(mesh, spoke)), origin));
+    if (first * last > 0 || first == last) {
+        return INFINITY;
+    }
+    Vec3 sides[2];
+    rest_sides_of(mesh, spoke, sides);
+    return dial->angles[face] +
+           angle_between(sides[0], vec3_lerp(sides[0], sides[1], first / (first - last)));
+}
+
+bool course_across(const Mesh *mesh, const Dial *dial, Vec3 pull, double *angle)
+{
+    double middle = dial_span(dial) / 2;
+    *angle = INFINITY;
+    for (int face = 0; face < dial->fan.count; face++) {
+        double crossing = crossing_in(mesh, dial, face, pull);
+        *angle = fabs(crossing - middle) < fabs(*angle - middle) ? crossing : *angle;
+    }
+    if (*angle == INFINITY) {
+        return false;
+    }
+    if (!dial->fan.closed) {
+        bool is_tip = mesh_node(mesh, dial->fan.node)->flags & NODE_TIP;
+        double play = is_tip ? SHARPEST_TURN : larger(middle - LEAST_FROM_BOUNDARY, 0);
+        *angle = clamped(*angle, middle - play, middle + play);
+    }
+    return true;
+}
+
+static bool is_free_inner_spoke(const Mesh *mesh, const Dial *dial, int index)
+{
+    if (!dial->fan.closed && (index == 0 || index == dial->fan.count)) {
+        return false;
+    }
+    VertHandle far = dial->fan.spokes[index % dial->fan.count].far;
+    return mesh_node(mesh, mesh_node_of(mesh, far))->pin == NO_PIN;
+}
+
+/* The far end of the Edge nearest to the angle that a cut may take, and that has all of `flags`. */
+static NodeHandle nearest_spoke(const Mesh *mesh, const Dial *dial, double angle, double within,
+                                uint32_t flags)
+{
+    NodeHandle far = {0};
+    for (int i = 0; i <= dial->fan.count; i++) {
+        Spoke spoke = dial->fan.spokes[i % dial->fan.count];
+        if (fabs(dial->angles[i] - angle) < within && is_free_inner_spoke(mesh, dial, i) &&
+            (mesh_edge(mesh, spoke.edge)->flags & flags) == flags) {
+            within = fabs(dial->angles[i] - angle);
+            far = mesh_node_of(mesh, spoke.far);
+        }
+    }
+    return far;
+}
+
+/* Where a cut meets the far side of a Face. */
+typedef struct Exit {
+    EdgeHandle edge;
+    double fraction; /* from the Edge's first Vert */
+    double piece;    /* the share of the Edge from there to its nearer end */
+    NodeHandle near; /* that end */
+    bool is_pinned;  /* either end is */
+} Exit;
+
+static Exit exit_at(const Mesh *mesh, const Dial *dial, double angle)
+{
+    int index = 0;
+    while (index + 1 < dial->fan.count && dial->angles[index + 1] < angle) {
+        index++;
+    }
+    Spoke spoke = dial->fan.spokes[index];
+    Vec3 sides[2];
+    rest_sides_of(mesh, spoke, sides);
+    double before = vec3_length(sides[0]) * sin(angle - dial->angles[index]);
+    double after = vec3_length(sides[1]) * sin(dial->angles[index + 1] - angle);
+    const Face *face = mesh_face(mesh, spoke.face);
+    Exit exit = {.edge = face->edges[next_corner(face_side_of(face, spoke.edge))]};
+    const VertHandle *ends = mesh_edge(mesh, exit.edge)->verts;
+    exit.fraction = (ends[0].index == spoke.far.index ? before : after) / (before + after);
+    exit.piece = smaller(exit.fraction, 1 - exit.fraction);
+    exit.near = mesh_node_of(mesh, ends[exit.fraction > 0.5]);
+    for (int end = 0; end < 2; end++) {
+        exit.is_pinned |= mesh_node(mesh, mesh_node_of(mesh, ends[end]))->pin != NO_PIN;
+    }
+    return exit;
+}
+
+/* The cut may take the Edge to the near end whether or not that has moved. */
+static Status bring_near_end(Remesher *remesher, const Exit *exit)
+{
+    Ring ring;
+    Placement placement;
+    if (exit->piece < NEGLIGIBLE_PIECE || !ring_gather(remesher->mesh, exit->near, &ring) ||
+        ring.fixed || ring.on_line || HANDLE_IS_SET(ring.thread) ||
+        !place_split(remesher, exit->edge, exit->fraction, &placement) ||
+        !placement_is_allowed(remesher, &ring, &placement)) {
+        return STATUS_OK;
+    }
+    return do_move(remesher, exit->near, &placement);
+}
+
+Status course_lay_edge(Remesher *remesher, const Dial *dial, double angle, NodeHandle *far)
+{
+    const Mesh *mesh = remesher->mesh;
+    *far = nearest_spoke(mesh, dial, angle, SEAM_CAPTURE, EDGE_SEWN);
+    if (HANDLE_IS_SET(*far)) {
+        return STATUS_OK;
+    }
+    Exit exit = exit_at(mesh, dial, angle);
+    *far = nearest_spoke(mesh, dial, angle, PI / 2, 0);
+    if (exit.is_pinned) {
+        return STATUS_OK;
+    }
+    if (exit.piece < LEAST_PIECE &&
+        !edge_is_boundary(mesh_edge(mesh, mesh_edge_between(mesh, dial->fan.node, exit.near)))) {
+        *far = exit.near;
+        return bring_near_end(remesher, &exit);
+    }
+    NodeHandle added[2];
+    TRY(try_split_with_partner(remesher, exit.edge,
+                               clamped(exit.fraction, LEAST_PIECE, 1 - LEAST_PIECE), false, added));
+    *far = HANDLE_IS_SET(added[0]) ? added[0] : *far;
+    return STATUS_OK;
+}

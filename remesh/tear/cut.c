@@ -1,0 +1,172 @@
+#include "remesh/cut.h"
+
+#include "remesh/tear/course.h"
+#include "remesh/tear/parting.h"
+
+/* Radians of cloth round a Node of the outline that make it a notch. */
+static const double NOTCH_SPAN = 4;
+
+/* A mesh that is never remeshed has no sizing. Flips then judge plain shapes, and by a length that
+ * no edge reaches. */
+static void size_plainly(Remesher *remesher)
+{
+    Mesh *mesh = remesher->mesh;
+    FOR_EACH_VERT (mesh, vert) {
+        mesh_vert(mesh, vert)->sizing = sym3_isotropic(0.01 / remesher->reference->rest_area);
+    }
+}
+
+Status cuts_begin(Remesher *remesher, const RemeshJob *job, Error *error)
+{
+    TRY(begin_job(remesher, job, true, error));
+    remesher->flips.count = 0;
+    if (job->settings.mode == REMESH_OFF) {
+        size_plainly(remesher);
+    }
+    return STATUS_OK;
+}
+
+Status cuts_end(Remesher *remesher, bool *changed)
+{
+    *changed = remesher->operations > 0;
+    return *changed ? restore_momentum(remesher) : STATUS_OK;
+}
+
+static FaceHandle first_face_of(const Mesh *mesh, NodeHandle node)
+{
+    return mesh_face_spoke(mesh, mesh_first_spoke(mesh, node)).face;
+}
+
+bool node_is_notch(const Mesh *mesh, NodeHandle node)
+{
+    uint32_t flags = mesh_node(mesh, node)->flags;
+    if ((flags & NODE_TIP) || !(flags & NODE_FIXED) || (flags & NODE_TORN)) {
+        return flags & NODE_TIP;
+    }
+    Dial dial;
+    FaceHandle face = first_face_of(mesh, node);
+    return HANDLE_IS_SET(face) && dial_of(mesh, node, face, &dial) && !dial.fan.closed &&
+           dial_span(&dial) > NOTCH_SPAN;
+}
+
+/* Mends the shapes round a Node, and gives a dynamic mesh its finest edges there. */
+static Status refine_around(Remesher *remesher, NodeHandle node)
+{
+    const Mesh *mesh = remesher->mesh;
+    RemeshSettings settings = remesher->job->settings;
+    remesher->splits.count = 0;
+    if (settings.mode == REMESH_DYNAMIC) {
+        FOR_EACH_VERT_OF_NODE (mesh, node, vert) {
+            mesh_vert(mesh, vert)->sizing = sym3_isotropic(1 / square(settings.min_edge));
+        }
+        FOR_EACH_SPOKE (mesh, node, spoke) {
+            TRY(queue_split_if_long(remesher, spoke.edge));
+        }
+    }
+    TRY(queue_flips_around(remesher, node));
+    TRY(flip_until_stable(remesher));
+    return settings.mode == REMESH_DYNAMIC ? split_long_edges(remesher) : STATUS_OK;
+}
+
+/* Finds two fans that meet only at the Node. */
+static bool find_two_fans(const Mesh *mesh, NodeHandle node, Wedge fans[2])
+{
+    if (!wedge_of_fan(mesh, node, first_face_of(mesh, node), &fans[0])) {
+        return false;
+    }
+    FOR_EACH_FACE_SPOKE (mesh, node, spoke) {
+        if (wedge_place_of(mesh, &fans[0], mesh_node_of(mesh, spoke.far)) < 0) {
+            return wedge_of_fan(mesh, node, spoke.face, &fans[1]) && !fans[0].closed &&
+                   !fans[1].closed;
+        }
+    }
+    return false;
+}
+
+/* The Node's fan, from the Face that begins at the Edge to `far` if it is closed. */
+static bool dial_from(const Mesh *mesh, NodeHandle node, NodeHandle far, Dial *dial)
+{
+    FOR_EACH_FACE_SPOKE (mesh, node, spoke) {
+        if (HANDLES_EQUAL(mesh_node_of(mesh, spoke.far), far)) {
+            return dial_of(mesh, node, spoke.face, dial);
+        }
+    }
+    return false;
+}
+
+/* Lays the cut's Edges: one from a boundary or a tip, and from inside the cloth a second, straight
+ * on. Gives the fan's two sides, or leaves the first empty. */
+static Status lay_course(Remesher *remesher, NodeHandle node, Vec3 pull, Wedge sides[2])
+{
+    const Mesh *mesh = remesher->mesh;
+    Dial dial;
+    double angle = 0;
+    NodeHandle ends[2] = {0};
+    sides[0].count = 0;
+    if (dial_of(mesh, node, first_face_of(mesh, node), &dial) &&
+        course_across(mesh, &dial, pull, &angle)) {
+        TRY(course_lay_edge(remesher, &dial, angle, &ends[0]));
+    }
+    if (!dial_from(mesh, node, ends[0], &dial)) {
+        return STATUS_OK;
+    }
+    if (dial.fan.closed) {
+        TRY(course_lay_edge(remesher, &dial, dial_span(&dial) / 2, &ends[1]));
+        if (!dial_from(mesh, node, ends[1], &dial)) {
+            return STATUS_OK;
+        }
+    }
+    int place = wedge_place_of(mesh, &dial.fan, ends[0]);
+    if (place > 0) {
+        sides[0] = wedge_part(&dial.fan, 0, place);
+        sides[1] = wedge_part(&dial.fan, place, dial.fan.count - place);
+    }
+    return STATUS_OK;
+}
+
+/* A cut that has reached a boundary leaves the cloth hanging by that Node, which parts too. */
+static Status end_cut_at(Remesher *remesher, NodeHandle far, Cut *cut)
+{
+    Wedge fans[2];
+    if (find_two_fans(remesher->mesh, far, fans)) {
+        bool done = false;
+        return try_part(remesher, fans, &done);
+    }
+    cut->tips[cut->tip_count++] = far;
+    return refine_around(remesher, far);
+}
+
+static Status cut_between(Remesher *remesher, const Wedge sides[2], Cut *cut)
+{
+    const Mesh *mesh = remesher->mesh;
+    NodeHandle ends[2];
+    int count = 0;
+    for (int side = 0; side < 2; side++) {
+        if (!edge_is_boundary(mesh_edge(mesh, sides[side].spokes[0].edge))) {
+            ends[count++] = mesh_node_of(mesh, sides[side].spokes[0].far);
+        }
+    }
+    TRY(try_part(remesher, sides, &cut->done));
+    for (int end = 0; end < count && cut->done; end++) {
+        TRY(end_cut_at(remesher, ends[end], cut));
+    }
+    return STATUS_OK;
+}
+
+Status cut_node(Remesher *remesher, NodeHandle node, Vec3 pull, Cut *cut)
+{
+    const Mesh *mesh = remesher->mesh;
+    Wedge sides[2];
+    *cut = (Cut){0};
+    if (mesh_node(mesh, node)->pin != NO_PIN || !HANDLE_IS_SET(first_face_of(mesh, node))) {
+        return STATUS_OK;
+    }
+    if (find_two_fans(mesh, node, sides)) {
+        return try_part(remesher, sides, &cut->done);
+    }
+    TRY(refine_around(remesher, node));
+    TRY(lay_course(remesher, node, pull, sides));
+    bool refused = sides[0].count == 0;
+    TRY(refused ? STATUS_OK : parting_leaves_crumb(remesher, sides, &refused));
+    return refused ? STATUS_OK : cut_between(remesher, sides, cut);
+}

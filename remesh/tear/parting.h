@@ -1,0 +1,11 @@
+/* Separates a Node's Faces into two sides that stand a little apart. For this folder only. */
+#pragma once
+
+#include "remesh/remesher.h"
+
+/* Moves either side off the other, as far as the guard allows. The two are all of one fan, or else
+ * each is a fan. The Node's threads are ripped first. */
+Status try_part(Remesher *remesher, const Wedge sides[2], bool *done);
+
+/* Whether parting these sides would cut off a piece that is tiny, and that no pin holds. */
+Status parting_leaves_crumb(Remesher *remesher, const Wedge sides[2], bool *leaves);
