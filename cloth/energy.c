@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cloth/face_tables.h"
+#include "cloth/solid/solid_energy.h"
 #include "gpu/launch.h"
 
 /* The free angles' system has eigenvalues up to 1 once scaled by its bound, and down to about this
@@ -37,6 +38,7 @@ struct Energy {
     Pool *pool;
     System *system;
     FaceTables faces;
+    SolidEnergy solids;
     Buffer *tables[TABLE_COUNT];
     FloatArray staging;
     float rate; /* 1/s */
@@ -50,6 +52,7 @@ Status energy_create(Device *device, Pool *pool, Energy **energy)
     }
     made->device = device;
     made->pool = pool;
+    made->solids.device = device;
     Status status = system_create(device, &made->system);
     if (status != STATUS_OK) {
         free(made);
@@ -69,6 +72,7 @@ void energy_free(Energy *energy)
     }
     system_free(energy->system);
     face_tables_free(&energy->faces);
+    solid_energy_free(&energy->solids);
     array_free(&energy->staging);
     free(energy);
 }
@@ -80,7 +84,7 @@ System *energy_system(const Energy *energy)
 
 Status energy_clear_angles(Energy *energy)
 {
-    size_t bytes = (size_t)energy->faces.face_count * SIDE_FIELDS * sizeof(float);
+    size_t bytes = (size_t)energy->faces.tiling.count * SIDE_FIELDS * sizeof(float);
     return buffer_zero(energy->device, &energy->tables[FREE_ANGLES], bytes);
 }
 
@@ -88,7 +92,7 @@ static Status make_room(Energy *energy)
 {
     Device *device = energy->device;
     Buffer **tables = energy->tables;
-    size_t field_bytes = (size_t)energy->faces.face_count * sizeof(float);
+    size_t field_bytes = (size_t)energy->faces.tiling.count * sizeof(float);
     size_t row_bytes = (size_t)system_row_count(energy->system) * sizeof(float);
     TRY(energy_clear_angles(energy));
     for (int table = NUDGES; table <= NEW_MOMENTS; table++) {
@@ -104,13 +108,19 @@ Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed,
     FaceTables *faces = &energy->faces;
     Device *device = energy->device;
     TRY(face_tables_build(faces, model, packed, energy->system, energy->pool));
+    TRY(solid_energy_set_mesh(&energy->solids, packed, energy->system, &faces->couplings));
     TRY(system_set_pattern(energy->system, faces->couplings.items, faces->couplings.count, error));
     TRY(buffer_write_array(device, &energy->tables[STENCILS], &faces->stencils));
     TRY(buffer_write_array(device, &energy->tables[MEMBRANES], &faces->membranes));
     TRY(buffer_write_array(device, &energy->tables[BENDINGS], &faces->bendings));
-    TRY(buffer_write_array(device, &energy->tables[SOURCE_STARTS], &faces->source_starts));
-    TRY(buffer_write_array(device, &energy->tables[SOURCES], &faces->sources));
+    TRY(buffer_write_array(device, &energy->tables[SOURCE_STARTS], &faces->tiling.source_starts));
+    TRY(buffer_write_array(device, &energy->tables[SOURCES], &faces->tiling.sources));
     return make_room(energy);
+}
+
+Status energy_flow(Energy *energy, Packed *packed)
+{
+    return solid_energy_flow(&energy->solids, packed, energy->pool);
 }
 
 static void put_vec3(float *fields, ptrdiff_t stride, Vec3 value)
@@ -173,10 +183,11 @@ Status energy_start_step(Energy *energy, const Vec3 *positions, const NodeLoad *
     TRY(write_rows(energy, positions, loads));
     WRITE_QUADS(energy, COARSE_POSITIONS, coarse_part(positions[node]));
     WRITE_QUADS(energy, FINE_POSITIONS, vec3_sub(positions[node], coarse_part(positions[node])));
-    LAUNCH(energy->device, cloth_start, energy->faces.face_count, .stencils = tables[STENCILS],
+    LAUNCH(energy->device, cloth_start, energy->faces.tiling.count, .stencils = tables[STENCILS],
            .membranes = tables[MEMBRANES], .bendings = tables[BENDINGS],
            .coarse_positions = tables[COARSE_POSITIONS], .fine_positions = tables[FINE_POSITIONS],
            .starts = tables[STARTS]);
+    solid_energy_start_step(&energy->solids, tables[COARSE_POSITIONS], tables[FINE_POSITIONS]);
     return STATUS_OK;
 }
 
@@ -190,10 +201,11 @@ static void relax_free_angles(Energy *energy, int sweeps)
     double carry = 0;
     double gain = 1 / middle;
     for (int sweep = 0; sweep < sweeps; sweep++) {
-        LAUNCH(energy->device, cloth_relax, energy->faces.face_count, .stencils = tables[STENCILS],
-               .bendings = tables[BENDINGS], .angles = tables[ANGLES], .moments = tables[MOMENTS],
-               .free_angles = tables[FREE_ANGLES], .nudges = tables[NUDGES],
-               .new_moments = tables[NEW_MOMENTS], .carry = (float)carry, .gain = (float)gain);
+        LAUNCH(energy->device, cloth_relax, energy->faces.tiling.count,
+               .stencils = tables[STENCILS], .bendings = tables[BENDINGS], .angles = tables[ANGLES],
+               .moments = tables[MOMENTS], .free_angles = tables[FREE_ANGLES],
+               .nudges = tables[NUDGES], .new_moments = tables[NEW_MOMENTS], .carry = (float)carry,
+               .gain = (float)gain);
         Buffer *latest = tables[NEW_MOMENTS];
         tables[NEW_MOMENTS] = tables[MOMENTS];
         tables[MOMENTS] = latest;
@@ -208,7 +220,7 @@ Status energy_move(Energy *energy, const Vec3 *from, const Vec3 *to, int sweeps)
 {
     Buffer **tables = energy->tables;
     WRITE_QUADS(energy, SHIFTS, vec3_sub(to[node], from[node]));
-    LAUNCH(energy->device, cloth_angles, energy->faces.face_count, .stencils = tables[STENCILS],
+    LAUNCH(energy->device, cloth_angles, energy->faces.tiling.count, .stencils = tables[STENCILS],
            .membranes = tables[MEMBRANES], .bendings = tables[BENDINGS], .starts = tables[STARTS],
            .shifts = tables[SHIFTS], .free_angles = tables[FREE_ANGLES], .turns = tables[TURNS],
            .angles = tables[ANGLES], .moments = tables[MOMENTS], .rate = energy->rate);
@@ -226,10 +238,12 @@ Status energy_linearise(Energy *energy, const Vec3 *outside_forces)
     } else {
         TRY(buffer_zero(energy->device, &tables[OUTSIDE_FORCES], (size_t)row_count * QUAD_BYTES));
     }
-    LAUNCH(energy->device, cloth_faces, energy->faces.face_count, .stencils = tables[STENCILS],
+    LAUNCH(energy->device, cloth_faces, energy->faces.tiling.count, .stencils = tables[STENCILS],
            .membranes = tables[MEMBRANES], .bendings = tables[BENDINGS], .starts = tables[STARTS],
            .shifts = tables[SHIFTS], .moments = tables[MOMENTS], .turns = tables[TURNS],
            .face_forces = tables[FACE_FORCES], .blocks = system->blocks, .rate = energy->rate);
+    solid_energy_linearise(&energy->solids, energy->system, tables[SHIFTS], energy->rate,
+                           tables[OUTSIDE_FORCES]);
     LAUNCH(energy->device, cloth_rows, row_count, .rows = tables[ROWS], .shifts = tables[SHIFTS],
            .outside_forces = tables[OUTSIDE_FORCES], .source_starts = tables[SOURCE_STARTS],
            .sources = tables[SOURCES], .face_forces = tables[FACE_FORCES], .right = system->right,
@@ -257,10 +271,11 @@ Status energy_change(Energy *energy, double reach, double *change, Error *error)
 {
     Buffer **tables = energy->tables;
     const Buffer *direction = system_buffers(energy->system)->solution;
-    int faces = energy->faces.face_count;
+    int faces = energy->faces.tiling.count;
     int rows = system_row_count(energy->system);
     double of_faces = 0;
     double of_rows = 0;
+    double of_solids = 0;
     LAUNCH(energy->device, cloth_face_change, faces, .stencils = tables[STENCILS],
            .membranes = tables[MEMBRANES], .bendings = tables[BENDINGS], .starts = tables[STARTS],
            .shifts = tables[SHIFTS], .direction = direction, .turns = tables[TURNS],
@@ -270,6 +285,8 @@ Status energy_change(Energy *energy, double reach, double *change, Error *error)
     LAUNCH(energy->device, cloth_row_change, rows, .rows = tables[ROWS], .shifts = tables[SHIFTS],
            .direction = direction, .partials = tables[PARTIALS], .reach = (float)reach);
     TRY(buffer_sum(energy->device, tables[PARTIALS], rows, &of_rows, error));
-    *change = of_faces + of_rows;
+    TRY(solid_energy_change(&energy->solids, energy->system, tables[SHIFTS], energy->rate, reach,
+                            &of_solids, error));
+    *change = of_faces + of_rows + of_solids;
     return STATUS_OK;
 }

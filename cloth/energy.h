@@ -1,5 +1,6 @@
-/* The energy that a step minimises, on a device: stretch, bending, damping, inertia and air, as a
- * function of each node's displacement. Arrays here go by node; rows are its own affair. */
+/* The energy that a step minimises, on a device: stretch, bending, solids, damping, inertia and
+ * air, as a function of each node's displacement. Arrays here go by node; rows are its own affair.
+ */
 #pragma once
 
 #include "cloth/packed.h"
@@ -29,6 +30,9 @@ Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed,
 
 /* Puts the free angles back to zero. */
 Status energy_clear_angles(Energy *energy);
+
+/* After a step: lets the solids that are past yield at the packed positions flow. */
+Status energy_flow(Energy *energy, Packed *packed);
 
 /* Starts a step of `length` seconds from `positions`. */
 Status energy_start_step(Energy *energy, const Vec3 *positions, const NodeLoad *loads,

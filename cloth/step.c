@@ -153,6 +153,7 @@ Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *ou
     TRY(clearance_stop(&step->response, &move));
     integrator_finish(scheme, &step->packed, move.to);
     impacts_absorb(&step->response.pairs, &move, &step->packed);
+    TRY(energy_flow(step->energy, &step->packed));
     start_from_ends(step);
     output->report.steps++;
     output->report.contacts = step->response.pairs.count;

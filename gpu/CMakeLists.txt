@@ -1,6 +1,7 @@
 # Each NAME is kernels/NAME.h, which declares kernels, and kernels/NAME.cl, which defines them.
 set(kernel_files
     cloth
+    solid
     probe
     matrix
     coarse

@@ -17,11 +17,15 @@ typedef struct NodeLink {
     float strength;
 } NodeLink;
 
+typedef ARRAY(NodeLink) NodeLinkArray;
+
 /* Rows a and b, whose K_ab gets one block of `blocks` added and K_ba its transpose. A coupling
  * whose first row is negative is skipped. Pairs may repeat. */
 typedef struct Coupling {
     int rows[2];
 } Coupling;
+
+typedef ARRAY(Coupling) CouplingArray;
 
 /* A term beside the matrix, such as a contact. It need not be in the matrix's pattern. */
 typedef struct Term {

@@ -1,0 +1,26 @@
+/* Builds the tables that the solid kernels read. */
+#pragma once
+
+#include "cloth/packed.h"
+#include "cloth/tiling.h"
+#include "gpu/system.h"
+
+/* A zeroed TetrahedronTables is empty. gpu/kernels/solid_layout.h describes the tables. */
+typedef struct TetrahedronTables {
+    Tiling tiling;
+    IntArray corners;
+    FloatArray tetrahedra;
+    FloatArray losses;
+} TetrahedronTables;
+
+/* Appends the tetrahedra's edges, by which a System orders its rows. */
+Status tetrahedra_link(const Packed *packed, NodeLinkArray *links);
+
+/* For a system whose rows are ordered. Appends to `couplings`. */
+Status tetrahedron_tables_build(TetrahedronTables *tables, const Packed *packed,
+                                const System *system, CouplingArray *couplings);
+
+/* After one tetrahedron's rest shape has changed. */
+void tetrahedron_tables_reshape(TetrahedronTables *tables, const Packed *packed, int index);
+
+void tetrahedron_tables_free(TetrahedronTables *tables);
