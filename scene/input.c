@@ -5,6 +5,8 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/path.h"
+#include "mesh/io/gmsh.h"
 #include "mesh/io/pattern.h"
 #include "scene/animation/read.h"
 
@@ -154,6 +156,27 @@ static Status read_pattern(const Field *item, const Field *field, const char *pa
     return polygons_triangulate(&file->polygons, &file->surface);
 }
 
+static bool is_solid(const Field *item)
+{
+    return strcmp(item->parent->key, "solids") == 0;
+}
+
+static Status read_mesh_file(const Field *item, const char *path, SceneInput *input)
+{
+    if (!gmsh_is_path(path)) {
+        return obj_read(path, &input->file, item->error);
+    }
+    if (!is_solid(item)) {
+        return FAIL(item->error, STATUS_BAD_INPUT,
+                    "must be an OBJ file; tetrahedra go in the scene's \"solids\"");
+    }
+    SolidMesh mesh = {0};
+    TRY(gmsh_read(path, &mesh, item->error));
+    input->file.surface.positions = mesh.positions;
+    input->tetrahedra = mesh.tetrahedra;
+    return STATUS_OK;
+}
+
 static Status read_files(const Field *item, int frames, SceneInput *input, Error *name)
 {
     bool is_sequence = field_has(item, "sequence");
@@ -176,7 +199,7 @@ static Status read_files(const Field *item, int frames, SceneInput *input, Error
     } else {
         TRY(field_blame(&field, find_file(&field, text, &path)));
         TRY(is_pattern ? read_pattern(item, &field, path.text, &input->file)
-                       : field_blame(&field, obj_read(path.text, &input->file, item->error)));
+                       : field_blame(&field, read_mesh_file(item, path.text, input)));
     }
     error_write(name, "%s", path.text);
     return STATUS_OK;
@@ -213,7 +236,7 @@ Status read_input(const SceneReader *reader, const Field *item, const SceneInput
     } else {
         TRY(read_files(item, reader->scene->frames, added, name));
     }
-    if (added->file.surface.faces.count == 0) {
+    if (added->file.surface.faces.count == 0 && !(is_solid(item) && added->tetrahedra.count > 0)) {
         return FIELD_FAIL(item, "%s: holds no surface: it has no faces", name->message);
     }
     (void)json_object_del(item->value, "mesh");

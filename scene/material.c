@@ -69,9 +69,6 @@ static const Range STIFFNESS_RANGE = {1e-7, 1e12, " N/m"};
 /* At 1 or -1 a sheet is infinitely stiff against some strain. */
 static const Range POISSON_RANGE = {-0.99, 0.99, NULL};
 static const Range BEND_RANGE = {0, 1e9, " N m"};
-static const Range DAMPING_RANGE = {0, 1000, " s"};
-static const Range THICKNESS_RANGE = {1e-6, 10, " m"};
-static const Range STRAIN_RANGE = {1e-4, 100, NULL};
 
 static Status find_preset(const Field *field, const char *name, Material *material)
 {

@@ -1,4 +1,4 @@
-/* Reads a cloth's pin groups, and finds the nodes that each holds. */
+/* Reads a cloth's or solid's pin groups, and finds the nodes that each holds. */
 #include <limits.h>
 
 #include "mesh/mend.h"
@@ -12,13 +12,27 @@ static const Range BOX_RANGE = {-1e300, 1e300, " m"};
 
 /* One group's search. A later group takes a node from an earlier one. */
 typedef struct PinSearch {
-    const ClothOrigin *origin;
-    const Surface *surface;
+    const char *kind;            /* of the object, for messages */
+    const Vec3Array *inputs;     /* the input's positions, placed */
+    const IntArray *position_of; /* by input position; empty to take the nearest */
+    const Vec3Array *positions;
     int group;
     int *input_groups; /* by input position */
-    int *groups;       /* by mended position */
+    int *groups;       /* by position */
     int caught;
 } PinSearch;
+
+static int nearest_position(const Vec3Array *positions, Vec3 point)
+{
+    int nearest = 0;
+    for (int node = 1; node < positions->count; node++) {
+        if (vec3_distance(positions->items[node], point) <
+            vec3_distance(positions->items[nearest], point)) {
+            nearest = node;
+        }
+    }
+    return nearest;
+}
 
 static Status catch_nodes(const Field *group, PinSearch *search)
 {
@@ -29,11 +43,13 @@ static Status catch_nodes(const Field *group, PinSearch *search)
         Field item = field_item(&nodes, index);
         int node = 0;
         TRY(field_as_integer(&item, (Range){INT_MIN, INT_MAX, NULL}, &node));
-        if (node < 0 || node >= search->origin->placed.count) {
+        if (node < 0 || node >= search->inputs->count) {
             return FIELD_FAIL(&item, "pins node %d, but the mesh has %d, counted from 0", node,
-                              search->origin->placed.count);
+                              search->inputs->count);
         }
-        int mended = search->origin->position_of.items[node];
+        int mended = search->position_of->count > 0
+                         ? search->position_of->items[node]
+                         : nearest_position(search->positions, search->inputs->items[node]);
         if (mended != NO_POSITION) {
             search->input_groups[node] = search->group;
             search->groups[mended] = search->group;
@@ -62,8 +78,8 @@ static Status catch_box(const Field *group, PinSearch *search)
     if (!is_ordered(corners[0], corners[1], 0)) {
         return FIELD_FAIL(&box, "must have its least corner first, along every axis");
     }
-    for (int node = 0; node < search->surface->positions.count; node++) {
-        Vec3 position = search->surface->positions.items[node];
+    for (int node = 0; node < search->positions->count; node++) {
+        Vec3 position = search->positions->items[node];
         if (is_ordered(corners[0], position, BOX_SLACK) &&
             is_ordered(position, corners[1], BOX_SLACK)) {
             search->groups[node] = search->group;
@@ -77,16 +93,16 @@ static Status warn_of_jump(const SceneReader *reader, const Field *field, const 
                            const PinGroup *group)
 {
     Pose pose = motion_pose(&group->motion, 0);
-    for (int node = 0; node < search->surface->positions.count; node++) {
-        Vec3 position = search->surface->positions.items[node];
+    for (int node = 0; node < search->positions->count; node++) {
+        Vec3 position = search->positions->items[node];
         double jump = vec3_distance(position, pose_apply(&pose, position));
         if (search->groups[node] == search->group && jump > UNNOTICED_JUMP) {
             Error place;
             field_place(field, &place);
             return warn(&reader->scene->warnings, "pins_jump", 0, position,
                         "%sits keys start a pin %.3g m from its node, which is pulled there at "
-                        "once; begin them at zero, and place the cloth with \"transform\"",
-                        place.message, jump);
+                        "once; begin them at zero, and place the %s with \"transform\"",
+                        place.message, jump, search->kind);
         }
     }
     return STATUS_OK;
@@ -111,25 +127,23 @@ static Status read_group(const SceneReader *reader, Field *field, PinSearch *sea
     }
     Error place;
     field_place(field, &place);
-    return warn(&reader->scene->warnings, "empty_pin_group", 0, search->surface->positions.items[0],
-                "%spins no node of the cloth%s", place.message,
+    return warn(&reader->scene->warnings, "empty_pin_group", 0, search->positions->items[0],
+                "%spins no node of the %s%s", place.message, search->kind,
                 field_has(field, "box") ? "; a box is in the world, after the transform" : "");
 }
 
 /* Mending may give a node a copy, where it parts three faces on an edge. That is pinned too. */
-static void pin_copies(const PinSearch *search)
+static void pin_copies(const PinSearch *search, const ClothOrigin *origin, const Surface *surface)
 {
-    const ClothOrigin *origin = search->origin;
-    for (int face = 0; face < search->surface->faces.count; face++) {
-        const int *nodes = search->surface->faces.items[face].corners;
+    for (int face = 0; face < surface->faces.count; face++) {
+        const int *nodes = surface->faces.items[face].corners;
         const int *inputs =
             origin->input->surface.faces.items[origin->input_face.items[face]].corners;
         for (int pair = 0; pair < 9; pair++) {
             int node = nodes[pair / 3];
             int input = inputs[pair % 3];
             if (search->input_groups[input] > search->groups[node] &&
-                vec3_distance(origin->placed.items[input],
-                              search->surface->positions.items[node]) == 0) {
+                vec3_distance(origin->placed.items[input], search->positions->items[node]) == 0) {
                 search->groups[node] = search->input_groups[input];
             }
         }
@@ -159,26 +173,52 @@ static Status pin_painted(Cloth *cloth, IntArray *groups)
     return has_any ? array_push(&cloth->pins, painted) : STATUS_OK;
 }
 
+static Status read_groups(const SceneReader *reader, const Field *item, PinSearch *search,
+                          PinGroupArray *pins, IntArray *input_groups, IntArray *groups)
+{
+    Field list = field_member(item, "pins");
+    int count = 0;
+    TRY(field_list(&list, &count));
+    TRY(array_resize_zeroed(pins, count));
+    TRY(unpin_all(groups, search->positions->count));
+    TRY(unpin_all(input_groups, search->inputs->count));
+    search->groups = groups->items;
+    search->input_groups = input_groups->items;
+    for (; search->group < count; search->group++) {
+        Field field = field_item(&list, search->group);
+        search->caught = 0;
+        TRY(read_group(reader, &field, search, &pins->items[search->group]));
+    }
+    return STATUS_OK;
+}
+
 Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin *origin,
                  const Surface *surface, Cloth *cloth, IntArray *groups)
 {
-    Field pins = field_member(item, "pins");
-    int count = 0;
-    TRY(field_list(&pins, &count));
-    TRY(array_resize_zeroed(&cloth->pins, count));
-    TRY(unpin_all(groups, surface->positions.count));
+    PinSearch search = {.kind = "cloth",
+                        .inputs = &origin->placed,
+                        .position_of = &origin->position_of,
+                        .positions = &surface->positions};
     IntArray input_groups = {0};
-    Status status = unpin_all(&input_groups, origin->placed.count);
-    PinSearch search = {origin, surface, 0, input_groups.items, groups->items, 0};
-    for (; status == STATUS_OK && search.group < count; search.group++) {
-        Field field = field_item(&pins, search.group);
-        search.caught = 0;
-        status = read_group(reader, &field, &search, &cloth->pins.items[search.group]);
-    }
+    Status status = read_groups(reader, item, &search, &cloth->pins, &input_groups, groups);
     if (status == STATUS_OK) {
-        pin_copies(&search);
+        pin_copies(&search, origin, surface);
         status = pin_painted(cloth, groups);
     }
+    array_free(&input_groups);
+    return status;
+}
+
+Status read_solid_pins(const SceneReader *reader, const Field *item, const SolidOrigin *origin,
+                       Solid *solid)
+{
+    PinSearch search = {.kind = "solid",
+                        .inputs = &origin->placed.positions,
+                        .position_of = &origin->node_of,
+                        .positions = &solid->mesh.positions};
+    IntArray input_groups = {0};
+    Status status =
+        read_groups(reader, item, &search, &solid->pins, &input_groups, &solid->node_pins);
     array_free(&input_groups);
     return status;
 }

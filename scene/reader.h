@@ -10,6 +10,9 @@
 #define EDGE_RANGE ((Range){1e-12, 1e12, " m"})
 #define SPEED_RANGE ((Range){-1e4, 1e4, " m/s"})
 #define FRICTION_RANGE ((Range){0, 100, NULL})
+#define DAMPING_RANGE ((Range){0, 1000, " s"})
+#define THICKNESS_RANGE ((Range){1e-6, 10, " m"})
+#define STRAIN_RANGE ((Range){1e-4, 100, NULL})
 
 typedef struct SceneReader {
     const SceneSource *source;
@@ -44,7 +47,10 @@ Status read_and_mend(const Field *object, const Surface *input, const char *name
  * full pin weight that no group has are one more group. */
 Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin *origin,
                  const Surface *surface, Cloth *cloth, IntArray *groups);
+Status read_solid_pins(const SceneReader *reader, const Field *item, const SolidOrigin *origin,
+                       Solid *solid);
 
 /* Each appends one item to the scene. */
 Status read_cloth(const SceneReader *reader, Field *item);
+Status read_solid(const SceneReader *reader, Field *item);
 Status read_collider(const SceneReader *reader, Field *item);

@@ -18,10 +18,15 @@ void scene_free(Scene *scene)
         array_free(&scene->origins.items[cloth].input_face);
         array_free(&scene->origins.items[cloth].blends);
     }
+    for (int solid = 0; solid < scene->solid_origins.count; solid++) {
+        surface_free(&scene->solid_origins.items[solid].placed);
+        array_free(&scene->solid_origins.items[solid].node_of);
+    }
     model_free(&scene->model);
     json_decref(scene->settings);
     scene_inputs_free(&scene->inputs);
     array_free(&scene->origins);
+    array_free(&scene->solid_origins);
     array_free(&scene->warnings);
     channels_free(&scene->channels);
     *scene = (Scene){0};
@@ -78,24 +83,27 @@ static Status read_items(const SceneReader *reader, const Field *list, ItemReade
 
 static Status read_objects(const SceneReader *reader, const Field *root)
 {
-    const json_t *solids = field_member(root, "solids").value;
-    if (json_is_array(solids) && json_array_size(solids) == 0) {
-        (void)json_object_del(root->value, "solids");
-    }
-    TRY(field_not_supported(root, "solids"));
     Field cloths = field_member(root, "cloths");
+    Field solids = field_member(root, "solids");
     Field colliders = field_member(root, "colliders");
     int cloth_count = 0;
+    int solid_count = 0;
     int collider_count = 0;
     TRY(field_list(&cloths, &cloth_count));
+    TRY(field_list(&solids, &solid_count));
     TRY(field_list(&colliders, &collider_count));
-    if (cloth_count == 0) {
+    if (cloth_count + solid_count == 0) {
         return FIELD_FAIL(root,
                           "has nothing to simulate: add \"cloths\": [{\"mesh\": \"FILE.obj\"}]");
     }
     /* Origins point into the inputs, which must not move. */
-    TRY(array_reserve(&reader->scene->inputs, cloth_count + collider_count));
+    TRY(array_reserve(&reader->scene->inputs, cloth_count + solid_count + collider_count));
     TRY(read_items(reader, &cloths, read_cloth));
+    TRY(read_items(reader, &solids, read_solid));
+    if (solid_count == 0) {
+        /* As in every stored scene without solids, with which this one may be compared. */
+        (void)json_object_del(root->value, "solids");
+    }
     return read_items(reader, &colliders, read_collider);
 }
 

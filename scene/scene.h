@@ -24,14 +24,23 @@ typedef struct ClothOrigin {
     ARRAY(InputBlend) blends; /* by position of the reference */
 } ClothOrigin;
 
+/* How a solid's mesh came from its input. */
+typedef struct SolidOrigin {
+    char name[OBJECT_NAME_BYTES]; /* in exported files: "solid_0" */
+    const SceneInput *input;      /* as read: tetrahedra, or else a surface to fill */
+    Surface placed;               /* the input's positions and faces after `transform` */
+    IntArray node_of; /* for each input position, the mesh's node or -1; empty if it was filled */
+} SolidOrigin;
+
 /* A zeroed Scene is empty. It owns all that it points to. */
 typedef struct Scene {
     Model model;
     int frames;
     json_t *settings;           /* with every default filled in, and no file's name */
-    SceneInputArray inputs;     /* of each object that has a mesh: cloths first */
+    SceneInputArray inputs;     /* of each object that has a mesh: cloths, solids, colliders */
     ARRAY(ClothOrigin) origins; /* one for each cloth */
-    WarningArray warnings;      /* about the input */
+    ARRAY(SolidOrigin) solid_origins;
+    WarningArray warnings; /* about the input */
     ChannelArray channels;
     int collider_changes; /* how often a collider of the model has begun or ceased to move */
 } Scene;
@@ -45,5 +54,5 @@ Status scene_read(const char *path, Scene *scene, Error *error);
 /* Fails, saying what changed, unless both make the same frames as far as both go. */
 Status scene_compare(const Scene *before, const Scene *now, Error *error);
 
-/* Writes every cloth as one `o`, atomically. */
+/* Writes every cloth, then every solid's surface, each as one `o`, atomically. */
 Status scene_write_obj(const Scene *scene, const State *state, const char *path, Error *error);

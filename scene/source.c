@@ -9,6 +9,7 @@
 static void input_free(SceneInput *input)
 {
     obj_file_free(&input->file);
+    array_free(&input->tetrahedra);
     array_free(&input->sequence);
     array_free(&input->marks.pin_weights);
     array_free(&input->marks.detail);
@@ -134,6 +135,7 @@ Status scene_input_accept(SceneInput *input, const SceneInput *given, Error *err
     TRY(array_copy(&polygons->corners, &given->file.polygons.corners));
     TRY(array_copy(&polygons->corner_uvs, &given->file.polygons.corner_uvs));
     TRY(array_copy(&polygons->uvs, &given->file.polygons.uvs));
+    TRY(array_copy(&input->tetrahedra, &given->tetrahedra));
     TRY(array_copy(&input->sequence, &given->sequence));
     TRY(array_copy(&input->file.panels, &given->file.panels));
     TRY(fill_if_empty(&polygons->sizes, polygons->corners.count / 3, 3));

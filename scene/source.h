@@ -3,6 +3,7 @@
 
 #include "base/json/document.h"
 #include "mesh/io/obj.h"
+#include "mesh/solid/solid_mesh.h"
 
 enum {
     OBJECT_NAME_BYTES = 32
@@ -19,6 +20,8 @@ typedef struct InputMarks {
 typedef struct SceneInput {
     char object[OBJECT_NAME_BYTES]; /* "cloths.0", "colliders.1" */
     ObjFile file;
+    TetrahedronArray
+        tetrahedra;     /* of a solid that has them, over the file's positions; unchecked */
     Vec3Array sequence; /* a deforming mesh's positions, frame after frame from 0; else empty */
     InputMarks marks;
 } SceneInput;

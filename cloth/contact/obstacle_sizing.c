@@ -224,7 +224,7 @@ static Status find_bends(ObstacleSizer *sizer, const State *state, int cloth, bo
     bends->list.count = 0;
     bends->least_size = INFINITY;
     grid_begin_pass(&bends->grid);
-    for (int index = surfaces->cloth_count; index < surfaces->objects.count; index++) {
+    for (int index = surfaces->soft_count; index < surfaces->objects.count; index++) {
         const Object *object = &surfaces->objects.items[index];
         if (object->is_plane || object->moves != moving) {
             continue;

@@ -101,7 +101,7 @@ TEST(a_bad_value_is_refused_with_its_line_path_and_cause)
 TEST(a_key_of_a_later_version_is_not_supported_yet)
 {
     const Refusal refusals[] = {
-        {"{'solids': [{}]}", "solids: is not supported yet"},
+        {"{'solids': [{}]}", "solids.0: needs \"mesh\""},
         {"{'cloths': [{'pattern': 'a.json'}]}", "a.json: cannot"},
         {"{'cloths': [{'mesh': 'patterns/dress.json'}]}", "goes in a cloth's \"pattern\""},
         {CLOTH("'sewing': {'time': -1}"), "sewing.time: "},

@@ -1,0 +1,89 @@
+/* Reads one of a scene's solids. */
+#include <stdio.h>
+
+#include "mesh/solid/fill.h"
+#include "mesh/solid/repair.h"
+#include "scene/reader.h"
+
+/* A firm jelly, which wobbles visibly at the size of a hand and stands at the size of a person. */
+static const SolidMaterial DEFAULT_MATERIAL = {.density = 1000,
+                                               .young = 1e5,
+                                               .poisson = 0.4,
+                                               .damping = 0.002,
+                                               .thickness = 0.002,
+                                               .friction = 0.5};
+
+static const Range DENSITY_RANGE = {1e-3, 1e6, " kg/m^3"};
+static const Range YOUNG_RANGE = {1e-3, 1e12, " Pa"};
+/* At 0.5 a solid is infinitely stiff against a change of volume. */
+static const Range POISSON_RANGE = {-0.99, 0.499, NULL};
+
+/* The default edge is this share of the square root of the surface's area: a tenth of a cube. */
+static const double DEFAULT_EDGE_SHARE = 0.04;
+
+static Status read_solid_material(const Field *item, SolidMaterial *material)
+{
+    Field object = field_member(item, "material");
+    TRY(field_object(&object, NAMES("density", "young", "poisson", "damping", "thickness",
+                                    "friction", "yield_strain", "tear_strain")));
+    *material = DEFAULT_MATERIAL;
+    TRY(field_number(&object, "density", DENSITY_RANGE, &material->density));
+    TRY(field_number(&object, "young", YOUNG_RANGE, &material->young));
+    TRY(field_number(&object, "poisson", POISSON_RANGE, &material->poisson));
+    TRY(field_number(&object, "damping", DAMPING_RANGE, &material->damping));
+    TRY(field_number(&object, "thickness", THICKNESS_RANGE, &material->thickness));
+    TRY(field_number(&object, "friction", FRICTION_RANGE, &material->friction));
+    TRY(field_number(&object, "yield_strain", STRAIN_RANGE, &material->yield_strain));
+    return field_number(&object, "tear_strain", STRAIN_RANGE, &material->tear_strain);
+}
+
+static Status take_tetrahedra(const SceneReader *reader, const Field *item, const char *name,
+                              SolidOrigin *origin, SolidMesh *mesh)
+{
+    if (field_has(item, "edge")) {
+        Field edge = field_member(item, "edge");
+        return FIELD_FAIL(&edge, "is for filling a surface, but %s has tetrahedra already", name);
+    }
+    TRY(array_copy(&mesh->positions, &origin->placed.positions));
+    TRY(array_copy(&mesh->tetrahedra, &origin->input->tetrahedra));
+    TRY(field_blame(item, solid_mesh_repair(mesh, name, &reader->scene->warnings, item->error)));
+    return solid_mesh_compact(mesh, &origin->node_of);
+}
+
+static Status fill_surface(const SceneReader *reader, const Field *item, const char *name,
+                           const SolidOrigin *origin, SolidMesh *mesh)
+{
+    double edge = DEFAULT_EDGE_SHARE * sqrt(surface_area(&origin->placed));
+    TRY(field_number(item, "edge", EDGE_RANGE, &edge));
+    return field_blame(item, surface_fill(&origin->placed, edge, name, (Cancel){0}, mesh,
+                                          &reader->scene->warnings, item->error));
+}
+
+static Status read_solid_mesh(const SceneReader *reader, const Field *item, SolidOrigin *origin,
+                              SolidMesh *mesh)
+{
+    Placing placing;
+    Error name;
+    TRY(read_placing(item, &placing));
+    TRY(read_input(reader, item, &origin->input, &name));
+    TRY(surface_copy(&origin->placed, &origin->input->file.surface));
+    TRY(place_surface(item, &placing, &origin->placed));
+    return origin->input->tetrahedra.count > 0
+               ? take_tetrahedra(reader, item, name.message, origin, mesh)
+               : fill_surface(reader, item, name.message, origin, mesh);
+}
+
+Status read_solid(const SceneReader *reader, Field *item)
+{
+    TRY(field_object(item, NAMES("mesh", "edge", "transform", "velocity", "material", "pins")));
+    Scene *scene = reader->scene;
+    TRY(array_push(&scene->model.solids, (Solid){0}));
+    TRY(array_push(&scene->solid_origins, (SolidOrigin){0}));
+    Solid *solid = &scene->model.solids.items[item->index];
+    SolidOrigin *origin = &scene->solid_origins.items[item->index];
+    (void)snprintf(origin->name, sizeof origin->name, "solid_%d", item->index);
+    TRY(field_vec3(item, "velocity", SPEED_RANGE, &solid->velocity));
+    TRY(read_solid_material(item, &solid->material));
+    TRY(read_solid_mesh(reader, item, origin, &solid->mesh));
+    return read_solid_pins(reader, item, origin, solid);
+}
