@@ -61,6 +61,17 @@ Status array_resize_zeroed_raw(void *array, int64_t wanted, size_t item_bytes)
     return STATUS_OK;
 }
 
+Status array_grow_zeroed_raw(void *array, int64_t wanted, size_t item_bytes)
+{
+    int old_count = header_of(array).count;
+    if (wanted > old_count) {
+        TRY(array_resize_raw(array, wanted, item_bytes));
+        char *end = header_of(array).items + (size_t)old_count * item_bytes;
+        memset(end, 0, (size_t)(wanted - old_count) * item_bytes);
+    }
+    return STATUS_OK;
+}
+
 Status array_append_raw(void *array, const void *source, int64_t added, size_t item_bytes)
 {
     int old_count = header_of(array).count;

@@ -36,6 +36,10 @@ typedef ARRAY(Vec3) Vec3Array;
 #define array_resize_zeroed(array, wanted)                                                         \
     array_resize_zeroed_raw((array), (int64_t)(wanted), sizeof *(array)->items)
 
+/* Raises the count to at least `wanted`, with new items zero. */
+#define array_grow_zeroed(array, wanted)                                                           \
+    array_grow_zeroed_raw((array), (int64_t)(wanted), sizeof *(array)->items)
+
 /* The value must not point into the array. */
 #define array_push(array, ...)                                                                     \
     ((array)->count < (array)->capacity || array_reserve(array, (array)->count + 1LL) == STATUS_OK \
@@ -55,5 +59,6 @@ typedef ARRAY(Vec3) Vec3Array;
 Status array_reserve_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_resize_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_resize_zeroed_raw(void *array, int64_t wanted, size_t item_bytes);
+Status array_grow_zeroed_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_append_raw(void *array, const void *source, int64_t added, size_t item_bytes);
 void array_free_raw(void *array);

@@ -61,7 +61,7 @@ typedef struct SizedFace {
     Vec3 rest[3];
     Vec3 normal; /* of any length */
     Vec3 centre;
-    double radius; /* m, about the centre */
+    double radius;        /* m, about the centre */
     double needless_size; /* m */
     Vec3 travel;
     Sym3 in_world;
@@ -320,8 +320,8 @@ static double needless_size(const Mesh *mesh, FaceHandle handle)
     const VertHandle *verts = mesh_face(mesh, handle)->verts;
     double longest = 0; /* squared */
     for (int side = 0; side < 3; side++) {
-        Vec3 edge =
-            vec3_sub(mesh_vert(mesh, verts[side])->rest, mesh_vert(mesh, verts[(side + 1) % 3])->rest);
+        Vec3 edge = vec3_sub(mesh_vert(mesh, verts[side])->rest,
+                             mesh_vert(mesh, verts[(side + 1) % 3])->rest);
         longest = larger(vec3_length_squared(edge), longest);
     }
     return NEEDLESS_SIZE * sqrt(longest);

@@ -1,28 +1,15 @@
 #include "cloth/contact/search/links.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* How far a patch may move before patches are linked again, as a share of its size. */
 static const double LOOSE_SHARE = 0.1;
 
-static void link_free(Link *link)
+static Bounds swept(const LooseBounds *loose, Vec3 shift)
 {
-    array_free(&link->candidates);
-    array_free(&link->touches);
-}
-
-void row_free(Row *row)
-{
-    for (int link = 0; link < row->links.count; link++) {
-        link_free(&row->links.items[link]);
-    }
-    array_free(&row->links);
-}
-
-static Bounds swept(const PatchMove *move, Vec3 shift)
-{
-    Bounds end = {vec3_sub(move->loose[1].low, shift), vec3_sub(move->loose[1].high, shift)};
-    return bounds_joined(move->loose[0], end);
+    Bounds end = {vec3_sub(loose->at[1].low, shift), vec3_sub(loose->at[1].high, shift)};
+    return bounds_joined(loose->at[0], end);
 }
 
 static const Object *object_of(const Surfaces *surfaces, int patch)
@@ -34,30 +21,31 @@ static const Object *object_of(const Surfaces *surfaces, int patch)
 static Vec3 mean_shift(const PairSearch *search)
 {
     Vec3 total = {0};
-    for (int patch = search->surfaces->first_cloth_patch; patch < search->moves.count; patch++) {
-        const Bounds *bounds = search->moves.items[patch].bounds;
-        total = vec3_add(total, vec3_sub(bounds[1].low, bounds[0].low));
+    for (int row = 0; row < search->row_count; row++) {
+        const Vec3 *origins =
+            search->moves.items[search->surfaces->first_cloth_patch + row].origins;
+        total = vec3_add(total, vec3_sub(origins[1], origins[0]));
     }
-    return vec3_scale(total, 1.0 / int_max(search->rows.count, 1));
+    return vec3_scale(total, 1.0 / int_max(search->row_count, 1));
 }
 
-static Status mark_patches(PairSearch *search)
+Status links_mark(PairSearch *search)
 {
     search->common_shift = mean_shift(search);
     grid_begin_pass(&search->grid);
     for (int entry = 0; entry < search->moving.count; entry++) {
         int patch = search->moving.items[entry];
-        PatchMove *move = &search->moves.items[patch];
+        const PatchMove *move = &search->moves.items[patch];
+        LooseBounds *loose = &search->loose.items[patch];
         if (object_of(search->surfaces, patch)->is_plane) {
             Bounds everywhere = bounds_grown((Bounds){0}, INFINITY);
-            move->loose[0] = everywhere;
-            move->loose[1] = everywhere;
+            *loose = (LooseBounds){{everywhere, everywhere}};
             continue;
         }
         double margin = LOOSE_SHARE * bounds_size(move->bounds[0]);
-        move->loose[0] = bounds_grown(move->bounds[0], margin);
-        move->loose[1] = bounds_grown(move->bounds[1], margin);
-        TRY(grid_mark(&search->grid, swept(move, search->common_shift), patch));
+        loose->at[0] = bounds_grown(move->bounds[0], margin);
+        loose->at[1] = bounds_grown(move->bounds[1], margin);
+        TRY(grid_mark(&search->grid, swept(loose, search->common_shift), patch));
     }
     return STATUS_OK;
 }
@@ -87,16 +75,17 @@ static void sort_patches(int *patches, int count)
 static Status find_neighbours(const PairSearch *search, int patch, IntArray *found)
 {
     const Surfaces *surfaces = search->surfaces;
-    const PatchMove *move = &search->moves.items[patch];
+    const LooseBounds *loose = &search->loose.items[patch];
     double distance = search->widest_reach * surfaces->thickest;
     found->count = 0;
-    TRY(grid_find(&surfaces->still_grid, bounds_grown(swept(move, (Vec3){0}), distance), found));
-    TRY(grid_find(&search->grid, bounds_grown(swept(move, search->common_shift), distance), found));
+    TRY(grid_find(&surfaces->still_grid, bounds_grown(swept(loose, (Vec3){0}), distance), found));
+    TRY(grid_find(&search->grid, bounds_grown(swept(loose, search->common_shift), distance),
+                  found));
     int kept = 0;
     for (int entry = 0; entry < found->count; entry++) {
         int other = found->items[entry];
         if ((other >= patch || other < surfaces->first_cloth_patch) &&
-            moving_bounds_separation(move->loose, search->moves.items[other].loose) <= distance) {
+            moving_bounds_separation(loose->at, search->loose.items[other].at) <= distance) {
             found->items[kept++] = other;
         }
     }
@@ -110,51 +99,47 @@ static Status find_neighbours(const PairSearch *search, int patch, IntArray *fou
     return STATUS_OK;
 }
 
-/* Builds the new links in `spare`, which then trades places with the row's. */
-static Status relink(Row *row, const IntArray *others, Row *spare)
+static Link new_link(const Surfaces *surfaces, int other)
 {
-    TRY(array_resize(&spare->links, others->count));
-    Link *old = row->links.items;
+    bool is_plane = other < surfaces->first_cloth_patch && object_of(surfaces, other)->is_plane;
+    return (Link){.other = other, .is_to_plane = is_plane, .room = is_plane ? INFINITY : 0};
+}
+
+/* Gives the row the batch's found patches as links, and closes up the candidates that are left. */
+static Status relink(const Surfaces *surfaces, Row *row, Batch *batch)
+{
+    TRY(array_resize(&batch->links, batch->found.count));
+    const Link *old = row->links.items;
+    Candidate *candidates = row->candidates.items;
     int next = 0;
-    for (int entry = 0; entry < others->count; entry++) {
-        int other = others->items[entry];
+    int passed = 0;
+    int kept = 0;
+    for (int entry = 0; entry < batch->found.count; entry++) {
+        int other = batch->found.items[entry];
         while (next < row->links.count && old[next].other < other) {
-            link_free(&old[next++]);
+            passed += old[next++].candidate_count;
         }
         bool known = next < row->links.count && old[next].other == other;
-        spare->links.items[entry] = known ? old[next++] : (Link){.other = other, .room = -1};
+        batch->links.items[entry] = known ? old[next++] : new_link(surfaces, other);
+        int count = batch->links.items[entry].candidate_count;
+        if (kept != passed) {
+            memmove(candidates + kept, candidates + passed, (size_t)count * sizeof *candidates);
+        }
+        passed += count;
+        kept += count;
     }
-    while (next < row->links.count) {
-        link_free(&old[next++]);
-    }
-    Row emptied = {.links = {old, 0, row->links.capacity}};
-    row->links = spare->links;
-    *spare = emptied;
-    return STATUS_OK;
+    row->candidates.count = kept;
+    return array_copy(&row->links, &batch->links);
 }
 
-static void link_rows(void *context, int first, int end)
+Status links_renew(PairSearch *search, int first, int end)
 {
-    const PairSearch *search = context;
-    IntArray found = {0};
-    Row spare = {0};
+    Batch *batch = batch_of_row(search, first);
     for (int index = first; index < end; index++) {
         Row *row = &search->rows.items[index];
-        row->status = find_neighbours(search, search->surfaces->first_cloth_patch + index, &found);
-        if (row->status == STATUS_OK) {
-            row->status = relink(row, &found, &spare);
-        }
-    }
-    array_free(&found);
-    row_free(&spare);
-}
-
-Status links_renew(PairSearch *search)
-{
-    TRY(mark_patches(search));
-    pool_run(search->pool, search->rows.count, 4 * ROWS_PER_CHUNK, link_rows, search);
-    for (int row = 0; row < search->rows.count; row++) {
-        TRY(search->rows.items[row].status);
+        row->links.count = search->remembers ? row->links.count : 0;
+        TRY(find_neighbours(search, search->surfaces->first_cloth_patch + index, &batch->found));
+        TRY(relink(search->surfaces, row, batch));
     }
     return STATUS_OK;
 }

@@ -3,12 +3,9 @@
 
 #include "cloth/contact/search/pair_search.h"
 
-enum {
-    ROWS_PER_CHUNK = 8 /* some tens of microseconds of work */
-};
+/* Puts new loose boxes around the moving patches, and marks them in the grid. */
+Status links_mark(PairSearch *search);
 
-/* Puts new loose boxes around the moving patches, and links those that may meet while they stay in
- * them. A link that was there before keeps what it knew; a new one has negative room. */
-Status links_renew(PairSearch *search);
-
-void row_free(Row *row);
+/* Then, for one batch of rows: links the patches that may meet while they stay in their loose
+ * boxes. A link that was there before keeps what it knew; a new one has no room. */
+Status links_renew(PairSearch *search, int first, int end);

@@ -13,43 +13,48 @@ typedef struct SweptPoints {
     double widest_reach; /* at least 1, and at least any reach that a cached result must serve */
 } SweptPoints;
 
+/* Keeps a cached clearance on the safe side of its rounding to a float. */
+#define CLEARANCE_SHARE 0.999
+
 typedef struct Candidate {
     PairCode code;
     float clear_until; /* m: it is no touch while its link has drifted less than this */
     double widest_gap; /* m: what its rest distance allows, perhaps infinite; 0 until needed */
 } Candidate;
 
-/* What is known of two patches that are near each other. The first, which holds it, is cloth. */
+/* What is known of two patches that are near each other. The first, which holds it, is soft. */
 typedef struct Link {
     int other;
+    uint16_t candidate_count;
+    bool is_to_plane;
     float margin; /* m: how much farther than needed to list candidates next time; 0 at first */
     /* m: how far any point of one may have moved against any of the other, at either end of the
      * move, since the candidates were listed; and how far they may before the list is stale. */
-    double drift;
-    double room;
-    double clear_until; /* the least of its candidates' */
-    ARRAY(Candidate) candidates;
-    TouchArray touches;
+    float drift;
+    float room;
+    float clear_until; /* the least of its candidates' */
 } Link;
 
 /* What the pairs of two patches have in common. */
 typedef struct Meeting {
     Link *link;
-    int waiting_end; /* its pairs wait before this place, after the last meeting's */
     const Patch *own;
     const Patch *other;
     int own_first; /* point of its object */
     int other_first;
-    bool both_cloth;
+    bool both_soft;
     double thickness;
     double friction;
     uint64_t key;
 } Meeting;
 
+Meeting meeting_of(const Surfaces *surfaces, int patch, Link *link);
+
 typedef struct Waiting {
     Candidate *candidate;
-    int slot; /* in the queue of its kind */
-    float area;
+    uint8_t meeting;
+    uint8_t queue;
+    uint8_t slot;
 } Waiting;
 
 enum {
@@ -61,16 +66,17 @@ typedef struct Narrower {
     PairQueue queues[2]; /* by kind */
     const SweptPoints *move;
     MeasureFunction *measure;
+    TouchArray *touches;
     int meeting_count;
     int waiting_count;
     Meeting meetings[MOST_MEETINGS];
     Waiting waiting[QUEUE_PAIRS];
 } Narrower;
 
-void narrow_begin(Narrower *narrower, const SweptPoints *move, MeasureFunction *measure);
-/* The link's touches are appended, in the order of their keys, by the time of narrow_finish. */
-Status narrow_add_link(Narrower *narrower, int patch, Link *link);
-Status narrow_finish(Narrower *narrower);
-
-/* Replaces the touches of a link to a plane, and sets its room. */
-Status narrow_test_plane(const SweptPoints *move, int patch, Link *link);
+/* Empties `touches`. */
+void narrow_begin(Narrower *narrower, const SweptPoints *move, MeasureFunction *measure,
+                  TouchArray *touches);
+/* The link's touches are appended, in the order of their keys, by the next flush. Until then the
+ * link and its candidates must not move. */
+Status narrow_add_link(Narrower *narrower, int patch, Link *link, Candidate *candidates);
+Status narrow_flush(Narrower *narrower);

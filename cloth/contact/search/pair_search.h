@@ -7,46 +7,52 @@
 
 #include "cloth/contact/search/narrow.h"
 
-/* How one patch moves. Each pair of boxes is for the start and the end of the move. */
-typedef struct PatchMove {
-    Bounds bounds[2];
-    Bounds loose[2]; /* held the bounds, with a margin, when the patches were linked */
-    bool escaped;    /* from its loose boxes */
-    bool finite;
-} PatchMove;
+enum {
+    ROWS_PER_BATCH = 16 /* some microseconds of work */
+};
 
-/* Boxes around how a patch's points differ from those of the last search, at each end of the move.
- * Every link reads two of these in every search, so they are kept small, and apart. */
-typedef struct PatchChange {
-    float low[2][4]; /* rounded outwards; the fourth is zero */
-    float high[2][4];
-    bool changed;
-} PatchChange;
+/* Boxes that held a patch, with a margin, at each end of the move when the patches were linked. */
+typedef struct LooseBounds {
+    Bounds at[2];
+} LooseBounds;
 
-/* A cloth patch's links: to colliders, itself and later cloth patches, in that order. */
+/* A soft patch's links: to colliders, itself and later soft patches, in that order. Its memory is
+ * kept for whichever patch next has its number. */
 typedef struct Row {
     ARRAY(Link) links;
-    int touch_count;
+    ARRAY(Candidate) candidates; /* link after link */
+} Row;
+
+/* A run of rows that one thread does. */
+typedef struct Batch {
+    TouchArray touches;
     int first_touch;
     Status status;
-} Row;
+    IntArray found; /* scratch, as is the next */
+    ARRAY(Link) links;
+} Batch;
 
 typedef struct PairSearch {
     const Surfaces *surfaces;
     Pool *pool;
     const PairKernels *kernels;
-    ARRAY(PatchMove) moves; /* for each patch, as is the next */
+    ARRAY(PatchMove) moves; /* for each patch, as are the next two */
     ARRAY(PatchChange) changes;
-    ARRAY(PatchPoints) points; /* for each cloth patch */
-    IntArray moving;           /* the patches that can move */
-    ARRAY(Row) rows;           /* for each cloth patch */
-    Grid grid;                 /* of the moving patches */
-    Vec3 common_shift;         /* taken off the end of the move in the grid */
-    Vec3Array last[2];         /* the last search's points, of objects that move */
-    double last_reach;
+    ARRAY(LooseBounds) loose;
+    IntArray moving; /* the patches that can move */
+    int row_count;   /* one for each soft patch */
+    ARRAY(Row) rows; /* these two never shrink */
+    ARRAY(Batch) batches;
+    Grid grid;         /* of the moving patches */
+    Vec3 common_shift; /* taken off the end of the move in the grid */
     double widest_reach;
     bool remembers; /* whether the last search's work holds */
 } PairSearch;
+
+static inline Batch *batch_of_row(const PairSearch *search, int row)
+{
+    return &search->batches.items[row / ROWS_PER_BATCH];
+}
 
 /* Fills a zeroed PairSearch. The surfaces and the pool must outlive it. */
 Status pair_search_init(PairSearch *search, const Surfaces *surfaces, Pool *pool);

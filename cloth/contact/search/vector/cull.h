@@ -5,7 +5,7 @@
 #include <stdalign.h>
 
 #include "cloth/contact/geometry/closest.h"
-#include "cloth/contact/geometry/patch.h"
+#include "cloth/contact/search/vector/follow.h"
 
 /* A pair of elements of two patches, "own" and "other". */
 typedef uint16_t PairCode;
@@ -41,30 +41,9 @@ static inline int pair_code_element(PairCode code, int side)
     return code >> (side == 0 ? ELEMENT_BITS : 0) & ((1 << ELEMENT_BITS) - 1);
 }
 
-/* By time, axis and place; from some origin at that time. */
-typedef struct PatchPoints {
-    float at[2][3][PATCH_WIDTH];
-} PatchPoints;
-
-/* The origin is the patch's first point. `points` are those of its object. */
-static inline void patch_points_load(const Patch *patch, const Vec3 *points, int time,
-                                     PatchPoints *loaded)
-{
-    Vec3 origin = points[patch->points[0]];
-    for (int place = 0; place < PATCH_WIDTH; place++) {
-        Vec3 offset = vec3_sub(points[patch->points[place]], origin);
-        loaded->at[time][0][place] = (float)offset.x;
-        loaded->at[time][1][place] = (float)offset.y;
-        loaded->at[time][2][place] = (float)offset.z;
-    }
-}
-
-/* A patch, and its object's points at the start and the end of the move. */
 typedef struct MovingPatch {
     const Patch *patch;
-    const Vec3 *points[2];
-    const Bounds *bounds;      /* at both times */
-    const PatchPoints *loaded; /* may be NULL, except for the own patch */
+    const PatchMove *move;
 } MovingPatch;
 
 /* Sixteen edges or faces, each inside a few slabs that keep their direction through the move. */

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "cloth/contact/search/vector/cull.h"
-#include "gpu/kernels/lanes_c.h"
+#include "gpu/kernels/lanes.h"
 
 enum {
     EDGE_DIRECTIONS = 3,
@@ -15,10 +15,6 @@ enum {
 
 /* Covers the rounding of a few float operations, as a share of the largest coordinate. */
 static const double ROUNDING = 4e-6;
-
-typedef struct LaneVec {
-    Lanes x, y, z;
-} LaneVec;
 
 typedef struct PointCodes {
     alignas(64) int of[PATCH_WIDTH][PATCH_WIDTH]; /* by point, then element */
@@ -76,45 +72,23 @@ INLINE Lanes pick(const float table[PATCH_WIDTH], LaneInts places)
 #endif
 }
 
-INLINE LaneVec lane_add(LaneVec a, LaneVec b)
-{
-    return (LaneVec){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-INLINE LaneVec lane_sub(LaneVec a, LaneVec b)
-{
-    return (LaneVec){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-INLINE Lanes lane_dot(LaneVec a, LaneVec b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-INLINE LaneVec lane_cross(LaneVec a, LaneVec b)
-{
-    return (LaneVec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 /* A degenerate direction comes out shorter than 1, which culls less but is as safe. */
-INLINE LaneVec lane_unit(LaneVec a)
+INLINE Lanes3 unit_or_less(Lanes3 a)
 {
-    Lanes scale = 1 / lanes_sqrt(lane_dot(a, a) + 1e-30F);
-    return (LaneVec){a.x * scale, a.y * scale, a.z * scale};
+    return lanes3_scale(a, 1 / lanes_sqrt(lanes3_dot(a, a) + 1e-30F));
 }
 
 INLINE Vec3 own_origin(const CullPatch *own, int time)
 {
-    return own->moving.points[time][own->moving.patch->points[0]];
+    return own->moving.move->origins[time];
 }
 
 /* Gives another patch's points from the own patch's origin. */
 static void load_points(const CullPatch *own, const MovingPatch *moving, PatchPoints *points)
 {
-    const PatchPoints *loaded = moving->loaded ? moving->loaded : points;
+    const PatchPoints *loaded = &moving->move->points;
     for (int time = 0; time < 2; time++) {
-        if (!moving->loaded) {
-            patch_points_load(moving->patch, moving->points[time], time, points);
-        }
-        Vec3 shift =
-            vec3_sub(moving->points[time][moving->patch->points[0]], own_origin(own, time));
+        Vec3 shift = vec3_sub(moving->move->origins[time], own_origin(own, time));
         const float shifts[3] = {(float)shift.x, (float)shift.y, (float)shift.z};
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
@@ -126,7 +100,7 @@ static void load_points(const CullPatch *own, const MovingPatch *moving, PatchPo
     }
 }
 
-INLINE void store_slab(Slabs *slabs, int slab, int first, LaneVec direction, LaneVec corners[2][3],
+INLINE void store_slab(Slabs *slabs, int slab, int first, Lanes3 direction, Lanes3 corners[2][3],
                        bool is_face)
 {
     lanes_store(slabs->directions[slab][0], first, direction.x);
@@ -134,9 +108,9 @@ INLINE void store_slab(Slabs *slabs, int slab, int first, LaneVec direction, Lan
     lanes_store(slabs->directions[slab][2], first, direction.z);
 #pragma GCC unroll 2
     for (int time = 0; time < 2; time++) {
-        Lanes a = lane_dot(direction, corners[time][0]);
-        Lanes b = lane_dot(direction, corners[time][1]);
-        Lanes c = is_face ? lane_dot(direction, corners[time][2]) : b;
+        Lanes a = lanes3_dot(direction, corners[time][0]);
+        Lanes b = lanes3_dot(direction, corners[time][1]);
+        Lanes c = is_face ? lanes3_dot(direction, corners[time][2]) : b;
         lanes_store(slabs->low[slab][time], first, lanes_min(a, lanes_min(b, c)));
         lanes_store(slabs->high[slab][time], first, lanes_max(a, lanes_max(b, c)));
     }
@@ -148,8 +122,8 @@ INLINE void build_slabs(const Patch *patch, const PatchPoints *points,
                         const uint8_t *const places[3], int count, bool is_face, Slabs *slabs)
 {
     for (int first = 0; first < count; first += LANE_COUNT) {
-        LaneVec corners[2][3];
-        LaneVec middles[3];
+        Lanes3 corners[2][3];
+        Lanes3 middles[3];
 #pragma GCC unroll 3
         for (int corner = 0; corner < 3; corner++) {
             LaneInts place = load_places(places[corner], first);
@@ -157,23 +131,24 @@ INLINE void build_slabs(const Patch *patch, const PatchPoints *points,
 #pragma GCC unroll 2
             for (int time = 0; time < 2; time++) {
                 corners[time][corner] =
-                    (LaneVec){pick(points->at[time][0], place), pick(points->at[time][1], place),
-                              pick(points->at[time][2], place)};
+                    (Lanes3){pick(points->at[time][0], place), pick(points->at[time][1], place),
+                             pick(points->at[time][2], place)};
             }
-            middles[corner] = lane_add(corners[0][corner], corners[1][corner]);
+            middles[corner] = lanes3_add(corners[0][corner], corners[1][corner]);
         }
-        LaneVec along = lane_unit(lane_sub(middles[1], middles[0]));
-        LaneVec normal = lane_unit(lane_cross(along, lane_sub(middles[2], middles[0])));
+        Lanes3 along = unit_or_less(lanes3_sub(middles[1], middles[0]));
+        Lanes3 normal = unit_or_less(lanes3_cross(along, lanes3_sub(middles[2], middles[0])));
         store_slab(slabs, 0, first, normal, corners, is_face);
-        store_slab(slabs, 1, first, lane_cross(normal, along), corners, is_face);
+        store_slab(slabs, 1, first, lanes3_cross(normal, along), corners, is_face);
         if (!is_face) {
             store_slab(slabs, 2, first, along, corners, false);
             continue;
         }
 #pragma GCC unroll 2
         for (int side = 1; side < 3; side++) {
-            LaneVec across = lane_cross(normal, lane_sub(middles[(side + 1) % 3], middles[side]));
-            store_slab(slabs, 1 + side, first, lane_unit(across), corners, true);
+            Lanes3 across =
+                lanes3_cross(normal, lanes3_sub(middles[(side + 1) % 3], middles[side]));
+            store_slab(slabs, 1 + side, first, unit_or_less(across), corners, true);
         }
     }
 }
@@ -193,12 +168,12 @@ static void prepare(CullPatch *own)
 {
     const Patch *patch = own->moving.patch;
 
-    build_face_slabs(patch, own->moving.loaded, &own->faces);
+    build_face_slabs(patch, &own->moving.move->points, &own->faces);
     for (int block = 0; block * PATCH_WIDTH < patch->edge_count; block++) {
         int first = block * PATCH_WIDTH;
         const uint8_t *const places[3] = {patch->edges[0] + first, patch->edges[1] + first,
                                           patch->edges[2] + first};
-        build_slabs(patch, own->moving.loaded, places, edges_in_block(patch, block), false,
+        build_slabs(patch, &own->moving.move->points, places, edges_in_block(patch, block), false,
                     &own->edges[block]);
     }
     own->ready = true;
@@ -372,8 +347,9 @@ static PairCode *test_edges(const CullPatch *own, const Probe *probe, const uint
 
 INLINE float with_rounding(const CullPatch *own, const MovingPatch *other, double distance)
 {
-    double size = larger(bounds_size(bounds_joined(own->moving.bounds[0], other->bounds[0])),
-                         bounds_size(bounds_joined(own->moving.bounds[1], other->bounds[1])));
+    double size =
+        larger(bounds_size(bounds_joined(own->moving.move->bounds[0], other->move->bounds[0])),
+               bounds_size(bounds_joined(own->moving.move->bounds[1], other->move->bounds[1])));
     return (float)(distance + ROUNDING * (size + distance));
 }
 
@@ -383,7 +359,7 @@ static int cull(CullPatch *own, const MovingPatch *other, double distance, PairC
         prepare(own);
     }
     const Patch *patch = own->moving.patch;
-    Probe own_probe = {patch, own->moving.loaded, with_rounding(own, other, distance),
+    Probe own_probe = {patch, &own->moving.move->points, with_rounding(own, other, distance),
                        other->patch->object == patch->object ? IS_CORNER : 0};
     Probe other_probe = own_probe;
     alignas(64) PatchPoints other_points;
@@ -393,13 +369,13 @@ static int cull(CullPatch *own, const MovingPatch *other, double distance, PairC
         other_probe.points = &other_points;
     }
     uint32_t outside_own[6];
-    find_outside(own, &other_probe, own->moving.bounds, outside_own);
+    find_outside(own, &other_probe, own->moving.move->bounds, outside_own);
     PairCode *next =
         test_points(&own->faces, patch->face_count, &other_probe,
                     own_points_inside(other->patch, outside_own), OTHER_POINT_OWN_FACE, codes);
     if (other->patch != patch) {
         uint32_t outside_other[6];
-        find_outside(own, &own_probe, other->bounds, outside_other);
+        find_outside(own, &own_probe, other->move->bounds, outside_other);
         uint32_t places = own_points_inside(patch, outside_other);
         if (places) {
             Slabs faces;

@@ -6,6 +6,7 @@
 #include "gpu/cpu/cpu_device.h"
 
 typedef struct PairKernels {
+    FollowFunction *follow;
     CullFunction *cull;
     MeasureFunction *measure;
 } PairKernels;
