@@ -46,7 +46,7 @@ static Status check_indices(const int *indices, int count, int limit, const char
     return STATUS_OK;
 }
 
-static Status check_input(const Surface *input, Error *error)
+Status surface_check(const Surface *input, Error *error)
 {
     int positions = input->positions.count;
     for (int index = 0; index < positions; index++) {
@@ -204,7 +204,7 @@ static Status report(const Draft *draft, const char *name, WarningArray *warning
 static Status mend(Draft *draft, const Surface *input, double distance, IntArray *position_of,
                    Error *error)
 {
-    TRY(check_input(input, error));
+    TRY(surface_check(input, error));
     TRY(start_draft(draft, input));
     TRY(distance > 0 ? merge_positions(draft, distance) : STATUS_OK);
     TRY(remove_thin_faces(draft));

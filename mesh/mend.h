@@ -34,6 +34,9 @@ Status surface_mend(const Surface *input, const char *name, Mended *mended, Warn
 Status surface_merge_and_mend(const Surface *input, double distance, const char *name,
                               Mended *mended, WarningArray *warnings, Error *error);
 
+/* Refuses indices out of range, and numbers that are not finite. */
+Status surface_check(const Surface *input, Error *error);
+
 /* What mending would have to deal with. */
 typedef struct SurfaceProblems {
     int unused_nodes; /* in no face */

@@ -18,6 +18,7 @@ struct Pleat {
     SceneSource source;
     bool is_running;
     Run run;
+    MadeMesh made; /* by a tool; there is none during a run */
     FrameArrays arrays;
     WarningArray warnings; /* of the last start, advance or tool */
     CharArray answer;
@@ -63,6 +64,14 @@ static Status check_running(Pleat *pleat)
 static Status check_idle(Pleat *pleat, const char *changed)
 {
     return pleat->is_running ? fail_during_run(changed, &pleat->error) : STATUS_OK;
+}
+
+static void forget_made_mesh(Pleat *pleat)
+{
+    if (!pleat->is_running) {
+        frame_arrays_free(&pleat->arrays);
+        made_mesh_free(&pleat->made);
+    }
 }
 
 const char *pleat_version(void)
@@ -214,6 +223,7 @@ PleatStatus pleat_advance(Pleat *pleat)
 
 PleatStatus pleat_finish(Pleat *pleat)
 {
+    forget_made_mesh(pleat);
     if (!pleat->is_running) {
         return PLEAT_OK;
     }
@@ -224,26 +234,39 @@ PleatStatus pleat_finish(Pleat *pleat)
     return conclude(pleat, status);
 }
 
+/* What arrays come from: a tool's mesh, or the run's frame, of which an outline may be enough. */
+static Status find_shown(Pleat *pleat, bool wants_whole, const Scene **scene, const State **state)
+{
+    if (pleat->made.state.meshes.count > 0) {
+        *scene = &pleat->made.scene;
+        *state = &pleat->made.state;
+        return STATUS_OK;
+    }
+    TRY(check_running(pleat));
+    *scene = &pleat->run.scene;
+    return run_state(&pleat->run, wants_whole, state);
+}
+
 PleatStatus pleat_get_doubles(Pleat *pleat, const char *object, PleatDoubles array,
                               const double **values, size_t *count)
 {
     REQUIRE(pleat, check_given(pleat, object && values && count));
-    REQUIRE(pleat, check_running(pleat));
+    const Scene *scene = NULL;
     const State *state = NULL;
-    REQUIRE(pleat, run_state(&pleat->run, !outline_has_doubles(object, array), &state));
-    return conclude(pleat, frame_get_doubles(&pleat->arrays, &pleat->run.scene, state, object,
-                                             array, values, count, &pleat->error));
+    REQUIRE(pleat, find_shown(pleat, !outline_has_doubles(object, array), &scene, &state));
+    return conclude(pleat, frame_get_doubles(&pleat->arrays, scene, state, object, array, values,
+                                             count, &pleat->error));
 }
 
 PleatStatus pleat_get_ints(Pleat *pleat, const char *object, PleatInts array,
                            const int32_t **values, size_t *count)
 {
     REQUIRE(pleat, check_given(pleat, object && values && count));
-    REQUIRE(pleat, check_running(pleat));
+    const Scene *scene = NULL;
     const State *state = NULL;
-    REQUIRE(pleat, run_state(&pleat->run, !outline_has_ints(object, array), &state));
-    return conclude(pleat, frame_get_ints(&pleat->arrays, &pleat->run.scene, state, object, array,
-                                          values, count, &pleat->error));
+    REQUIRE(pleat, find_shown(pleat, !outline_has_ints(object, array), &scene, &state));
+    return conclude(pleat, frame_get_ints(&pleat->arrays, scene, state, object, array, values,
+                                          count, &pleat->error));
 }
 
 /* Takes over `value`. */
@@ -301,16 +324,25 @@ PleatStatus pleat_tool(Pleat *pleat, const char *tool, const char *arguments, co
     pleat->warnings.count = 0;
     Document document = {0};
     REQUIRE(pleat, document_parse(&document, NULL, arguments ? arguments : "{}", &pleat->error));
+    MadeMesh made = {0};
     ToolCall call = {
         .arguments = field_root(&document, document.root, &pleat->error),
         .result = json_object(),
         .warnings = &pleat->warnings,
         .host = &pleat->host,
         .error = &pleat->error,
+        .given = pleat->is_running ? NULL : &pleat->source.given,
+        .made = &made,
     };
     Status status = call.result ? tool_run(tool, &call) : STATUS_NO_MEMORY;
     if (status == STATUS_OK) {
         status = answer(pleat, json_incref(call.result), json);
+    }
+    if (status == STATUS_OK && made.state.meshes.count > 0) {
+        forget_made_mesh(pleat);
+        pleat->made = made;
+    } else {
+        made_mesh_free(&made);
     }
     json_decref(call.result);
     document_free(&document);

@@ -239,6 +239,25 @@ static Status start_reading(Run *run, const char *directory)
     return array_append(&run->report.warnings, run->warnings.items, run->warnings.count);
 }
 
+/* A run that is resumed keeps the surfaces that it mended. If they cannot be read, the cache's
+ * writer will say why, or restore them. */
+static Status build_scene(Run *run, const SceneSource *source, const RunOptions *options)
+{
+    SceneSource stored = {0};
+    SceneSource borrowed = *source;
+    Status status = STATUS_OK;
+    if (options->earlier == EARLIER_RESUME && cache_exists(options->directory)) {
+        Error unused;
+        status = cache_read_source(options->directory, &stored, &unused);
+        borrowed.earlier = status == STATUS_OK ? &stored.given : NULL;
+    }
+    if (status != STATUS_NO_MEMORY) {
+        status = scene_build(&borrowed, &run->scene, run->error);
+    }
+    scene_source_free(&stored);
+    return status;
+}
+
 /* Whatever can refuse the scene or the options does so before the directory is touched. */
 Status run_start(Run *run, const SceneSource *source, const RunOptions *options, Host *host,
                  Error *error)
@@ -249,7 +268,7 @@ Status run_start(Run *run, const SceneSource *source, const RunOptions *options,
     if (options->is_read_only) {
         return start_reading(run, options->directory);
     }
-    TRY(scene_build(source, &run->scene, error));
+    TRY(build_scene(run, source, options));
     TRY(array_copy(&run->report.warnings, &run->scene.warnings));
     TRY(pool_create(options->threads, &run->pool));
     TRY(device_open(options->device, run->pool, &run->device, error));

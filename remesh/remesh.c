@@ -213,3 +213,10 @@ Status remesh_weld(Remesher *remesher, const RemeshJob *job, double within, Erro
     TRY(weld_shut_threads(remesher, within));
     return remesher->operations > 0 ? restore_momentum(remesher) : STATUS_OK;
 }
+
+Status remesh_operate(Remesher *remesher, const RemeshJob *job, OperationKind kind, EdgeHandle edge,
+                      bool *done, Error *error)
+{
+    TRY(begin_job(remesher, job, false, error));
+    return try_by_hand(remesher, kind, edge, done);
+}

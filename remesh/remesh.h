@@ -73,3 +73,8 @@ Status remesh_adapt(Remesher *remesher, const RemeshJob *job, Error *error);
 /* Welds the threads that are shorter than `within`, in m, and a seam's last one if it is nearly so,
  * as far as the guard allows, in any mode. Keeps the means as remesh_adapt does. */
 Status remesh_weld(Remesher *remesher, const RemeshJob *job, double within, Error *error);
+
+/* Splits, collapses or flips one Edge of a mesh that has not moved, in any mode, unless that would
+ * break the mesh or what it must keep. */
+Status remesh_operate(Remesher *remesher, const RemeshJob *job, OperationKind kind, EdgeHandle edge,
+                      bool *done, Error *error);

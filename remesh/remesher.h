@@ -113,6 +113,9 @@ Status try_move_couple(Remesher *remesher, const Ring *ring);
 /* At the middle of the chord, whatever shapes that leaves. */
 Status try_halve(Remesher *remesher, EdgeHandle edge);
 
+/* by_hand.c */
+Status try_by_hand(Remesher *remesher, OperationKind kind, EdgeHandle edge, bool *done);
+
 /* welding.c */
 Status weld_shut_threads(Remesher *remesher, double within);
 

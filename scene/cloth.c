@@ -74,7 +74,7 @@ static Status read_remesh(const Field *item, Cloth *cloth)
 typedef struct Workbench {
     Error name; /* of the mesh */
     Surface placed;
-    Mended mended;
+    Mending mending;
     const SceneInput *input;
     IntArray pin_groups;
     SegmentArray kept_edges;
@@ -90,6 +90,16 @@ Status read_and_mend(const Field *object, const Surface *input, const char *name
     return distance > 0 ? STATUS_OK : advise_on_loose_faces(input, name, warnings);
 }
 
+/* The input is mended even so, for the warnings: they name its file, and so are not stored. */
+static Status prefer_earlier_mending(const SceneSource *source, const Field *item, Workbench *bench)
+{
+    double merge_distance = json_number_value(field_member(item, "merge_distance").value);
+    bench->mending.checksum = mending_checksum(&bench->placed, merge_distance);
+    const SceneInput *earlier =
+        scene_inputs_find(source->earlier ? source->earlier : &source->given, bench->input->object);
+    return earlier ? mending_recall(&bench->mending, &earlier->mending, &bench->placed) : STATUS_OK;
+}
+
 static Status place_and_mend(const SceneReader *reader, const Field *item, Workbench *bench,
                              ClothOrigin *origin)
 {
@@ -102,14 +112,17 @@ static Status place_and_mend(const SceneReader *reader, const Field *item, Workb
     origin->is_mirrored = placing_mirrors(&placing);
     TRY(surface_copy(&bench->placed, &input->file.surface));
     TRY(place_surface(item, &placing, &bench->placed));
-    TRY(read_and_mend(item, &bench->placed, bench->name.message, &bench->mended,
+    Mending *mending = &bench->mending;
+    TRY(read_and_mend(item, &bench->placed, bench->name.message, &mending->mended,
                       &reader->scene->warnings));
-    TRY(advise_on_units(&bench->mended.surface.positions, placing.scale.x, false,
+    TRY(advise_on_units(&mending->mended.surface.positions, placing.scale.x, false,
                         bench->name.message, &reader->scene->warnings));
+    TRY(prefer_earlier_mending(reader->source, item, bench));
+    origin->checksum = mending->checksum;
     TRY(array_copy(&origin->placed, &bench->placed.positions));
-    TRY(array_copy(&origin->position_of, &bench->mended.position_of));
-    TRY(array_copy(&origin->input_face, &bench->mended.input_face));
-    return find_blends(origin, &bench->mended.surface);
+    TRY(array_copy(&origin->position_of, &mending->mended.position_of));
+    TRY(array_copy(&origin->input_face, &mending->mended.input_face));
+    return find_blends(origin, &mending->mended.surface);
 }
 
 static Status carry_marks(Workbench *bench, const ClothOrigin *origin, Cloth *cloth)
@@ -191,7 +204,7 @@ static Status make_reference(const SceneReader *reader, const Field *item, Workb
         TRY(json_put(item->value, "rest", json_string(rests[rest])));
     }
     TRY(place_and_mend(reader, item, bench, origin));
-    const Surface *surface = &bench->mended.surface;
+    const Surface *surface = &bench->mending.mended.surface;
     Field rest_field = field_member(item, "rest");
     if (rest == REST_UV && surface->face_uvs.count == 0) {
         return FIELD_FAIL(&rest_field, "is \"uv\", but %s has no UVs; unwrap it, or use \"shape\"",
@@ -236,7 +249,7 @@ Status read_cloth(const SceneReader *reader, Field *item)
     Workbench bench = {0};
     Status status = make_reference(reader, item, &bench, origin, cloth);
     surface_free(&bench.placed);
-    mended_free(&bench.mended);
+    mended_free(&bench.mending.mended);
     array_free(&bench.pin_groups);
     array_free(&bench.kept_edges);
     TRY(status);

@@ -18,6 +18,7 @@ typedef struct ClothOrigin {
     char name[OBJECT_NAME_BYTES]; /* in exported files: "cloth_0" */
     const ObjFile *input;         /* as read: neither placed nor mended */
     Vec3Array placed;             /* the input's positions after `transform` */
+    uint64_t checksum;            /* of the input after `transform` */
     bool is_mirrored;     /* by `transform`: so the reference's faces wind against the input's */
     IntArray position_of; /* for each input position, the reference's, or NO_POSITION */
     IntArray input_face;  /* for each face of the reference, the input's triangle that holds it */

@@ -14,6 +14,7 @@ static void input_free(SceneInput *input)
     array_free(&input->marks.pin_weights);
     array_free(&input->marks.detail);
     array_free(&input->marks.kept_edges);
+    mended_free(&input->mending.mended);
 }
 
 void scene_inputs_free(SceneInputArray *inputs)

@@ -4,6 +4,7 @@
 #include "base/json/document.h"
 #include "mesh/io/obj.h"
 #include "mesh/solid/solid_mesh.h"
+#include "scene/mending.h"
 
 enum {
     OBJECT_NAME_BYTES = 32
@@ -24,6 +25,7 @@ typedef struct SceneInput {
         tetrahedra;     /* of a solid that has them, over the file's positions; unchecked */
     Vec3Array sequence; /* a deforming mesh's positions, frame after frame from 0; else empty */
     InputMarks marks;
+    Mending mending; /* of one that was read from a run */
 } SceneInput;
 
 typedef ARRAY(SceneInput) SceneInputArray;
@@ -33,6 +35,7 @@ typedef struct SceneSource {
     Document document;
     /* Unchecked. Each needs only positions, polygons and threads: its faces are made from them. */
     SceneInputArray given;
+    const SceneInputArray *earlier; /* if not NULL, whose mendings count in place of the given */
 } SceneSource;
 
 void scene_inputs_free(SceneInputArray *inputs);

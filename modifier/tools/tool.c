@@ -26,6 +26,12 @@ static Status check_input_is_spared(const ToolCall *call)
     return STATUS_OK;
 }
 
+void made_mesh_free(MadeMesh *made)
+{
+    state_free(&made->state);
+    scene_free(&made->scene);
+}
+
 Status tool_run(const char *name, ToolCall *call)
 {
     TRY(check_input_is_spared(call));

@@ -4,6 +4,15 @@
 #include "base/json/field.h"
 #include "base/warning.h"
 #include "modifier/host.h"
+#include "scene/scene.h"
+
+/* A mesh that a tool made from arrays, to be read as a run's first cloth is. Zeroed, it is none. */
+typedef struct MadeMesh {
+    Scene scene;
+    State state;
+} MadeMesh;
+
+void made_mesh_free(MadeMesh *made);
 
 typedef struct ToolCall {
     Field arguments; /* unchecked: a tool starts with field_object */
@@ -11,6 +20,8 @@ typedef struct ToolCall {
     WarningArray *warnings;
     Host *host;
     Error *error;
+    const SceneInputArray *given; /* the meshes that the host gave as arrays; NULL during a run */
+    MadeMesh *made;               /* empty */
 } ToolCall;
 
 Status tool_run(const char *name, ToolCall *call);

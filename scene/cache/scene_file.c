@@ -1,9 +1,12 @@
 #include "scene/cache/scene_file.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
 #include "base/text.h"
+#include "scene/cache/mending_file.h"
 
 enum {
     SETTINGS_FLAGS = JSON_SORT_KEYS | JSON_COMPACT
@@ -77,10 +80,39 @@ Status scene_identity(const Scene *scene, uint64_t *identity)
     return status;
 }
 
-/* Frames hold addresses on these faces, which reading the scene must therefore make again. */
-static const TriangleArray *reference_faces(const Scene *scene, int cloth)
+/* For each: its first position, a space, its name and a NUL. */
+static Status put_panels(ArchiveWriter *writer, const SceneInput *input)
 {
-    return &reference_surface(scene->model.cloths.items[cloth].reference)->faces;
+    CharArray text = {0};
+    Status status = STATUS_OK;
+    for (int index = 0; status == STATUS_OK && index < input->file.panels.count; index++) {
+        const PanelName *panel = &input->file.panels.items[index];
+        status = text_format(&text, "%d %s", panel->first_position, panel->name);
+        status = status == STATUS_OK ? array_push(&text, '\0') : status;
+    }
+    if (status == STATUS_OK) {
+        status = archive_put_array(writer, input->object, "panels", COLUMN_BYTES, &text);
+    }
+    array_free(&text);
+    return status;
+}
+
+static Status get_panels(Archive *archive, SceneInput *input)
+{
+    CharArray text = {0};
+    Status status = archive_get_array(archive, input->object, "panels", COLUMN_BYTES, &text);
+    if (status == STATUS_OK && text.count > 0 && text.items[text.count - 1] != '\0') {
+        status = ARCHIVE_FAIL(archive, "the panels of %s have no end", input->object);
+    }
+    for (int at = 0; status == STATUS_OK && at < text.count;) {
+        char *name = NULL;
+        PanelName panel = {.first_position = (int)strtol(text.items + at, &name, 10)};
+        (void)snprintf(panel.name, sizeof panel.name, "%s", name + (*name == ' '));
+        status = array_push(&input->file.panels, panel);
+        at += (int)strlen(text.items + at) + 1;
+    }
+    array_free(&text);
+    return status;
 }
 
 Status scene_put(ArchiveWriter *writer, const Scene *scene, uint64_t identity)
@@ -93,8 +125,9 @@ Status scene_put(ArchiveWriter *writer, const Scene *scene, uint64_t identity)
         const SceneInput *input = &scene->inputs.items[index];
         TRY(archive_put_array(writer, input->object, "sequence", COLUMN_DOUBLES, &input->sequence));
         if (index < scene->model.cloths.count) {
-            TRY(archive_put_array(writer, input->object, "reference_faces", COLUMN_INTS,
-                                  reference_faces(scene, index)));
+            TRY(mending_put(writer, input->object, &scene->origins.items[index],
+                            &scene->model.cloths.items[index]));
+            TRY(put_panels(writer, input));
         }
     }
     return archive_put(writer, "run", "identity", COLUMN_DOUBLES, &identity, 1);
@@ -120,6 +153,8 @@ static Status get_source(Archive *archive, SceneSource *source, CharArray *text)
         SceneInput *input = NULL;
         TRY(scene_inputs_add(&source->given, object, &input));
         TRY(get_input(archive, input));
+        TRY(get_panels(archive, input));
+        TRY(mending_get(archive, input->object, &input->mending));
         object = end + 1;
     }
     return STATUS_OK;
@@ -133,11 +168,13 @@ Status scene_get_source(Archive *archive, SceneSource *source)
     return status;
 }
 
+/* Frames hold addresses on these faces. An older file has nothing else of its mending. */
 static Status check_references(Archive *archive, const Scene *scene, TriangleArray *stored)
 {
     for (int cloth = 0; cloth < scene->model.cloths.count; cloth++) {
         const char *object = scene->inputs.items[cloth].object;
-        const TriangleArray *faces = reference_faces(scene, cloth);
+        const TriangleArray *faces =
+            &reference_surface(scene->model.cloths.items[cloth].reference)->faces;
         TRY(archive_get_array(archive, object, "reference_faces", COLUMN_INTS, stored));
         if (stored->count != faces->count ||
             memcmp(stored->items, faces->items, faces->count * sizeof(Triangle)) != 0) {

@@ -1,0 +1,50 @@
+#include "scene/mending.h"
+
+#include <xxhash.h>
+
+#define HASH_ARRAY(array, seed)                                                                    \
+    XXH3_64bits_withSeed((array).items, (array).count * sizeof *(array).items, seed)
+
+uint64_t mending_checksum(const Surface *input, double merge_distance)
+{
+    uint64_t checksum = XXH3_64bits(&merge_distance, sizeof merge_distance);
+    checksum = HASH_ARRAY(input->positions, checksum);
+    checksum = HASH_ARRAY(input->faces, checksum);
+    checksum = HASH_ARRAY(input->uvs, checksum);
+    checksum = HASH_ARRAY(input->face_uvs, checksum);
+    return HASH_ARRAY(input->threads, checksum);
+}
+
+static bool is_map(const IntArray *map, int count, int least, int end)
+{
+    bool is_within = map->count == count;
+    for (int index = 0; index < map->count; index++) {
+        is_within &= map->items[index] >= least && map->items[index] < end;
+    }
+    return is_within;
+}
+
+/* It came from a file. */
+static bool is_usable(const Mended *mended, const Surface *input)
+{
+    const Surface *surface = &mended->surface;
+    Error unused;
+    SurfaceProblems problems;
+    return surface_check(surface, &unused) == STATUS_OK &&
+           surface_count_problems(surface, &problems) == STATUS_OK && problems.unused_nodes == 0 &&
+           problems.zero_area_faces == 0 &&
+           is_map(&mended->position_of, input->positions.count, NO_POSITION,
+                  surface->positions.count) &&
+           is_map(&mended->input_face, surface->faces.count, 0, input->faces.count);
+}
+
+Status mending_recall(Mending *mending, const Mending *earlier, const Surface *input)
+{
+    if (earlier->checksum != mending->checksum || !is_usable(&earlier->mended, input)) {
+        return STATUS_OK;
+    }
+    Mended *mended = &mending->mended;
+    TRY(surface_copy(&mended->surface, &earlier->mended.surface));
+    TRY(array_copy(&mended->position_of, &earlier->mended.position_of));
+    return array_copy(&mended->input_face, &earlier->mended.input_face);
+}

@@ -1,0 +1,17 @@
+/* A cloth's mended input, which a run keeps. */
+#pragma once
+
+#include <stdint.h>
+
+#include "mesh/mend.h"
+
+/* A zeroed Mending is none. */
+typedef struct Mending {
+    uint64_t checksum; /* of what it was made from */
+    Mended mended;
+} Mending;
+
+uint64_t mending_checksum(const Surface *input, double merge_distance);
+
+/* Replaces the mending of `input` with the earlier one, if that is sound and has its checksum. */
+Status mending_recall(Mending *mending, const Mending *earlier, const Surface *input);
