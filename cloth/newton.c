@@ -15,9 +15,10 @@ enum {
     SWEEPS = 4,
 };
 
-/* Each linear solve cuts its estimate of the error by this. Solving further is wasted, as the cloth
- * turns. */
+/* A step's last linear solve cuts its estimate of the error by the first of these. One that starts
+ * over the tolerance is not the last, and more than the second is lost as the cloth turns. */
 static const double LINEAR_REDUCTION = 0.03;
+static const double ROUGH_REDUCTION = 0.2;
 /* The share of the promised fall in energy that a move must deliver (Armijo's rule). */
 static const double SUFFICIENT_FALL = 0.1;
 
@@ -75,7 +76,10 @@ static Status solve_linearised(const NewtonProblem *problem, int sweeps, SolveRe
     TRY(energy_move(problem->energy, move->from, move->to, sweeps));
     TRY(energy_linearise(problem->energy, host->terms.count ? host->forces.items : NULL));
     TRY(system_assemble(system, error));
-    SolveLimits limits = {.relative = LINEAR_REDUCTION, .iterations = MOST_LINEAR_ITERATIONS};
+    SolveLimits limits = {.relative = LINEAR_REDUCTION,
+                          .iterations = MOST_LINEAR_ITERATIONS,
+                          .large = problem->tolerance,
+                          .rough = ROUGH_REDUCTION};
     return system_solve(system, limits, solve, error);
 }
 

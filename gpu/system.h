@@ -50,6 +50,9 @@ typedef struct SolveLimits {
     double relative; /* times its first value */
     double absolute;
     int iterations;
+    /* If its first value is over `large`, then `rough` times that is enough. */
+    double large;
+    double rough;
 } SolveLimits;
 
 typedef struct SolveResult {

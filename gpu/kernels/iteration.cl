@@ -82,7 +82,7 @@ KERNEL(begin_solve)
 }
 
 /* Solves the top level. That completes r . z without z itself, since each level's part of it is
- * a sum of squares. `relative` and `absolute` are squared. */
+ * a sum of squares. The limits on the error are squared. */
 KERNEL(judge_error)
 {
     float error = sum_partials(team, partials, body_count);
@@ -97,7 +97,9 @@ KERNEL(judge_error)
         progress[PROGRESS_FIRST_ERROR] = error;
     }
     progress[PROGRESS_ERROR] = error;
-    bool goes_on = error > absolute && error > relative * progress[PROGRESS_FIRST_ERROR] &&
+    float first = progress[PROGRESS_FIRST_ERROR];
+    float share = first > large && rough > relative ? rough : relative;
+    bool goes_on = error > absolute && error > share * first &&
                    progress[PROGRESS_ITERATIONS] < (float)most_iterations;
     progress[PROGRESS_DONE] = goes_on ? 0.0f : 1.0f;
 }

@@ -18,6 +18,8 @@
 #define judge_error_ARGUMENTS(IN, OUT, VALUE)                                                      \
     VALUE(float, relative)                                                                         \
     VALUE(float, absolute)                                                                         \
+    VALUE(float, large)                                                                            \
+    VALUE(float, rough)                                                                            \
     VALUE(int, most_iterations)                                                                    \
     VALUE(int, body_count)                                                                         \
     IN(float, partials)                                                                            \

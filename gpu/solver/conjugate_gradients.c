@@ -42,7 +42,8 @@ static void judge(System *system, SolveLimits limits)
         levels_restrict(levels, system->device, system->progress);
     }
     LAUNCH(system->device, judge_error, 1, .relative = (float)square(limits.relative),
-           .absolute = (float)square(limits.absolute), .most_iterations = limits.iterations,
+           .absolute = (float)square(limits.absolute), .large = (float)square(limits.large),
+           .rough = (float)square(limits.rough), .most_iterations = limits.iterations,
            .body_count = coarse ? levels_body_count(levels) : system->matrix.bin_count,
            .partials = levels->device.partials,
            .column_count = coarse ? levels->top.column_count : 0,
