@@ -1,10 +1,16 @@
 #include "cloth/pace.h"
 
+#include "cloth/calm.h"
+
 /* s: short enough for cloth's flutter, which is seldom above 10 Hz. */
-static const double DEFAULT_MAX_STEP = 1.0 / 96;
+static const double USUAL_STEP = 1.0 / 96;
+/* s: while all is calm, steps grow from that to this. */
+static const double CALM_STEP = 1.0 / 24;
+/* One that turns out this many times too long for what happened in it is taken again. */
+static const double TOO_LONG = 1.9;
 /* A step this many times over its tolerance has failed, and is halved ... */
 static const double FAILING_ERROR = 4;
-/* ... down to this share of the longest step, where it is taken with a warning. */
+/* ... down to this share of the usual step, where it is taken with a warning. */
 static const double SHORTEST_STEP = 1.0 / 16;
 /* The error of a step's first guess grows with the square of its length, so several short steps
  * can cost less than a long one. Steps grow and shrink by this to take about so many iterations. */
@@ -19,15 +25,21 @@ static const double FASTEST_GROWTH = 2;
 
 static double longest_step(const Model *model)
 {
-    return smaller(model->solver.max_step > 0 ? model->solver.max_step : DEFAULT_MAX_STEP,
-                   1 / model->fps);
+    return smaller(model->solver.max_step > 0 ? model->solver.max_step : CALM_STEP, 1 / model->fps);
+}
+
+static double usual_step(const Model *model)
+{
+    double longest = longest_step(model);
+    return model->solver.max_step > 0 ? longest : smaller(longest, USUAL_STEP);
 }
 
 static double wanted_step(const Model *model, const State *state)
 {
-    double longest = longest_step(model);
-    return state->next_step > 0 ? clamped(state->next_step, SHORTEST_STEP * longest, longest)
-                                : longest;
+    double usual = usual_step(model);
+    return state->next_step > 0
+               ? clamped(state->next_step, SHORTEST_STEP * usual, longest_step(model))
+               : usual;
 }
 
 /* Divides what is left of the frame into equal steps. */
@@ -42,12 +54,14 @@ Scheme pace_first_step(const Model *model, const State *state)
     return next_scheme(model, state, 1 / model->fps);
 }
 
-static double length_after(double wanted, const Scheme *scheme, const StepResult *result)
+static double length_after(double wanted, double usual, const Scheme *scheme,
+                           const StepResult *result)
 {
     if (result->newton.iterations >= MANY_ITERATIONS) {
         return wanted / STEP_CHANGE;
     }
-    double growth = result->newton.iterations <= FEW_ITERATIONS ? STEP_CHANGE : 1;
+    double most_growth = wanted < usual ? STEP_CHANGE : FASTEST_GROWTH;
+    double growth = result->newton.iterations <= FEW_ITERATIONS ? most_growth : 1;
     return smaller(wanted * growth, FASTEST_GROWTH * scheme->length);
 }
 
@@ -87,19 +101,35 @@ static Status release_pins(Step *step, State *state, double seconds_left, Error 
     return STATUS_OK;
 }
 
-/* Takes one step, or halves the next one to try. */
+/* The longest step that suits the motion of the one just tried. */
+static double allowed_step(const Step *step, const Scheme *scheme, bool may_be_calm)
+{
+    double usual = usual_step(step->model);
+    return may_be_calm ? larger(calm_step_length(step, scheme->length), usual) : usual;
+}
+
+/* Takes one step, or shortens the next one to try. */
 static Status advance(Step *step, State *state, double *seconds_left, FrameOutput *output)
 {
     const Model *model = step->model;
+    double usual = usual_step(model);
+    double frame_end = (state->frame + 1) / model->fps;
+    bool may_be_calm = usual < longest_step(model) && calm_is_possible(step, frame_end);
+    state->next_step = may_be_calm ? state->next_step : smaller(state->next_step, usual);
     double wanted = wanted_step(model, state);
     TRY(release_pins(step, state, *seconds_left, output->error));
     Scheme scheme = next_scheme(model, state, *seconds_left);
     double left_after = *seconds_left - scheme.length;
     StepResult result = {0};
-    TRY(step_try(step, &scheme, (state->frame + 1) / model->fps - left_after, &result, output));
+    TRY(step_try(step, &scheme, frame_end - left_after, &result, output));
+    double allowed = allowed_step(step, &scheme, may_be_calm);
+    if (scheme.length > TOO_LONG * allowed) {
+        state->next_step = allowed;
+        return step_discard(step);
+    }
     bool failed = result.blocked || !(result.newton.error <= FAILING_ERROR);
     if (failed) {
-        if (wanted > SHORTEST_STEP * longest_step(model)) {
+        if (wanted > SHORTEST_STEP * usual) {
             state->next_step = scheme.length / 2;
             return step_discard(step);
         }
@@ -112,7 +142,7 @@ static Status advance(Step *step, State *state, double *seconds_left, FrameOutpu
         TRY(step_discard(step));
     }
     state->last_step = failed ? 0 : scheme.length;
-    state->next_step = length_after(wanted, &scheme, &result);
+    state->next_step = smaller(allowed, length_after(wanted, usual, &scheme, &result));
     return tell_watcher(step, 1 - left_after * model->fps, output);
 }
 

@@ -121,6 +121,37 @@ TEST(the_strain_limit_holds_a_soft_fabric)
     assert_near(stretches[1], 1.03, 0.003);
 }
 
+static bool is_at_the_far_edge(Vec3 position)
+{
+    return position.y > 0.5 - 1e-6;
+}
+
+/* A curtain, hung along its top and nudged. Gives its centre, and the last frame's steps. */
+static Vec3 swing_curtain(double max_step, int *steps)
+{
+    Rig rig = {.model = {.gravity = {0, -9.81, 0}, .solver.max_step = max_step}};
+    Surface surface = sheet_surface(vec2(0.5, 0.5), 6, 6);
+    rig_add_cloth(&rig, surface, REST_UV, is_at_the_far_edge)->velocity = vec3(0, 0, 0.03);
+    rig_start(&rig);
+    rig_run(&rig, 38);
+    *steps = rig.output.report.steps;
+    Vec3 centre = rig_centre_of_mass(&rig, 0);
+    rig_free(&rig);
+    return centre;
+}
+
+TEST(calm_cloth_takes_longer_steps_and_still_swings_in_time)
+{
+    int steps = 0;
+    int short_steps = 0;
+    Vec3 centre = swing_curtain(0, &steps);
+    Vec3 exact = swing_curtain(1.0 / 480, &short_steps);
+    assert_true(steps <= 2);
+    assert_int_equal(short_steps, 20);
+    assert_true(fabs(exact.z) > 0.003);
+    assert_near(centre.z, exact.z, 0.1 * fabs(exact.z));
+}
+
 TEST(damping_does_not_brake_a_spin)
 {
     Rig rig = {0};
@@ -188,6 +219,7 @@ int main(void)
         cmocka_unit_test(a_cantilever_bends_like_the_elastica_on_any_mesh),
         cmocka_unit_test(a_hanging_strip_stretches_by_its_weight_over_its_stiffness),
         cmocka_unit_test(the_strain_limit_holds_a_soft_fabric),
+        cmocka_unit_test(calm_cloth_takes_longer_steps_and_still_swings_in_time),
         cmocka_unit_test(damping_does_not_brake_a_spin),
         cmocka_unit_test(pins_follow_their_keys_and_let_go_on_time),
         cmocka_unit_test(an_unloaded_curved_shell_stays_where_it_is),
