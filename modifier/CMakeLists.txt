@@ -16,3 +16,7 @@ set_target_properties(pleat_shared PROPERTIES
     SOVERSION 0 # for good, since programs linked with one release run with every later one
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_library(pleat::pleat ALIAS pleat_shared)
+
+# That file belongs to the add-on's library alone.
+set_source_files_properties(blender/no_patterns.c PROPERTIES HEADER_FILE_ONLY ON)
+add_subdirectory(blender)

@@ -1,0 +1,95 @@
+"""Shows a frame of a simulation in each body's proxy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import world
+from .layers import Layer
+from .library import Array, Doubles, Ints, PleatError
+from .moment import Item
+from .proxy import Result, copy_appearance, write_result
+from .simulation import Simulation
+from .stack import Entry
+from .surface import Surface
+
+
+@dataclass(frozen=True)
+class _Shown:
+    row: object  # the journal's, which is made anew with its frame
+    keeps_topology: bool
+    result: Result
+
+
+def _to_local(placement: list[list[float]]) -> Array:
+    """A flattened object has no inverse, but its result should stay finite."""
+    matrix = np.array(placement)
+    inverse = np.linalg.pinv(matrix[:, :3])
+    return np.column_stack([inverse, -inverse @ matrix[:, 3]])
+
+
+def _local_motion(simulation: Simulation, frame: int, path: str, fps: float,
+                  keeps_topology: bool) -> tuple[Array, Array]:
+    """Positions and velocities. A renderer adds the object's own motion, so that is taken out."""
+    arrays = ((Doubles.INPUT_POSITIONS, Doubles.INPUT_VELOCITIES) if keeps_topology
+              else (Doubles.POSITIONS, Doubles.VELOCITIES))
+    positions, velocities = (simulation.at(frame).get(path, array, 3) for array in arrays)
+    rows = simulation.journal.rows
+    now, before = (_to_local(rows[each].placements[path]) for each in (frame, max(frame - 1, 0)))
+    velocities = world.transform(now * [1, 1, 1, 0], velocities)
+    if not np.array_equal(now, before):
+        velocities += world.transform((now - before) * fps, positions)
+    return world.transform(now, positions), velocities
+
+
+def _read_result(simulation: Simulation, frame: int, entry: Entry, path: str, surface: Surface,
+                 fps: float) -> Result:
+    keeps_topology = entry.settings.keep_topology
+    positions, velocities = _local_motion(simulation, frame, path, fps, keeps_topology)
+    extras = [Layer("velocity", "FLOAT_VECTOR", "POINT", velocities.astype(np.float32, "C"))]
+    if keeps_topology:
+        return Result(surface, positions, None, surface.topology.loose_edges, extras)
+    pleat = simulation.at(frame)
+    if entry.settings.use_tearing or entry.kind == "soft_body":
+        extras.append(Layer("island", "INT", "POINT", pleat.get(path, Ints.ISLANDS)))
+    return Result.remeshed(pleat, path, surface, positions, extras)
+
+
+class Display:
+    def __init__(self) -> None:
+        self._shown: dict[int, _Shown] = {}  # by the entry's serial
+
+    def forget(self) -> None:
+        self._shown.clear()
+
+    def show(self, simulation: Simulation, frame: int, entry: Entry, live: Item | None,
+             fps: float) -> bool:
+        """Layers come from the `live` input if it still fits. Gives whether anything changed."""
+        journal = simulation.journal
+        path = journal.path_of(entry.serial)
+        if path is None:
+            return self.hide(entry)
+        fits = live and live.shape.surface.topology.digest == journal.header.topologies[path]
+        surface = live.shape.surface if live and fits else journal.surface(path)
+        row, keeps_topology = journal.rows[frame], entry.settings.keep_topology
+        before = self._shown.pop(entry.serial, None)
+        if not (before and before.row is row and before.keeps_topology == keeps_topology
+                and before.result.surface is surface):
+            try:
+                result = _read_result(simulation, frame, entry, path, surface, fps)
+            except np.linalg.LinAlgError as error:
+                raise PleatError(f"{path} has a transform that is not finite") from error
+            write_result(entry.proxy, result, before.result if before else None)
+            shown = _Shown(row, keeps_topology, result)
+        else:
+            shown = before
+        self._shown[entry.serial] = shown
+        copy_appearance(entry.owner, entry.proxy.data)
+        entry.set_has_result(True)
+        return shown is not before
+
+    def hide(self, entry: Entry) -> bool:
+        had_result = entry.has_result
+        self._shown.pop(entry.serial, None)
+        entry.set_has_result(False)
+        return had_result

@@ -1,0 +1,125 @@
+"""What the add-on keeps in a cache folder, beside the library's own files."""
+
+import json
+import shutil
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from zipfile import BadZipFile
+
+from .library import Json
+from .moment import Moment
+from .surface import Surface
+
+VERSION = 1
+# A line of JSON for the run, then one for each frame.
+LOG_FILE = "blender.jsonl"
+BAKED_FILE = "blender.baked"
+CACHE_FILES = ("blender.*", "scene.pleat", "state_*.pleat", "report.*")
+
+
+@dataclass(frozen=True)
+class Header:
+    version: int = VERSION
+    plan: str = ""
+    vertex_counts: dict[str, int] = field(default_factory=dict)  # by the library's path
+    serials: dict[str, int] = field(default_factory=dict)  # of the bodies, likewise
+    topologies: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Row:
+    frame: int
+    digest: str  # of the Moment that it was made from
+    placements: dict[str, list[list[float]]]
+    warnings: list[Json]
+
+
+def _cache_files(folder: Path) -> list[Path]:
+    return [path for pattern in CACHE_FILES for path in folder.glob(pattern)]
+
+
+def remove_cache(folder: Path) -> None:
+    """Leaves any file that is not ours."""
+    for path in _cache_files(folder):
+        path.unlink()
+
+
+def copy_cache(origin: Path, target: Path) -> None:
+    files = _cache_files(origin)
+    if target.exists() and origin.exists() and target.samefile(origin):
+        return
+    remove_cache(target)
+    if files:
+        target.mkdir(parents=True, exist_ok=True)
+    for path in files:
+        shutil.copy(path, target)
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.header = Header()
+        self.rows: list[Row] = []
+        self._surfaces: dict[str, Surface] = {}
+        try:
+            self._read()
+        except (OSError, ValueError, TypeError):
+            pass  # The frames from the damage on are simulated again.
+
+    def _read(self) -> None:
+        first, *lines = (self.folder / LOG_FILE).read_text("utf-8").splitlines()
+        self.header = Header(**json.loads(first))
+        for line in lines if self.header.version == VERSION else ():
+            row = Row(**json.loads(line))
+            if row.frame == len(self.rows):
+                self.rows.append(row)
+
+    @property
+    def last_frame(self) -> int:
+        return len(self.rows) - 1
+
+    @property
+    def is_baked(self) -> bool:
+        return bool(self.rows) and (self.folder / BAKED_FILE).exists()
+
+    def set_baked(self) -> None:
+        (self.folder / BAKED_FILE).touch()
+
+    def path_of(self, serial: int) -> str | None:
+        paths = (path for path, each in self.header.serials.items() if each == serial)
+        return next(paths, None) if self.rows else None
+
+    def _surface_file(self, path: str) -> Path:
+        return self.folder / f"blender.{self.header.serials[path]:d}.npz"
+
+    def surface(self, path: str) -> Surface:
+        """A body's input as it was at the start, for when it is no longer there to read."""
+        if path not in self._surfaces:
+            try:
+                self._surfaces[path] = Surface.load(self._surface_file(path))
+            except (ValueError, EOFError, BadZipFile) as error:
+                raise OSError(f"{self._surface_file(path)} is damaged; free the cache") from error
+        return self._surfaces[path]
+
+    def begin(self, moment: Moment) -> None:
+        bodies = moment.bodies.items()
+        self.header = Header(VERSION, moment.plan, moment.vertex_counts,
+                             {path: item.serial or 0 for path, item in bodies},
+                             {path: item.shape.surface.topology.digest for path, item in bodies})
+        self._surfaces = {path: item.shape.surface for path, item in bodies}
+        for path, surface in self._surfaces.items():
+            surface.save(self._surface_file(path))
+        (self.folder / BAKED_FILE).unlink(missing_ok=True)
+        self.cut(-1)
+
+    def cut(self, last_frame: int) -> None:
+        del self.rows[last_frame + 1:]
+        lines = (json.dumps(asdict(each)) + "\n" for each in (self.header, *self.rows))
+        (self.folder / LOG_FILE).write_text("".join(lines), "utf-8")
+
+    def append(self, moment: Moment, warnings: list[Json]) -> None:
+        placements = {path: item.placement.tolist() for path, item in moment.bodies.items()}
+        row = Row(len(self.rows), moment.digest, placements, warnings)
+        with (self.folder / LOG_FILE).open("a", encoding="utf-8") as log:
+            log.write(json.dumps(asdict(row)) + "\n")
+        self.rows.append(row)

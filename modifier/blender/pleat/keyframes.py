@@ -1,0 +1,78 @@
+"""A fingerprint of the keyframes that move some objects, so that an edit at any frame is seen."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import ID, Action, Depsgraph, Object
+
+from . import versions
+from .digest import digest
+from .layers import read_array
+
+
+@cache
+def _pointer_names(struct: str) -> list[str]:
+    properties = getattr(bpy.types, struct).bl_rna.properties
+    return [each.identifier for each in properties
+            if each.type == "POINTER" and each.fixed_type.identifier == "Object"]
+
+
+def _influences(owner: Object) -> Iterator[Object | None]:
+    yield owner.parent
+    bones = owner.pose.bones if owner.pose else ()
+    for part in (*owner.modifiers, *owner.constraints,
+                 *(constraint for bone in bones for constraint in bone.constraints)):
+        yield from (getattr(part, name) for name in _pointer_names(part.bl_rna.identifier))
+
+
+def _with_influences(objects: Iterable[Object]) -> set[Object]:
+    found = set(objects)
+    waiting = list(found)
+    while waiting:
+        fresh = {each for each in _influences(waiting.pop()) if each} - found
+        found |= fresh
+        waiting += fresh
+    return found
+
+
+def _actions(holder: ID | None) -> Iterator[Action]:
+    animation = getattr(holder, "animation_data", None)
+    if animation:
+        strips = (strip for track in animation.nla_tracks for strip in track.strips)
+        yield from (each.action for each in (animation, *strips) if each.action)
+
+
+def _curve_parts(curve: Any) -> Iterator[object]:
+    points = curve.keyframe_points
+    yield [curve.mute, curve.extrapolation, [point.interpolation for point in points]]
+    for name in ("co", "handle_left", "handle_right"):
+        yield read_array(points, name, np.float32, 2)
+
+
+class Keyframes:
+    def __init__(self) -> None:
+        self._digests: dict[int, str] = {}  # by the action's address
+
+    def forget(self) -> None:
+        self._digests.clear()
+
+    def note_updates(self, depsgraph: Depsgraph) -> None:
+        if depsgraph.id_type_updated("ACTION"):
+            self.forget()
+
+    def _of_action(self, action: Action) -> str:
+        if action.as_pointer() not in self._digests:
+            curves = versions.action_curves(action)
+            parts = (part for curve in curves for part in _curve_parts(curve))
+            self._digests[action.as_pointer()] = digest(*parts)
+        return self._digests[action.as_pointer()]
+
+    def digest(self, scene: ID, objects: Iterable[Object]) -> str:
+        holders = [scene]
+        for owner in _with_influences(objects):
+            holders += [owner, owner.data, getattr(owner.data, "shape_keys", None)]
+        return digest(sorted(self._of_action(each) for holder in holders
+                             for each in _actions(holder)))

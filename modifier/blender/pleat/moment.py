@@ -1,0 +1,194 @@
+"""All that a simulation takes from Blender at one frame."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from bpy.types import Depsgraph, Object, Scene
+
+from . import stack, translate, world
+from .digest import digest
+from .inputs import Inputs, is_readable
+from .keyframes import Keyframes
+from .library import Array, Arrays, Doubles, Ints, Json, PleatError
+from .notices import Notice
+from .stack import Entry
+from .surface import Shape
+
+LISTS = {"cloth": "cloths", "soft_body": "solids"}
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """A cloth, solid or collider."""
+
+    name: str
+    serial: int | None  # of its entry; a collider has none
+    keys: Json
+    shape: Shape
+    placement: Array
+    weights: Arrays = field(default_factory=dict)
+    has_threads: bool = False
+    wind: list[float] | None = None
+
+    @cached_property
+    def positions(self) -> Array:
+        return world.transform(self.placement, self.shape.positions.astype(np.float64))
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.shape.digest, self.placement, self.wind, *self.weights.values())
+
+    def changing_arrays(self) -> Arrays:
+        """After the start, only pins follow a body's input."""
+        is_led = self.serial is None or Doubles.PIN_WEIGHTS in self.weights
+        return {Doubles.POSITIONS: self.positions, **self.weights} if is_led else self.weights
+
+    def arrays(self) -> Arrays:
+        surface = self.shape.surface
+        arrays: Arrays = {**surface.arrays, Doubles.POSITIONS: self.positions, **self.weights}
+        if self.has_threads:
+            arrays[Ints.THREAD_NODES] = surface.topology.loose_edges
+        return arrays
+
+    def size(self) -> float:
+        topology = self.shape.surface.topology
+        area = topology.area(self.positions) if len(topology.sizes) else 0
+        if not 0 < area < math.inf:
+            raise PleatError(f'"{self.name}" needs faces that have an area')
+        return math.sqrt(area)
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    fps: float
+    gravity: list[float]
+    items: dict[str, Item]  # by the library's path, such as "cloths.0"
+    keyframes: str
+    notices: list[Notice]
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {path: item.name for path, item in self.items.items()}
+
+    @property
+    def bodies(self) -> dict[str, Item]:
+        return {path: item for path, item in self.items.items() if item.serial is not None}
+
+    @property
+    def vertex_counts(self) -> dict[str, int]:
+        return {path: len(item.shape.positions) for path, item in self.items.items()}
+
+    @cached_property
+    def plan(self) -> str:
+        """A digest of what is the same at every frame."""
+        items = [(each.serial, each.keys, each.has_threads, [array.name for array in each.weights])
+                 for each in self.items.values()]
+        return digest(self.fps, self.keyframes, self.vertex_counts, items)
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.plan, self.gravity, [item.digest for item in self.items.values()])
+
+    def check_fits(self, vertex_counts: dict[str, int]) -> None:
+        """Refuses a moment that cannot follow a start with these meshes."""
+        if self.items.keys() != vertex_counts.keys():
+            raise PleatError("The objects that take part change during the animation")
+        for path, count in self.vertex_counts.items():
+            if count != vertex_counts[path]:
+                raise PleatError(f'"{self.items[path].name}" goes from {vertex_counts[path]} '
+                                 f"vertices to {count} during the animation; it must keep its own")
+
+    def scene_keys(self) -> Json:
+        """The scene that starts at this moment, but for its meshes."""
+        scene: Json = {"version": 1, "fps": self.fps, "gravity": self.gravity}
+        for path, item in self.items.items():
+            kind = path.partition(".")[0]
+            keys = item.keys | ({} if item.wind is None else {"wind": item.wind})
+            if item.serial is not None:
+                keys = translate.with_sized_defaults(keys, kind == "solids", item.size())
+            scene.setdefault(kind, []).append(keys)
+        return scene
+
+
+def bodies(scene: Scene) -> list[Entry]:
+    found = (stack.body(owner) for owner in scene.objects)
+    return [entry for entry in found if entry and (entry.is_on(False) or entry.is_on(True))]
+
+
+def colliders(scene: Scene) -> list[Object]:
+    simulated = {entry.owner for entry in bodies(scene)}
+    return [owner for owner in scene.objects if owner.type == "MESH" and owner not in simulated
+            and any(modifier.type == "COLLISION" for modifier in owner.modifiers)
+            and owner.collision.use]
+
+
+def group_weights(entry: Entry, shape: Shape, notices: list[Notice]) -> Arrays:
+    weights: Arrays = {}
+    for array, setting in ((Doubles.PIN_WEIGHTS, "pin_group"),
+                           (Doubles.DETAIL_WEIGHTS, "detail_group")):
+        name = getattr(entry.settings, setting, "")
+        if (values := shape.surface.weights(name)) is not None:
+            weights[array] = values.clip(0, 1)
+        elif name:
+            notices.append(Notice(f'"{entry.owner.name}" has no vertex group "{name}"'))
+    return weights
+
+
+class _Reader:
+    def __init__(self, depsgraph: Depsgraph, inputs: Inputs) -> None:
+        self.depsgraph = depsgraph
+        self.inputs = inputs
+        self.notices: list[Notice] = []
+        self.items: dict[str, Item] = {}
+        self.winds = [each for each in depsgraph.scene.objects
+                      if world.is_wind(each) and each.evaluated_get(depsgraph).is_evaluated]
+
+    def takes(self, owner: Object) -> bool:
+        if not (is_taken := is_readable(owner, self.depsgraph)):
+            self.notices.append(Notice(f'"{owner.name}" is left out: it is disabled in viewports'))
+        return is_taken
+
+    def add(self, kind: str, item: Item) -> None:
+        self.items[f"{kind}.{sum(path.startswith(kind) for path in self.items)}"] = item
+
+    def add_body(self, entry: Entry) -> None:
+        shape = self.inputs.above(entry, self.depsgraph)
+        placement = world.placement(entry.owner, self.depsgraph)
+        unit = world.metres_per_unit(self.depsgraph.scene)
+        weights = group_weights(entry, shape, self.notices)
+        has_threads, wind = False, None
+        if entry.kind == "soft_body":
+            keys = translate.soft_body(entry.settings, unit)
+        else:
+            keys = translate.cloth(entry.settings, unit, np.linalg.det(placement[:, :3]) < 0)
+            has_threads, wind = entry.settings.use_sewing, self.wind_on(shape, placement)
+        self.add(LISTS[entry.kind], Item(entry.owner.name, entry.serial, keys, shape, placement,
+                                         weights, has_threads, wind))
+
+    def wind_on(self, shape: Shape, placement: Array) -> list[float]:
+        if not self.winds or not len(shape.positions):
+            return [0.0, 0.0, 0.0]
+        centre = world.transform(placement, shape.positions.mean(axis=0, keepdims=True))[0]
+        return world.wind(self.winds, self.depsgraph, centre)
+
+    def add_collider(self, owner: Object) -> None:
+        shape = self.inputs.collider(owner, self.depsgraph)
+        if len(shape.surface.topology.sizes):
+            self.add("colliders", Item(owner.name, None, translate.collider(owner), shape,
+                                       world.placement(owner, self.depsgraph)))
+
+
+def read_moment(depsgraph: Depsgraph, inputs: Inputs, keyframes: Keyframes) -> Moment:
+    scene = depsgraph.scene
+    reader = _Reader(depsgraph, inputs)
+    entries = [entry for entry in bodies(scene) if reader.takes(entry.owner)]
+    obstacles = [owner for owner in colliders(scene) if reader.takes(owner)]
+    for entry in entries:
+        reader.add_body(entry)
+    for owner in obstacles:
+        reader.add_collider(owner)
+    moved = [*(entry.owner for entry in entries), *obstacles, *reader.winds]
+    return Moment(world.frames_per_second(scene), world.gravity(scene), reader.items,
+                  keyframes.digest(scene, moved), reader.notices)

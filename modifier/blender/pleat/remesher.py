@@ -1,0 +1,102 @@
+"""Adaptive Remesh: the library's remesher on the mesh above, with no simulation."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from bpy.types import Depsgraph
+
+from . import translate, world
+from .digest import digest
+from .inputs import Inputs
+from .library import Doubles, Json, Pleat, PleatError
+from .moment import Item, group_weights
+from .notices import Notice, from_warning, in_plain_words
+from .proxy import Result, copy_appearance, write_result
+from .stack import Entry
+
+PATH = "cloths.0"
+# The edge of a static remesh, by default, over the square root of the area.
+STATIC_EDGE_SHARE = 1 / 50
+# Turning an object changes the last digits of its scale, which is no reason to remesh it.
+SCALE_DIGITS = 5
+
+
+@dataclass(frozen=True)
+class _Made:
+    digest: str
+    item: Item
+    notices: list[Notice]  # placed as the item is
+
+
+def _read_item(entry: Entry, depsgraph: Depsgraph, inputs: Inputs, notices: list[Notice]) -> Item:
+    """It is scaled as in the world, but neither turned nor moved."""
+    settings, shape = entry.settings, inputs.above(entry, depsgraph)
+    scale = np.linalg.norm(world.placement(entry.owner, depsgraph)[:, :3], axis=0)
+    scale = [float(f"{each:.{SCALE_DIGITS}g}") or 1.0 for each in scale]
+    keys = translate.remesh_limits(settings, world.metres_per_unit(depsgraph.scene))
+    keys["mode"] = settings.remesh_mode
+    keys["operations"] = [{"operation": edit.operation, "nodes": list(edit.vertices)}
+                          for edit in settings.edits]
+    return Item(entry.owner.name, entry.serial, keys, shape, np.diag([*scale, 1])[:3],
+                group_weights(entry, shape, notices), has_threads=True)
+
+
+def _arguments(item: Item) -> Json:
+    arguments, size = dict(item.keys), item.size()
+    if arguments.pop("mode") == "static":
+        arguments["edge"] = arguments.pop("min_edge", size * STATIC_EDGE_SHARE)
+    return arguments
+
+
+def _remesh(item: Item, **more: object) -> tuple[Result, list[Notice]]:
+    with Pleat() as pleat:
+        pleat.set_arrays(PATH, item.arrays())
+        pleat.tool("remesh", object=PATH, **_arguments(item), **more)
+        notices = [from_warning(each, {PATH: item.name}) for each in pleat.query("warnings")]
+        positions = pleat.get(PATH, Doubles.POSITIONS, 3) / item.placement.diagonal()
+        return Result.remeshed(pleat, PATH, item.shape.surface, positions), notices
+
+
+class Remesher:
+    """All the Adaptive Remesh entries of a scene."""
+
+    def __init__(self) -> None:
+        self._made: dict[int, _Made] = {}  # by the entry's serial
+
+    def forget(self) -> None:
+        self._made.clear()
+
+    def refresh(self, entry: Entry, depsgraph: Depsgraph, inputs: Inputs) -> bool:
+        """Gives whether the result changed."""
+        notices: list[Notice] = []
+        item = _read_item(entry, depsgraph, inputs, notices)
+        wanted = digest(item.digest, item.keys, [each.message for each in notices],
+                        *(layer.values for layer in item.shape.surface.layers))
+        made = self._made.get(entry.serial)
+        is_new = made is None or made.digest != wanted
+        if is_new:
+            try:
+                result, warnings = _remesh(item)
+                write_result(entry.proxy, result, None)
+            except PleatError as error:
+                warnings = [Notice(in_plain_words(str(error), {PATH: item.name}), is_error=True)]
+            entry.set_has_result(not any(each.is_error for each in warnings))
+            self._made[entry.serial] = _Made(wanted, item, notices + warnings)
+        copy_appearance(entry.owner, entry.proxy.data)
+        return is_new
+
+    def notices(self, entry: Entry, unit: float) -> list[Notice]:
+        if (made := self._made.get(entry.serial)) is None:
+            return []
+        scale = [*made.item.placement.diagonal(), 1]
+        to_world = np.array(entry.owner.matrix_world)[:3] * unit / scale
+        return [replace(each, position=tuple(to_world @ [*each.position, 1]))
+                if each.position else each for each in made.notices]
+
+    def record(self, entry: Entry, folder: Path) -> None:
+        """Remeshes again, and writes snapshots of every operation."""
+        if (made := self._made.get(entry.serial)) is None:
+            raise PleatError("Nothing has been remeshed yet")
+        folder.mkdir(parents=True, exist_ok=True)
+        _remesh(made.item, snapshots=str(folder))

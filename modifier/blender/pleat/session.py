@@ -1,0 +1,184 @@
+"""Keeps one scene's modifiers in step with its frame and its settings."""
+
+import sys
+import time
+from pathlib import Path
+
+from bpy.types import Depsgraph, Scene, ViewLayer
+
+from . import moment, stack, world
+from .display import Display
+from .inputs import is_readable
+from .library import Json, PleatError
+from .moment import Moment
+from .notices import Notice, from_warning, in_plain_words
+from .simulation import Simulation
+from .timeline import Timeline, Visit
+
+
+def _run_options(scene: Scene) -> Json:
+    return {"device": scene.pleat.device, "threads": scene.render.threads}
+
+
+def frame_index(scene: Scene) -> int:
+    return int(max(scene.frame_current - scene.pleat.start_frame, 0))
+
+
+class Session:
+    """It holds none of Blender's data, so it outlives an undo."""
+
+    def __init__(self, folder: Path) -> None:
+        self.simulation = Simulation(folder)
+        self.timeline = Timeline()
+        self.display = Display()
+        self.is_stale = False
+        self.error: Notice | None = None
+        self.pause: Notice | None = None
+        self._latest: Moment | None = None
+        self._failed_plan: str | None = None
+
+    def forget(self) -> None:
+        """For when Blender's data may have changed unseen."""
+        self.timeline.forget()
+        self.timeline.remesher.forget()
+        self.display.forget()
+
+    def free(self) -> None:
+        self.simulation.free()
+        self.is_stale = False
+        self.retry()
+
+    def retry(self) -> None:
+        self.error = self._failed_plan = None
+
+    def notices(self, scene: Scene) -> list[Notice]:
+        """Of warnings that come again and again, the first of each kind."""
+        names = self._latest.names if self._latest else {}
+        firsts = {warning["code"]: (row.frame, warning)
+                  for row in reversed(self.simulation.journal.rows) for warning in row.warnings}
+        warnings = [from_warning(warning, names, f"Frame {scene.pleat.start_frame + frame}: ")
+                    for frame, warning in reversed(firsts.values())]
+        return [*filter(None, (self.error, self.pause)),
+                *(self._latest.notices if self._latest else ()), *warnings]
+
+    def _fail(self, error: Exception) -> None:
+        names = self._latest.names if self._latest else {}
+        notice = Notice(in_plain_words(str(error), names), is_error=True)
+        if notice != self.error:
+            print(f"Pleat: {notice.message}", file=sys.stderr)
+        self.error = notice
+
+    def _find_pause(self, scene: Scene, depsgraph: Depsgraph) -> Notice | None:
+        """A body that is hidden from the cache's start is left out, but one hidden since waits."""
+        entries = moment.bodies(scene)
+        for owner in (*(entry.owner for entry in entries), *moment.colliders(scene)):
+            if owner.data.is_editmode:
+                return Notice(f'Paused while "{owner.name}" is in Edit Mode')
+        hidden = [entry for entry in entries if not is_readable(entry.owner, depsgraph)]
+        for entry in hidden:
+            if len(hidden) == len(entries) or self.simulation.journal.path_of(entry.serial):
+                return Notice(f'Paused while "{entry.owner.name}" is disabled in viewports')
+        return None
+
+    def _check(self, visit: Visit, index: int) -> None:
+        """Compares the scene with what the cache was made from, at a frame that it has."""
+        journal = self.simulation.journal
+        if not journal.rows:
+            self.is_stale = False
+        elif (index != journal.last_frame + 1 or self.is_stale
+              or visit.moment(index).plan != journal.header.plan):
+            known = min(index, journal.last_frame)
+            self.is_stale = visit.moment(known).digest != journal.rows[known].digest
+
+    def _mend(self, scene: Scene, index: int) -> None:
+        """Gives up the cache from a frame that cannot be read."""
+        simulation = self.simulation
+        if not simulation.journal.rows or self.is_stale:
+            return
+        try:
+            simulation.at(min(index, simulation.last_frame))
+        except PleatError:
+            simulation.close()
+            try:
+                simulation.resume(**_run_options(scene))
+            except PleatError:
+                simulation.journal.rows.clear()
+
+    def _simulate(self, scene: Scene, visit: Visit, index: int, deadline: float) -> None:
+        simulation = self.simulation
+        if self.is_stale or not simulation.journal.rows:
+            self.is_stale = False
+            simulation.restart(visit.moment(0), **_run_options(scene))
+        if simulation.last_frame < index:
+            simulation.resume(**_run_options(scene))
+        while simulation.last_frame < index:
+            simulation.advance(visit.moment(simulation.last_frame + 1))
+            if time.monotonic() > deadline:
+                break
+
+    def _reach(self, scene: Scene, visit: Visit, deadline: float) -> None:
+        index = frame_index(scene)
+        self._check(visit, index)
+        if self.is_stale and self.simulation.journal.is_baked:
+            return
+        plan = (visit.latest or visit.moment(index)).plan
+        # A frame that failed would fail again, however long it took.
+        is_fresh = index == 0 or self.is_stale or not self.simulation.journal.rows
+        if is_fresh or plan != self._failed_plan:
+            self._mend(scene, index)
+            self._failed_plan = plan
+            self._simulate(scene, visit, index, deadline)
+            self.retry()
+
+    def play(self, scene: Scene, layer: ViewLayer, is_evaluated: bool, deadline: float) -> None:
+        """Simulates up to the scene's frame, or until the deadline."""
+        if not is_evaluated:
+            scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+        self.pause = self._find_pause(scene, layer.depsgraph)
+        if self.pause:
+            return
+        if frame_index(scene) == 0:
+            self.timeline.forget()
+        with self.timeline.visit(scene, layer) as visit:
+            try:
+                self._reach(scene, visit, deadline)
+            except (PleatError, OSError) as error:
+                self._latest = visit.latest
+                self._fail(error)
+            self._latest = visit.latest
+
+    def review(self, scene: Scene, layer: ViewLayer) -> None:
+        """After an edit. A change of frame would lose poses that have no keyframe yet."""
+        self._failed_plan = None
+        self.pause = self._find_pause(scene, layer.depsgraph)
+        if self.pause or scene.frame_subframe:
+            return
+        journal, index = self.simulation.journal, scene.frame_current - scene.pleat.start_frame
+        with self.timeline.visit(scene, layer) as visit:
+            self._latest = now = visit.moment(index)
+        if 0 <= index <= journal.last_frame:
+            self.is_stale = now.digest != journal.rows[index].digest
+        elif journal.rows:
+            self.is_stale |= now.plan != journal.header.plan
+
+    def is_behind(self, scene: Scene) -> bool:
+        """Whether playing would make more frames."""
+        if self.is_stale:
+            return not self.pause and not self.simulation.journal.is_baked
+        return not self.pause and self.simulation.last_frame < frame_index(scene)
+
+    def show(self, scene: Scene, depsgraph: Depsgraph) -> None:
+        """Fills the proxies, from the frame that is nearest to the scene's."""
+        index = min(frame_index(scene), self.simulation.last_frame)
+        live = {each.serial: each for each in self._latest.items.values()} if self._latest else {}
+        fps = world.frames_per_second(scene)
+        for entry in moment.bodies(scene):
+            try:
+                item = live.get(entry.serial)
+                is_new = self.display.show(self.simulation, index, entry, item, fps)
+            except (PleatError, OSError) as error:
+                self._fail(error)
+                is_new = self.display.hide(entry)
+            if is_new:
+                self.timeline.inputs.mark_below(entry)
+        self.timeline.remesh(stack.entries(scene.objects), depsgraph)

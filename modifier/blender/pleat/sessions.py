@@ -1,0 +1,70 @@
+"""The session of each scene of the open file."""
+
+from pathlib import Path
+
+import bpy
+from bpy.types import Scene
+
+from . import folders
+from .journal import copy_cache
+from .notices import Notice
+from .session import Session
+from .simulation import Simulation
+
+# By the name of the scene's cache, which survives undo and renaming.
+_sessions: dict[str, Session] = {}
+
+
+def find(scene: Scene) -> Session | None:
+    return _sessions.get(scene.pleat.cache_name)
+
+
+def get(scene: Scene) -> Session:
+    """It may name the scene's cache, so it is not for panels."""
+    folders.name_cache(scene)
+    folder = folders.cache_folder(scene)
+    session = find(scene)
+    if session is None:
+        session = _sessions[scene.pleat.cache_name] = Session(folder)
+    elif session.simulation.folder != folder:
+        _open_folder(session, folder)
+    return session
+
+
+def _open_folder(session: Session, folder: Path) -> None:
+    session.simulation.close()
+    session.simulation = Simulation(folder)
+    session.retry()
+
+
+def forget() -> None:
+    for session in _sessions.values():
+        session.forget()
+
+
+def open_all() -> None:
+    """Before saving, so that a scene that has not been looked at keeps its cache too."""
+    for scene in bpy.data.scenes:
+        if scene.pleat.cache_name:
+            get(scene)
+
+
+def follow_file() -> None:
+    """After saving. Each cache is unlocked, and copied if the file has a new place."""
+    for scene in bpy.data.scenes:
+        if session := find(scene):
+            session.simulation.close()
+            origin, target = session.simulation.folder, folders.cache_folder(scene)
+            if origin != target:
+                try:
+                    copy_cache(origin, target)
+                    _open_folder(session, target)
+                except OSError as error:
+                    _open_folder(session, target)
+                    session.error = Notice(f"The cache could not be saved: {error}", is_error=True)
+
+
+def close_all() -> None:
+    for session in _sessions.values():
+        session.simulation.close()
+    _sessions.clear()

@@ -1,0 +1,108 @@
+"""One scene's run and its cache. Frames count from 0, at the start."""
+
+from pathlib import Path
+
+from .journal import Journal, remove_cache
+from .library import Pleat, PleatError
+from .moment import Moment
+
+# The library's limit. A run goes on for as long as it is played.
+MOST_FRAMES = 1_000_000
+
+
+class Simulation:
+    def __init__(self, folder: Path) -> None:
+        self.journal = Journal(folder)
+        self._pleat: Pleat | None = None
+        self._is_writing = False
+        self._frame: int | None = None  # the one that the library is at
+        self._fed: Moment | None = None  # the one that it was last given
+
+    @property
+    def folder(self) -> Path:
+        return self.journal.folder
+
+    @property
+    def last_frame(self) -> int:
+        return self.journal.last_frame
+
+    def close(self) -> None:
+        """Unlocks the folder. It is opened again when it is needed."""
+        if self._pleat:
+            self._pleat.close()
+        self._pleat, self._is_writing, self._frame, self._fed = None, False, None, None
+
+    def free(self) -> None:
+        self.close()
+        remove_cache(self.folder)
+        self.journal = Journal(self.folder)
+
+    def _open(self, start: Moment | None, **options: object) -> Pleat:
+        """Without a `start`, the scene is the one in the folder."""
+        self.close()
+        pleat = Pleat()
+        try:
+            if start:
+                _give_scene(pleat, start)
+            elif not options.get("read_only"):
+                pleat.load(self.folder)
+            pleat.start(directory=str(self.folder), **options)
+        except PleatError:
+            pleat.close()
+            raise
+        self._pleat, self._is_writing = pleat, not options.get("read_only")
+        return pleat
+
+    def restart(self, moment: Moment, **options: object) -> None:
+        self.close()
+        self.journal.rows.clear()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        pleat = self._open(moment, overwrite=True, **options)
+        self.journal.begin(moment)
+        self.journal.append(moment, pleat.query("warnings"))
+        self._frame, self._fed = 0, moment
+
+    def resume(self, **options: object) -> None:
+        """Gets ready to go on. The last frame falls back to the one before any that is damaged."""
+        if not self._is_writing:
+            pleat = self._open(None, resume=True, **options)
+            self.journal.cut(min(self.last_frame, pleat.query("progress")["cached"]))
+
+    def advance(self, moment: Moment) -> None:
+        """Makes the frame after the last. It follows a restart or a resume."""
+        moment.check_fits(self.journal.header.vertex_counts)
+        pleat = self.at(self.last_frame)
+        _give_changes(pleat, moment, self._fed)
+        # After a kill the library may have a frame more than the journal, and takes no input then.
+        is_new = pleat.query("progress")["cached"] == self.last_frame
+        self._frame, self._fed = None, moment if is_new else None
+        pleat.advance()
+        self.journal.append(moment, pleat.query("warnings"))
+        self._frame = self.last_frame
+
+    def at(self, frame: int) -> Pleat:
+        """The library, at a frame of the cache. Reading alone leaves the folder unlocked."""
+        pleat = self._pleat or self._open(None, read_only=True)
+        if frame != self._frame:
+            self._frame = None
+            pleat.seek(frame)
+            self._frame = frame
+        return pleat
+
+
+def _give_scene(pleat: Pleat, moment: Moment) -> None:
+    pleat.set("", moment.scene_keys() | {"frames": MOST_FRAMES})
+    for path, item in moment.items.items():
+        # Drivers, constraints and scripts can move anything.
+        pleat.set(f"{path}.animated", True)
+        pleat.set_arrays(path, item.arrays())
+
+
+def _give_changes(pleat: Pleat, moment: Moment, before: Moment | None) -> None:
+    pleat.set("gravity", moment.gravity)
+    for path, item in moment.items.items():
+        if before and before.items[path].digest == item.digest:
+            continue
+        pleat.set_arrays(path, item.changing_arrays())
+        if item.wind is not None:
+            pleat.set(f"{path}.wind", item.wind)

@@ -1,0 +1,140 @@
+"""A copy of a mesh that owes nothing to Blender's memory, and what the library needs of it."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from bpy.types import Mesh
+
+from .digest import digest
+from .layers import Layer, read_indices
+from .library import Array, Arrays, Doubles, Ints
+
+# Values that differ by less across an edge are the same but for rounding. It is under one step of
+# a byte colour, and a twentieth of a pixel of a 4K texture.
+SAME_VALUE = 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class Topology:
+    sizes: Array  # of each polygon
+    corners: Array  # each one's vertex
+    corner_edges: Array  # the edge that leaves each corner
+    edges: Array  # two vertices a row
+
+    @staticmethod
+    def read(mesh: Mesh) -> "Topology":
+        return Topology(read_indices(mesh.polygons, "loop_total"),
+                        read_indices(mesh.loops, "vertex_index"),
+                        read_indices(mesh.loops, "edge_index"),
+                        read_indices(mesh.edges, "vertices", 2).reshape(-1, 2))
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.sizes, self.corners, self.loose_edges)
+
+    @cached_property
+    def corner_polygons(self) -> Array:
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    @cached_property
+    def next_corners(self) -> Array:
+        following = np.arange(1, len(self.corners) + 1)
+        following[np.cumsum(self.sizes) - 1] -= self.sizes
+        return following
+
+    @cached_property
+    def loose_edges(self) -> Array:
+        is_loose = np.ones(len(self.edges), np.bool_)
+        is_loose[self.corner_edges] = False
+        return np.array(self.edges[is_loose])
+
+    def area(self, positions: Array) -> float:
+        points = positions - positions.mean(axis=0)
+        turns = np.cross(points[self.corners], points[self.corners[self.next_corners]])
+        normals = np.add.reduceat(turns, np.cumsum(self.sizes) - self.sizes)
+        return float(np.linalg.norm(normals, axis=1).sum() / 2)
+
+    def borders(self, layer: Layer) -> Array:
+        """Whether each edge is marked by the layer, or has it differ between its two sides."""
+        if layer.domain == "EDGE":
+            return np.array(layer.values.any(axis=1))
+        if layer.domain == "FACE":
+            sides = layer.values[self.corner_polygons]
+        else:
+            here, there = layer.values, layer.values[self.next_corners]
+            is_forward = self.corners == self.edges[self.corner_edges, 0]
+            forward, backward = np.hstack([here, there]), np.hstack([there, here])
+            sides = np.where(is_forward[:, None], forward, backward)
+        one_side = np.zeros((len(self.edges), sides.shape[1]))
+        one_side[self.corner_edges] = sides
+        differs = (np.abs(one_side[self.corner_edges] - sides) > SAME_VALUE).any(axis=1)
+        return np.bincount(self.corner_edges[differs], minlength=len(self.edges)) > 0
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """All of a mesh but where it is."""
+
+    topology: Topology
+    layers: list[Layer]
+
+    def weights(self, group: str) -> Array | None:
+        found = (each for each in self.layers if each.kind == "GROUP" and each.name == group)
+        return next((layer.values.ravel() for layer in found), None)
+
+    def _kept_edges(self) -> Array:
+        is_kept = np.zeros(len(self.topology.edges), np.bool_)
+        for layer in self.layers:
+            if layer.domain != "POINT" and layer.values.any():
+                is_kept |= self.topology.borders(layer)
+        has_face = np.bincount(self.topology.corner_edges, minlength=len(is_kept)) > 0
+        return np.array(self.topology.edges[is_kept & has_face])
+
+    def _grain(self) -> Arrays:
+        """The first UV map says which way the warp runs."""
+        uvs = next((layer.values for layer in self.layers if layer.kind == "UV"), None)
+        if uvs is None or not np.isfinite(uvs).all():
+            return {}
+        pairs, indices = np.unique(uvs.view(np.complex64).ravel(), return_inverse=True)
+        return {Doubles.UVS: pairs.view(np.float32).reshape(-1, 2), Ints.CORNER_UVS: indices}
+
+    @cached_property
+    def arrays(self) -> Arrays:
+        arrays: Arrays = {Ints.POLYGON_SIZES: self.topology.sizes,
+                          Ints.CORNER_NODES: self.topology.corners, **self._grain()}
+        if len(kept := self._kept_edges()):
+            arrays[Ints.KEPT_EDGES] = kept
+        return arrays
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.topology.digest, *self.arrays.values())
+
+    def save(self, path: Path) -> None:
+        shape = self.topology
+        names = json.dumps([(layer.name, layer.kind, layer.domain) for layer in self.layers])
+        np.savez(path, np.array(names), shape.sizes, shape.corners, shape.corner_edges, shape.edges,
+                 *(layer.values for layer in self.layers))
+
+    @staticmethod
+    def load(path: Path) -> "Surface":
+        with np.load(path, allow_pickle=False) as archive:
+            names, sizes, corners, corner_edges, edges, *values = archive.values()
+        layers = [Layer(name, kind, domain, rows)
+                  for (name, kind, domain), rows in zip(json.loads(str(names)), values)]
+        return Surface(Topology(sizes, corners, corner_edges, edges), layers)
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A surface, and its vertices in its object's own coordinates."""
+
+    surface: Surface
+    positions: Array
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.surface.digest, self.positions)

@@ -1,0 +1,59 @@
+"""All that differs between versions of Blender."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Action, Mesh, NodeTree
+
+from .library import Array
+
+VERSION = bpy.app.version
+
+# The domain and name of each flag that is not an attribute.
+FLAGS = [("EDGE", "use_seam")]
+if VERSION < (4, 1):
+    FLAGS += [("FACE", "use_smooth"), ("EDGE", "use_edge_sharp")]
+
+# Properties of a mesh as a whole that say how it is shaded.
+SHADING = ("use_auto_smooth", "auto_smooth_angle") if VERSION < (4, 1) else ()
+
+
+def add_modifier_menu() -> Any:
+    """Before 4.0 the menu takes no more entries, so ours stands below it."""
+    return bpy.types.DATA_PT_modifiers if VERSION < (4, 0) else bpy.types.OBJECT_MT_modifier_add
+
+
+def add_geometry_sockets(tree: NodeTree) -> None:
+    if VERSION < (4, 0):
+        tree.inputs.new("NodeSocketGeometry", "Geometry")
+        tree.outputs.new("NodeSocketGeometry", "Geometry")
+    else:
+        for side in ("INPUT", "OUTPUT"):
+            tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+
+
+def set_polygons(mesh: Mesh, corners: Array, sizes: Array) -> None:
+    """Numbers of any other type than the property's own are converted one by one."""
+    starts = np.cumsum(sizes, dtype=np.int32) - sizes
+    if VERSION < (4, 1):
+        mesh.loops.foreach_set("vertex_index", corners.view(np.uint32))
+    else:
+        mesh.attributes[".corner_vert"].data.foreach_set("value", corners)
+    mesh.polygons.foreach_set("loop_start", starts.view(np.uint32))
+    if VERSION < (3, 6):
+        mesh.polygons.foreach_set("loop_total", sizes.view(np.uint32))
+
+
+def position_data(mesh: Mesh) -> tuple[Any, str]:
+    """The collection and the property that hold the positions."""
+    if VERSION < (4, 1) or not mesh.vertices:
+        return mesh.vertices, "co"
+    return mesh.attributes["position"].data, "vector"
+
+
+def action_curves(action: Action) -> list[Any]:
+    if VERSION < (4, 4):
+        return list(action.fcurves)
+    return [curve for layer in action.layers for strip in layer.strips
+            for bag in strip.channelbags for curve in bag.fcurves]

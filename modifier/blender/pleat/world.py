@@ -1,0 +1,70 @@
+"""The scene's units, frame rate, gravity and wind, in metres and seconds."""
+
+import math
+
+import numpy as np
+from bpy.types import Depsgraph, Object, Scene
+
+from .library import Array
+
+FACTORY_GRAVITY = (0, 0, -9.81)
+# Blender keeps its numbers in single precision, which has this many digits.
+FLOAT_DIGITS = 7
+
+
+def tidy(value: float) -> float:
+    """The number as it was typed: 0.3, where Blender gives 0.30000001192."""
+    return float(f"{value:.{FLOAT_DIGITS}g}")
+
+
+def metres_per_unit(scene: Scene) -> float:
+    units = scene.unit_settings
+    return 1.0 if units.system == "NONE" else tidy(units.scale_length)
+
+
+def frames_per_second(scene: Scene) -> float:
+    return float(scene.render.fps / tidy(scene.render.fps_base))
+
+
+def gravity(scene: Scene) -> list[float]:
+    """Blender leaves gravity alone when the unit scale changes, so its factory value is Earth's."""
+    vector = [tidy(each) if scene.use_gravity else 0.0 for each in scene.gravity]
+    scale = 1 if tuple(vector) == FACTORY_GRAVITY else metres_per_unit(scene)
+    return [each * scale for each in vector]
+
+
+def placement(owner: Object, depsgraph: Depsgraph) -> Array:
+    """The 3 by 4 matrix from an object's own coordinates to metres in the world."""
+    matrix = np.array(owner.evaluated_get(depsgraph).matrix_world)[:3]
+    return np.array(matrix * metres_per_unit(depsgraph.scene))
+
+
+def transform(matrix: Array, points: Array) -> Array:
+    """Not a matrix product, which numpy would hand to a library with threads of its own."""
+    return np.array([points[:, 0] * x + points[:, 1] * y + points[:, 2] * z + shift
+                     for x, y, z, shift in matrix.tolist()]).T
+
+
+def is_wind(owner: Object) -> bool:
+    return bool(owner.field and owner.field.type == "WIND")
+
+
+def _push(source: Object, place: Array) -> Array:
+    """`source` is evaluated, and `place` is in Blender's units."""
+    field, matrix = source.field, np.array(source.matrix_world)[:3]
+    axis = matrix[:, 2] / (np.linalg.norm(matrix[:, 2]) or 1)
+    offset = place - matrix[:, 3]
+    along = float(offset @ axis)
+    distance = abs(along) if field.shape == "PLANE" else float(np.linalg.norm(offset))
+    is_behind = along * {"BOTH": 0, "POSITIVE": 1, "NEGATIVE": -1}[field.z_direction] < 0
+    if is_behind or (field.use_max_distance and distance > field.distance_max):
+        return np.zeros(3)
+    beyond = max(distance - (field.distance_min if field.use_min_distance else 0), 0)
+    return np.array(axis * field.strength / (1 + beyond) ** field.falloff_power)
+
+
+def wind(sources: list[Object], depsgraph: Depsgraph, place: Array) -> list[float]:
+    """A field's strength is a push, and air pushes with the square of its speed."""
+    place = place / metres_per_unit(depsgraph.scene)
+    push = sum((_push(each.evaluated_get(depsgraph), place) for each in sources), np.zeros(3))
+    return [tidy(each) for each in push / (math.sqrt(np.linalg.norm(push)) or 1)]

@@ -1,0 +1,161 @@
+"""Builds scenes with Blender's own tools, and measures the evaluated meshes."""
+
+import contextlib
+import importlib
+import io
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Mesh, Object
+from mathutils.bvhtree import BVHTree
+from numpy.typing import NDArray
+
+from tests.cli.harness import PROGRAM, read_obj
+
+Array = NDArray[Any]
+
+ZIP = PROGRAM.with_name("pleat-blender.zip")
+# Edges this coarse keep a square metre to a few hundred faces.
+COARSE = 0.08
+
+
+def activate(owner: Object) -> Object:
+    for each in bpy.context.selected_objects:
+        each.select_set(False)
+    owner.select_set(True)
+    bpy.context.view_layer.objects.active = owner
+    return owner
+
+
+def grid(cells: int = 4, size: float = 1, **placing: Any) -> Object:
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=cells, y_subdivisions=cells, size=size,
+                                    **placing)
+    return bpy.context.object
+
+
+def ball(radius: float = 0.25, **placing: Any) -> Object:
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=3, radius=radius, **placing)
+    return bpy.context.object
+
+
+def collide(owner: Object) -> Object:
+    owner.modifiers.new("Collision", "COLLISION")
+    return owner
+
+
+def paint(owner: Object, name: str, weight_at: Any) -> None:
+    group = owner.vertex_groups.new(name=name)
+    for vertex in owner.data.vertices:
+        if (weight := float(weight_at(vertex.co))) > 0:
+            group.add([vertex.index], weight, "REPLACE")
+
+
+def add_cloth(owner: Object, **settings: Any) -> Object:
+    for name, value in ({"min_edge": COARSE} | settings).items():
+        setattr(owner.pleat.cloth, name, value)
+    activate(owner)
+    assert bpy.ops.pleat.add_cloth() == {"FINISHED"}
+    return owner
+
+
+def curtain(**settings: Any) -> Object:
+    """A level square, pinned along its far edge."""
+    sheet = grid()
+    paint(sheet, "Pin", lambda at: at.y > 0.49)
+    return add_cloth(sheet, **settings)
+
+
+def key(holder: Any, name: str, values: dict[int, Any]) -> None:
+    for frame, value in sorted(values.items(), reverse=True):
+        setattr(holder, name, value)
+        holder.keyframe_insert(name, frame=frame)
+
+
+def play(last: int, first: int = 1) -> None:
+    for frame in range(first, last + 1):
+        bpy.context.scene.frame_set(frame)
+
+
+def evaluated(owner: Object) -> Mesh:
+    return owner.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+
+
+def column(collection: Any, name: str) -> Array:
+    return np.array([getattr(each, name) for each in collection])
+
+
+def points(owner: Object) -> Array:
+    """In the world."""
+    local = column(evaluated(owner).vertices, "co")
+    matrix = np.array(owner.matrix_world)
+    return np.array(local @ matrix[:3, :3].T + matrix[:3, 3])
+
+
+def points_at(owner: Object, frame: int) -> Array:
+    bpy.context.scene.frame_set(frame)
+    return points(owner)
+
+
+def weights(owner: Object, name: str) -> Array:
+    index = owner.vertex_groups[name].index
+    return np.array([sum(each.weight for each in vertex.groups if each.group == index)
+                     for vertex in evaluated(owner).vertices])
+
+
+def crossings(one: Object, other: Object) -> int:
+    """Pairs of faces that pass through each other, by Blender's own test."""
+    faces = [[tuple(face.vertices) for face in evaluated(each).polygons] for each in (one, other)]
+    trees = [BVHTree.FromPolygons(points(each).tolist(), its)
+             for each, its in zip((one, other), faces)]
+    return sum(one != other or not set(faces[0][a]) & set(faces[1][b])
+               for a, b in trees[0].overlap(trees[1]))
+
+
+def session() -> Any:
+    return importlib.import_module("pleat.sessions").find(bpy.context.scene)
+
+
+def messages() -> str:
+    """What the panel shows."""
+    return "\n".join(notice.message for notice in session().notices(bpy.context.scene))
+
+
+class BlenderTest(unittest.TestCase):
+    """Each starts with an empty, unsaved file. Blender only prints what a handler raises."""
+
+    def setUp(self) -> None:
+        scratch = tempfile.TemporaryDirectory(prefix="pleat test é ")
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+        bpy.ops.wm.read_homefile(use_empty=True)
+        self.printed = io.StringIO()
+        redirect = contextlib.redirect_stderr(self.printed)
+        redirect.__enter__()
+        self.addCleanup(redirect.__exit__, None, None, None)
+
+    def tearDown(self) -> None:
+        self.assertNotIn("Traceback", self.printed.getvalue(), self.printed.getvalue())
+
+    def assert_close(self, found: Any, expected: Any, tolerance: float = 1e-6) -> None:
+        np.testing.assert_allclose(found, expected, rtol=0, atol=tolerance)
+
+    def assert_differ(self, one: Array, other: Array) -> None:
+        self.assertTrue(one.shape != other.shape or np.abs(one - other).max() > 1e-3)
+
+    def assert_exports_alike(self, owners: list[Object], last: int, unit: float = 1) -> None:
+        """The command line makes the same frames from the exported scene."""
+        bpy.context.scene.frame_end = last
+        scene = self.folder / "a 100% \"scene\"; $HOME.json"
+        bpy.ops.pleat.export_scene(filepath=str(scene))
+        done = subprocess.run([PROGRAM, "simulate", scene, "-o", self.folder / "run", "--obj",
+                               "--quiet", "--threads", "1"], capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        for frame in range(1, last + 1):
+            made = read_obj(self.folder / f"run/frame_{frame - 1:04d}.obj").positions
+            shown = np.vstack([points_at(owner, frame) for owner in owners])
+            self.assert_close(shown * unit, made, 1e-5)

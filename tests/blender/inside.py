@@ -1,0 +1,25 @@
+"""Blender runs this: it installs the zip as a user would, then runs the tests named after --."""
+
+import sys
+import unittest
+from pathlib import Path
+
+import bpy
+
+
+def main() -> None:
+    sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+    sys.dont_write_bytecode = True
+    from tests.blender.harness import ZIP
+
+    bpy.ops.preferences.addon_install(filepath=str(ZIP))
+    bpy.ops.preferences.addon_enable(module="pleat")
+    bpy.context.preferences.filepaths.file_preview_type = "NONE"
+    bpy.ops.wm.save_userpref()
+    names = [f"tests.blender.{name}" for name in sys.argv[sys.argv.index("--") + 1 :]]
+    tests = unittest.defaultTestLoader.loadTestsFromNames(names)
+    if not unittest.TextTestRunner(verbosity=2).run(tests).wasSuccessful():
+        raise AssertionError("tests failed")
+
+
+main()
