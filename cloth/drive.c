@@ -26,13 +26,13 @@ static Vec3 blend_points(const Vec3Array *points, const int positions[3], const 
 }
 
 PinTarget drive_target(const Drive *drive, const int positions[3], const double weights[3],
-                       Vec3 still, double fps)
+                       Vec3 still)
 {
-    PinTarget target = {.start = still};
+    PinTarget target = {.time = drive->time, .start = still};
     if (drive->starts.count > 0) {
         target.start = blend_points(&drive->starts, positions, weights);
         Vec3 end = blend_points(&drive->ends, positions, weights);
-        target.velocity = vec3_scale(vec3_sub(end, target.start), fps);
+        target.velocity = vec3_scale(vec3_sub(end, target.start), 1 / drive->length);
     }
     for (int corner = 0; corner < 3 && drive->pin_weights.count > 0; corner++) {
         target.weight += weights[corner] * drive->pin_weights.items[positions[corner]];

@@ -5,6 +5,8 @@
 
 /* Each array goes by the input's positions, as mended, or is empty. A zeroed Drive asks nothing. */
 typedef struct Drive {
+    double time;      /* s: when the frame starts */
+    double length;    /* s: of the frame */
     Vec3Array starts; /* where the input is as the frame starts; empty if it stands still */
     Vec3Array ends;
     DoubleArray pin_weights; /* from 0 (free) to 1 (held) */
@@ -17,6 +19,7 @@ void drive_free(Drive *drive);
 
 /* A point of the input over one frame. */
 typedef struct PinTarget {
+    double time; /* s: when it is at `start` */
     Vec3 start;
     Vec3 velocity;
     double weight;
@@ -24,11 +27,11 @@ typedef struct PinTarget {
 
 /* The point at a weighted sum of three positions, of which `still` has the place at the start. */
 PinTarget drive_target(const Drive *drive, const int positions[3], const double weights[3],
-                       Vec3 still, double fps);
+                       Vec3 still);
 
-static inline Vec3 pin_target_at(const PinTarget *target, double seconds_into_frame)
+static inline Vec3 pin_target_at(const PinTarget *target, double time)
 {
-    return vec3_add_scaled(target->start, target->velocity, seconds_into_frame);
+    return vec3_add_scaled(target->start, target->velocity, time - target->time);
 }
 
 /* A soft pin is a damped spring on each kilogram, so that it holds alike on any mesh. */

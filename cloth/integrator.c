@@ -109,8 +109,7 @@ static void load_soft_pin(const Scheme *scheme, double time, const Packed *packe
     PinSpring spring = pin_spring(pin->target.weight);
     double stiffness = packed->masses.items[pin->node] * spring.stiffness;
     double viscosity = packed->masses.items[pin->node] * spring.damping / scheme->lead;
-    Vec3 arriving = vec3_sub(pin_target_at(&pin->target, time - packed->time),
-                             packed->positions.items[pin->node]);
+    Vec3 arriving = vec3_sub(pin_target_at(&pin->target, time), packed->positions.items[pin->node]);
     Vec3 following = vec3_add_scaled(carried_shift(scheme, packed, pin->node), pin->target.velocity,
                                      scheme->lead);
     Vec3 pull = vec3_add_scaled(vec3_scale(load->target, load->inertia), arriving, stiffness);

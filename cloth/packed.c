@@ -44,7 +44,6 @@ typedef struct Part {
     int index;
     int first_node;
     int first_face;
-    double fps;
 } Part;
 
 static PinTarget target_of(const Part *part, const Node *node)
@@ -56,7 +55,7 @@ static PinTarget target_of(const Part *part, const Node *node)
         return (PinTarget){.start = still};
     }
     const int *corners = reference_surface(reference)->faces.items[address.face].corners;
-    return drive_target(&part->cloth->drive, corners, address.weights, still, part->fps);
+    return drive_target(&part->cloth->drive, corners, address.weights, still);
 }
 
 static Status pack_pin(Packed *packed, const Part *part, const Node *node, int number, double time)
@@ -230,7 +229,7 @@ Status pack(Packed *packed, const Model *model, const State *state, double time)
 {
     packed->time = time;
     TRY(make_room(packed, state));
-    Part part = {.fps = model->fps};
+    Part part = {0};
     for (; part.index < state->meshes.count; part.index++) {
         part.cloth = &model->cloths.items[part.index];
         part.mesh = &state->meshes.items[part.index];

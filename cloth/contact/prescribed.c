@@ -31,7 +31,7 @@ static void place_pins(const Packed *packed, double time, Vec3 *points)
             group = pin->group;
             pose = motion_pose(&group->motion, time);
         }
-        points[pin->node] = pose_apply(&pose, pin_target_at(&pin->target, time - packed->time));
+        points[pin->node] = pose_apply(&pose, pin_target_at(&pin->target, time));
     }
 }
 

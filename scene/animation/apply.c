@@ -6,6 +6,7 @@
 typedef struct Span {
     const Channel *channel;
     int first_frame;
+    double fps;
     const double *start;
     const double *end;
     bool has_moved; /* of positions. Until they do, they cost what a still object does. */
@@ -44,6 +45,8 @@ static Status cue_cloth(Cloth *cloth, const ClothOrigin *origin, const Span *spa
     const Placing *placing = &span->channel->placing;
     switch (span->channel->kind) {
     case CHANNEL_POSITIONS:
+        cloth->drive.time = span->first_frame / span->fps;
+        cloth->drive.length = 1 / span->fps;
         cloth->drive.starts.count = 0;
         if (!span->has_moved) {
             return STATUS_OK;
@@ -82,7 +85,9 @@ Status scene_cue_frame(Scene *scene, int frame, const Cue *before, const Cue *no
     const ChannelArray *channels = &scene->channels;
     int first_frame = int_max(frame - 1, 0);
     for (int index = 0; index < channels->count; index++) {
-        Span span = {&channels->items[index], first_frame,
+        Span span = {&channels->items[index],
+                     first_frame,
+                     scene->model.fps,
                      cue_value(before, channels, index, first_frame),
                      cue_value(now, channels, index, frame),
                      cue_has(now, index) || frame >= channels->items[index].first_change};

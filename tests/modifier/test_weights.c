@@ -106,6 +106,33 @@ TEST(full_pins_follow_the_input_on_a_remeshed_cloth_and_let_go_at_zero)
     sheet_free(&sheet);
 }
 
+static double two_edges(Vec3 position)
+{
+    return position.y == 0 || position.y == 1;
+}
+
+/* A tear packs the cloth again in the middle of a frame. */
+TEST(pins_arrive_in_the_frames_in_which_cloth_tears)
+{
+    Sheet sheet = sheet_make(4);
+    Pleat *pleat = host_sheet("{'cloths': [{'animated': true, 'remesh': {'mode': 'off'}, "
+                              "'material': {'tear_strain': 0.1}}]}",
+                              &sheet);
+    check(pleat, give_weights(pleat, PLEAT_PIN_WEIGHTS, &sheet, two_edges));
+    check(pleat, start_in(pleat, NULL, NULL));
+    for (int frame = 1; frame <= 5; frame++) {
+        for (int node = 20; node < 25; node++) {
+            sheet.positions.items[node].y += 0.07;
+        }
+        check(pleat, give_shifted(pleat, CLOTH, &sheet, vec3(0, 0, 0)));
+        advance_by(pleat, 1);
+        assert_near(get_points(pleat, PLEAT_POSITIONS).items[22].y, 1 + 0.07 * frame, 1e-12);
+    }
+    assert_above(get_points(pleat, PLEAT_POSITIONS).count, 25);
+    pleat_destroy(pleat);
+    sheet_free(&sheet);
+}
+
 TEST(soft_pins_keep_pace_with_a_steadily_moving_input)
 {
     Sheet sheet = sheet_make(2);
@@ -223,6 +250,7 @@ int main(void)
         cmocka_unit_test(soft_pins_sag_as_the_manual_says_on_any_mesh_and_fabric),
         cmocka_unit_test(remeshing_does_not_lose_a_small_soft_pin),
         cmocka_unit_test(full_pins_follow_the_input_on_a_remeshed_cloth_and_let_go_at_zero),
+        cmocka_unit_test(pins_arrive_in_the_frames_in_which_cloth_tears),
         cmocka_unit_test(soft_pins_keep_pace_with_a_steadily_moving_input),
         cmocka_unit_test(painted_detail_runs_from_the_coarsest_edge_to_the_finest),
         cmocka_unit_test(no_face_crosses_a_kept_line),
