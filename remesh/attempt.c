@@ -136,10 +136,11 @@ static void describe_flip(const Mesh *mesh, EdgeHandle edge, Change *change)
     change->after_count = 2;
 }
 
+/* In any way but by its shape. */
 static bool does_harm(Remesher *remesher, const Change *change)
 {
-    return harms_shape(remesher, change) || harms_strain(remesher, change) ||
-           harms_uvs(remesher, change) || harms_likeness(remesher, change);
+    return harms_strain(remesher, change) || harms_uvs(remesher, change) ||
+           harms_likeness(remesher, change);
 }
 
 Status try_flip(Remesher *remesher, EdgeHandle edge, EdgeHandle *added)
@@ -152,7 +153,8 @@ Status try_flip(Remesher *remesher, EdgeHandle edge, EdgeHandle *added)
     Change change;
     describe_flip(mesh, edge, &change);
     Operation operation = operation_on_edge(mesh, OPERATION_FLIP, edge);
-    if (does_harm(remesher, &change) || !guard_allows(remesher, &operation)) {
+    if ((!remesher->rules.at_tip && harms_shape(remesher, &change)) ||
+        does_harm(remesher, &change) || !guard_allows(remesher, &operation)) {
         return STATUS_OK;
     }
     TRY(operation_begin(remesher, &operation));
@@ -252,9 +254,10 @@ bool placement_is_allowed(Remesher *remesher, const Ring *ring, const Placement 
     Change change;
     describe_move(ring, placement, moved, &change);
     Operation operation = operation_of_move(node, placement);
-    /* A moving mesh is moved only for a cut, and a split mends a long edge later. */
+    /* Only a cut moves the Node of a moving mesh. A split mends a long edge later. */
     return (remesher->moving || !harms_lengths(remesher, &change)) &&
-           !does_harm(remesher, &change) && guard_allows(remesher, &operation);
+           !harms_shape(remesher, &change) && !does_harm(remesher, &change) &&
+           guard_allows(remesher, &operation);
 }
 
 bool move_is_allowed(Remesher *remesher, const Ring *ring, const Slide *slide, Placement *placement)

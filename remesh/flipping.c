@@ -67,7 +67,8 @@ bool wants_flip(const Remesher *remesher, EdgeHandle handle)
     const Vert *tips[2] = {mesh_vert(mesh, mesh_vert_opposite(mesh, edge->faces[0], handle)),
                            mesh_vert(mesh, mesh_vert_opposite(mesh, edge->faces[1], handle))};
     bool wanted = fails_criterion(from, to, tips, remesher->rules.flip_band) ||
-                  ((is_wide_at_rest(from, to, tips[0]) || is_wide_at_rest(from, to, tips[1])) &&
+                  (!remesher->rules.at_tip &&
+                   (is_wide_at_rest(from, to, tips[0]) || is_wide_at_rest(from, to, tips[1])) &&
                    flip_mends_shape(from, to, tips));
     return wanted &&
            metric_length_squared(tips[0], tips[1]) <=

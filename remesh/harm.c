@@ -183,7 +183,7 @@ static bool removes_sliver(Remesher *remesher, const Change *change)
 
 bool harms_strain(Remesher *remesher, const Change *change)
 {
-    return remesher->moving &&
+    return remesher->moving && !remesher->rules.at_tip &&
            worsens(remesher, change, strain_defect, ADDED_STRAIN, ADDED_STRAIN) &&
            !removes_sliver(remesher, change);
 }

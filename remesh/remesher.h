@@ -19,6 +19,7 @@ typedef struct Rules {
     double collapse_below; /* a collapse's new edges must be shorter */
     double crowded_area;   /* only a Node whose Faces are smaller on average goes; 0 for any */
     double flip_band;      /* how far below 0 the opposite angles' cotangents must sum */
+    bool at_tip; /* of a tear: flips go by the criterion alone, and strain refuses nothing */
 } Rules;
 
 typedef struct PendingSplit {

@@ -150,7 +150,7 @@ static Status improve(Remesher *remesher, NodeHandle node, bool may_collapse)
 static Rules rules_of_round(int round)
 {
     double split_above = larger(FIRST_OVERSTEP - round * OVERSTEP_CUT, 1);
-    return (Rules){split_above, MEAN_EDGE, COLLAPSE_BELOW, CROWDED_AREA, FLIP_BAND};
+    return (Rules){split_above, MEAN_EDGE, COLLAPSE_BELOW, CROWDED_AREA, FLIP_BAND, false};
 }
 
 /* The first round visits the patch, and each later one what the one before touched. Nodes of later

@@ -4,11 +4,12 @@
 #include "mesh/adjacency.h"
 
 /* The stress in a tip's own Faces tells more of their shapes than of the load, so the pull is a
- * mean over this many lengths of its Edges. */
-static const double PULL_REACH = 3;
+ * mean over this many lengths of its Edges ... */
+static const double PULL_EDGES = 3;
+/* ... or this share of the cloth's size. A fast tear disturbs the stress nearer than that. */
+static const double PULL_SHARE = 0.1;
 
 enum {
-    MOST_PULL_FACES = 256,
     PULL_ITERATIONS = 32
 };
 
@@ -122,20 +123,13 @@ static double nearness(const Mesh *mesh, FaceHandle face, Vec3 centre, double re
     return square(larger(1 - vec3_length_squared(offset) / square(reach), 0));
 }
 
-typedef struct Patch {
-    FaceHandle faces[MOST_PULL_FACES];
-    int count;
-} Patch;
-
-static void patch_add(Patch *patch, FaceHandle face)
+static Status reach_face(Flood *flood, FaceHandle face)
 {
-    bool is_new = HANDLE_IS_SET(face) && patch->count < MOST_PULL_FACES;
-    for (int i = 0; i < patch->count && is_new; i++) {
-        is_new = patch->faces[i].index != face.index;
+    if (!HANDLE_IS_SET(face) || flood->reached.items[face.index]) {
+        return STATUS_OK;
     }
-    if (is_new) {
-        patch->faces[patch->count++] = face;
-    }
+    flood->reached.items[face.index] = true;
+    return array_push(&flood->faces, face);
 }
 
 /* By power iteration, from the column that is largest. */
@@ -150,22 +144,25 @@ static Vec3 largest_axis(Sym3 tensor)
     return axis;
 }
 
-Vec3 pull_at(const Cloth *cloth, const Mesh *mesh, NodeHandle node)
+Status pull_at(const Cloth *cloth, const Mesh *mesh, NodeHandle node, Flood *flood, Vec3 *pull)
 {
     Vec3 centre = mesh_node(mesh, node)->position;
-    double reach = PULL_REACH * mean_edge_at(mesh, node);
-    Patch patch = {.count = 0};
+    double reach = larger(PULL_EDGES * mean_edge_at(mesh, node),
+                          PULL_SHARE * sqrt(reference_rest_area(cloth->reference)));
+    flood->faces.count = 0;
+    TRY(array_resize_zeroed(&flood->reached, mesh->faces.slots));
     FOR_EACH_FACE_SPOKE (mesh, node, spoke) {
-        patch_add(&patch, spoke.face);
+        TRY(reach_face(flood, spoke.face));
     }
     Sym3 sum = {0};
-    for (int next = 0; next < patch.count; next++) {
-        FaceHandle face = patch.faces[next];
+    for (int next = 0; next < flood->faces.count; next++) {
+        FaceHandle face = flood->faces.items[next];
         double weight = nearness(mesh, face, centre, reach);
         sum = sym3_add(sum, sym3_scale(tension_of(cloth, mesh, face), weight));
         for (int side = 0; side < 3 && weight > 0; side++) {
-            patch_add(&patch, mesh_face_across(mesh, face, side));
+            TRY(reach_face(flood, mesh_face_across(mesh, face, side)));
         }
     }
-    return largest_axis(sum);
+    *pull = largest_axis(sum);
+    return STATUS_OK;
 }

@@ -16,5 +16,11 @@ typedef ARRAY(NodeStrain) NodeStrainArray;
 Status strain_of_nodes(const Mesh *mesh, NodeStrainArray *strains);
 NodeStrain strain_at(const Mesh *mesh, NodeHandle node);
 
+/* Working memory. A zeroed Flood is ready. */
+typedef struct Flood {
+    ARRAY(FaceHandle) faces;
+    ByteArray reached; /* by Face slot */
+} Flood;
+
 /* The direction in the world of the largest stress round a Node, of unit length. */
-Vec3 pull_at(const Cloth *cloth, const Mesh *mesh, NodeHandle node);
+Status pull_at(const Cloth *cloth, const Mesh *mesh, NodeHandle node, Flood *flood, Vec3 *pull);

@@ -41,6 +41,8 @@ typedef struct Round {
 void tearing_free(Tearing *tearing)
 {
     array_free(&tearing->strains);
+    array_free(&tearing->flood.faces);
+    array_free(&tearing->flood.reached);
     array_free(&tearing->tips);
     array_free(&tearing->starts);
     array_free(&tearing->threads);
@@ -161,8 +163,9 @@ static Status survey(Round *round, bool *is_due)
 /* Cuts on in a straight line while the cloth ahead is overloaded already. */
 static Status tear_from(Round *round, NodeHandle node, bool *tore)
 {
-    Vec3 pull = pull_at(round->cloth, round->mesh, node);
+    Vec3 pull;
     Cut cut;
+    TRY(pull_at(round->cloth, round->mesh, node, &round->tearing->flood, &pull));
     TRY(cut_node(round->tearing->remesher, node, pull, &cut));
     *tore = cut.done;
     round->tore |= cut.done;

@@ -14,6 +14,7 @@ typedef struct Tearing {
     int rounds;     /* in this frame, for the watcher */
     double seconds; /* spent in this frame */
     NodeStrainArray strains;
+    Flood flood;
     KeyedArray tips;   /* Node slots, the most strained first */
     KeyedArray starts; /* likewise, of Nodes where a new tear may start */
     ARRAY(EdgeHandle) threads;

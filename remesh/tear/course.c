@@ -10,10 +10,19 @@ static const double LEAST_FROM_BOUNDARY = 0.7;
 /* Radians: it follows a seam that runs within this of its course. */
 static const double SEAM_CAPTURE = 0.7;
 
-/* Shares of an edge. Nearer to an end than the first, a split makes slivers; nearer than the
- * second, the end is as good as on the cut. */
+/* Radians. An Edge within the first of the course will do; within the second, it is better than a
+ * split. */
+static const double ON_COURSE = 0.02;
+static const double NEARLY_ON_COURSE = 0.15;
+
+/* A split that leaves less than this share of an edge, and of the cut, makes slivers. */
 static const double LEAST_PIECE = 0.3;
-static const double NEGLIGIBLE_PIECE = 0.02;
+
+/* Without flaws a tear looks cut with scissors. They are waves of 2 to 6 cm that never line up, in
+ * radians a metre, and each is as steep as this. */
+static const Vec3 FLAW_WAVES[] = {{293, 71, 113},  {-89, 277, 47},  {59, -97, 263},
+                                  {139, 127, -53}, {-101, 61, 149}, {83, -67, 31}};
+static const double FLAW_SLOPE = 0.3;
 
 static double angle_between(Vec3 a, Vec3 b)
 {
@@ -42,6 +51,23 @@ bool dial_of(const Mesh *mesh, NodeHandle node, FaceHandle face, Dial *dial)
     return true;
 }
 
+static int face_at(const Dial *dial, double angle)
+{
+    int face = 0;
+    while (face + 1 < dial->fan.count && dial->angles[face + 1] < angle) {
+        face++;
+    }
+    return face;
+}
+
+/* By the law of sines. */
+static double share_of_far_side(const Dial *dial, int face, const Vec3 sides[2], double angle)
+{
+    double before = vec3_length(sides[0]) * sin(angle - dial->angles[face]);
+    double after = vec3_length(sides[1]) * sin(dial->angles[face + 1] - angle);
+    return before / (before + after);
+}
+
 /* Infinite if the plane does not pass through this Face. */
 static double crossing_in(const Mesh *mesh, const Dial *dial, int face, Vec3 pull)
 {
@@ -59,6 +85,29 @@ static double crossing_in(const Mesh *mesh, const Dial *dial, int face, Vec3 pul
            angle_between(sides[0], vec3_lerp(sides[0], sides[1], first / (first - last)));
 }
 
+/* m: how far the cloth's flaws draw a tear aside at a rest point. */
+static double flaw_at(Vec3 point)
+{
+    double offset = 0;
+    for (int wave = 0; wave < ARRAY_LENGTH(FLAW_WAVES); wave++) {
+        offset +=
+            FLAW_SLOPE * sin(vec3_dot(FLAW_WAVES[wave], point)) / vec3_length(FLAW_WAVES[wave]);
+    }
+    return offset;
+}
+
+/* The turn that makes up the change of that offset over the cut. These cancel along a tear, so it
+ * is ragged but keeps its course. */
+static double swerve_at(const Mesh *mesh, const Dial *dial, double angle)
+{
+    int face = face_at(dial, angle);
+    Vec3 sides[2];
+    rest_sides_of(mesh, dial->fan.spokes[face], sides);
+    Vec3 start = mesh_rest_of(mesh, dial->fan.spokes[face].vert);
+    Vec3 way = vec3_lerp(sides[0], sides[1], share_of_far_side(dial, face, sides, angle));
+    return atan((flaw_at(vec3_add(start, way)) - flaw_at(start)) / vec3_length(way));
+}
+
 bool course_across(const Mesh *mesh, const Dial *dial, Vec3 pull, double *angle)
 {
     double middle = dial_span(dial) / 2;
@@ -71,6 +120,7 @@ bool course_across(const Mesh *mesh, const Dial *dial, Vec3 pull, double *angle)
         return false;
     }
     if (!dial->fan.closed) {
+        *angle += swerve_at(mesh, dial, *angle);
         bool is_tip = mesh_node(mesh, dial->fan.node)->flags & NODE_TIP;
         double play = is_tip ? SHARPEST_TURN : larger(middle - LEAST_FROM_BOUNDARY, 0);
         *angle = clamped(*angle, middle - play, middle + play);
@@ -107,27 +157,24 @@ static NodeHandle nearest_spoke(const Mesh *mesh, const Dial *dial, double angle
 typedef struct Exit {
     EdgeHandle edge;
     double fraction; /* from the Edge's first Vert */
-    double piece;    /* the share of the Edge from there to its nearer end */
+    double margin;   /* the fraction at each end within which a split would make a sliver */
     NodeHandle near; /* that end */
     bool is_pinned;  /* either end is */
 } Exit;
 
 static Exit exit_at(const Mesh *mesh, const Dial *dial, double angle)
 {
-    int index = 0;
-    while (index + 1 < dial->fan.count && dial->angles[index + 1] < angle) {
-        index++;
-    }
+    int index = face_at(dial, angle);
     Spoke spoke = dial->fan.spokes[index];
     Vec3 sides[2];
     rest_sides_of(mesh, spoke, sides);
-    double before = vec3_length(sides[0]) * sin(angle - dial->angles[index]);
-    double after = vec3_length(sides[1]) * sin(dial->angles[index + 1] - angle);
+    double share = share_of_far_side(dial, index, sides, angle);
     const Face *face = mesh_face(mesh, spoke.face);
     Exit exit = {.edge = face->edges[next_corner(face_side_of(face, spoke.edge))]};
     const VertHandle *ends = mesh_edge(mesh, exit.edge)->verts;
-    exit.fraction = (ends[0].index == spoke.far.index ? before : after) / (before + after);
-    exit.piece = smaller(exit.fraction, 1 - exit.fraction);
+    exit.fraction = ends[0].index == spoke.far.index ? share : 1 - share;
+    double cut_length = vec3_length(vec3_lerp(sides[0], sides[1], share));
+    exit.margin = LEAST_PIECE * smaller(cut_length / vec3_distance(sides[0], sides[1]), 1);
     exit.near = mesh_node_of(mesh, ends[exit.fraction > 0.5]);
     for (int end = 0; end < 2; end++) {
         exit.is_pinned |= mesh_node(mesh, mesh_node_of(mesh, ends[end]))->pin != NO_PIN;
@@ -135,40 +182,36 @@ static Exit exit_at(const Mesh *mesh, const Dial *dial, double angle)
     return exit;
 }
 
-/* The cut may take the Edge to the near end whether or not that has moved. */
-static Status bring_near_end(Remesher *remesher, const Exit *exit)
+static bool may_bring_near_end(Remesher *remesher, const Exit *exit, Placement *placement)
 {
     Ring ring;
-    Placement placement;
-    if (exit->piece < NEGLIGIBLE_PIECE || !ring_gather(remesher->mesh, exit->near, &ring) ||
-        ring.fixed || ring.on_line || HANDLE_IS_SET(ring.thread) ||
-        !place_split(remesher, exit->edge, exit->fraction, &placement) ||
-        !placement_is_allowed(remesher, &ring, &placement)) {
-        return STATUS_OK;
-    }
-    return do_move(remesher, exit->near, &placement);
+    return smaller(exit->fraction, 1 - exit->fraction) < LEAST_PIECE &&
+           ring_gather(remesher->mesh, exit->near, &ring) && !ring.fixed && !ring.on_line &&
+           !HANDLE_IS_SET(ring.thread) &&
+           place_split(remesher, exit->edge, exit->fraction, placement) &&
+           placement_is_allowed(remesher, &ring, placement);
 }
 
 Status course_lay_edge(Remesher *remesher, const Dial *dial, double angle, NodeHandle *far)
 {
     const Mesh *mesh = remesher->mesh;
     *far = nearest_spoke(mesh, dial, angle, SEAM_CAPTURE, EDGE_SEWN);
+    *far = HANDLE_IS_SET(*far) ? *far : nearest_spoke(mesh, dial, angle, ON_COURSE, 0);
     if (HANDLE_IS_SET(*far)) {
         return STATUS_OK;
     }
     Exit exit = exit_at(mesh, dial, angle);
-    *far = nearest_spoke(mesh, dial, angle, PI / 2, 0);
-    if (exit.is_pinned) {
-        return STATUS_OK;
-    }
-    if (exit.piece < LEAST_PIECE &&
-        !edge_is_boundary(mesh_edge(mesh, mesh_edge_between(mesh, dial->fan.node, exit.near)))) {
+    Placement placement;
+    if (!exit.is_pinned && may_bring_near_end(remesher, &exit, &placement)) {
         *far = exit.near;
-        return bring_near_end(remesher, &exit);
+        return do_move(remesher, exit.near, &placement);
     }
-    NodeHandle added[2];
-    TRY(try_split_with_partner(remesher, exit.edge,
-                               clamped(exit.fraction, LEAST_PIECE, 1 - LEAST_PIECE), false, added));
-    *far = HANDLE_IS_SET(added[0]) ? added[0] : *far;
+    *far = nearest_spoke(mesh, dial, angle, NEARLY_ON_COURSE, 0);
+    NodeHandle added[2] = {0};
+    if (!exit.is_pinned && !HANDLE_IS_SET(*far)) {
+        double fraction = clamped(exit.fraction, exit.margin, 1 - exit.margin);
+        TRY(try_split_with_partner(remesher, exit.edge, fraction, true, added));
+    }
+    *far = HANDLE_IS_SET(added[0]) ? added[0] : nearest_spoke(mesh, dial, angle, PI / 2, 0);
     return STATUS_OK;
 }

@@ -2,17 +2,20 @@
 
 #include "remesh/tear/course.h"
 #include "remesh/tear/parting.h"
+#include "remesh/tear/tip.h"
+
+/* Shape is all that counts at a tip, since a cut cannot find its way through a sliver. */
+static const Rules CUTTING_RULES = {.split_above = INFINITY, .flip_band = 0.05, .at_tip = true};
 
 /* Radians of cloth round a Node of the outline that make it a notch. */
 static const double NOTCH_SPAN = 4;
 
-/* A mesh that is never remeshed has no sizing. Flips then judge plain shapes, and by a length that
- * no edge reaches. */
+/* A mesh that is never remeshed has no sizing. Flips then judge plain shapes. */
 static void size_plainly(Remesher *remesher)
 {
     Mesh *mesh = remesher->mesh;
     FOR_EACH_VERT (mesh, vert) {
-        mesh_vert(mesh, vert)->sizing = sym3_isotropic(0.01 / remesher->reference->rest_area);
+        mesh_vert(mesh, vert)->sizing = sym3_isotropic(1);
     }
 }
 
@@ -20,6 +23,7 @@ Status cuts_begin(Remesher *remesher, const RemeshJob *job, Error *error)
 {
     TRY(begin_job(remesher, job, true, error));
     remesher->flips.count = 0;
+    remesher->rules = CUTTING_RULES;
     if (job->settings.mode == REMESH_OFF) {
         size_plainly(remesher);
     }
@@ -47,25 +51,6 @@ bool node_is_notch(const Mesh *mesh, NodeHandle node)
     FaceHandle face = first_face_of(mesh, node);
     return HANDLE_IS_SET(face) && dial_of(mesh, node, face, &dial) && !dial.fan.closed &&
            dial_span(&dial) > NOTCH_SPAN;
-}
-
-/* Mends the shapes round a Node, and gives a dynamic mesh its finest edges there. */
-static Status refine_around(Remesher *remesher, NodeHandle node)
-{
-    const Mesh *mesh = remesher->mesh;
-    RemeshSettings settings = remesher->job->settings;
-    remesher->splits.count = 0;
-    if (settings.mode == REMESH_DYNAMIC) {
-        FOR_EACH_VERT_OF_NODE (mesh, node, vert) {
-            mesh_vert(mesh, vert)->sizing = sym3_isotropic(1 / square(settings.min_edge));
-        }
-        FOR_EACH_SPOKE (mesh, node, spoke) {
-            TRY(queue_split_if_long(remesher, spoke.edge));
-        }
-    }
-    TRY(queue_flips_around(remesher, node));
-    TRY(flip_until_stable(remesher));
-    return settings.mode == REMESH_DYNAMIC ? split_long_edges(remesher) : STATUS_OK;
 }
 
 /* Finds two fans that meet only at the Node. */
