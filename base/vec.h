@@ -157,6 +157,10 @@ static inline Vec3 triangle_normal(Vec3 a, Vec3 b, Vec3 c)
 {
     return vec3_unit(triangle_cross(a, b, c));
 }
+static inline Vec3 triangle_centre(const Vec3 corners[3])
+{
+    return vec3_scale(vec3_add(vec3_add(corners[0], corners[1]), corners[2]), 1.0 / 3);
+}
 static inline double triangle_area(Vec3 a, Vec3 b, Vec3 c)
 {
     return vec3_length(triangle_cross(a, b, c)) / 2;

@@ -69,6 +69,8 @@ Status input_set_ints(SceneInputArray *inputs, const char *object, PleatInts arr
         return REPLACE(object, &input->file.polygons.sizes, values, count, error);
     case PLEAT_THREAD_NODES:
         return REPLACE(object, &input->file.surface.threads, values, count, error);
+    case PLEAT_TETRAHEDRON_NODES:
+        return REPLACE(object, &input->tetrahedra, values, count, error);
     case PLEAT_KEPT_EDGES:
         return REPLACE(object, &input->marks.kept_edges, values, count, error);
     default:

@@ -3,12 +3,15 @@
 #include <limits.h>
 #include <string.h>
 
+#include "mesh/islands.h"
+
 typedef enum Part {
     PART_NONE = 0,
     PART_SHAPE = 1,
     PART_SOURCES = 2,
     PART_INPUT_SHAPE = 4,
     PART_THREADS = 8,
+    PART_INSIDE = 16,
 } Part;
 
 enum {
@@ -42,6 +45,9 @@ static Part part_of_ints(PleatInts array)
         return PART_SOURCES;
     case PLEAT_THREAD_NODES:
         return PART_THREADS;
+    case PLEAT_ISLANDS:
+    case PLEAT_TETRAHEDRON_NODES:
+        return PART_INSIDE;
     default:
         return PART_NONE;
     }
@@ -49,7 +55,7 @@ static Part part_of_ints(PleatInts array)
 
 static bool outline_has(const char *object, Part part)
 {
-    return strncmp(object, "cloths.", strlen("cloths.")) == 0 && (part & OUTLINE_PARTS);
+    return strncmp(object, "solids.", strlen("solids.")) == 0 || (part & OUTLINE_PARTS);
 }
 
 bool outline_has_doubles(const char *object, PleatDoubles array)
@@ -65,24 +71,25 @@ bool outline_has_ints(const char *object, PleatInts array)
 void frame_arrays_free(FrameArrays *arrays)
 {
     for (int index = 0; index < arrays->count; index++) {
-        ClothArrays *cloth = &arrays->items[index];
-        shape_free(&cloth->shape);
-        shape_free(&cloth->input_shape);
-        surface_free(&cloth->threaded);
-        corner_sources_free(&cloth->sources);
+        ObjectArrays *own = &arrays->items[index];
+        shape_free(&own->shape);
+        shape_free(&own->input_shape);
+        surface_free(&own->threaded);
+        corner_sources_free(&own->sources);
+        inside_free(&own->inside);
     }
     array_free(arrays);
 }
 
 void frame_arrays_forget(FrameArrays *arrays)
 {
-    for (int cloth = 0; cloth < arrays->count; cloth++) {
-        arrays->items[cloth].made = 0;
+    for (int index = 0; index < arrays->count; index++) {
+        arrays->items[index].made = 0;
     }
 }
 
-static Status make_part(const Scene *scene, const State *state, int cloth, Part part,
-                        ClothArrays *arrays)
+static Status make_cloth_part(const Scene *scene, const State *state, int cloth, Part part,
+                              ObjectArrays *arrays)
 {
     const Reference *reference = scene->model.cloths.items[cloth].reference;
     const Mesh *mesh = &state->meshes.items[cloth];
@@ -95,29 +102,63 @@ static Status make_part(const Scene *scene, const State *state, int cloth, Part 
         return shape_from_input(&arrays->input_shape, scene, state, cloth);
     case PART_THREADS:
         return reference_export_mesh(reference, mesh, &arrays->threaded);
+    case PART_INSIDE:
+        return mesh_find_islands(mesh, &arrays->inside.islands, NULL);
     default:
         return STATUS_OK;
     }
 }
 
-static Status find_cloth(FrameArrays *arrays, const Scene *scene, const State *state,
-                         const char *object, Part part, ClothArrays **found, Error *error)
+static Status make_solid_part(const Scene *scene, const State *state, int solid, Part part,
+                              ObjectArrays *arrays)
 {
-    const SceneInput *input = scene_inputs_find(&scene->inputs, object);
-    int cloth = input ? (int)(input - scene->inputs.items) : INT_MAX;
-    if (cloth >= state->meshes.count) {
-        return FAIL(error, STATUS_BAD_INPUT, "%s: is not one of the scene's %d cloths", object,
-                    state->meshes.count);
+    const SolidState *own = &state->solids.items[solid];
+    switch (part) {
+    case PART_SHAPE:
+        TRY(shape_from_solid(&arrays->shape, scene, state, solid));
+        return shape_add_inner_nodes(&arrays->shape, own);
+    case PART_SOURCES:
+        return find_solid_sources(&scene->solid_origins.items[solid], &own->mesh, &arrays->sources);
+    case PART_INPUT_SHAPE:
+        return shape_from_solid_input(&arrays->input_shape, scene, state, solid);
+    case PART_INSIDE:
+        return inside_find(&arrays->inside, &arrays->shape, own);
+    default:
+        return STATUS_OK;
     }
-    if (arrays->count == 0) {
-        TRY(array_resize_zeroed(arrays, state->meshes.count));
+}
+
+static Status make_part(const Scene *scene, const State *state, int object, Part part,
+                        ObjectArrays *arrays)
+{
+    int solid = object - scene->model.cloths.count;
+    if (solid >= 0 && part == PART_INSIDE) {
+        TRY(make_part(scene, state, object, PART_SHAPE, arrays));
     }
-    *found = &arrays->items[cloth];
-    if (!((*found)->made & part)) {
-        TRY(make_part(scene, state, cloth, part, *found));
-        (*found)->made |= part;
+    if (!(arrays->made & part)) {
+        TRY(solid < 0 ? make_cloth_part(scene, state, object, part, arrays)
+                      : make_solid_part(scene, state, solid, part, arrays));
+        arrays->made |= part;
     }
     return STATUS_OK;
+}
+
+static Status find_arrays(FrameArrays *arrays, const Scene *scene, const State *state,
+                          const char *object, Part part, ObjectArrays **found, Error *error)
+{
+    const Model *model = &scene->model;
+    const SceneInput *input = scene_inputs_find(&scene->inputs, object);
+    int index = input ? (int)(input - scene->inputs.items) : INT_MAX;
+    if (index >= model_soft_count(model)) {
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: is not one of the scene's %d cloths and %d solids", object,
+                    model->cloths.count, model->solids.count);
+    }
+    if (arrays->count == 0) {
+        TRY(array_resize_zeroed(arrays, model_soft_count(model)));
+    }
+    *found = &arrays->items[index];
+    return make_part(scene, state, index, part, *found);
 }
 
 static Status fail_unknown_array(const char *object, int array, Error *error)
@@ -134,21 +175,21 @@ Status frame_get_doubles(FrameArrays *arrays, const Scene *scene, const State *s
                          const char *object, PleatDoubles array, const double **values,
                          size_t *count, Error *error)
 {
-    ClothArrays *cloth = NULL;
-    TRY(find_cloth(arrays, scene, state, object, part_of_doubles(array), &cloth, error));
+    ObjectArrays *own = NULL;
+    TRY(find_arrays(arrays, scene, state, object, part_of_doubles(array), &own, error));
     switch (array) {
     case PLEAT_POSITIONS:
-        return GIVE(cloth->shape.surface.positions, values, count);
+        return GIVE(own->shape.surface.positions, values, count);
     case PLEAT_UVS:
-        return GIVE(cloth->shape.surface.uvs, values, count);
+        return GIVE(own->shape.surface.uvs, values, count);
     case PLEAT_VELOCITIES:
-        return GIVE(cloth->shape.velocities, values, count);
+        return GIVE(own->shape.velocities, values, count);
     case PLEAT_SOURCE_WEIGHTS:
-        return GIVE(cloth->sources.weights, values, count);
+        return GIVE(own->sources.weights, values, count);
     case PLEAT_INPUT_POSITIONS:
-        return GIVE(cloth->input_shape.surface.positions, values, count);
+        return GIVE(own->input_shape.surface.positions, values, count);
     case PLEAT_INPUT_VELOCITIES:
-        return GIVE(cloth->input_shape.velocities, values, count);
+        return GIVE(own->input_shape.velocities, values, count);
     default:
         return fail_unknown_array(object, (int)array, error);
     }
@@ -158,17 +199,21 @@ Status frame_get_ints(FrameArrays *arrays, const Scene *scene, const State *stat
                       const char *object, PleatInts array, const int32_t **values, size_t *count,
                       Error *error)
 {
-    ClothArrays *cloth = NULL;
-    TRY(find_cloth(arrays, scene, state, object, part_of_ints(array), &cloth, error));
+    ObjectArrays *own = NULL;
+    TRY(find_arrays(arrays, scene, state, object, part_of_ints(array), &own, error));
     switch (array) {
     case PLEAT_CORNER_NODES:
-        return GIVE(cloth->shape.surface.faces, values, count);
+        return GIVE(own->shape.surface.faces, values, count);
     case PLEAT_CORNER_UVS:
-        return GIVE(cloth->shape.surface.face_uvs, values, count);
+        return GIVE(own->shape.surface.face_uvs, values, count);
     case PLEAT_THREAD_NODES:
-        return GIVE(cloth->threaded.threads, values, count);
+        return GIVE(own->threaded.threads, values, count);
     case PLEAT_SOURCE_CORNERS:
-        return GIVE(cloth->sources.corners, values, count);
+        return GIVE(own->sources.corners, values, count);
+    case PLEAT_ISLANDS:
+        return GIVE(own->inside.islands, values, count);
+    case PLEAT_TETRAHEDRON_NODES:
+        return GIVE(own->inside.tetrahedron_nodes, values, count);
     default:
         return fail_unknown_array(object, (int)array, error);
     }

@@ -3,19 +3,21 @@
 
 #include "modifier/pleat.h"
 #include "scene/corner_sources.h"
-#include "scene/export/shape.h"
+#include "scene/export/inside.h"
 
-/* One cloth in one frame. Each part is made when it is first asked for, and then stays put. */
-typedef struct ClothArrays {
+/* One cloth or solid in one frame. Each part is made when it is first asked for, and then stays
+ * put. */
+typedef struct ObjectArrays {
     unsigned made; /* a bit for each part */
     Shape shape;
     Shape input_shape;
     Surface threaded;
     CornerSources sources;
-} ClothArrays;
+    Inside inside; /* a cloth has only islands */
+} ObjectArrays;
 
 /* Zeroed, it has none. */
-typedef ARRAY(ClothArrays) FrameArrays;
+typedef ARRAY(ObjectArrays) FrameArrays;
 
 void frame_arrays_free(FrameArrays *arrays);
 /* Before another frame of the same scene. Keeps the memory. */

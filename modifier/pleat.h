@@ -106,8 +106,9 @@ PLEAT_API PleatStatus pleat_seek(Pleat *pleat, int frame);
 /* Ends the run: writes the report into its directory, if it has one, and unlocks that. */
 PLEAT_API PleatStatus pleat_finish(Pleat *pleat);
 
-/* These give a cloth as it is now, in triangles. `count` is of numbers. They are the library's,
- * and last until the next pleat_advance, pleat_seek or pleat_finish. */
+/* These give a cloth or a solid's surface as it is now, in triangles. A solid's inner nodes come
+ * after all those of its surface. `count` is of numbers. They are the library's, and last until the
+ * next pleat_advance, pleat_seek or pleat_finish. */
 PLEAT_API PleatStatus pleat_get_doubles(Pleat *pleat, const char *object, PleatDoubles array,
                                         const double **values, size_t *count);
 PLEAT_API PleatStatus pleat_get_ints(Pleat *pleat, const char *object, PleatInts array,

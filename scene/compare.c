@@ -102,6 +102,9 @@ static const char *changed_part(const SceneInput *before, const SceneInput *now)
         !ARE_ALIKE(a->polygons.corners, b->polygons.corners)) {
         return "faces";
     }
+    if (!ARE_ALIKE(before->tetrahedra, now->tetrahedra)) {
+        return "tetrahedra";
+    }
     if (!ARE_ALIKE(a->polygons.uvs, b->polygons.uvs) ||
         !ARE_ALIKE(a->polygons.corner_uvs, b->polygons.corner_uvs)) {
         return "UVs";

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* For each of the input's triangles, the corners of its polygon that it was cut from. */
-static Status find_triangle_corners(const ObjFile *input, TriangleArray *triangles)
+Status find_triangle_corners(const ObjFile *input, TriangleArray *triangles)
 {
     const Polygons *polygons = &input->polygons;
     TRY(array_resize_zeroed(triangles, input->surface.faces.count));
@@ -70,6 +69,8 @@ void corner_sources_free(CornerSources *sources)
     array_free(&sources->weights);
     array_free(&sources->triangles);
     array_free(&sources->verts);
+    array_free(&sources->side_ends);
+    face_tree_free(&sources->tree);
 }
 
 Status find_corner_sources(const ClothOrigin *origin, const Reference *reference, const Mesh *mesh,

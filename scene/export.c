@@ -53,8 +53,8 @@ Status export_check_outputs(const ExportJob *job, Error *error)
 static Status write_obj(ExportWork *work, int frame)
 {
     work->objects.count = 0;
-    for (int cloth = 0; cloth < work->shapes.count; cloth++) {
-        const Shape *shape = &work->shapes.items[cloth];
+    for (int object = 0; object < work->shapes.count; object++) {
+        const Shape *shape = &work->shapes.items[object];
         TRY(array_push(&work->objects, (ObjObject){shape->name, &shape->surface, shape->polygons}));
     }
     Path path;
@@ -67,11 +67,11 @@ static Status export_frame(ExportWork *work, int frame)
     const ExportJob *job = work->job;
     TRY(cancel_poll(job->cancel, work->error));
     TRY(cache_read_frame(&work->cache, frame, &work->state, NULL, NULL, work->error));
-    for (int cloth = 0; cloth < work->shapes.count; cloth++) {
-        Shape *shape = &work->shapes.items[cloth];
+    for (int object = 0; object < work->shapes.count; object++) {
+        Shape *shape = &work->shapes.items[object];
         TRY(job->original_topology
-                ? shape_from_input(shape, &work->cache.scene, &work->state, cloth)
-                : shape_from_mesh(shape, &work->cache.scene, &work->state, cloth));
+                ? shape_from_input(shape, &work->cache.scene, &work->state, object)
+                : shape_from_mesh(shape, &work->cache.scene, &work->state, object));
     }
     if (job->obj_directory) {
         TRY(write_obj(work, frame));
@@ -118,7 +118,7 @@ static Status export_frames(ExportWork *work, WarningArray *warnings)
     if (job->obj_directory) {
         TRY(folder_make(job->obj_directory, work->error));
     }
-    TRY(array_resize_zeroed(&work->shapes, work->cache.scene.model.cloths.count));
+    TRY(array_resize_zeroed(&work->shapes, model_soft_count(&work->cache.scene.model)));
     for (int frame = 0; frame < work->cache.frame_count; frame++) {
         TRY(export_frame(work, frame));
     }
@@ -133,8 +133,8 @@ Status export_run(const ExportJob *job, int *frames, WarningArray *warnings, Err
     ExportWork work = {.job = job, .error = error, .usd = {.error = error}};
     Status status = export_frames(&work, warnings);
     *frames = work.cache.frame_count;
-    for (int cloth = 0; cloth < work.shapes.count; cloth++) {
-        shape_free(&work.shapes.items[cloth]);
+    for (int object = 0; object < work.shapes.count; object++) {
+        shape_free(&work.shapes.items[object]);
     }
     array_free(&work.shapes);
     array_free(&work.objects);

@@ -173,8 +173,13 @@ static Status read_mesh_file(const Field *item, const char *path, SceneInput *in
     SolidMesh mesh = {0};
     TRY(gmsh_read(path, &mesh, item->error));
     input->file.surface.positions = mesh.positions;
-    input->tetrahedra = mesh.tetrahedra;
-    return STATUS_OK;
+    Status status = array_resize(&input->tetrahedra, mesh.tetrahedra.count);
+    for (int index = 0; index < input->tetrahedra.count; index++) {
+        memcpy(input->tetrahedra.items[index].nodes, mesh.tetrahedra.items[index].nodes,
+               sizeof(InputTetrahedron));
+    }
+    array_free(&mesh.tetrahedra);
+    return status;
 }
 
 static Status read_files(const Field *item, int frames, SceneInput *input, Error *name)

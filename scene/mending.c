@@ -5,9 +5,9 @@
 #define HASH_ARRAY(array, seed)                                                                    \
     XXH3_64bits_withSeed((array).items, (array).count * sizeof *(array).items, seed)
 
-uint64_t mending_checksum(const Surface *input, double merge_distance)
+uint64_t mending_checksum(const Surface *input, double length)
 {
-    uint64_t checksum = XXH3_64bits(&merge_distance, sizeof merge_distance);
+    uint64_t checksum = XXH3_64bits(&length, sizeof length);
     checksum = HASH_ARRAY(input->positions, checksum);
     checksum = HASH_ARRAY(input->faces, checksum);
     checksum = HASH_ARRAY(input->uvs, checksum);

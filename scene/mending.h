@@ -11,7 +11,8 @@ typedef struct Mending {
     Mended mended;
 } Mending;
 
-uint64_t mending_checksum(const Surface *input, double merge_distance);
+/* Of a surface, and the length that it is merged or filled by. */
+uint64_t mending_checksum(const Surface *input, double length);
 
 /* Replaces the mending of `input` with the earlier one, if that is sound and has its checksum. */
 Status mending_recall(Mending *mending, const Mending *earlier, const Surface *input);

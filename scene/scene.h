@@ -30,7 +30,9 @@ typedef struct SolidOrigin {
     char name[OBJECT_NAME_BYTES]; /* in exported files: "solid_0" */
     const SceneInput *input;      /* as read: tetrahedra, or else a surface to fill */
     Surface placed;               /* the input's positions and faces after `transform` */
-    IntArray node_of; /* for each input position, the mesh's node or -1; empty if it was filled */
+    IntArray node_of;  /* for each input position, the mesh's node or -1; empty if it was filled */
+    bool is_mirrored;  /* by `transform` */
+    uint64_t checksum; /* of what was filled */
 } SolidOrigin;
 
 /* A zeroed Scene is empty. It owns all that it points to. */

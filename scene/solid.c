@@ -1,6 +1,7 @@
 /* Reads one of a scene's solids. */
 #include <stdio.h>
 
+#include "mesh/advice.h"
 #include "mesh/solid/fill.h"
 #include "mesh/solid/repair.h"
 #include "scene/reader.h"
@@ -45,18 +46,44 @@ static Status take_tetrahedra(const SceneReader *reader, const Field *item, cons
         return FIELD_FAIL(&edge, "is for filling a surface, but %s has tetrahedra already", name);
     }
     TRY(array_copy(&mesh->positions, &origin->placed.positions));
-    TRY(array_copy(&mesh->tetrahedra, &origin->input->tetrahedra));
+    for (int index = 0; index < origin->input->tetrahedra.count; index++) {
+        TRY(solid_mesh_add(mesh, origin->input->tetrahedra.items[index].nodes));
+        if (origin->is_mirrored) {
+            tetrahedron_turn_over(&mesh->tetrahedra.items[index]);
+        }
+    }
     TRY(field_blame(item, solid_mesh_repair(mesh, name, &reader->scene->warnings, item->error)));
     return solid_mesh_compact(mesh, &origin->node_of);
 }
 
+/* A run keeps its tetrahedra, so that it goes on with a version that would fill in another way. */
+static Status prefer_earlier_fill(const SceneSource *source, const SolidOrigin *origin,
+                                  SolidMesh *mesh)
+{
+    const SceneInput *earlier = scene_inputs_find(
+        source->earlier ? source->earlier : &source->given, origin->input->object);
+    Error unused;
+    if (!earlier || earlier->filled.checksum != origin->checksum ||
+        earlier->filled.mesh.tetrahedra.count == 0 ||
+        solid_mesh_validate(&earlier->filled.mesh, &unused) != STATUS_OK) {
+        return STATUS_OK;
+    }
+    TRY(solid_mesh_copy(mesh, &earlier->filled.mesh));
+    IntArray node_of = {0};
+    Status status = solid_mesh_compact(mesh, &node_of);
+    array_free(&node_of);
+    return status;
+}
+
 static Status fill_surface(const SceneReader *reader, const Field *item, const char *name,
-                           const SolidOrigin *origin, SolidMesh *mesh)
+                           SolidOrigin *origin, SolidMesh *mesh)
 {
     double edge = DEFAULT_EDGE_SHARE * sqrt(surface_area(&origin->placed));
     TRY(field_number(item, "edge", EDGE_RANGE, &edge));
-    return field_blame(item, surface_fill(&origin->placed, edge, name, (Cancel){0}, mesh,
-                                          &reader->scene->warnings, item->error));
+    TRY(field_blame(item, surface_fill(&origin->placed, edge, name, (Cancel){0}, mesh,
+                                       &reader->scene->warnings, item->error)));
+    origin->checksum = mending_checksum(&origin->placed, edge);
+    return prefer_earlier_fill(reader->source, origin, mesh);
 }
 
 static Status read_solid_mesh(const SceneReader *reader, const Field *item, SolidOrigin *origin,
@@ -68,6 +95,9 @@ static Status read_solid_mesh(const SceneReader *reader, const Field *item, Soli
     TRY(read_input(reader, item, &origin->input, &name));
     TRY(surface_copy(&origin->placed, &origin->input->file.surface));
     TRY(place_surface(item, &placing, &origin->placed));
+    origin->is_mirrored = placing_mirrors(&placing);
+    TRY(advise_on_units(&origin->placed.positions, placing.scale.x, false, name.message,
+                        &reader->scene->warnings));
     return origin->input->tetrahedra.count > 0
                ? take_tetrahedra(reader, item, name.message, origin, mesh)
                : fill_surface(reader, item, name.message, origin, mesh);

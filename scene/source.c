@@ -10,6 +10,7 @@ static void input_free(SceneInput *input)
 {
     obj_file_free(&input->file);
     array_free(&input->tetrahedra);
+    solid_mesh_free(&input->filled.mesh);
     array_free(&input->sequence);
     array_free(&input->marks.pin_weights);
     array_free(&input->marks.detail);

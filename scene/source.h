@@ -17,12 +17,23 @@ typedef struct InputMarks {
     SegmentArray kept_edges;
 } InputMarks;
 
+typedef struct InputTetrahedron {
+    int nodes[4];
+} InputTetrahedron;
+
+/* What a surface was filled with, which a run keeps. A zeroed one is none. */
+typedef struct Filled {
+    uint64_t checksum; /* of what it was made from */
+    SolidMesh mesh;
+} Filled;
+
 /* One object's mesh as it was read or given, before it is placed or mended. */
 typedef struct SceneInput {
     char object[OBJECT_NAME_BYTES]; /* "cloths.0", "colliders.1" */
     ObjFile file;
-    TetrahedronArray
-        tetrahedra;     /* of a solid that has them, over the file's positions; unchecked */
+    /* Of a solid that has them, over the file's positions; unchecked. */
+    ARRAY(InputTetrahedron) tetrahedra;
+    Filled filled;      /* of a solid that was read from a run */
     Vec3Array sequence; /* a deforming mesh's positions, frame after frame from 0; else empty */
     InputMarks marks;
     Mending mending; /* of one that was read from a run */

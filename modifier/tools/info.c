@@ -8,6 +8,7 @@
 #include "modifier/tools/solid_info.h"
 #include "scene/cache.h"
 #include "scene/cache/layout.h"
+#include "scene/export/shape.h"
 
 typedef struct Counts {
     int nodes;
@@ -78,7 +79,7 @@ typedef struct CacheWork {
     ToolCall *call;
     Cache cache;
     State state;
-    Surface surface;
+    Shape shape;
     WarningArray warnings;
 } CacheWork;
 
@@ -109,11 +110,11 @@ static Status describe_frame(CacheWork *work, int frame)
     if (frame >= 0) {
         TRY(cache_read_frame(&work->cache, frame, &work->state, NULL, NULL, work->call->error));
     }
-    for (int cloth = 0; cloth < work->state.meshes.count; cloth++) {
-        TRY(reference_export_mesh(work->cache.scene.model.cloths.items[cloth].reference,
-                                  &work->state.meshes.items[cloth], &work->surface));
-        add_counts(&counts, &work->surface);
+    for (int object = 0; object < work->state.meshes.count + work->state.solids.count; object++) {
+        TRY(shape_from_mesh(&work->shape, &work->cache.scene, &work->state, object));
+        add_counts(&counts, &work->shape.surface);
     }
+    TRY(describe_solid_states(work->call->result, &work->state));
     TRY(json_put(work->call->result, "frame", frame >= 0 ? json_integer(frame) : json_null()));
     return put_counts(work->call->result, &counts);
 }
@@ -130,6 +131,7 @@ static Status describe_cache(CacheWork *work, const char *path)
     const Scene *scene = &work->cache.scene;
     TRY(json_put(result, "kind", json_string("cache")));
     TRY(json_put(result, "cloths", json_integer(scene->model.cloths.count)));
+    TRY(json_put(result, "solids", json_integer(scene->model.solids.count)));
     TRY(json_put(result, "colliders", json_integer(scene->model.colliders.count)));
     TRY(json_put(result, "fps", json_real(scene->model.fps)));
     TRY(json_put(result, "frames", json_integer(scene->frames)));
@@ -160,7 +162,7 @@ Status tool_info(ToolCall *call)
         CacheWork work = {.call = call};
         Status status = describe_cache(&work, path);
         array_free(&work.warnings);
-        surface_free(&work.surface);
+        shape_free(&work.shape);
         state_free(&work.state);
         cache_close(&work.cache);
         return status;

@@ -67,3 +67,19 @@ Status describe_gmsh_file(ToolCall *call, const char *path)
     array_free(&node_of);
     return status;
 }
+
+Status describe_solid_states(json_t *result, const State *state)
+{
+    if (state->solids.count == 0) {
+        return STATUS_OK;
+    }
+    int64_t tetrahedra = 0;
+    double volume = 0;
+    for (int index = 0; index < state->solids.count; index++) {
+        const SolidState *solid = &state->solids.items[index];
+        tetrahedra += solid->mesh.tetrahedra.count;
+        volume += solid_mesh_volume(&(SolidMesh){solid->positions, solid->mesh.tetrahedra});
+    }
+    TRY(json_put(result, "tetrahedra", json_integer(tetrahedra)));
+    return json_put(result, "volume", json_finite(volume));
+}

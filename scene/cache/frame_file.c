@@ -5,6 +5,7 @@
 
 #include "mesh/by_kind.h"
 #include "scene/cache/frame_columns.h"
+#include "scene/cache/solid_file.h"
 #include "scene/cache/state_check.h"
 
 enum {
@@ -72,7 +73,7 @@ static Status put_warnings(ArchiveWriter *writer, const WarningArray *warnings,
     return archive_put_array(writer, "warnings", "text", COLUMN_BYTES, &scratch->text);
 }
 
-Status frame_put(ArchiveWriter *writer, FrameLinks links, const State *state,
+Status frame_put(ArchiveWriter *writer, FrameLinks links, const Model *model, const State *state,
                  const FrameReport *report, const WarningArray *warnings, FrameScratch *scratch)
 {
     TRY(archive_begin(writer));
@@ -93,6 +94,10 @@ Status frame_put(ArchiveWriter *writer, FrameLinks links, const State *state,
                  state->held_points.count, scratch));
     for (int cloth = 0; cloth < state->meshes.count; cloth++) {
         TRY(put_mesh(writer, cloth, &state->meshes.items[cloth], scratch));
+    }
+    for (int solid = 0; solid < state->solids.count; solid++) {
+        TRY(solid_state_put(writer, solid, &state->solids.items[solid],
+                            &model->solids.items[solid]));
     }
     return STATUS_OK;
 }
@@ -205,6 +210,18 @@ static Status get_mesh(Archive *archive, int cloth, const Table tables[ELEMENT_K
     return STATUS_OK;
 }
 
+static Status get_solids(Archive *archive, const Model *model, State *state)
+{
+    if (state->solids.count == 0) {
+        TRY(array_resize_zeroed(&state->solids, model->solids.count));
+    }
+    for (int solid = 0; solid < model->solids.count; solid++) {
+        TRY(solid_state_get(archive, solid, &model->solids.items[solid],
+                            &state->solids.items[solid]));
+    }
+    return STATUS_OK;
+}
+
 static Status get_state(Archive *archive, const Model *model, State *state, FrameScratch *scratch)
 {
     ByteArray *column = &scratch->column;
@@ -222,6 +239,7 @@ static Status get_state(Archive *archive, const Model *model, State *state, Fram
         TRY(array_push(&state->meshes, mesh_make()));
         TRY(get_mesh(archive, cloth, ELEMENT_TABLES, &state->meshes.items[cloth], scratch));
     }
+    TRY(get_solids(archive, model, state));
     Status status = state_check(state, model, archive->error);
     if (status == STATUS_BAD_INPUT) {
         archive_blame(archive);
@@ -252,5 +270,5 @@ Status frame_get_outline(Archive *archive, const Model *model, State *outline,
             return ARCHIVE_FAIL(archive, "the faces of cloths.%d are not on its input", cloth);
         }
     }
-    return STATUS_OK;
+    return get_solids(archive, model, outline);
 }

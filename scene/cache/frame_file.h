@@ -19,7 +19,7 @@ typedef struct FrameScratch {
 
 void frame_scratch_free(FrameScratch *scratch);
 
-Status frame_put(ArchiveWriter *writer, FrameLinks links, const State *state,
+Status frame_put(ArchiveWriter *writer, FrameLinks links, const Model *model, const State *state,
                  const FrameReport *report, const WarningArray *warnings, FrameScratch *scratch);
 
 /* Refuses an archive that is not of this frame and this scene. */
@@ -30,6 +30,7 @@ Status frame_get_warnings(Archive *archive, WarningArray *warnings, FrameScratch
 /* Replaces `state` with one that is safe to use with `model`; on failure, with an empty one. */
 Status frame_get_state(Archive *archive, const Model *model, State *state, FrameScratch *scratch);
 /* Replaces `outline` with just what shows the cloths: Nodes with positions and velocities, Verts
- * with Nodes and addresses, and Faces with Verts. It has no Edges, and keeps its memory. */
+ * with Nodes and addresses, and Faces with Verts. It has no Edges, and keeps its memory. Solids are
+ * whole. */
 Status frame_get_outline(Archive *archive, const Model *model, State *outline,
                          FrameScratch *scratch);

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "scene/cache/mending_file.h"
+#include "scene/cache/solid_file.h"
 
 enum {
     SETTINGS_FLAGS = JSON_SORT_KEYS | JSON_COMPACT
@@ -19,6 +20,7 @@ static Status put_input(ArchiveWriter *writer, const SceneInput *input)
     const Polygons *polygons = &input->file.polygons;
     TRY(archive_put_array(writer, group, "positions", COLUMN_DOUBLES, &surface->positions));
     TRY(archive_put_array(writer, group, "threads", COLUMN_INTS, &surface->threads));
+    TRY(archive_put_array(writer, group, "tetrahedra", COLUMN_INTS, &input->tetrahedra));
     TRY(archive_put_array(writer, group, "polygon_sizes", COLUMN_INTS, &polygons->sizes));
     TRY(archive_put_array(writer, group, "corners", COLUMN_INTS, &polygons->corners));
     TRY(archive_put_array(writer, group, "corner_uvs", COLUMN_INTS, &polygons->corner_uvs));
@@ -40,6 +42,8 @@ static Status get_input(Archive *archive, SceneInput *input)
     TRY(archive_get_array(archive, group, "corners", COLUMN_INTS, &polygons->corners));
     TRY(archive_get_array(archive, group, "corner_uvs", COLUMN_INTS, &polygons->corner_uvs));
     TRY(archive_get_array(archive, group, "uvs", COLUMN_DOUBLES, &polygons->uvs));
+    TRY(archive_get_array(archive, group, "tetrahedra", COLUMN_INTS, &input->tetrahedra));
+    TRY(filled_get(archive, group, &input->filled));
     InputMarks *marks = &input->marks;
     TRY(archive_get_array(archive, group, "pin_weights", COLUMN_DOUBLES, &marks->pin_weights));
     TRY(archive_get_array(archive, group, "detail", COLUMN_DOUBLES, &marks->detail));
@@ -129,6 +133,10 @@ Status scene_put(ArchiveWriter *writer, const Scene *scene, uint64_t identity)
                             &scene->model.cloths.items[index]));
             TRY(put_panels(writer, input));
         }
+    }
+    for (int solid = 0; solid < scene->solid_origins.count; solid++) {
+        TRY(filled_put(writer, &scene->solid_origins.items[solid],
+                       &scene->model.solids.items[solid].mesh));
     }
     return archive_put(writer, "run", "identity", COLUMN_DOUBLES, &identity, 1);
 }

@@ -189,7 +189,8 @@ Status cache_writer_save(CacheWriter *writer, const State *state, const Cue *cue
     }
     Path path;
     TRY(layout_frame(writer->directory.text, FRAME_STATE, state->frame, &path, error));
-    TRY(frame_put(&writer->encoder, writer->links, state, report, warnings, &writer->scratch));
+    TRY(frame_put(&writer->encoder, writer->links, &writer->scene->model, state, report, warnings,
+                  &writer->scratch));
     TRY(cue_put(&writer->encoder, &writer->scene->channels, cue));
     return archive_save(&writer->encoder, path.text, &writer->checksum, error);
 }

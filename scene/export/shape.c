@@ -8,10 +8,12 @@ void shape_free(Shape *shape)
     surface_free(&shape->surface);
     array_free(&shape->velocities);
     array_free(&shape->points);
+    array_free(&shape->nodes);
+    array_free(&shape->embeddings);
     *shape = (Shape){0};
 }
 
-Status shape_from_mesh(Shape *shape, const Scene *scene, const State *state, int cloth)
+static Status shape_from_cloth(Shape *shape, const Scene *scene, const State *state, int cloth)
 {
     const Mesh *mesh = &state->meshes.items[cloth];
     shape->name = scene->origins.items[cloth].name;
@@ -70,7 +72,8 @@ static void carry_vertex(const Carrier *carrier, MeshPoint point, Vec3 *position
 }
 
 /* A vertex that is in no face has nothing to follow, and stays where the input has it. */
-Status shape_from_input(Shape *shape, const Scene *scene, const State *state, int cloth)
+static Status shape_from_cloth_input(Shape *shape, const Scene *scene, const State *state,
+                                     int cloth)
 {
     const ClothOrigin *origin = &scene->origins.items[cloth];
     const Reference *reference = scene->model.cloths.items[cloth].reference;
@@ -91,4 +94,18 @@ Status shape_from_input(Shape *shape, const Scene *scene, const State *state, in
         }
     }
     return STATUS_OK;
+}
+
+Status shape_from_mesh(Shape *shape, const Scene *scene, const State *state, int object)
+{
+    int solid = object - scene->model.cloths.count;
+    return solid < 0 ? shape_from_cloth(shape, scene, state, object)
+                     : shape_from_solid(shape, scene, state, solid);
+}
+
+Status shape_from_input(Shape *shape, const Scene *scene, const State *state, int object)
+{
+    int solid = object - scene->model.cloths.count;
+    return solid < 0 ? shape_from_cloth_input(shape, scene, state, object)
+                     : shape_from_solid_input(shape, scene, state, solid);
 }

@@ -1,10 +1,11 @@
-/* One cloth at one frame, as it is exported. */
+/* One cloth or solid at one frame, as it is exported. */
 #pragma once
 
+#include "mesh/solid/embedding.h"
 #include "remesh/reference/locate.h"
 #include "scene/scene.h"
 
-/* A zeroed Shape is empty. It is reused from frame to frame. */
+/* A zeroed Shape is empty. It is reused from frame to frame, for one object in one form. */
 typedef struct Shape {
     const char *name;
     Surface surface;
@@ -13,11 +14,17 @@ typedef struct Shape {
     const Polygons *polygons;
     bool is_mirrored; /* whether the polygons wind the other way round */
     MeshPointArray points;
+    IntArray nodes;            /* of a solid's boundary: the node of each position */
+    EmbeddingArray embeddings; /* of a solid's input */
 } Shape;
 
 void shape_free(Shape *shape);
 
-/* The adaptive mesh. */
-Status shape_from_mesh(Shape *shape, const Scene *scene, const State *state, int cloth);
-/* The input's vertices, carried by the adaptive mesh. */
-Status shape_from_input(Shape *shape, const Scene *scene, const State *state, int cloth);
+/* Objects are the cloths, then the solids. The first gives the adaptive mesh, or a solid's
+ * boundary; the second, the input's vertices, carried by the mesh. */
+Status shape_from_mesh(Shape *shape, const Scene *scene, const State *state, int object);
+Status shape_from_input(Shape *shape, const Scene *scene, const State *state, int object);
+
+/* The same, by the number of a solid. */
+Status shape_from_solid(Shape *shape, const Scene *scene, const State *state, int solid);
+Status shape_from_solid_input(Shape *shape, const Scene *scene, const State *state, int solid);

@@ -42,9 +42,9 @@ static Status add_sample(UsdWriter *writer, const UsdAttribute *attribute, const
 
 Status usd_add_frame(UsdWriter *writer, const Shape *shapes, int count)
 {
-    for (int cloth = 0; cloth < count; cloth++) {
+    for (int object = 0; object < count; object++) {
         for (int i = 0; i < USD_ATTRIBUTE_COUNT; i++) {
-            TRY(add_sample(writer, &USD_ATTRIBUTES[i], &shapes[cloth]));
+            TRY(add_sample(writer, &USD_ATTRIBUTES[i], &shapes[object]));
         }
     }
     writer->frames++;
@@ -85,10 +85,10 @@ static Status place_attribute(UsdWriter *writer, const UsdAttribute *attribute, 
     return text_append(text, "        }\n");
 }
 
-static Status place_mesh(UsdWriter *writer, const Shape *shape, int cloth, int count)
+static Status place_mesh(UsdWriter *writer, const Shape *shape, int object, int count)
 {
     CharArray *text = &writer->text;
-    TRY(text_format(text, "    def Mesh \"cloth_%d\"\n    {\n", cloth));
+    TRY(text_format(text, "    def Mesh \"%s\"\n    {\n", shape->name));
     TRY(text_format(text,
                     "        uniform bool doubleSided = 1\n"
                     "        uniform token orientation = \"%s\"\n"
@@ -98,7 +98,7 @@ static Status place_mesh(UsdWriter *writer, const Shape *shape, int cloth, int c
         const UsdAttribute *attribute = &USD_ATTRIBUTES[i];
         if (is_present(attribute, shape)) {
             TRY(place_attribute(writer, attribute, is_constant(attribute, shape),
-                                cloth * USD_ATTRIBUTE_COUNT + i, count * USD_ATTRIBUTE_COUNT));
+                                object * USD_ATTRIBUTE_COUNT + i, count * USD_ATTRIBUTE_COUNT));
         }
     }
     return text_append(text, "    }\n");
@@ -142,8 +142,8 @@ Status usd_write(UsdWriter *writer, UsdStage stage, const Shape *shapes, int cou
 {
     writer->text.count = 0;
     TRY(print_header(&writer->text, stage, writer->frames));
-    for (int cloth = 0; cloth < count; cloth++) {
-        TRY(place_mesh(writer, &shapes[cloth], cloth, count));
+    for (int object = 0; object < count; object++) {
+        TRY(place_mesh(writer, &shapes[object], object, count));
     }
     TRY(text_append(&writer->text, "}\n"));
     TRY(place_text(writer));

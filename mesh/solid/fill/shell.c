@@ -1,7 +1,6 @@
 /* Far faces count as dipoles (Barill, Dickson, Schmidt, Levin and Jacobson 2018). */
 #include "mesh/solid/fill/shell.h"
 
-#include "base/nearest.h"
 #include "base/sort.h"
 
 /* In a dipole's radii: beyond this it stands for its faces. */
@@ -32,7 +31,7 @@ static Vec3 face_centre(const Surface *surface, int face)
 {
     Vec3 corners[3];
     surface_face_corners(surface, face, corners);
-    return weighted_point(corners, (double[]){1.0 / 3, 1.0 / 3, 1.0 / 3});
+    return triangle_centre(corners);
 }
 
 static Dipole dipole_of(const Shell *shell, const TreeBox *box)
