@@ -23,7 +23,8 @@ static Status assemble_and_solve(Rig *rig, void *context)
 static Status count_iterations(Rig *rig, int *enough)
 {
     SolveResult result;
-    TRY(system_solve(rig->system, (SolveLimits){1e-4, 0, MOST_ITERATIONS}, &result, &rig->error));
+    TRY(system_solve(rig->system, (SolveLimits){.relative = 1e-4, .iterations = MOST_ITERATIONS},
+                     &result, &rig->error));
     double wanted = result.work * (1 - square(ERROR_SHARE));
     int too_few = 0;
     *enough = result.iterations;

@@ -133,8 +133,8 @@ TEST(a_stiff_free_sheet_falls_as_one)
         assert_ok(array_push(&exact, fall));
         sheet.right.items[node] = sym3_apply(sheet.masses.items[node], fall);
     }
-    Solved solved =
-        solve_sheet(&sheet, widest_cpu(), PRECONDITIONER_FASTEST, (SolveLimits){1e-4, 0, 500});
+    Solved solved = solve_sheet(&sheet, widest_cpu(), PRECONDITIONER_FASTEST,
+                                (SolveLimits){.relative = 1e-4, .iterations = 500});
     assert_below(energy_error(&sheet, &solved.solution, &exact), 5e-4);
     array_free(&exact);
     array_free(&solved.solution);
@@ -146,13 +146,14 @@ TEST(each_limit_stops_the_solve)
     Sheet sheet = cotton(12);
     for (int index = 0; index < devices.count; index++) {
         Device *device = devices.items[index];
-        Solved few = solve_sheet(&sheet, device, PRECONDITIONER_FASTEST, (SolveLimits){0, 0, 4});
+        Solved few =
+            solve_sheet(&sheet, device, PRECONDITIONER_FASTEST, (SolveLimits){.iterations = 4});
         assert_int_equal(few.result.iterations, 4);
         double limit = few.result.first_error / 50;
-        Solved absolute =
-            solve_sheet(&sheet, device, PRECONDITIONER_FASTEST, (SolveLimits){0, limit, 999});
-        Solved relative =
-            solve_sheet(&sheet, device, PRECONDITIONER_FASTEST, (SolveLimits){0.02, 0, 999});
+        Solved absolute = solve_sheet(&sheet, device, PRECONDITIONER_FASTEST,
+                                      (SolveLimits){.absolute = limit, .iterations = 999});
+        Solved relative = solve_sheet(&sheet, device, PRECONDITIONER_FASTEST,
+                                      (SolveLimits){.relative = 0.02, .iterations = 999});
         assert_int_equal(absolute.result.iterations, relative.result.iterations);
         assert_below(absolute.result.last_error, limit);
         assert_below(limit / 10, absolute.result.last_error);
