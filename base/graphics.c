@@ -2,6 +2,7 @@
 
 #include "base/graphics.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/array.h"
@@ -18,7 +19,8 @@ bool graphics_card_is_possible(void)
             return true;
         }
     }
-    return false;
+    /* A driver that the user has named may need none, as one for a remote card does not. */
+    return getenv("OCL_ICD_VENDORS") || getenv("OCL_ICD_FILENAMES");
 #else
     return true;
 #endif

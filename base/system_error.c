@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-void system_error_write(Error *error, const char *path, const char *action)
+bool system_error_write(Error *error, const char *path, const char *action)
 {
     int code = errno;
     char words[128];
@@ -16,4 +16,5 @@ void system_error_write(Error *error, const char *path, const char *action)
         cause = "unknown error";
     }
     error_write(error, "%s: cannot %s: %s", path, action, cause);
+    return code == ENOMEM;
 }

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/json/parse.h"
 #include "cli/output.h"
 
 const char *text_of(const json_t *object, const char *key)
@@ -33,20 +33,30 @@ bool take_flag(const Call *call, const char *key)
     return json_object_del(call->arguments, key) == 0;
 }
 
+/* jansson's own reader is not safe when memory runs out. */
+static json_t *parse_answer(const char *answer)
+{
+    Error unused;
+    json_t *value = NULL;
+    (void)json_parse(answer, "", JSON_KEEP_INTEGERS, &value, &unused);
+    return value;
+}
+
 Exit call_tool(Pleat *pleat, const char *tool, const json_t *arguments, json_t **result)
 {
     if (result) {
         *result = NULL;
     }
-    char *text = json_dumps(arguments, 0);
-    if (!text) {
+    CharArray text = {0};
+    if (json_print(arguments, 0, &text) != STATUS_OK) {
+        array_free(&text);
         return print_no_memory();
     }
     const char *answer = NULL;
-    PleatStatus status = pleat_tool(pleat, tool, text, &answer);
-    free(text);
+    PleatStatus status = pleat_tool(pleat, tool, text.items, &answer);
+    array_free(&text);
     if (status == PLEAT_OK && result) {
-        *result = json_loads(answer, 0, NULL);
+        *result = parse_answer(answer);
     }
     json_t *warnings = call_query(pleat, "warnings");
     for (size_t index = 0; index < json_array_size(warnings); index++) {
@@ -59,5 +69,5 @@ Exit call_tool(Pleat *pleat, const char *tool, const json_t *arguments, json_t *
 json_t *call_query(Pleat *pleat, const char *topic)
 {
     const char *answer = NULL;
-    return pleat_query(pleat, topic, &answer) == PLEAT_OK ? json_loads(answer, 0, NULL) : NULL;
+    return pleat_query(pleat, topic, &answer) == PLEAT_OK ? parse_answer(answer) : NULL;
 }

@@ -31,6 +31,7 @@ static int find_opencl(const DeviceInfoArray *devices, const char *name)
     return is_any && devices->count > 0 ? 0 : -1;
 }
 
+/* For "auto", finding no GPU is no error, and leaves `device` as it is. */
 static Status open_opencl(const char *name, Device **device, Error *error)
 {
     DeviceInfoArray devices = {0};
@@ -41,6 +42,9 @@ static Status open_opencl(const char *name, Device **device, Error *error)
     TRY(status);
     if (index >= 0) {
         return opencl_device_open(index, OPENCL_BEST_LANES, device, error);
+    }
+    if (strcmp(name, "auto") == 0) {
+        return STATUS_OK;
     }
     if (count == 0) {
         return FAIL(error, STATUS_DEVICE,
@@ -63,10 +67,11 @@ Status device_open(const char *name, Pool *pool, Device **device, Error *error)
                     name);
     }
     /* Only to load a driver for CPUs, such as PoCL, takes 40 ms and 60 MB. */
-    if (is_auto && graphics_card_is_possible() && open_opencl(name, device, error) == STATUS_OK) {
-        return STATUS_OK;
+    *device = NULL;
+    if (is_auto && graphics_card_is_possible()) {
+        TRY(open_opencl(name, device, error));
     }
-    return cpu_device_open(cpu_widest_instructions(), pool, device);
+    return *device ? STATUS_OK : cpu_device_open(cpu_widest_instructions(), pool, device);
 }
 
 void device_close(Device *device)

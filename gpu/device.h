@@ -24,7 +24,7 @@ typedef struct Device Device;
 /* `cpu`, then every OpenCL device. Having no OpenCL is no error. */
 Status device_list(DeviceInfoArray *devices);
 
-/* `name` is "auto" (a GPU if one opens, else "cpu"), "cpu", "opencl" or "opencl:N". The pool
+/* `name` is "auto" (a GPU if there is one, else "cpu"), "cpu", "opencl" or "opencl:N". The pool
  * must outlive the device. */
 Status device_open(const char *name, Pool *pool, Device **device, Error *error);
 void device_close(Device *device);

@@ -11,7 +11,7 @@ struct Buffer {
     Device *device;
 };
 
-/* A driver reports failures, but for running out of memory, through device_fail. */
+/* A driver reports failures, but for the host's running out of memory, through device_fail. */
 typedef struct Driver {
     void *(*allocate)(Device *device, size_t bytes); /* NULL when out of memory */
     void (*release)(Device *device, void *memory);

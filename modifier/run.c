@@ -1,7 +1,5 @@
 #include "modifier/run.h"
 
-#include <stdio.h>
-
 #include "base/clock.h"
 #include "base/file.h"
 #include "scene/cache.h"
@@ -85,10 +83,9 @@ static Status ready_simulation(Run *run)
                              run->error);
 }
 
-static Status simulate_frame(Run *run)
+static Status simulate_on_device(Run *run)
 {
     int frame = next_frame(run);
-    TRY(feed_frame(&run->feed, &run->scene, frame, run->directory.text, run->error));
     TRY(ready_simulation(run));
     run->warnings.count = 0;
     FrameOutput output = {
@@ -109,6 +106,17 @@ static Status simulate_frame(Run *run)
     run->row = (FrameRow){.report = output.report};
     run->is_unsaved = true;
     return STATUS_OK;
+}
+
+static Status simulate_frame(Run *run)
+{
+    TRY(feed_frame(&run->feed, &run->scene, next_frame(run), run->directory.text, run->error));
+    Status status = simulate_on_device(run);
+    if (status == STATUS_OK) {
+        return STATUS_OK;
+    }
+    TRY(run_recover_device(run, status));
+    return simulate_on_device(run);
 }
 
 static Status find_obj(const Run *run, Path *path, bool *exists)
@@ -271,9 +279,7 @@ Status run_start(Run *run, const SceneSource *source, const RunOptions *options,
     TRY(build_scene(run, source, options));
     TRY(array_copy(&run->report.warnings, &run->scene.warnings));
     TRY(pool_create(options->threads, &run->pool));
-    TRY(device_open(options->device, run->pool, &run->device, error));
-    TRY(ready_simulation(run));
-    (void)snprintf(run->report.device, DEVICE_NAME_BYTES, "%s", device_info(run->device)->name);
+    TRY(run_open_device(run, options->device));
     run->report.threads = pool_threads(run->pool);
     if (options->directory) {
         run->has_directory = true;
@@ -365,10 +371,15 @@ Status run_advance(Run *run)
     return is_found ? STATUS_OK : make_frame(run, clock_seconds());
 }
 
+/* A finished job that is run again leaves the report of the process that did the work. */
 Status run_write_report(const Run *run, Error *error)
 {
-    return run->has_directory ? report_write(run->writer.directory.text, &run->report, error)
-                              : STATUS_OK;
+    const char *directory = run->writer.directory.text;
+    if (!run->has_directory ||
+        (run->writer.times.count == next_frame(run) && !report_has_journal(directory))) {
+        return STATUS_OK;
+    }
+    return report_write(directory, &run->report, error);
 }
 
 void run_free(Run *run)

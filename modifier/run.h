@@ -24,6 +24,7 @@ typedef struct Run {
     Scene scene;
     Pool *pool;
     Device *device;
+    bool may_fall_back; /* to the CPU, if the device fails */
     Simulation *simulation;
     int collider_changes; /* the scene's, when the simulation was made */
     Feed feed;
@@ -65,3 +66,8 @@ Status run_state(Run *run, bool wants_whole, const State **state);
 
 Status run_write_report(const Run *run, Error *error);
 void run_free(Run *run);
+
+/* run_device.c, for run.c. Under "auto", a GPU that cannot be opened is a warning. */
+Status run_open_device(Run *run, const char *name);
+/* After a frame has failed: gives the failure, or STATUS_OK if the CPU is now to try. */
+Status run_recover_device(Run *run, Status status);

@@ -145,11 +145,21 @@ Status report_write(const char *directory, const Report *report, Error *error)
     return remove_file(directory, JOURNAL_NAME, error);
 }
 
-bool report_exists(const char *directory)
+static bool has_file(const char *directory, const char *name)
 {
     Path path;
     Error unused;
-    return path_join(&path, directory, REPORT_NAME, &unused) == STATUS_OK && file_exists(path.text);
+    return path_join(&path, directory, name, &unused) == STATUS_OK && file_exists(path.text);
+}
+
+bool report_exists(const char *directory)
+{
+    return has_file(directory, REPORT_NAME);
+}
+
+bool report_has_journal(const char *directory)
+{
+    return has_file(directory, JOURNAL_NAME);
 }
 
 Status report_remove(const char *directory, Error *error)
@@ -158,23 +168,31 @@ Status report_remove(const char *directory, Error *error)
     return remove_file(directory, REPORT_NAME, error);
 }
 
-/* Skips whatever is not a row. */
-static Status take_row(json_t *value, FrameRowArray *rows)
+static double number_of(const json_t *object, const char *key)
 {
-    FrameRow row = {0};
-    FrameReport *report = &row.report;
-    if (json_unpack(value, "{si sF sF sF sF sF sF}", "frame", &report->frame, "seconds",
-                    &row.seconds, "solve_seconds", &report->solve_seconds, "contact_seconds",
-                    &report->contact_seconds, "remesh_seconds", &report->remesh_seconds,
-                    "output_seconds", &row.output_seconds, "cache_seconds",
-                    &row.cache_seconds) != 0 ||
-        report->frame < 0 || report->frame > MAX_FRAMES) {
+    return json_number_value(json_object_get(object, key));
+}
+
+/* Skips whatever is not a row. */
+static Status take_row(const json_t *value, FrameRowArray *rows)
+{
+    double frame = number_of(value, "frame");
+    if (!json_object_get(value, "seconds") || frame < 0 || frame > MAX_FRAMES) {
         return STATUS_OK;
     }
-    while (rows->count <= report->frame) {
+    FrameRow row = {
+        .report = {.frame = (int)frame,
+                   .solve_seconds = number_of(value, "solve_seconds"),
+                   .contact_seconds = number_of(value, "contact_seconds"),
+                   .remesh_seconds = number_of(value, "remesh_seconds")},
+        .seconds = number_of(value, "seconds"),
+        .output_seconds = number_of(value, "output_seconds"),
+        .cache_seconds = number_of(value, "cache_seconds"),
+    };
+    while (rows->count <= row.report.frame) {
         TRY(array_push(rows, (FrameRow){0}));
     }
-    rows->items[report->frame] = row;
+    rows->items[row.report.frame] = row;
     return STATUS_OK;
 }
 

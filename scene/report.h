@@ -32,6 +32,7 @@ json_t *warnings_json(const Warning *warnings, int count);
 Status report_journal(const char *directory, const FrameRow *row, Error *error);
 Status report_write(const char *directory, const Report *report, Error *error);
 bool report_exists(const char *directory);
+bool report_has_journal(const char *directory);
 Status report_remove(const char *directory, Error *error);
 
 /* Replaces `rows` with the times that earlier runs in the directory left, by frame. Other fields,

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/folder.h"
+#include "base/json/json.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/terminal.h"
@@ -122,9 +123,12 @@ static char *start_options(const Call *call)
     for (const char *const *key = OWN_KEYS; *key; key++) {
         (void)json_object_del(options, *key);
     }
-    char *text = failed ? NULL : json_dumps(options, 0);
+    CharArray text = {0};
+    if (failed || json_print(options, 0, &text) != STATUS_OK) {
+        array_free(&text);
+    }
     json_decref(options);
-    return text;
+    return text.items;
 }
 
 static void print_warnings(Watch *watch)
@@ -214,7 +218,7 @@ static Exit export_usd(const Call *call, bool only_checks)
     if (!path) {
         return EXIT_DONE;
     }
-    json_t *arguments = json_pack("{ss* ss sb}", "input", text_of(call->arguments, "directory"),
+    json_t *arguments = json_pack("{ss ss sb}", "input", text_of(call->arguments, "directory"),
                                   "usd", path, "check", only_checks);
     Exit status = arguments ? call_tool(call->pleat, "export", arguments, NULL) : print_no_memory();
     json_decref(arguments);

@@ -86,9 +86,11 @@ bool page_keeps_step(const Page *page)
 
 Status page_end_step(Page *page, PageStep step)
 {
-    json_t *entry = json_pack("{si si ss*}", "number", page->total++, "faces", step.faces,
-                              "operation", step.operation);
+    json_t *entry = json_pack("{si si}", "number", page->total++, "faces", step.faces);
     TRY(json_push(list(page, "steps"), entry));
+    if (step.operation) {
+        TRY(json_put(entry, "operation", json_string(step.operation)));
+    }
     if (step.frame >= 0) {
         TRY(json_put(entry, "frame", json_integer(step.frame)));
     }

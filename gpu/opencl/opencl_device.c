@@ -42,7 +42,10 @@ static void check(Device *device, cl_int code, const char *action)
 static void *allocate(Device *device, size_t bytes)
 {
     OpenClDevice *own = (OpenClDevice *)device;
-    return own->cl.CreateBuffer(own->context, CL_MEM_READ_WRITE, bytes, NULL, NULL);
+    cl_int code = CL_SUCCESS;
+    cl_mem memory = own->cl.CreateBuffer(own->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+    check(device, code, "allocating");
+    return memory;
 }
 
 /* Hands over the edits of `memory`, or all of them if that is NULL. */

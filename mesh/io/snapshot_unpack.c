@@ -1,5 +1,6 @@
 #include "mesh/io/snapshot_unpack.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <string.h>
 
@@ -105,10 +106,12 @@ Status unpack_file(const CharArray *bytes, msgpack_unpacked *unpacked, Error *er
     }
     TRY(check_lengths(bytes, error));
     size_t offset = 0;
+    /* msgpack gives one code for a full heap and for its own full stack. */
+    errno = 0;
     if (msgpack_unpack_next(unpacked, bytes->items, (size_t)bytes->count, &offset) !=
         MSGPACK_UNPACK_SUCCESS) {
-        return damaged_at((int64_t)offset, "it nests too deeply, or is too large for memory",
-                          error);
+        return errno == ENOMEM ? STATUS_NO_MEMORY
+                               : damaged_at((int64_t)offset, "it nests too deeply", error);
     }
     return STATUS_OK;
 }

@@ -1,0 +1,164 @@
+/* Fails the allocations of small jobs, one in each try. Every try must end in "out of memory" or in
+ * the right result, and leave no memory taken and no file open. */
+#define _POSIX_C_SOURCE 200809L
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "tests/faults/failing_heap.h"
+#include "tests/faults/runs.h"
+#include "tests/support/random.h"
+
+enum {
+    /* For each job, spread over its allocations, unless PLEAT_TEST_EVERY_ALLOCATION is set. */
+    TRIES = 200
+};
+
+/* Runs a scene or a tool, which writes to `output`. */
+typedef struct Job {
+    const char *name;
+    Error arguments;
+    Path output;
+} Job;
+
+typedef struct Outcome {
+    PleatStatus status;
+    Error error;
+    HeapTally heap;
+    uint64_t hash;
+} Outcome;
+
+static int first_free_descriptor(void)
+{
+    int descriptor = dup(STDERR_FILENO);
+    close(descriptor);
+    return descriptor;
+}
+
+static Outcome try_job(const Job *job, long failing)
+{
+    if (file_exists(job->output.text)) {
+        scratch_remove(&job->output);
+    }
+    Outcome outcome = {PLEAT_NO_MEMORY, {"out of memory"}, {0}, 0};
+    int descriptor = first_free_descriptor();
+    heap_watch(failing);
+    Pleat *pleat = pleat_create();
+    if (pleat) {
+        outcome.status = path_has_extension(job->name, ".json")
+                             ? run_scene(pleat, job->name, job->arguments.message)
+                             : pleat_tool(pleat, job->name, job->arguments.message, NULL);
+        strncpy(outcome.error.message, pleat_error(pleat), sizeof outcome.error.message - 1);
+    }
+    pleat_destroy(pleat);
+    outcome.heap = heap_stop();
+    assert_int_equal(first_free_descriptor(), descriptor);
+    outcome.hash = outcome.status == PLEAT_OK ? hash_of_files(&job->output) : 0;
+    return outcome;
+}
+
+static void check_outcome(const Job *job, long failing, const Outcome *outcome, uint64_t hash)
+{
+    const char *fault = NULL;
+    if (outcome->heap.unfreed > 0) {
+        fault = "leaks";
+    } else if (outcome->status == PLEAT_OK && outcome->hash != hash) {
+        fault = "gives another result";
+    } else if (outcome->status != PLEAT_OK && outcome->status != PLEAT_NO_MEMORY) {
+        fault = outcome->error.message;
+    }
+    if (fault) {
+        fail_msg("%s, when allocation %ld fails: %s", job->name, failing, fault);
+    }
+}
+
+/* Leaves the job's right output. */
+static void fail_allocations(Job job)
+{
+    /* Libraries keep a little of what they allocate the first time. */
+    Outcome clean = try_job(&job, -1);
+    if (clean.status != PLEAT_OK) {
+        fail_msg("%s: %s", job.name, clean.error.message);
+    }
+    long count = try_job(&job, -1).heap.allocations;
+    int stride = getenv("PLEAT_TEST_EVERY_ALLOCATION") ? 1 : (int)(count / TRIES + 1);
+    Random random = {1};
+    int tries = 0;
+    int refusals = 0;
+    for (long first = 0; first < count; first += stride, tries++) {
+        long failing = first + random_index(&random, stride);
+        Outcome outcome = try_job(&job, failing);
+        check_outcome(&job, failing, &outcome, clean.hash);
+        refusals += outcome.status != PLEAT_OK;
+    }
+    print_message("%s: %d of %ld allocations failed in turn\n", job.name, tries, count);
+    assert_true(refusals > tries / 10);
+    assert_int_equal(try_job(&job, -1).hash, clean.hash);
+}
+
+static void fail_tool(const char *tool, const char *input, const Path *output, const char *key,
+                      const char *more)
+{
+    fail_allocations(
+        (Job){tool, json_format("{'input': '%s', '%s': '%s', %s}", input, key, output->text, more),
+              *output});
+}
+
+static void fail_run_and_its_readers(const char *scene, const Path *scratch)
+{
+    Path run = scratch_path(scratch, "run");
+    Path obj = scratch_path(scratch, "obj");
+    Path usd = scratch_path(scratch, "a.usda");
+    Path page = scratch_path(scratch, "a.html");
+    const char *options = "{'device': 'cpu', 'threads': 1, 'obj': true, 'directory': '%s'}";
+    fail_allocations((Job){scene, json_format(options, run.text), run});
+    fail_tool("export", run.text, &obj, "obj", "'original_topology': true");
+    fail_tool("export", run.text, &usd, "usd", "");
+    fail_tool("view", run.text, &page, "output", "");
+}
+
+TEST(a_run_its_export_and_its_page_survive_a_failed_allocation)
+{
+    Error error;
+    FileNameArray scenes = {0};
+    assert_ok(folder_list(FAULT_SCENES, ".json", &scenes, &error));
+    for (int scene = 0; scene < scenes.count; scene++) {
+        Path scratch = scratch_make();
+        fail_run_and_its_readers(scenes.items[scene].text, &scratch);
+        scratch_remove(&scratch);
+    }
+    array_free(&scenes);
+}
+
+TEST(the_tools_for_meshes_survive_a_failed_allocation)
+{
+    static const char DIRTY[] = PLEAT_SOURCE_DIR "/tests/fuzz/seeds/obj/dirty.obj";
+    static const char PATTERN[] = PLEAT_SOURCE_DIR "/tests/fuzz/seeds/pattern/bag.json";
+    static const char CUBE[] = PLEAT_SOURCE_DIR "/examples/meshes/cube.obj";
+    Path scratch = scratch_make();
+    Path obj = scratch_path(&scratch, "a.obj");
+    Path gmsh = scratch_path(&scratch, "a.msh");
+    Path page = scratch_path(&scratch, "a.html");
+    Path steps = scratch_path(&scratch, "steps");
+    Error recording =
+        json_format("'edge': 0.7, 'merge_distance': 1e-6, 'snapshots': '%s'", steps.text);
+    fail_tool("remesh", PATTERN, &obj, "output", "'min_edge': 0.05, 'max_edge': 0.2");
+    fail_tool("remesh", DIRTY, &obj, "output", recording.message);
+    fail_tool("view", steps.text, &page, "output", "");
+    fail_tool("view", DIRTY, &page, "output", "");
+    fail_tool("fill", CUBE, &gmsh, "output", "'edge': 0.6");
+    fail_allocations((Job){"inspect", json_format("{'input': '%s', 'node': 0}", steps.text), page});
+    fail_allocations((Job){"info", json_format("{'input': '%s'}", gmsh.text), page});
+    scratch_remove(&scratch);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_run_its_export_and_its_page_survive_a_failed_allocation),
+        cmocka_unit_test(the_tools_for_meshes_survive_a_failed_allocation),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
