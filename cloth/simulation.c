@@ -23,6 +23,7 @@ static const double NOTCH_REFINED_AT = 0.5;
 
 struct Simulation {
     const Model *model;
+    Device *device;
     Pool *pool;
     Remesher *remesher;
     Sweeper *sweeper;
@@ -36,9 +37,11 @@ struct Simulation {
 static Status create_parts(Simulation *made, const Model *model, Device *device, Pool *pool)
 {
     made->model = model;
+    made->device = device;
     made->pool = pool;
     TRY(remesher_create(&made->remesher));
-    TRY(sweeper_create(model, pool, &made->sweeper));
+    /* On the host, a grid that is asked as it is needed is the faster. */
+    TRY(sweeper_create(model, device_is_built_in(device) ? NULL : device, pool, &made->sweeper));
     TRY(guard_create(made->sweeper, &made->guard));
     TRY(obstacle_sizer_create(made->sweeper, &made->obstacle_sizer));
     made->tearing = (Tearing){.model = model, .remesher = made->remesher, .guard = made->guard};
@@ -175,6 +178,15 @@ static void set_off(Mesh *mesh, const Cloth *cloth)
     }
 }
 
+/* Contact leaves a device's failure on the device. */
+static Status explained(const Simulation *simulation, Status status, FrameOutput *output)
+{
+    if (status == STATUS_DEVICE) {
+        (void)device_check(simulation->device, output->error);
+    }
+    return status;
+}
+
 Status simulation_start(Simulation *simulation, State *state, FrameOutput *output)
 {
     const Model *model = simulation->model;
@@ -194,8 +206,8 @@ Status simulation_start(Simulation *simulation, State *state, FrameOutput *outpu
         TRY(mesh_compact(&state->meshes.items[cloth]));
         set_off(&state->meshes.items[cloth], &model->cloths.items[cloth]);
     }
-    TRY(panels_move_clear(simulation->sweeper, state));
-    TRY(start_apart(simulation->sweeper, state, output->warnings));
+    TRY(explained(simulation, panels_move_clear(simulation->sweeper, state), output));
+    TRY(explained(simulation, start_apart(simulation->sweeper, state, output->warnings), output));
     TRY(pack(&simulation->step.packed, model, state, 0));
     output->report.kinetic_energy = packed_kinetic_energy(&simulation->step.packed);
     return tearing_report(model, state, &output->report);
@@ -228,7 +240,7 @@ Status simulation_advance(Simulation *simulation, State *state, FrameOutput *out
     Status status = make_next_frame(simulation, &simulation->next, output);
     if (status != STATUS_OK) {
         output->warnings->count = old_warnings;
-        return status;
+        return explained(simulation, status, output);
     }
     State old = *state;
     *state = simulation->next;

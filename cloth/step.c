@@ -152,11 +152,11 @@ Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *ou
     Move move = move_of(step);
     TRY(clearance_stop(&step->response, &move));
     integrator_finish(scheme, &step->packed, move.to);
-    impacts_absorb(&step->response.pairs, &move, &step->packed);
+    TRY(impacts_absorb(&step->response, &move, &step->packed));
     TRY(energy_flow(step->energy, &step->packed));
     start_from_ends(step);
     output->report.steps++;
-    output->report.contacts = step->response.pairs.count;
+    output->report.contacts = step->response.pushing;
     int held = prescribed_arrive(&step->prescribed, move.from);
     if (held >= 0) {
         TRY(warn_once(output->warnings, "pinched", output->report.frame, move.from[held],

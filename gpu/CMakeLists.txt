@@ -6,6 +6,7 @@ set(kernel_files
     matrix
     coarse
     iteration
+    grid
 )
 
 foreach(name ${kernel_files})

@@ -57,7 +57,7 @@ Status buffer_zero(Device *device, Buffer **buffer, size_t bytes)
 Status device_check(Device *device, Error *error)
 {
     Status status = device->status;
-    if (status != STATUS_OK) {
+    if (status != STATUS_OK && error) {
         *error = device->failure;
         device->status = STATUS_OK;
     }

@@ -37,6 +37,7 @@ Status buffer_edit_raw(Device *device, Buffer **buffer, size_t bytes, void *poin
     buffer_write((device), (buffer), (array)->items,                                               \
                  (size_t)(array)->count * sizeof *(array)->items)
 
+/* With no `error`, here and below, a failure is returned and also still kept. */
 Status buffer_read(Device *device, const Buffer *buffer, void *data, size_t bytes, Error *error);
 
 /* Reads without a copy where it can. `data` is valid until the next call on the device. */

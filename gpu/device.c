@@ -98,6 +98,11 @@ Status device_overlap(Device *device, PoolJob *launching, PoolJob *preparing, vo
     return pool_overlap(device->pool, launching, preparing, context);
 }
 
+bool device_is_built_in(const Device *device)
+{
+    return device->is_host;
+}
+
 const KernelInfo *kernel_info(KernelId kernel)
 {
 #define KERNEL_INFO(name, shape, chunk) {#name, shape, chunk},

@@ -29,6 +29,7 @@ Status device_list(DeviceInfoArray *devices);
 Status device_open(const char *name, Pool *pool, Device **device, Error *error);
 void device_close(Device *device);
 const DeviceInfo *device_info(const Device *device);
+bool device_is_built_in(const Device *device);
 
 /* Counted since the device was opened. */
 typedef struct DeviceTraffic {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "cloth/contact/sweep.h"
+#include "cloth/contact/sweeper.h"
 
 static const double CELL = 0.01; /* m */
 static const double STEP = 0.01; /* s */
@@ -48,7 +48,7 @@ static Status open_flight(Flight *flight, int side)
     TRY(array_push(&flight->model.cloths, cloth));
     TRY(array_push(&flight->state.meshes, mesh_make()));
     TRY(reference_build_mesh(cloth.reference, &flight->state.meshes.items[0]));
-    return sweeper_create(&flight->model, NULL, &flight->sweeper);
+    return sweeper_create(&flight->model, NULL, NULL, &flight->sweeper);
 }
 
 static Status place(const Flight *flight, double time, Vec3Array *points)
@@ -88,10 +88,11 @@ static double median(double seconds[STEPS])
 static Status measure(Flight *flight, int side)
 {
     TRY(open_flight(flight, side));
+    TRY(sweeper_set_state(flight->sweeper, &flight->state));
     double full[STEPS];
     double repeat[STEPS];
     for (int step = 0; step < STEPS; step++) {
-        TRY(sweeper_set_state(flight->sweeper, &flight->state));
+        TRY(pair_search_reset(&flight->sweeper->search));
         TRY(place(flight, STEP * step, &flight->from));
         TRY(time_sweep(flight, STEP * (step + 1), &full[step]));
         TRY(time_sweep(flight, STEP * (step + 1.02), &repeat[step]));

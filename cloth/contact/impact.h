@@ -8,4 +8,4 @@
 
 /* After a step is finished: takes each pair's braking out of its nodes' history. Momentum is kept.
  */
-void impacts_absorb(const PairArray *pairs, const Move *move, Packed *packed);
+Status impacts_absorb(Response *response, const Move *move, Packed *packed);

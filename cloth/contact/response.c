@@ -33,12 +33,20 @@ static const double FASTEST_CREEP = 5e-5;
 /* About how many pairs act on a node that lies against a mesh. */
 static const double PAIRS_PER_NODE = 4;
 
+typedef struct PairPass {
+    const Response *response;
+    const Move *move;
+    const Vec3 *direction;
+    double reach;
+} PairPass;
+
 void response_free(Response *response)
 {
     array_free(&response->touches);
     array_free(&response->pairs);
     array_free(&response->old_pairs);
     array_free(&response->friction_shares);
+    array_free(&response->bouncing);
 }
 
 Status response_set_state(Response *response, const State *state)
@@ -52,6 +60,7 @@ Status response_set_state(Response *response, const State *state)
 void response_forget(Response *response)
 {
     response->pairs.count = 0;
+    response->pushing = 0;
 }
 
 Status response_sweep(Response *response, const Move *move)
@@ -105,43 +114,77 @@ static Grip first_grip(const PairLaw *law, const Touch *touch, double mobility, 
     return grip;
 }
 
-/* Adds the pair if it pushes. `old` is its grip of the last iteration or step, if it had one. */
-static Status add_pair(Response *response, const Move *move, const Touch *touch, const Grip *old)
+/* `old` is the pair's grip of the last iteration or step, if it had one. */
+static void set_pair(const Response *response, const Move *move, const Touch *touch,
+                     const Grip *old, Pair *pair)
 {
+    pair->touch = *touch;
+    pair->grip = (Grip){0};
+    pair->force = (PairForce){0};
     double mobility = touch_mobility(touch, move);
     if (mobility == 0) {
-        return STATUS_OK;
+        return;
     }
     PairLaw law = law_of(response, move, touch, mobility);
     Vec3 start = touch_offset(touch, move->from);
     law_set_range(&law, touch->gap, vec3_length(start));
     if (touch->distance >= law.gap) {
-        return STATUS_OK;
+        return;
     }
     Vec3 slide = vec3_sub(touch_offset(touch, move->to), start);
     Grip grip = old && old->push > 0 ? *old : first_grip(&law, touch, mobility, start, slide);
     grip.push = smaller(grip.push, HARDEST_PUSH * law.stiffest * touch->gap);
-    PairForce force = pair_force(&law, &grip, touch->normal, touch->distance, slide);
-    return array_push(&response->pairs, (Pair){*touch, grip, force});
+    pair->grip = grip;
+    pair->force = pair_force(&law, &grip, touch->normal, touch->distance, slide);
 }
 
-/* Both lists are sorted by key. */
+static int first_pair_from(const PairArray *pairs, uint64_t key)
+{
+    int low = 0;
+    int high = pairs->count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (pairs->items[middle].touch.key < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/* Touches and old pairs are both sorted by key. */
+static void set_pairs(void *context, int first, int end)
+{
+    const PairPass *pass = context;
+    const Response *response = pass->response;
+    const PairArray *old = &response->old_pairs;
+    int next = first_pair_from(old, response->touches.items[first].key);
+    for (int index = first; index < end; index++) {
+        const Touch *touch = &response->touches.items[index];
+        while (next < old->count && old->items[next].touch.key < touch->key) {
+            next++;
+        }
+        bool known = next < old->count && old->items[next].touch.key == touch->key;
+        set_pair(response, pass->move, touch, known ? &old->items[next].grip : NULL,
+                 &response->pairs.items[index]);
+    }
+}
+
+void response_run(const Response *response, PoolTask *task, void *context)
+{
+    const int pairs_per_chunk = 128;
+    pool_run(response->sweeper->search.pool, response->pairs.count, pairs_per_chunk, task, context);
+}
+
 static Status match_pairs(Response *response, const Move *move)
 {
     PairArray old_pairs = response->pairs;
     response->pairs = response->old_pairs;
     response->old_pairs = old_pairs;
-    response->pairs.count = 0;
-    int next_old = 0;
-    for (int index = 0; index < response->touches.count; index++) {
-        const Touch *touch = &response->touches.items[index];
-        while (next_old < old_pairs.count && old_pairs.items[next_old].touch.key < touch->key) {
-            next_old++;
-        }
-        bool known =
-            next_old < old_pairs.count && old_pairs.items[next_old].touch.key == touch->key;
-        TRY(add_pair(response, move, touch, known ? &old_pairs.items[next_old].grip : NULL));
-    }
+    response_forget(response);
+    TRY(array_resize(&response->pairs, response->touches.count));
+    response_run(response, set_pairs, &(PairPass){.response = response, .move = move});
     return STATUS_OK;
 }
 
@@ -156,6 +199,10 @@ Status response_linearise(Response *response, const Move *move, double time, Hos
     for (int index = 0; index < response->pairs.count; index++) {
         const Touch *touch = &response->pairs.items[index].touch;
         const PairForce *force = &response->pairs.items[index].force;
+        if (!pair_pushes(&response->pairs.items[index])) {
+            continue;
+        }
+        response->pushing++;
         TRY(host_terms_add(
             host, touch->points, touch->weights,
             vec3_sub(vec3_scale(touch->normal, force->push), force->drag),
@@ -177,11 +224,18 @@ static Vec3 relative_move(const Touch *touch, const Move *move, const Vec3 *dire
     return sum;
 }
 
+static void follow_pairs(void *context, int first, int end)
+{
+    const PairPass *pass = context;
+    for (int index = first; index < end; index++) {
+        Pair *pair = &pass->response->pairs.items[index];
+        pair->grip =
+            grip_after(&pair->grip, &pair->force, pair->touch.normal,
+                       relative_move(&pair->touch, pass->move, pass->direction), pass->reach);
+    }
+}
+
 void response_follow(Response *response, const Move *move, const Vec3 *direction, double reach)
 {
-    for (int index = 0; index < response->pairs.count; index++) {
-        Pair *pair = &response->pairs.items[index];
-        pair->grip = grip_after(&pair->grip, &pair->force, pair->touch.normal,
-                                relative_move(&pair->touch, move, direction), reach);
-    }
+    response_run(response, follow_pairs, &(PairPass){response, move, direction, reach});
 }

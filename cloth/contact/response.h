@@ -13,6 +13,12 @@ typedef struct Pair {
 
 typedef ARRAY(Pair) PairArray;
 
+/* One that does not has no grip and no force. */
+static inline bool pair_pushes(const Pair *pair)
+{
+    return pair->force.stiffness > 0;
+}
+
 /* Zero it, then set the first three. */
 typedef struct Response {
     const Model *model;
@@ -21,9 +27,11 @@ typedef struct Response {
 
     TouchArray touches; /* of the last sweep */
     int blocked;        /* how many of those would pass through */
-    PairArray pairs;    /* those that push, by key */
+    PairArray pairs;    /* one for each touch that was last linearised */
+    int pushing;        /* how many of those push */
     PairArray old_pairs;
     DoubleArray friction_shares; /* by cloth: how much of its friction it has now */
+    ByteArray bouncing;          /* scratch, by pair */
     double seconds;              /* spent here, for the report */
 } Response;
 
@@ -40,6 +48,9 @@ Status response_sweep(Response *response, const Move *move);
 
 /* From the last sweep, sets `pairs` and adds their terms, for a step that ends at `time`. */
 Status response_linearise(Response *response, const Move *move, double time, HostTerms *host);
+
+/* Shares a loop over the pairs among the threads. */
+void response_run(const Response *response, PoolTask *task, void *context);
 
 /* Updates the estimates of force, after the nodes moved by `reach` times the direction. */
 void response_follow(Response *response, const Move *move, const Vec3 *direction, double reach);

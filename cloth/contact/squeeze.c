@@ -21,9 +21,11 @@ static int first_free_node(const Touch *touch, const Move *move)
     return -1;
 }
 
-static bool presses(const Touch *touch, const Move *move)
+static bool presses(const Pair *pair, const Move *move)
 {
-    return touch->distance < PRESSED_SEPARATION * touch->gap && first_free_node(touch, move) >= 0;
+    const Touch *touch = &pair->touch;
+    return pair_pushes(pair) && touch->distance < PRESSED_SEPARATION * touch->gap &&
+           first_free_node(touch, move) >= 0;
 }
 
 static void join_nodes(Squeezes *squeezes, const Touch *touch, const Move *move)
@@ -54,12 +56,12 @@ Status squeezes_find(Squeezes *squeezes, const PairArray *pairs, const Move *mov
     TRY(sets_reset(&squeezes->parents, move->node_count));
     TRY(array_resize_zeroed(&squeezes->groups, move->node_count));
     for (int index = 0; index < pairs->count; index++) {
-        if (presses(&pairs->items[index].touch, move)) {
+        if (presses(&pairs->items[index], move)) {
             join_nodes(squeezes, &pairs->items[index].touch, move);
         }
     }
     for (int index = 0; index < pairs->count; index++) {
-        if (presses(&pairs->items[index].touch, move)) {
+        if (presses(&pairs->items[index], move)) {
             add_force(squeezes, &pairs->items[index], move);
         }
     }

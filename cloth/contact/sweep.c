@@ -4,7 +4,7 @@
 
 #include "cloth/contact/sweeper.h"
 
-Status sweeper_create(const Model *model, Pool *pool, Sweeper **sweeper)
+Status sweeper_create(const Model *model, Device *device, Pool *pool, Sweeper **sweeper)
 {
     Sweeper *made = calloc(1, sizeof *made);
     if (!made) {
@@ -12,7 +12,7 @@ Status sweeper_create(const Model *model, Pool *pool, Sweeper **sweeper)
     }
     Status status = surfaces_init(&made->surfaces, model);
     if (status == STATUS_OK) {
-        status = pair_search_init(&made->search, &made->surfaces, pool);
+        status = pair_search_init(&made->search, &made->surfaces, device, pool);
     }
     if (status != STATUS_OK) {
         sweeper_free(made);
@@ -37,8 +37,14 @@ void sweeper_free(Sweeper *sweeper)
 Status sweeper_set_state(Sweeper *sweeper, const State *state)
 {
     sweeper->exemptions.pairs.count = 0;
-    TRY(surfaces_set_state(&sweeper->surfaces, state));
-    TRY(pair_search_reset(&sweeper->search));
+    bool known = sweeper->is_set;
+    sweeper->is_set = false;
+    TRY(surfaces_read_state(&sweeper->surfaces, state, &known));
+    if (!known) {
+        TRY(surfaces_cut(&sweeper->surfaces));
+        TRY(pair_search_reset(&sweeper->search));
+    }
+    sweeper->is_set = true;
     if (state->crossings.count == 0) {
         return STATUS_OK;
     }

@@ -3,6 +3,7 @@
 
 #include "cloth/model.h"
 #include "cloth/state.h"
+#include "gpu/device.h"
 
 /* A pair that is near, or that would meet: a point and a face, two edges, or a node and a plane.
  * Its separation at positions x is normal . (sum of weights[k] x[points[k]]). */
@@ -28,8 +29,9 @@ typedef ARRAY(Touch) TouchArray;
  * friction follows its spin. */
 typedef struct Sweeper Sweeper;
 
-/* The model and pool must outlive it. Still colliders are indexed once, here. */
-Status sweeper_create(const Model *model, Pool *pool, Sweeper **sweeper);
+/* The arguments must outlive it. Still colliders are indexed once, here. With a device, the grids
+ * run there as kernels, and its failures stay there for device_check; with NULL, on the host. */
+Status sweeper_create(const Model *model, Device *device, Pool *pool, Sweeper **sweeper);
 void sweeper_free(Sweeper *sweeper);
 
 /* Takes the meshes and the known crossings: after any change to the meshes, and at the start of

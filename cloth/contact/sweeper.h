@@ -7,5 +7,6 @@ struct Sweeper {
     Surfaces surfaces;
     PairSearch search;
     Exemptions exemptions;
+    bool is_set;      /* the patches and the search are those of the surfaces */
     Vec3Array points; /* scratch */
 };

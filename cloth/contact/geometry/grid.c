@@ -1,7 +1,5 @@
 #include "cloth/contact/geometry/grid.h"
 
-#include <float.h>
-
 #include "gpu/kernels/lanes_c.h"
 
 enum {
@@ -51,29 +49,6 @@ static inline uint32_t quad_bits(QuadMask mask)
 #endif
 }
 
-static inline GridBox float_box(const Grid *grid, Bounds bounds)
-{
-    Vec3 low = vec3_sub(bounds.low, grid->origin);
-    Vec3 high = vec3_sub(bounds.high, grid->origin);
-    GridBox box = {{(float)low.x, (float)low.y, (float)low.z},
-                   {(float)high.x, (float)high.y, (float)high.z}};
-    for (int axis = 0; axis < 3; axis++) {
-        box.low[axis] -= fabsf(box.low[axis]) * FLT_EPSILON;
-        box.high[axis] += fabsf(box.high[axis]) * FLT_EPSILON;
-    }
-    return box;
-}
-
-static inline bool boxes_overlap(const GridBox *a, const GridBox *b)
-{
-    int apart = 0;
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) {
-        apart |= (a->low[axis] > b->high[axis]) | (b->low[axis] > a->high[axis]);
-    }
-    return !apart;
-}
-
 /* What lies beyond the grid's edge shares the cells at the edge. */
 static inline int cell_coordinate(float value, int level)
 {
@@ -82,7 +57,7 @@ static inline int cell_coordinate(float value, int level)
     return (int)clamped(value * cells_per_metre + cells / 2.0, 0, cells - 1);
 }
 
-static inline CellRange cell_range(const GridBox *box, int level)
+static inline CellRange cell_range(const FloatBox *box, int level)
 {
     CellRange range;
 #pragma GCC unroll 3
@@ -150,7 +125,7 @@ static Status grow_cells(Grid *grid)
     return STATUS_OK;
 }
 
-static inline Status add_to_list(Grid *grid, GridList *list, const GridBox *box, int item,
+static inline Status add_to_list(Grid *grid, GridList *list, const FloatBox *box, int item,
                                  int first)
 {
     int lane = list->count % GRID_BLOCK_BOXES;
@@ -170,7 +145,7 @@ static inline Status add_to_list(Grid *grid, GridList *list, const GridBox *box,
     return STATUS_OK;
 }
 
-static inline Status mark_cell(Grid *grid, uint64_t key, const GridBox *box, int item, int first)
+static inline Status mark_cell(Grid *grid, uint64_t key, const FloatBox *box, int item, int first)
 {
     if (2 * grid->used_cells >= grid->cells.count) {
         TRY(grow_cells(grid));
@@ -183,12 +158,9 @@ static inline Status mark_cell(Grid *grid, uint64_t key, const GridBox *box, int
     return add_to_list(grid, &cell->list, box, item, first);
 }
 
-static int level_for(const GridBox *box)
+static int level_for(const FloatBox *box)
 {
-    double size = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        size = larger(box->high[axis] - box->low[axis], size);
-    }
+    double size = float_box_size(box);
     int level = 0;
     for (double side = FINEST_CELL; side < CELL_OVER_BOX * size && level < GRID_LEVELS - 1;
          level++) {
@@ -202,17 +174,14 @@ Status grid_mark(Grid *grid, Bounds bounds, int item)
     if (grid->used_levels == 0) {
         grid->origin = bounds.low;
     }
-    GridBox box = float_box(grid, bounds);
+    FloatBox box = float_box_around(bounds, grid->origin);
     int level = level_for(&box);
     GridLevel *layer = &grid->levels[level];
     if (!(grid->used_levels >> level & 1)) {
         *layer = (GridLevel){.box = box};
         grid->used_levels |= 1U << level;
     }
-    for (int axis = 0; axis < 3; axis++) {
-        layer->box.low[axis] = (float)smaller(box.low[axis], layer->box.low[axis]);
-        layer->box.high[axis] = (float)larger(box.high[axis], layer->box.high[axis]);
-    }
+    layer->box = float_boxes_joined(layer->box, box);
     CellRange range = cell_range(&box, level);
     int cell[3] = {range.first[0], range.first[1], range.first[2]};
     do {
@@ -222,7 +191,7 @@ Status grid_mark(Grid *grid, Bounds bounds, int item)
 }
 
 /* A bit for each of a block's boxes that overlaps `box`. */
-static inline uint32_t overlaps_in_block(const GridBlock *block, const GridBox *box)
+static inline uint32_t overlaps_in_block(const GridBlock *block, const FloatBox *box)
 {
     uint32_t apart = 0;
 #pragma GCC unroll 2
@@ -240,7 +209,7 @@ static inline uint32_t overlaps_in_block(const GridBlock *block, const GridBox *
 
 /* Of the cells that two boxes share, only the first reports them: the one in which, along each
  * axis, one or the other starts. `first` has the axes along which `box` does. */
-static inline Status find_in_list(const Grid *grid, GridList list, const GridBox *box, int first,
+static inline Status find_in_list(const Grid *grid, GridList list, const FloatBox *box, int first,
                                   IntArray *items)
 {
     if (items->capacity - items->count < list.count) {
@@ -266,7 +235,7 @@ static inline Status find_in_list(const Grid *grid, GridList list, const GridBox
     return STATUS_OK;
 }
 
-static Status find_in_level(const Grid *grid, int level, const GridBox *box, IntArray *items)
+static Status find_in_level(const Grid *grid, int level, const FloatBox *box, IntArray *items)
 {
     CellRange range = cell_range(box, level);
     double cells = 1;
@@ -288,10 +257,10 @@ static Status find_in_level(const Grid *grid, int level, const GridBox *box, Int
 
 Status grid_find(const Grid *grid, Bounds bounds, IntArray *items)
 {
-    GridBox box = float_box(grid, bounds);
+    FloatBox box = float_box_around(bounds, grid->origin);
     for (uint32_t levels = grid->used_levels; levels; levels &= levels - 1) {
         int level = __builtin_ctz(levels);
-        if (boxes_overlap(&grid->levels[level].box, &box)) {
+        if (float_boxes_overlap(&grid->levels[level].box, &box)) {
             TRY(find_in_level(grid, level, &box, items));
         }
     }

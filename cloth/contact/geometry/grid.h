@@ -4,18 +4,12 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/bounds.h"
+#include "base/float_box.h"
 
 enum {
     GRID_LEVELS = 32,
     GRID_BLOCK_BOXES = 8,
 };
-
-/* In floats, rounded outwards, from the grid's origin. */
-typedef struct GridBox {
-    float low[3];
-    float high[3];
-} GridBox;
 
 /* Boxes side by side, to be tested at once. */
 typedef struct GridBlock {
@@ -38,7 +32,7 @@ typedef struct GridCell {
 } GridCell;
 
 typedef struct GridLevel {
-    GridBox box; /* around all of its boxes */
+    FloatBox box; /* around all of its boxes */
     GridList list;
 } GridLevel;
 

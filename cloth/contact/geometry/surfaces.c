@@ -207,6 +207,9 @@ void surfaces_free(Surfaces *surfaces)
     array_free(&surfaces->objects);
     array_free(&surfaces->patches);
     array_free(&surfaces->numbers);
+    array_free(&surfaces->former.shape);
+    array_free(&surfaces->former.faces);
+    array_free(&surfaces->former.areas);
     grid_free(&surfaces->still_grid);
 }
 
@@ -292,19 +295,43 @@ static Status read_cloth(Surfaces *surfaces, int cloth, const Mesh *mesh)
     return closed_seams_find(object, mesh, &spacing, surfaces->numbers.items);
 }
 
-Status surfaces_set_state(Surfaces *surfaces, const State *state)
+static Status read_object(Surfaces *surfaces, int index, const State *state)
+{
+    int solid = index - surfaces->cloth_count;
+    return solid < 0
+               ? read_cloth(surfaces, index, &state->meshes.items[index])
+               : solid_object_read(&surfaces->objects.items[index], &state->solids.items[solid]);
+}
+
+Status surfaces_read_state(Surfaces *surfaces, const State *state, bool *same)
+{
+    for (int index = 0; index < surfaces->soft_count; index++) {
+        const Object *object = &surfaces->objects.items[index];
+        const Tessellation *now = &object->tessellation;
+        FormerObject *former = &surfaces->former;
+        TRY(array_copy(&former->shape, &object->shape));
+        TRY(array_copy(&former->faces, &now->faces));
+        TRY(array_copy(&former->areas, &now->areas));
+        int seam_edges = object->seams.edges.count;
+        TRY(read_object(surfaces, index, state));
+        *same = *same && seam_edges == object->seams.edges.count &&
+                arrays_equal(&former->faces, &now->faces) &&
+                arrays_equal(&former->areas, &now->areas) &&
+                arrays_equal(&former->shape, &object->shape);
+    }
+    number_points(surfaces);
+    return STATUS_OK;
+}
+
+Status surfaces_cut(Surfaces *surfaces)
 {
     surfaces->patches.count = surfaces->first_cloth_patch;
     for (int index = 0; index < surfaces->soft_count; index++) {
         Object *object = &surfaces->objects.items[index];
-        int solid = index - surfaces->cloth_count;
-        TRY(solid < 0 ? read_cloth(surfaces, index, &state->meshes.items[index])
-                      : solid_object_read(object, &state->solids.items[solid]));
         object->first_patch = surfaces->patches.count;
         TRY(patches_cut(&object->tessellation, index, &surfaces->patches));
         object->patch_count = surfaces->patches.count - object->first_patch;
     }
-    number_points(surfaces);
     return STATUS_OK;
 }
 

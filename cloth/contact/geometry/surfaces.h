@@ -30,6 +30,13 @@ typedef struct Object {
     ClosedSeams seams; /* of a cloth */
 } Object;
 
+/* What a soft object's patches and gaps were made from. */
+typedef struct FormerObject {
+    Vec3Array shape;
+    TriangleArray faces;
+    FloatArray areas;
+} FormerObject;
+
 typedef struct Surfaces {
     const Model *model;
     int cloth_count;
@@ -38,15 +45,20 @@ typedef struct Surfaces {
     PatchArray patches;    /* colliders', then soft objects' */
     int first_cloth_patch;
     int point_count;
-    double thickest;  /* m: no gap is wider */
-    Grid still_grid;  /* of the patches of mesh colliders that never move */
-    IntArray numbers; /* scratch: each Node slot's point */
+    double thickest;     /* m: no gap is wider */
+    Grid still_grid;     /* of the patches of mesh colliders that never move */
+    FormerObject former; /* scratch */
+    IntArray numbers;    /* scratch: each Node slot's point */
 } Surfaces;
 
 /* Fills a zeroed Surfaces with the colliders, and with soft objects that have no points yet. */
 Status surfaces_init(Surfaces *surfaces, const Model *model);
 void surfaces_free(Surfaces *surfaces);
-Status surfaces_set_state(Surfaces *surfaces, const State *state);
+
+/* Takes the soft objects' faces and rest shapes, and clears `same` if they are not as before. They
+ * must then be cut into patches again. */
+Status surfaces_read_state(Surfaces *surfaces, const State *state, bool *same);
+Status surfaces_cut(Surfaces *surfaces);
 
 static inline bool surfaces_is_soft(const Surfaces *surfaces, int object)
 {

@@ -29,25 +29,56 @@ static Vec3 mean_shift(const PairSearch *search)
     return vec3_scale(total, 1.0 / int_max(search->row_count, 1));
 }
 
-Status links_mark(PairSearch *search)
+static Status add_box(PatchGrid *grid, Bounds bounds, int patch)
 {
-    search->common_shift = mean_shift(search);
-    grid_begin_pass(&search->grid);
+    TRY(array_push(&grid->boxes, bounds));
+    return array_push(&grid->patches, patch);
+}
+
+Status links_mark_still(PairSearch *search)
+{
+    for (int patch = 0; patch < search->surfaces->first_cloth_patch; patch++) {
+        const Object *object = object_of(search->surfaces, patch);
+        if (!object->moves && !object->is_plane) {
+            TRY(add_box(&search->still_grid, search->loose.items[patch].at[0], patch));
+        }
+    }
+    return patch_grid_mark(&search->still_grid);
+}
+
+static double widest_distance(const PairSearch *search)
+{
+    return search->widest_reach * search->surfaces->thickest;
+}
+
+/* Soft patches come first among those that move, so a row has the number of its box. */
+Status links_mark_moving(PairSearch *search)
+{
+    PatchGrid *grid = &search->moving_grid;
+    grid->boxes.count = 0;
+    grid->patches.count = 0;
+    TRY(array_resize(&grid->queries, search->row_count));
+    TRY(array_resize(&search->still_grid.queries, search->row_count));
+    Vec3 shift = mean_shift(search);
+    double distance = widest_distance(search);
     for (int entry = 0; entry < search->moving.count; entry++) {
         int patch = search->moving.items[entry];
-        const PatchMove *move = &search->moves.items[patch];
-        LooseBounds *loose = &search->loose.items[patch];
-        if (object_of(search->surfaces, patch)->is_plane) {
-            Bounds everywhere = bounds_grown((Bounds){0}, INFINITY);
-            *loose = (LooseBounds){{everywhere, everywhere}};
-            continue;
+        const Bounds *bounds = search->moves.items[patch].bounds;
+        bool is_plane = entry >= search->row_count && object_of(search->surfaces, patch)->is_plane;
+        double margin = is_plane ? INFINITY : LOOSE_SHARE * bounds_size(bounds[0]);
+        LooseBounds loose = {{bounds_grown(bounds[0], margin), bounds_grown(bounds[1], margin)}};
+        search->loose.items[patch] = loose;
+        Bounds box = swept(&loose, shift);
+        TRY(is_plane ? STATUS_OK : add_box(grid, box, patch));
+        if (entry < search->row_count) {
+            grid->queries.items[entry] = bounds_grown(box, distance);
+            search->still_grid.queries.items[entry] =
+                bounds_grown(swept(&loose, (Vec3){0}), distance);
         }
-        double margin = LOOSE_SHARE * bounds_size(move->bounds[0]);
-        loose->at[0] = bounds_grown(move->bounds[0], margin);
-        loose->at[1] = bounds_grown(move->bounds[1], margin);
-        TRY(grid_mark(&search->grid, swept(loose, search->common_shift), patch));
     }
-    return STATUS_OK;
+    TRY(patch_grid_mark(grid));
+    TRY(patch_grid_test(grid, LATER_OVERLAPS));
+    return patch_grid_test(&search->still_grid, ALL_OVERLAPS);
 }
 
 static int compare_ints(const void *a, const void *b)
@@ -72,15 +103,16 @@ static void sort_patches(int *patches, int count)
     }
 }
 
-static Status find_neighbours(const PairSearch *search, int patch, IntArray *found)
+/* What the grids give is filtered in doubles and sorted, so it is the same on any device. */
+static Status find_neighbours(const PairSearch *search, int row, IntArray *found)
 {
     const Surfaces *surfaces = search->surfaces;
+    int patch = surfaces->first_cloth_patch + row;
     const LooseBounds *loose = &search->loose.items[patch];
-    double distance = search->widest_reach * surfaces->thickest;
+    double distance = widest_distance(search);
     found->count = 0;
-    TRY(grid_find(&surfaces->still_grid, bounds_grown(swept(loose, (Vec3){0}), distance), found));
-    TRY(grid_find(&search->grid, bounds_grown(swept(loose, search->common_shift), distance),
-                  found));
+    TRY(patch_grid_find(&search->still_grid, row, found));
+    TRY(patch_grid_find(&search->moving_grid, row, found));
     int kept = 0;
     for (int entry = 0; entry < found->count; entry++) {
         int other = found->items[entry];
@@ -138,7 +170,7 @@ Status links_renew(PairSearch *search, int first, int end)
     for (int index = first; index < end; index++) {
         Row *row = &search->rows.items[index];
         row->links.count = search->remembers ? row->links.count : 0;
-        TRY(find_neighbours(search, search->surfaces->first_cloth_patch + index, &batch->found));
+        TRY(find_neighbours(search, index, &batch->found));
         TRY(relink(search->surfaces, row, batch));
     }
     return STATUS_OK;

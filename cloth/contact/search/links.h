@@ -3,8 +3,11 @@
 
 #include "cloth/contact/search/pair_search.h"
 
-/* Puts new loose boxes around the moving patches, and marks them in the grid. */
-Status links_mark(PairSearch *search);
+/* Marks the colliders that never move, once. */
+Status links_mark_still(PairSearch *search);
+
+/* Puts new loose boxes around the moving patches, marks them, and asks both grids. */
+Status links_mark_moving(PairSearch *search);
 
 /* Then, for one batch of rows: links the patches that may meet while they stay in their loose
  * boxes. A link that was there before keeps what it knew; a new one has no room. */

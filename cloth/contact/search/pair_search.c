@@ -26,10 +26,12 @@ static Status size_for_patches(PairSearch *search)
     return array_grow_zeroed(&search->loose, count);
 }
 
-Status pair_search_init(PairSearch *search, const Surfaces *surfaces, Pool *pool)
+Status pair_search_init(PairSearch *search, const Surfaces *surfaces, Device *device, Pool *pool)
 {
     search->surfaces = surfaces;
     search->pool = pool;
+    search->still_grid.kernels.device = device;
+    search->moving_grid.kernels.device = device;
     search->kernels = pair_kernels(cpu_widest_instructions());
     TRY(size_for_patches(search));
     for (int index = 0; index < surfaces->first_cloth_patch; index++) {
@@ -40,6 +42,7 @@ Status pair_search_init(PairSearch *search, const Surfaces *surfaces, Pool *pool
         search->kernels->follow(patch, (const Vec3 *[]){shape, shape}, move, &ignored);
         search->loose.items[index] = (LooseBounds){{move->bounds[0], move->bounds[1]}};
     }
+    TRY(links_mark_still(search));
     return pair_search_reset(search);
 }
 
@@ -60,7 +63,8 @@ void pair_search_free(PairSearch *search)
     array_free(&search->changes);
     array_free(&search->loose);
     array_free(&search->moving);
-    grid_free(&search->grid);
+    patch_grid_free(&search->still_grid);
+    patch_grid_free(&search->moving_grid);
 }
 
 Status pair_search_reset(PairSearch *search)
@@ -158,7 +162,7 @@ static Status run_passes(Pass *pass, TouchArray *touches)
     if (pass->not_finite) {
         return STATUS_FAILED;
     }
-    TRY(pass->escaped ? links_mark(search) : STATUS_OK);
+    TRY(pass->escaped ? links_mark_moving(search) : STATUS_OK);
     pool_run(search->pool, search->row_count, ROWS_PER_BATCH, test_batch, pass);
     return apply(pass, touches);
 }

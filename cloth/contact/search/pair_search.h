@@ -6,6 +6,7 @@
 #pragma once
 
 #include "cloth/contact/search/narrow.h"
+#include "cloth/contact/search/patch_grid.h"
 
 enum {
     ROWS_PER_BATCH = 16 /* some microseconds of work */
@@ -43,8 +44,8 @@ typedef struct PairSearch {
     int row_count;   /* one for each soft patch */
     ARRAY(Row) rows; /* these two never shrink */
     ARRAY(Batch) batches;
-    Grid grid;         /* of the moving patches */
-    Vec3 common_shift; /* taken off the end of the move in the grid */
+    PatchGrid still_grid;
+    PatchGrid moving_grid;
     double widest_reach;
     bool remembers; /* whether the last search's work holds */
 } PairSearch;
@@ -54,8 +55,8 @@ static inline Batch *batch_of_row(const PairSearch *search, int row)
     return &search->batches.items[row / ROWS_PER_BATCH];
 }
 
-/* Fills a zeroed PairSearch. The surfaces and the pool must outlive it. */
-Status pair_search_init(PairSearch *search, const Surfaces *surfaces, Pool *pool);
+/* Fills a zeroed PairSearch. The arguments are as for sweeper_create, and must outlive it. */
+Status pair_search_init(PairSearch *search, const Surfaces *surfaces, Device *device, Pool *pool);
 void pair_search_free(PairSearch *search);
 
 /* After the cloths have changed. */

@@ -81,7 +81,7 @@ void stage_open(Stage *stage, Pool *pool)
 {
     stage->model.fps = 24;
     stage->model.gravity = vec3(0, 0, -9.81);
-    assert_ok(sweeper_create(&stage->model, pool, &stage->sweeper));
+    assert_ok(sweeper_create(&stage->model, stage->device, pool, &stage->sweeper));
     stage_reload(stage);
 }
 

@@ -9,6 +9,7 @@
 typedef struct Stage {
     Model model;
     State state;
+    Device *device; /* for the grids, or NULL */
     Sweeper *sweeper;
     Vec3Array from; /* both start as the State's points */
     Vec3Array to;

@@ -3,6 +3,7 @@
 #include "cloth/contact/sweeper.h"
 
 #include "tests/cloth/contact/stage.h"
+#include "tests/gpu/devices.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 
@@ -169,11 +170,9 @@ TEST(every_instruction_set_finds_what_trying_every_pair_finds)
     }
 }
 
-TEST(results_depend_neither_on_earlier_sweeps_nor_on_threads)
+static void check_against_fresh_searches(Device *device, Pool *pool)
 {
-    Pool *pool = NULL;
-    assert_ok(pool_create(3, &pool));
-    Stage used = {0};
+    Stage used = {.device = device};
     Stage fresh = {0};
     open_tangle(&used, 7, vec3(0, 0, 0), pool);
     open_tangle(&fresh, 7, vec3(0, 0, 0), NULL);
@@ -187,7 +186,7 @@ TEST(results_depend_neither_on_earlier_sweeps_nor_on_threads)
         double reach = sweep % 50 < 47 ? 1.5 : 2;
         stage_sweep(&used, reach);
 
-        stage_reload(&fresh);
+        assert_ok(pair_search_reset(&fresh.sweeper->search));
         assert_ok(array_copy(&fresh.from, &used.from));
         assert_ok(array_copy(&fresh.to, &used.to));
         stage_sweep(&fresh, reach);
@@ -198,7 +197,41 @@ TEST(results_depend_neither_on_earlier_sweeps_nor_on_threads)
     }
     stage_free(&used);
     stage_free(&fresh);
+}
+
+TEST(results_depend_neither_on_earlier_sweeps_nor_on_threads)
+{
+    Pool *pool = NULL;
+    assert_ok(pool_create(3, &pool));
+    check_against_fresh_searches(NULL, pool);
     pool_free(pool);
+}
+
+TEST(grids_on_a_device_give_the_same_bytes_as_the_host)
+{
+    Device *device = NULL;
+    Error error;
+    assert_ok(device_open(test_has_opencl() ? "opencl" : "cpu", NULL, &device, &error));
+    check_against_fresh_searches(device, NULL);
+    assert_true(device_traffic(device).launches > 30);
+    device_close(device);
+}
+
+TEST(a_new_rest_shape_on_the_same_faces_is_noticed)
+{
+    Stage stage = {0};
+    stage_add_cloth(&stage, stage_sheet(0.008, 0.008, 4, 4), REST_UV, NULL);
+    stage_open(&stage, NULL);
+    stage_sweep(&stage, 1);
+    assert_int_equal(stage.touches.count, 0);
+    Mesh *mesh = &stage.state.meshes.items[0];
+    FOR_EACH_VERT (mesh, vert) {
+        mesh_vert(mesh, vert)->rest = vec3_scale(mesh_vert(mesh, vert)->rest, 3);
+    }
+    stage_reload(&stage);
+    stage_sweep(&stage, 1);
+    assert_true(stage.touches.count > 0);
+    stage_free(&stage);
 }
 
 TEST(moves_cut_to_their_free_share_never_make_a_crossing)
@@ -238,6 +271,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_finds_what_trying_every_pair_finds),
         cmocka_unit_test(results_depend_neither_on_earlier_sweeps_nor_on_threads),
+        cmocka_unit_test(grids_on_a_device_give_the_same_bytes_as_the_host),
+        cmocka_unit_test(a_new_rest_shape_on_the_same_faces_is_noticed),
         cmocka_unit_test(moves_cut_to_their_free_share_never_make_a_crossing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,28 @@
+/* A grid of patches' boxes, which every row of the search asks once. On the host each row looks for
+ * itself; on a device, kernels mark all the boxes and then answer all the rows. */
+#pragma once
+
+#include "cloth/contact/geometry/grid.h"
+#include "gpu/grid/box_grid.h"
+
+/* A zeroed PatchGrid is empty, and on the host. */
+typedef struct PatchGrid {
+    Grid host;
+    BoxGrid kernels;  /* used instead if it has a device */
+    IntArray patches; /* by box */
+    BoundsArray boxes;
+    BoundsArray queries; /* by row */
+    Overlaps overlaps;
+} PatchGrid;
+
+void patch_grid_free(PatchGrid *grid);
+
+/* The mark pass, once `patches` and `boxes` are filled. */
+Status patch_grid_mark(PatchGrid *grid);
+
+/* The test pass, once `queries` are. A device's failure is kept there, for device_check. */
+Status patch_grid_test(PatchGrid *grid, Wanted wanted);
+
+/* Then appends the patches that a row wanted, and perhaps others, once each and in no fixed order.
+ * Threads may do this at once. */
+Status patch_grid_find(const PatchGrid *grid, int row, IntArray *found);
