@@ -4,6 +4,7 @@
 
 #include "base/folder.h"
 #include "debugtool/page/inputs.h"
+#include "mesh/io/gmsh.h"
 #include "mesh/io/snapshot.h"
 #include "scene/cache.h"
 
@@ -16,6 +17,9 @@ static Fill *choose_fill(const char *input)
 {
     if (folder_exists(input)) {
         return cache_exists(input) ? fill_from_run : fill_from_snapshots;
+    }
+    if (gmsh_is_path(input)) {
+        return fill_from_gmsh;
     }
     return path_has_extension(input, SNAPSHOT_EXTENSION) ? fill_from_snapshots : fill_from_mesh;
 }

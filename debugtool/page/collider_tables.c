@@ -7,11 +7,6 @@
 /* Of a rotation's entries and a shift: still 0.01 mm at a kilometre. */
 #define POSE_UNIT 1e-8
 
-static void set_point(Table *table, int row, Vec3 point)
-{
-    table_set(table, row, (double[]){point.x, point.y, point.z});
-}
-
 static Vec3 undo_pose(const Pose *pose, Vec3 point)
 {
     Vec3 turned = vec3_sub(point, pose->shift);
@@ -25,8 +20,8 @@ static Status put_plane(Tables *tables, int object, const Collider *plane)
 {
     Table *points = NULL;
     TRY(tables_open(tables, (TableShape){object, "points", 3, POINT_UNIT}, 2, &points));
-    set_point(points, 0, plane->point);
-    set_point(points, 1, vec3_add(plane->point, plane->normal));
+    table_set_point(points, 0, plane->point);
+    table_set_point(points, 1, vec3_add(plane->point, plane->normal));
     return STATUS_OK;
 }
 
@@ -42,7 +37,7 @@ static Status put_shell(Tables *tables, int object, const Collider *shell, int f
     }
     TRY(tables_open(tables, (TableShape){object, "points", 3, POINT_UNIT}, count, points));
     for (int i = 0; i < count; i++) {
-        set_point(*points, i, positions[i]);
+        table_set_point(*points, i, positions[i]);
     }
     Table *triangles = NULL;
     TRY(tables_open(tables, (TableShape){object, "triangles", 3, 1}, surface->faces.count,
@@ -62,9 +57,9 @@ Status page_put_collider(Page *page, int object, const Model *model, int collide
     Table *rows = NULL;
     TRY(tables_open(&page->tables, (TableShape){object, "pose", 3, POSE_UNIT}, 4, &rows));
     for (int k = 0; k < 3; k++) {
-        set_point(rows, k, pose.turn.rows[k]);
+        table_set_point(rows, k, pose.turn.rows[k]);
     }
-    set_point(rows, 3, pose.shift);
+    table_set_point(rows, 3, pose.shift);
 
     if (shape->kind == COLLIDER_PLANE) {
         return put_plane(&page->tables, object, shape);
@@ -74,7 +69,7 @@ Status page_put_collider(Page *page, int object, const Model *model, int collide
     for (int i = 0; i < state->held_points.count; i++) {
         const HeldPoint *held = &state->held_points.items[i];
         if (held->collider == collider && held->point >= 0 && held->point < points->rows) {
-            set_point(points, held->point, undo_pose(&pose, held->position));
+            table_set_point(points, held->point, undo_pose(&pose, held->position));
         }
     }
     return STATUS_OK;

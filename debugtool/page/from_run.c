@@ -1,4 +1,4 @@
-/* A page of a run: every cloth and collider, the report, and each frame's matrix. */
+/* A page of a run: every cloth, solid and collider, the report, and each frame's matrix. */
 #include <stdio.h>
 
 #include "debugtool/page/inputs.h"
@@ -14,6 +14,7 @@ typedef struct RunWork {
     State state;
     MatrixCopy matrix;
     Vec2Array uvs;
+    IntArray pins;
     WarningArray warnings;
 } RunWork;
 
@@ -21,6 +22,9 @@ static Status add_objects(Page *page, const Scene *scene)
 {
     for (int i = 0; i < scene->origins.count; i++) {
         TRY(page_add_object(page, "cloth", scene->origins.items[i].name));
+    }
+    for (int i = 0; i < scene->solid_origins.count; i++) {
+        TRY(page_add_object(page, "solid", scene->solid_origins.items[i].name));
     }
     for (int i = 0; i < scene->model.colliders.count; i++) {
         char name[OBJECT_NAME_BYTES];
@@ -68,6 +72,18 @@ static Status put_cloth(RunWork *work, int index)
     return page_put_mesh(work->filling->page, &cloth, NULL);
 }
 
+static Status put_solid(RunWork *work, int index)
+{
+    const Model *model = &work->cache.scene.model;
+    const SolidState *solid = &work->state.solids.items[index];
+    TRY(array_resize(&work->pins, solid->positions.count));
+    for (int node = 0; node < work->pins.count; node++) {
+        work->pins.items[node] = solid_pin_of(solid, &model->solids.items[index], node);
+    }
+    return page_put_solid(work->filling->page, model->cloths.count + index, &solid->mesh,
+                          solid->positions.items, work->pins.items);
+}
+
 static Status put_state(RunWork *work)
 {
     Page *page = work->filling->page;
@@ -75,8 +91,11 @@ static Status put_state(RunWork *work)
     for (int i = 0; i < model->cloths.count; i++) {
         TRY(put_cloth(work, i));
     }
+    for (int i = 0; i < model->solids.count; i++) {
+        TRY(put_solid(work, i));
+    }
     for (int i = 0; i < model->colliders.count; i++) {
-        TRY(page_put_collider(page, model->cloths.count + i, model, i, &work->state));
+        TRY(page_put_collider(page, model_soft_count(model) + i, model, i, &work->state));
     }
     TRY(simulation_matrix(work->simulation, &work->state, &work->matrix, work->filling->error));
     return page_put_matrix(page, &work->matrix);
@@ -123,6 +142,7 @@ Status fill_from_run(Filling *filling)
     Status status = add_frames(&work);
     array_free(&work.warnings);
     array_free(&work.uvs);
+    array_free(&work.pins);
     matrix_copy_free(&work.matrix);
     state_free(&work.state);
     simulation_free(work.simulation);

@@ -14,6 +14,7 @@ typedef struct Filling {
     Path altered; /* as in ViewResult */
 } Filling;
 
+Status fill_from_gmsh(Filling *filling);
 Status fill_from_mesh(Filling *filling);
 Status fill_from_run(Filling *filling);
 Status fill_from_snapshots(Filling *filling);

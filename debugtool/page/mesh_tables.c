@@ -32,8 +32,7 @@ static void extend(Vec3 *low, Vec3 *high, Vec3 point)
     }
 }
 
-/* 1, 2 or 5 times a power of ten, so that round coordinates stay round. */
-static double unit_for(Bounds extent)
+double page_unit_for(Bounds extent)
 {
     double most = vec3_distance(extent.low, extent.high) / COORDINATE_STEPS;
     if (!isnormal(most)) {
@@ -54,8 +53,8 @@ static void choose_units(const PageMesh *cloth, double *length_unit, double *uv_
                    vec3(cloth->uvs[vert.index].x, cloth->uvs[vert.index].y, 0));
         }
     }
-    *length_unit = unit_for(rests);
-    *uv_unit = unit_for(uvs);
+    *length_unit = page_unit_for(rests);
+    *uv_unit = page_unit_for(uvs);
 }
 
 /* The slot plus 1; 0 if unset, and -1 if stale. */

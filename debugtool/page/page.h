@@ -2,6 +2,7 @@
  * debugtool/viewer/recording.js describes the index that goes with the tables. */
 #pragma once
 
+#include "base/bounds.h"
 #include "cloth/model.h"
 #include "cloth/state.h"
 #include "debugtool/page/tables.h"
@@ -47,13 +48,22 @@ enum {
 void page_free(Page *page);
 Status page_begin(Page *page, PageHeading heading);
 
-/* Objects are numbered as they are added. `kind` is "cloth", "collider" or "plane". */
+/* Objects are numbered as they are added. `kind` is "cloth", "solid", "collider" or "plane". */
 Status page_add_object(Page *page, const char *kind, const char *name);
 int page_object_count(const Page *page);
+
+/* For the coordinates in a box: 1, 2 or 5 times a power of ten, so that round ones stay round. */
+double page_unit_for(Bounds extent);
 
 /* These set what the step in the making shows; what is not set stays as it was. With a `diff`, only
  * its elements are read. */
 Status page_put_mesh(Page *page, const PageMesh *cloth, const MeshDiff *diff);
+/* `rests` and `pins` are by position; NULL for no pins. */
+Status page_put_surface(Page *page, int object, const Surface *surface, const Vec3 *rests,
+                        const int *pins);
+/* Its boundary as a surface, and its tetrahedra. `positions` and `pins` are by node, likewise. */
+Status page_put_solid(Page *page, int object, const SolidMesh *mesh, const Vec3 *positions,
+                      const int *pins);
 Status page_put_collider(Page *page, int object, const Model *model, int collider,
                          const State *state);
 /* Keeps the leading PAGE_MATRIX_ROWS rows, and a coarse picture of the whole pattern. */

@@ -96,6 +96,11 @@ void table_set(Table *table, int row, const double *values)
     touch(table, row);
 }
 
+void table_set_point(Table *table, int row, Vec3 point)
+{
+    table_set(table, row, (double[]){point.x, point.y, point.z});
+}
+
 void table_set_first(Table *table, int row, int64_t value)
 {
     table->cells.items[(int64_t)row * table->shape.columns] = value;

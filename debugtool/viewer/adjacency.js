@@ -34,9 +34,12 @@ class Adjacency {
     return this.edgeFaces[edge].length === 0;
   }
 
-  /** Numbers the groups of Faces that edges join, across seams too. */
-  islands() {
-    const islands = new Int32Array(this.faceEdges.length).fill(-1);
+  /**
+   * Numbers the groups of Faces that edges join, across seams too.
+   * @param {number} faces How many of the first are cloth.
+   */
+  islands(faces) {
+    const islands = new Int32Array(faces).fill(-1);
     let count = 0;
     for (let seed = 0; seed < islands.length; seed++) {
       if (islands[seed] < 0) {

@@ -1,6 +1,7 @@
 // Connects the page's buttons, menus and keys to a Viewer.
 
 import { adjacency } from "viewer/adjacency.js";
+import { CUT_SIDES } from "viewer/cut.js";
 import { byId, find, make } from "viewer/dom.js";
 import { FILLS } from "viewer/fills.js";
 import { counted, whole } from "viewer/format.js";
@@ -77,6 +78,21 @@ function connectOverlays(viewer) {
 }
 
 /** @param {Viewer} viewer */
+function connectCut(viewer) {
+  const menu = find("cut-axis", HTMLSelectElement);
+  const slider = find("cut-depth", HTMLInputElement);
+  byId("cut").hidden = viewer.moment.solids.count === 0;
+  menu.append(...[...CUT_SIDES.keys()].map((name) => make("option", {}, name)));
+  const move = () => {
+    const outward = CUT_SIDES.get(menu.value);
+    viewer.cut = outward ? { outward, depth: slider.valueAsNumber } : null;
+    viewer.refresh();
+  };
+  menu.addEventListener("change", move);
+  slider.addEventListener("input", move);
+}
+
+/** @param {Viewer} viewer */
 function connectCamera(viewer) {
   const { up } = viewer.moment.index;
   const axes = new Map([["X", [1, 0, 0]], ["Y", [0, 1, 0]], ["Z", [0, 0, 1]]]);
@@ -128,7 +144,7 @@ function connectKeys(viewer) {
   addEventListener("keydown", (event) => {
     // A control keeps the keys that it uses itself.
     const owners = event.key === " " ? "button, select, [type=checkbox]"
-      : "select, [type=number], #matrix-view input";
+      : "select, [type=number], #matrix-view input, #cut input";
     const isTaken = event.target instanceof HTMLElement && event.target.matches(owners);
     if (event.key in actions && !isTaken && !event.ctrlKey && !event.metaKey && !event.altKey) {
       event.preventDefault();
@@ -142,6 +158,7 @@ export function connectControls(viewer) {
   connectHeader(viewer);
   connectLayouts(viewer);
   connectOverlays(viewer);
+  connectCut(viewer);
   connectCamera(viewer);
   connectSearch(viewer);
   connectKeys(viewer);

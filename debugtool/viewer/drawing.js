@@ -41,13 +41,27 @@ function tintChanges(painting, moment) {
 }
 
 /** @type {(space: Space, painting: Painting, wireframe: boolean) => Drawing["surfaces"][0]} */
-function clothTriangles({ mesh, nodes, verts, isWorld }, painting, wireframe) {
+function clothTriangles(space, painting, wireframe) {
+  const { mesh, nodes, verts, isWorld } = space;
   if (!isWorld) {
     return buildTriangles(verts, mesh.faceVerts, painting, { wireframe, isLit: false });
   }
   // Normals are shared by Nodes, so that a UV seam does not show as a crease.
-  const faces = mesh.faceVerts.map((corners) => corners.map((vert) => mesh.vertNodes[vert]));
+  const faces = mesh.faceVerts.map((corners, face) =>
+    (space.shows(face) ? corners.map((vert) => mesh.vertNodes[vert]) : []));
   return buildTriangles(nodes, faces, painting, { wireframe, isLit: true });
+}
+
+/** @type {(space: Space, painting: Painting, wireframe: boolean) => Drawing["surfaces"]} */
+function sectionTriangles(space, { inner, back }, wireframe) {
+  const sides = space.section?.sides ?? [];
+  // No corner is shared, so that each tetrahedron shows flat sides.
+  const points = sides.flatMap(({ corners }) => corners.map((corner) => space.place(corner)));
+  const faces = sides.map((_, side) => [3 * side, 3 * side + 1, 3 * side + 2]);
+  /** @type {(side: number) => import("viewer/colours.js").Colour} */
+  const front = (side) => inner?.(sides[side].tetrahedron) ?? COLOURS.plain;
+  return sides.length === 0 ? []
+    : [buildTriangles(points, faces, { front, back: back && front }, { wireframe, isLit: true })];
 }
 
 /** @type {(strokes: Strokes, space: Space, element: import("viewer/mesh.js").Element) => void} */
@@ -79,6 +93,7 @@ export function buildDrawing(moment, space, { fill, marks, selected }) {
   return {
     surfaces: [
       clothTriangles(space, painting, marks.has("wireframe")),
+      ...sectionTriangles(space, painting, marks.has("wireframe")),
       ...shells.map(({ triangles }, i) =>
         buildTriangles(placed[i], triangles, COLLIDER, { wireframe: false, isLit: true })),
     ],

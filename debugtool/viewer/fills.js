@@ -5,6 +5,7 @@ import { along, CATEGORIES, COLOURS, FABRICS, HEAT, QUALITY } from "viewer/colou
 import { counted } from "viewer/format.js";
 import { keys, ramp } from "viewer/legend.js";
 import { restCorners, shape, SHAPE_MEASURES, strain } from "viewer/measures.js";
+import { tetrahedronShape, tetrahedronStrain } from "viewer/tetrahedron.js";
 
 /**
  * @typedef {import("viewer/colours.js").Colour} Colour
@@ -13,6 +14,7 @@ import { restCorners, shape, SHAPE_MEASURES, strain } from "viewer/measures.js";
  * @typedef {object} Painting
  * @property {(face: number) => Colour} front
  * @property {(face: number) => Colour} [back] Without one, colour is data, and is lit gently.
+ * @property {(tetrahedron: number) => Colour} [inner] Where a cut shows one; plain by default.
  * @property {HTMLElement} [legend]
  *
  * @typedef {{id: string, name: string, paint: (moment: Moment) => Painting}} Fill
@@ -22,32 +24,46 @@ import { restCorners, shape, SHAPE_MEASURES, strain } from "viewer/measures.js";
 const MOST_STRAIN = 0.16;
 
 /** @type {(moment: Moment) => Painting} */
-function paintFabric({ mesh, index }) {
+function paintFabric({ mesh, solids, index }) {
   /** @type {(face: number) => Colour[]} */
   const fabric = (face) => FABRICS[mesh.numbering.face.handles[face].object % FABRICS.length];
-  const cloths = index.objects.filter(({ kind }) => kind === "cloth");
+  const soft = index.objects.filter(({ kind }) => kind === "cloth" || kind === "solid");
   return {
     front: (face) => fabric(face)[0],
     back: (face) => fabric(face)[1],
-    legend: cloths.length < 2 ? undefined : keys(...cloths.map(({ name }, i) =>
+    inner: (tetrahedron) => FABRICS[solids.objectOf(tetrahedron) % FABRICS.length][1],
+    legend: soft.length < 2 ? undefined : keys(...soft.map(({ name }, i) =>
       /** @type {[Colour, string]} */ ([FABRICS[i % FABRICS.length][0], name]))),
   };
 }
 
 /** @type {(moment: Moment) => Painting} */
-function paintStrain({ mesh }) {
+function paintStrain({ mesh, solids }) {
+  /** @type {(value: number) => Colour} */
+  const heat = (value) => along(HEAT, Math.sqrt(Math.max(value, 0) / MOST_STRAIN));
+  /** @type {(tetrahedron: number) => Colour} */
+  const inner = (tetrahedron) =>
+    heat(tetrahedronStrain(solids.restCorners(tetrahedron), solids.corners(tetrahedron)));
   return {
-    front: (face) => along(HEAT, Math.sqrt(Math.max(strain(mesh, face), 0) / MOST_STRAIN)),
+    front: (face) =>
+      (face < solids.firstFace ? heat(strain(mesh, face)) : inner(solids.behind(face))),
+    inner,
     legend: ramp("Strain: largest stretch", HEAT, ["0%", "1%", "4%", "9%", "16%"]),
   };
 }
 
 /** @type {(moment: Moment) => Painting} */
-function paintIslands({ mesh }) {
-  const { islands, count } = adjacency(mesh).islands();
+function paintIslands({ mesh, solids }) {
+  const { islands, count } = adjacency(mesh).islands(solids.firstFace);
+  /** @type {(island: number) => Colour} */
+  const colour = (island) => CATEGORIES[island % CATEGORIES.length];
+  /** @type {(tetrahedron: number) => Colour} */
+  const inner = (tetrahedron) => colour(count + solids.islandOf(tetrahedron));
+  const all = counted(count + solids.islandCount, "island");
   return {
-    front: (face) => CATEGORIES[islands[face] % CATEGORIES.length],
-    legend: keys([CATEGORIES[0], `${counted(count, "island")}, one colour each`]),
+    front: (face) => (face < solids.firstFace ? colour(islands[face]) : inner(solids.behind(face))),
+    inner,
+    legend: keys([CATEGORIES[0], `${all}, one colour each`]),
   };
 }
 
@@ -59,8 +75,9 @@ export const FILLS = [
   ...SHAPE_MEASURES.map(({ id, name, measure }) => /** @type {Fill} */ ({
     id,
     name: `Shape: ${name.replace(/^./, (letter) => letter.toLowerCase())}`,
-    paint: ({ mesh }) => ({
+    paint: ({ mesh, solids }) => ({
       front: (face) => along(QUALITY, shape(restCorners(mesh, face), measure)),
+      inner: (tetrahedron) => along(QUALITY, tetrahedronShape(solids.restCorners(tetrahedron))),
       legend: ramp(`${name}, at rest`, QUALITY, ["0 flat", "0.5", "1 equilateral"]),
     }),
   })),

@@ -3,8 +3,9 @@
 /** @type {(value: number) => string} */
 export const whole = (value) => value.toLocaleString("en-US");
 
-/** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+/** @type {(count: number, noun: string, plural?: string) => string} */
+export const counted = (count, noun, plural = `${noun}s`) =>
+  `${whole(count)} ${count === 1 ? noun : plural}`;
 
 /** @type {(value: number, digits?: number) => string} */
 export const rounded = (value, digits = 3) => String(Number(value.toPrecision(digits)));

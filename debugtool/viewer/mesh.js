@@ -1,4 +1,4 @@
-// All the cloth of one step, as one mesh whose elements are numbered as an export numbers them.
+// All the cloth and solids' surfaces of one step, as one mesh that is numbered as an export is.
 
 import { NOWHERE } from "viewer/vector.js";
 

@@ -4,6 +4,7 @@ import { findChanges } from "viewer/changes.js";
 import { readColliders } from "viewer/colliders.js";
 import { readMatrix } from "viewer/matrix.js";
 import { Mesh } from "viewer/mesh.js";
+import { Solids } from "viewer/solids.js";
 
 export class Moment {
   #recording;
@@ -17,6 +18,7 @@ export class Moment {
     this.index = recording.index;
     this.step = step;
     this.mesh = new Mesh(recording);
+    this.solids = new Solids(recording, this.mesh);
     this.colliders = readColliders(recording);
     this.matrix = readMatrix(recording);
     this.warnings = recording.index.warnings.filter((warning) => warning.step === step);

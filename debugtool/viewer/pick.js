@@ -33,14 +33,27 @@ function weightsIn([x, y], corners) {
   return areas.map((area) => area / (areas[0] + areas[1] + areas[2]));
 }
 
-/** @type {(space: Space, screen: Vector[], pointer: Vector) => Element | null} */
-function pickOnFaces({ mesh, isWorld }, screen, pointer) {
+/** @type {(pointer: Vector, corners: Vector[]) => number} 0 beside the triangle. */
+function nearnessOf(pointer, corners) {
+  const weights = weightsIn(pointer, corners);
+  return Math.min(...weights) >= 0 ? dot(weights, corners.map((corner) => corner[2])) : 0;
+}
+
+/**
+ * @param {Space} space
+ * @param {Vector[]} screen
+ * @param {Vector} pointer
+ * @param {number} cover The nearness of what hides Faces behind it.
+ * @returns {Element | null}
+ */
+function pickOnFaces(space, screen, pointer, cover) {
+  const { mesh, isWorld } = space;
   let hit = null;
   for (const [face, verts] of mesh.faceVerts.entries()) {
     const corners = verts.map((vert) => screen[vert] ?? NOWHERE);
     const weights = weightsIn(pointer, corners);
     const nearness = isWorld ? dot(weights, corners.map((corner) => corner[2])) : face + 1;
-    if (Math.min(...weights) >= 0 && nearness > (hit?.nearness ?? 0)) {
+    if (Math.min(...weights) >= 0 && nearness > (hit?.nearness ?? cover) && space.shows(face)) {
       hit = { face, corners, weights, nearness };
     }
   }
@@ -84,8 +97,10 @@ function nearest(pointer, segments, reach) {
 export function pick(space, camera, pointer) {
   const project = camera.projector();
   const screen = space.verts.map(project);
-  const onFaces = pickOnFaces(space, screen, pointer);
-  if (onFaces) {
+  const cover = (space.section?.sides ?? []).reduce((most, { corners }) =>
+    Math.max(most, nearnessOf(pointer, corners.map((corner) => project(space.place(corner))))), 0);
+  const onFaces = pickOnFaces(space, screen, pointer, cover);
+  if (onFaces || cover > 0) {
     return onFaces;
   }
   const points = space.isWorld ? space.nodes.map(project) : screen;

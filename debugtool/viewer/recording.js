@@ -6,7 +6,7 @@
  *
  * @typedef {object} PageObject
  * @property {string} name
- * @property {"cloth" | "collider" | "plane"} kind
+ * @property {"cloth" | "solid" | "collider" | "plane"} kind
  *
  * @typedef {object} Step
  * @property {number} number Its place among all steps, those that thinning dropped too.
@@ -78,6 +78,10 @@ export class Table {
       values[column] = this.get(row, column);
     }
     return values;
+  }
+
+  allRows() {
+    return Array.from({ length: this.rows }, (_, row) => this.row(row));
   }
 
   /** @param {number} rows Cells past the end keep their values, so that going back finds them. */

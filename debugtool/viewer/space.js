@@ -16,13 +16,20 @@ export class Space {
    * @param {Mesh} mesh
    * @param {Vector | null} origin The world point that is drawn at zero, so that single
    *   precision is enough far from home; null for UV space.
+   * @param {import("viewer/cut.js").Section | null} section Of the solids, if they are cut.
    */
-  constructor(mesh, origin) {
+  constructor(mesh, origin, section = null) {
     this.mesh = mesh;
+    this.section = section;
     this.origin = origin;
     this.isWorld = origin !== null;
     this.nodes = mesh.positions.map((position) => this.place(position));
     this.verts = origin ? mesh.vertNodes.map((node) => this.nodes[node] ?? NOWHERE) : layOut(mesh);
+  }
+
+  /** @param {number} face */
+  shows(face) {
+    return !this.section?.hides(face);
   }
 
   /** @param {Vector} position In the world. */

@@ -1,5 +1,6 @@
 // Holds what the user has chosen, and keeps the views and panels showing it.
 
+import { cutSolids } from "viewer/cut.js";
 import { byId, find, make } from "viewer/dom.js";
 import { buildDrawing } from "viewer/drawing.js";
 import { FILLS } from "viewer/fills.js";
@@ -33,6 +34,8 @@ export class Viewer {
   fill = FILLS[0];
   /** @type {Set<string>} */
   marks = new Set();
+  /** @type {import("viewer/cut.js").Cut | null} */
+  cut = null;
   /** @type {{kind: Element["kind"], handle: import("viewer/mesh.js").Handle} | null} */
   #selection = null;
   #recording;
@@ -88,16 +91,19 @@ export class Viewer {
   }
 
   refresh() {
-    const { mesh, matrix, step } = this.moment;
+    const { mesh, solids, matrix, step } = this.moment;
     const choices = { fill: this.fill, marks: this.marks, selected: this.#selected() };
     this.timeline.show(step);
-    byId("summary").textContent =
-      `${counted(mesh.count("face"), "face")} · ${counted(mesh.count("node"), "node")}`;
+    byId("summary").textContent = [
+      counted(mesh.count("face"), "face"),
+      counted(mesh.count("node"), "node"),
+      ...(solids.count > 0 ? [counted(solids.count, "tetrahedron", "tetrahedra")] : []),
+    ].join(" · ");
     this.#showElement(choices.selected);
     this.#showChanges();
     this.#matrix.show(matrix);
 
-    const space = new Space(mesh, this.#origin);
+    const space = new Space(mesh, this.#origin, this.cut && cutSolids(solids, this.cut));
     const drawing = buildDrawing(this.moment, space, choices);
     byId("legend").replaceChildren(...drawing.legends);
     const stage = this.#stage ?? cube(boxCentre(boxAround(space.nodes)), this.#radius);

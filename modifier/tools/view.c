@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "debugtool/view.h"
+#include "mesh/io/gmsh.h"
 #include "mesh/io/snapshot.h"
 #include "modifier/tools/tool.h"
 
@@ -31,7 +32,8 @@ Status tool_view(ToolCall *call)
     TRY(field_text(&call->arguments, "output", &job.output));
     TRY(field_number(&call->arguments, "max_size", PAGE_MB_RANGE, &megabytes));
     job.byte_limit = (int64_t)(megabytes * 1e6);
-    if (!folder_exists(job.input) && !path_has_extension(job.input, SNAPSHOT_EXTENSION)) {
+    if (!folder_exists(job.input) && !path_has_extension(job.input, SNAPSHOT_EXTENSION) &&
+        !gmsh_is_path(job.input)) {
         TRY(tool_check_format(job.input, call->error));
     }
     Path output;
