@@ -85,7 +85,8 @@ PLEAT_API PleatStatus pleat_set(Pleat *pleat, const char *path, const char *json
 
 /* These give an object, such as "cloths.0" or "colliders.1", a mesh in place of a file. `count`
  * is of numbers, which are copied. During a run, positions and weights may be set again: they are
- * what the object's input will be at the next frame that is made. */
+ * what the object's input will be at the next frame that is made, and hold until set again.
+ * Positions need "animated": true in the object's settings. */
 PLEAT_API PleatStatus pleat_set_doubles(Pleat *pleat, const char *object, PleatDoubles array,
                                         const double *values, size_t count);
 PLEAT_API PleatStatus pleat_set_ints(Pleat *pleat, const char *object, PleatInts array,
@@ -119,7 +120,7 @@ PLEAT_API PleatStatus pleat_get_ints(Pleat *pleat, const char *object, PleatInts
  * next query or tool. */
 PLEAT_API PleatStatus pleat_query(Pleat *pleat, const char *topic, const char **json);
 
-/* Does a job on files that needs no run, such as "remesh", "info" or "devices". `arguments` is
+/* Does a job that needs no run, such as "remesh", "info" or "devices". `arguments` is
  * NULL or a JSON object. `json` gets the result, which lasts as a query's does, or is NULL. */
 PLEAT_API PleatStatus pleat_tool(Pleat *pleat, const char *tool, const char *arguments,
                                  const char **json);
