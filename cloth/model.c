@@ -26,6 +26,7 @@ static void solid_free(Solid *solid)
     solid_mesh_free(&solid->mesh);
     pins_free(&solid->pins);
     array_free(&solid->node_pins);
+    drive_free(&solid->drive);
 }
 
 static void collider_free(Collider *collider)

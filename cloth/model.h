@@ -76,6 +76,7 @@ typedef struct Solid {
     Vec3 velocity; /* at the start */
     PinGroupArray pins;
     IntArray node_pins; /* by node: its group, or NO_PIN */
+    Drive drive;
 } Solid;
 
 typedef enum ColliderKind {

@@ -58,22 +58,16 @@ static PinTarget target_of(const Part *part, const Node *node)
     return drive_target(&part->cloth->drive, corners, address.weights, still);
 }
 
-static Status pack_pin(Packed *packed, const Part *part, const Node *node, int number, double time)
+Status packed_add_pin(Packed *packed, int node, const PinGroup *group, PinTarget target)
 {
-    const PinGroup *group = node->pin == NO_PIN ? NULL : &part->cloth->pins.items[node->pin];
-    if (!group && part->cloth->drive.pin_weights.count == 0) {
-        return STATUS_OK;
-    }
-    PinTarget target = target_of(part, node);
-    if (group && pin_holds(group, time) &&
+    if (group && pin_holds(group, packed->time) &&
         (!group->is_painted || target.weight >= FULL_PIN_WEIGHT)) {
-        return array_push(&packed->pins, (PackedPin){number, group, target});
+        return array_push(&packed->pins, (PackedPin){node, group, target});
     }
-    return target.weight > 0 ? array_push(&packed->soft_pins, (SoftPin){number, target})
-                             : STATUS_OK;
+    return target.weight > 0 ? array_push(&packed->soft_pins, (SoftPin){node, target}) : STATUS_OK;
 }
 
-static Status pack_nodes(Packed *packed, const Part *part, double time)
+static Status pack_nodes(Packed *packed, const Part *part)
 {
     TRY(array_resize(&packed->node_numbers, part->mesh->nodes.slots));
     int number = part->first_node;
@@ -85,7 +79,10 @@ static Status pack_nodes(Packed *packed, const Part *part, double time)
             packed->velocities[kind].items[number] = node->velocities[kind];
         }
         packed->node_objects.items[number] = part->index;
-        TRY(pack_pin(packed, part, node, number, time));
+        const PinGroup *group = node->pin == NO_PIN ? NULL : &part->cloth->pins.items[node->pin];
+        if (group || part->cloth->drive.pin_weights.count > 0) {
+            TRY(packed_add_pin(packed, number, group, target_of(part, node)));
+        }
         number++;
     }
     return STATUS_OK;
@@ -233,7 +230,7 @@ Status pack(Packed *packed, const Model *model, const State *state, double time)
     for (; part.index < state->meshes.count; part.index++) {
         part.cloth = &model->cloths.items[part.index];
         part.mesh = &state->meshes.items[part.index];
-        TRY(pack_nodes(packed, &part, time));
+        TRY(pack_nodes(packed, &part));
         TRY(pack_faces(packed, &part));
         TRY(pack_threads(packed, &part));
         lump_masses(packed, &part);

@@ -71,6 +71,10 @@ bool pin_holds(const PinGroup *group, double time);
 /* Replaces `packed` with the state's meshes, and the pins that hold at `time`. */
 Status pack(Packed *packed, const Model *model, const State *state, double time);
 
+/* While packing: holds the node if its group, which may be NULL, does so now; else pins it softly
+ * if the target has a weight. */
+Status packed_add_pin(Packed *packed, int node, const PinGroup *group, PinTarget target);
+
 /* Lets go of the pins whose time is up, and tells whether there were any. */
 bool packed_release_pins(Packed *packed, double time);
 

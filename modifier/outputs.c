@@ -1,7 +1,6 @@
 #include "modifier/outputs.h"
 
 #include <limits.h>
-#include <string.h>
 
 #include "mesh/islands.h"
 
@@ -10,13 +9,8 @@ typedef enum Part {
     PART_SHAPE = 1,
     PART_SOURCES = 2,
     PART_INPUT_SHAPE = 4,
-    PART_THREADS = 8,
-    PART_INSIDE = 16,
+    PART_INSIDE = 8,
 } Part;
-
-enum {
-    OUTLINE_PARTS = PART_SHAPE | PART_SOURCES
-};
 
 static Part part_of_doubles(PleatDoubles array)
 {
@@ -40,11 +34,10 @@ static Part part_of_ints(PleatInts array)
     switch (array) {
     case PLEAT_CORNER_NODES:
     case PLEAT_CORNER_UVS:
+    case PLEAT_THREAD_NODES:
         return PART_SHAPE;
     case PLEAT_SOURCE_CORNERS:
         return PART_SOURCES;
-    case PLEAT_THREAD_NODES:
-        return PART_THREADS;
     case PLEAT_ISLANDS:
     case PLEAT_TETRAHEDRON_NODES:
         return PART_INSIDE;
@@ -53,28 +46,12 @@ static Part part_of_ints(PleatInts array)
     }
 }
 
-static bool outline_has(const char *object, Part part)
-{
-    return strncmp(object, "solids.", strlen("solids.")) == 0 || (part & OUTLINE_PARTS);
-}
-
-bool outline_has_doubles(const char *object, PleatDoubles array)
-{
-    return outline_has(object, part_of_doubles(array));
-}
-
-bool outline_has_ints(const char *object, PleatInts array)
-{
-    return outline_has(object, part_of_ints(array));
-}
-
 void frame_arrays_free(FrameArrays *arrays)
 {
     for (int index = 0; index < arrays->count; index++) {
         ObjectArrays *own = &arrays->items[index];
         shape_free(&own->shape);
         shape_free(&own->input_shape);
-        surface_free(&own->threaded);
         corner_sources_free(&own->sources);
         inside_free(&own->inside);
     }
@@ -100,8 +77,6 @@ static Status make_cloth_part(const Scene *scene, const State *state, int cloth,
         return find_corner_sources(&scene->origins.items[cloth], reference, mesh, &arrays->sources);
     case PART_INPUT_SHAPE:
         return shape_from_input(&arrays->input_shape, scene, state, cloth);
-    case PART_THREADS:
-        return reference_export_mesh(reference, mesh, &arrays->threaded);
     case PART_INSIDE:
         return mesh_find_islands(mesh, &arrays->inside.islands, NULL);
     default:
@@ -207,7 +182,7 @@ Status frame_get_ints(FrameArrays *arrays, const Scene *scene, const State *stat
     case PLEAT_CORNER_UVS:
         return GIVE(own->shape.surface.face_uvs, values, count);
     case PLEAT_THREAD_NODES:
-        return GIVE(own->threaded.threads, values, count);
+        return GIVE(own->shape.surface.threads, values, count);
     case PLEAT_SOURCE_CORNERS:
         return GIVE(own->sources.corners, values, count);
     case PLEAT_ISLANDS:

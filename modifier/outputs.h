@@ -11,7 +11,6 @@ typedef struct ObjectArrays {
     unsigned made; /* a bit for each part */
     Shape shape;
     Shape input_shape;
-    Surface threaded;
     CornerSources sources;
     Inside inside; /* a cloth has only islands */
 } ObjectArrays;
@@ -23,10 +22,7 @@ void frame_arrays_free(FrameArrays *arrays);
 /* Before another frame of the same scene. Keeps the memory. */
 void frame_arrays_forget(FrameArrays *arrays);
 
-/* Whether a frame's outline is enough for this array, or it takes the whole State. */
-bool outline_has_doubles(const char *object, PleatDoubles array);
-bool outline_has_ints(const char *object, PleatInts array);
-
+/* The state may be a frame's outline. */
 Status frame_get_doubles(FrameArrays *arrays, const Scene *scene, const State *state,
                          const char *object, PleatDoubles array, const double **values,
                          size_t *count, Error *error);

@@ -234,8 +234,8 @@ PleatStatus pleat_finish(Pleat *pleat)
     return conclude(pleat, status);
 }
 
-/* What arrays come from: a tool's mesh, or the run's frame, of which an outline may be enough. */
-static Status find_shown(Pleat *pleat, bool wants_whole, const Scene **scene, const State **state)
+/* What arrays come from: a tool's mesh, or the run's frame. */
+static Status find_shown(Pleat *pleat, const Scene **scene, const State **state)
 {
     if (pleat->made.state.meshes.count > 0) {
         *scene = &pleat->made.scene;
@@ -244,7 +244,8 @@ static Status find_shown(Pleat *pleat, bool wants_whole, const Scene **scene, co
     }
     TRY(check_running(pleat));
     *scene = &pleat->run.scene;
-    return run_state(&pleat->run, wants_whole, state);
+    *state = run_shown(&pleat->run);
+    return STATUS_OK;
 }
 
 PleatStatus pleat_get_doubles(Pleat *pleat, const char *object, PleatDoubles array,
@@ -253,7 +254,7 @@ PleatStatus pleat_get_doubles(Pleat *pleat, const char *object, PleatDoubles arr
     REQUIRE(pleat, check_given(pleat, object && values && count));
     const Scene *scene = NULL;
     const State *state = NULL;
-    REQUIRE(pleat, find_shown(pleat, !outline_has_doubles(object, array), &scene, &state));
+    REQUIRE(pleat, find_shown(pleat, &scene, &state));
     return conclude(pleat, frame_get_doubles(&pleat->arrays, scene, state, object, array, values,
                                              count, &pleat->error));
 }
@@ -264,7 +265,7 @@ PleatStatus pleat_get_ints(Pleat *pleat, const char *object, PleatInts array,
     REQUIRE(pleat, check_given(pleat, object && values && count));
     const Scene *scene = NULL;
     const State *state = NULL;
-    REQUIRE(pleat, find_shown(pleat, !outline_has_ints(object, array), &scene, &state));
+    REQUIRE(pleat, find_shown(pleat, &scene, &state));
     return conclude(pleat, frame_get_ints(&pleat->arrays, scene, state, object, array, values,
                                           count, &pleat->error));
 }

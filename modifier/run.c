@@ -305,14 +305,9 @@ Status run_last_cached(const Run *run, int *frame)
     return run->is_read_only ? playback_last_frame(&run->playback, frame, run->error) : STATUS_OK;
 }
 
-Status run_state(Run *run, bool wants_whole, const State **state)
+const State *run_shown(const Run *run)
 {
-    if (run->is_outline && wants_whole) {
-        TRY(playback_read_whole(&run->playback, &run->state, run->error));
-        run->is_outline = false;
-    }
-    *state = run->is_outline ? &run->playback.outline : &run->state;
-    return STATUS_OK;
+    return run->is_outline ? &run->playback.outline : &run->state;
 }
 
 static Status check_cached(const Run *run, int frame)
@@ -364,8 +359,10 @@ Status run_advance(Run *run)
                     "the scene ends at frame %d; raise its \"frames\"", run->scene.frames);
     }
     TRY(host_poll(run->host, run->error));
-    const State *whole = NULL;
-    TRY(run_state(run, true, &whole));
+    if (run->is_outline) {
+        TRY(playback_read_whole(&run->playback, &run->state, run->error));
+        run->is_outline = false;
+    }
     bool is_found = false;
     TRY(reuse_frame(run, true, &is_found));
     return is_found ? STATUS_OK : make_frame(run, clock_seconds());

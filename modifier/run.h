@@ -61,8 +61,8 @@ Status run_seek(Run *run, int frame);
 int run_current_frame(const Run *run);
 /* The last frame that a seek can go to, or -1. */
 Status run_last_cached(const Run *run, int *frame);
-/* The current frame; unless it is wanted whole, maybe only its outline. */
-Status run_state(Run *run, bool wants_whole, const State **state);
+/* The current frame, or after a seek its outline. */
+const State *run_shown(const Run *run);
 
 Status run_write_report(const Run *run, Error *error);
 void run_free(Run *run);

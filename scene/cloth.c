@@ -135,8 +135,7 @@ static Status carry_marks(Workbench *bench, const ClothOrigin *origin, Cloth *cl
             TRY(array_push(&bench->kept_edges, kept));
         }
     }
-    const double *weights = marks->pin_weights.count > 0 ? marks->pin_weights.items : NULL;
-    return blend_weights(origin, weights, &cloth->drive.pin_weights);
+    return blend_weights(&origin->blends, first_pin_weights(marks), &cloth->drive.pin_weights);
 }
 
 static Status keep_names(const ClothOrigin *origin, int position_count, Cloth *cloth)

@@ -159,18 +159,17 @@ static Status unpin_all(IntArray *groups, int count)
     return STATUS_OK;
 }
 
-static Status pin_painted(Cloth *cloth, IntArray *groups)
+static Status pin_painted(const DoubleArray *weights, PinGroupArray *pins, IntArray *groups)
 {
-    const DoubleArray *weights = &cloth->drive.pin_weights;
     bool has_any = false;
     for (int node = 0; node < weights->count; node++) {
         has_any |= weights->items[node] > 0;
         if (weights->items[node] >= FULL_PIN_WEIGHT && groups->items[node] == NO_PIN) {
-            groups->items[node] = cloth->pins.count;
+            groups->items[node] = pins->count;
         }
     }
     PinGroup painted = {.until = INFINITY, .is_painted = true};
-    return has_any ? array_push(&cloth->pins, painted) : STATUS_OK;
+    return has_any ? array_push(pins, painted) : STATUS_OK;
 }
 
 static Status read_groups(const SceneReader *reader, const Field *item, PinSearch *search,
@@ -203,7 +202,7 @@ Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin
     Status status = read_groups(reader, item, &search, &cloth->pins, &input_groups, groups);
     if (status == STATUS_OK) {
         pin_copies(&search, origin, surface);
-        status = pin_painted(cloth, groups);
+        status = pin_painted(&cloth->drive.pin_weights, &cloth->pins, groups);
     }
     array_free(&input_groups);
     return status;
@@ -220,5 +219,6 @@ Status read_solid_pins(const SceneReader *reader, const Field *item, const Solid
     Status status =
         read_groups(reader, item, &search, &solid->pins, &input_groups, &solid->node_pins);
     array_free(&input_groups);
-    return status;
+    TRY(status);
+    return pin_painted(&solid->drive.pin_weights, &solid->pins, &solid->node_pins);
 }

@@ -21,6 +21,7 @@ void scene_free(Scene *scene)
     for (int solid = 0; solid < scene->solid_origins.count; solid++) {
         surface_free(&scene->solid_origins.items[solid].placed);
         array_free(&scene->solid_origins.items[solid].node_of);
+        array_free(&scene->solid_origins.items[solid].blends);
     }
     model_free(&scene->model);
     json_decref(scene->settings);

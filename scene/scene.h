@@ -13,16 +13,18 @@ typedef struct InputBlend {
     double weights[3];
 } InputBlend;
 
+typedef ARRAY(InputBlend) InputBlendArray;
+
 /* How a cloth's reference surface came from its input. */
 typedef struct ClothOrigin {
     char name[OBJECT_NAME_BYTES]; /* in exported files: "cloth_0" */
     const ObjFile *input;         /* as read: neither placed nor mended */
     Vec3Array placed;             /* the input's positions after `transform` */
     uint64_t checksum;            /* of the input after `transform` */
-    bool is_mirrored;     /* by `transform`: so the reference's faces wind against the input's */
-    IntArray position_of; /* for each input position, the reference's, or NO_POSITION */
-    IntArray input_face;  /* for each face of the reference, the input's triangle that holds it */
-    ARRAY(InputBlend) blends; /* by position of the reference */
+    bool is_mirrored;       /* by `transform`: so the reference's faces wind against the input's */
+    IntArray position_of;   /* for each input position, the reference's, or NO_POSITION */
+    IntArray input_face;    /* for each face of the reference, the input's triangle that holds it */
+    InputBlendArray blends; /* by position of the reference */
 } ClothOrigin;
 
 /* How a solid's mesh came from its input. */
@@ -33,6 +35,7 @@ typedef struct SolidOrigin {
     IntArray node_of;  /* for each input position, the mesh's node or -1; empty if it was filled */
     bool is_mirrored;  /* by `transform` */
     uint64_t checksum; /* of what was filled */
+    InputBlendArray blends; /* by node of the mesh */
 } SolidOrigin;
 
 /* A zeroed Scene is empty. It owns all that it points to. */

@@ -4,7 +4,8 @@
 #include "mesh/advice.h"
 #include "mesh/solid/fill.h"
 #include "mesh/solid/repair.h"
-#include "scene/reader.h"
+#include "scene/animation/blend.h"
+#include "scene/animation/read.h"
 
 /* A firm jelly, which wobbles visibly at the size of a hand and stands at the size of a person. */
 static const SolidMaterial DEFAULT_MATERIAL = {.density = 1000,
@@ -105,7 +106,8 @@ static Status read_solid_mesh(const SceneReader *reader, const Field *item, Soli
 
 Status read_solid(const SceneReader *reader, Field *item)
 {
-    TRY(field_object(item, NAMES("mesh", "edge", "transform", "velocity", "material", "pins")));
+    TRY(field_object(item, NAMES("mesh", "edge", "transform", "velocity", "material", "pins",
+                                 "pin_weights", "sequence", "animated")));
     Scene *scene = reader->scene;
     TRY(array_push(&scene->model.solids, (Solid){0}));
     TRY(array_push(&scene->solid_origins, (SolidOrigin){0}));
@@ -115,5 +117,9 @@ Status read_solid(const SceneReader *reader, Field *item)
     TRY(field_vec3(item, "velocity", SPEED_RANGE, &solid->velocity));
     TRY(read_solid_material(item, &solid->material));
     TRY(read_solid_mesh(reader, item, origin, &solid->mesh));
-    return read_solid_pins(reader, item, origin, solid);
+    TRY(find_solid_blends(origin, &solid->mesh));
+    TRY(blend_weights(&origin->blends, first_pin_weights(&origin->input->marks),
+                      &solid->drive.pin_weights));
+    TRY(read_solid_pins(reader, item, origin, solid));
+    return read_object_channels(item, OWNER_SOLID, origin->input, scene);
 }

@@ -11,12 +11,11 @@ static Status pack_nodes(Packed *packed, const Solid *solid, const SolidState *s
         }
         packed->node_objects.items[number] = object;
         int group = solid_pin_of(state, solid, node);
-        if (group != NO_PIN && pin_holds(&solid->pins.items[group], packed->time)) {
-            PackedPin pin = {.node = number,
-                             .group = &solid->pins.items[group],
-                             .target.start = state->mesh.positions.items[node]};
-            TRY(array_push(&packed->pins, pin));
-        }
+        int origin = state->origins.items[node];
+        PinTarget target = drive_target(&solid->drive, (int[3]){origin}, (double[3]){1},
+                                        state->mesh.positions.items[node]);
+        TRY(packed_add_pin(packed, number, group == NO_PIN ? NULL : &solid->pins.items[group],
+                           target));
     }
     return STATUS_OK;
 }

@@ -38,30 +38,55 @@ static Status move_collider(Collider *collider, const Span *span, int *changes)
     return append_placed(span->channel, span->end, &collider->sequence);
 }
 
+/* A cloth or a solid, as its input's positions and pin weights reach it. */
+typedef struct Driven {
+    Drive *drive;
+    const InputBlendArray *blends;
+    const Vec3Array *inputs;    /* as the scene starts */
+    const Vec3Array *positions; /* likewise, of what is simulated */
+} Driven;
+
+static Status cue_drive(Driven driven, const Span *span)
+{
+    Drive *drive = driven.drive;
+    if (span->channel->kind == CHANNEL_PIN_WEIGHTS) {
+        return blend_weights(driven.blends, span->end, &drive->pin_weights);
+    }
+    drive->time = span->first_frame / span->fps;
+    drive->length = 1 / span->fps;
+    drive->starts.count = 0;
+    if (span->has_moved) {
+        const Placing *placing = &span->channel->placing;
+        TRY(array_copy(&drive->ends, driven.positions));
+        TRY(array_copy(&drive->starts, driven.positions));
+        blend_shifts(driven.blends, driven.inputs, placing, span->start, drive->starts.items);
+        blend_shifts(driven.blends, driven.inputs, placing, span->end, drive->ends.items);
+    }
+    return STATUS_OK;
+}
+
 /* The detail's channel comes after the pins', which ask for some too. */
 static Status cue_cloth(Cloth *cloth, const ClothOrigin *origin, const Span *span)
 {
-    const Surface *surface = reference_surface(cloth->reference);
-    const Placing *placing = &span->channel->placing;
     switch (span->channel->kind) {
-    case CHANNEL_POSITIONS:
-        cloth->drive.time = span->first_frame / span->fps;
-        cloth->drive.length = 1 / span->fps;
-        cloth->drive.starts.count = 0;
-        if (!span->has_moved) {
-            return STATUS_OK;
-        }
-        TRY(blend_positions(origin, surface, placing, span->start, &cloth->drive.starts));
-        return blend_positions(origin, surface, placing, span->end, &cloth->drive.ends);
-    case CHANNEL_PIN_WEIGHTS:
-        return blend_weights(origin, span->end, &cloth->drive.pin_weights);
-    case CHANNEL_DETAIL:
-        TRY(blend_weights(origin, span->end, &cloth->detail));
-        return cloth_add_pin_detail(cloth);
-    default:
+    case CHANNEL_WIND:
         cloth->wind = vector_of(span->end);
         return STATUS_OK;
+    case CHANNEL_DETAIL:
+        TRY(blend_weights(&origin->blends, span->end, &cloth->detail));
+        return cloth_add_pin_detail(cloth);
+    default:
+        return cue_drive((Driven){&cloth->drive, &origin->blends, &origin->placed,
+                                  &reference_surface(cloth->reference)->positions},
+                         span);
     }
+}
+
+static Status cue_solid(Solid *solid, const SolidOrigin *origin, const Span *span)
+{
+    return cue_drive(
+        (Driven){&solid->drive, &origin->blends, &origin->placed.positions, &solid->mesh.positions},
+        span);
 }
 
 static Status cue_channel(Scene *scene, const Span *span)
@@ -71,6 +96,8 @@ static Status cue_channel(Scene *scene, const Span *span)
     switch (span->channel->owner) {
     case OWNER_CLOTH:
         return cue_cloth(&model->cloths.items[index], &scene->origins.items[index], span);
+    case OWNER_SOLID:
+        return cue_solid(&model->solids.items[index], &scene->solid_origins.items[index], span);
     case OWNER_COLLIDER:
         return move_collider(&model->colliders.items[index], span, &scene->collider_changes);
     default:

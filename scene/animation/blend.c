@@ -1,5 +1,8 @@
 #include "scene/animation/blend.h"
 
+#include <string.h>
+
+#include "mesh/solid/face_tree.h"
 #include "scene/corner_sources.h"
 
 /* Of input nodes that mending merged, the first face's speaks for all. */
@@ -18,11 +21,42 @@ Status find_blends(ClothOrigin *origin, const Surface *mended)
     return STATUS_OK;
 }
 
-Status blend_weights(const ClothOrigin *origin, const double *values, DoubleArray *weights)
+static Status blend_nearest(SolidOrigin *origin, const Vec3Array *nodes)
 {
-    TRY(array_resize_zeroed(weights, values ? origin->blends.count : 0));
+    FaceTree tree = {0};
+    Status status = face_tree_build(&tree, &origin->placed);
+    for (int node = 0; status == STATUS_OK && node < nodes->count; node++) {
+        SurfacePoint point;
+        if (face_tree_nearest(&tree, nodes->items[node], INFINITY, &point)) {
+            InputBlend *blend = &origin->blends.items[node];
+            blend->nodes = origin->placed.faces.items[point.face];
+            memcpy(blend->weights, point.weights, sizeof blend->weights);
+        }
+    }
+    face_tree_free(&tree);
+    return status;
+}
+
+Status find_solid_blends(SolidOrigin *origin, const SolidMesh *mesh)
+{
+    TRY(array_resize_zeroed(&origin->blends, mesh->positions.count));
+    if (origin->node_of.count == 0) {
+        return blend_nearest(origin, &mesh->positions);
+    }
+    for (int input = 0; input < origin->node_of.count; input++) {
+        int node = origin->node_of.items[input];
+        if (node >= 0) {
+            origin->blends.items[node] = (InputBlend){.nodes = {{input}}, .weights = {1}};
+        }
+    }
+    return STATUS_OK;
+}
+
+Status blend_weights(const InputBlendArray *blends, const double *values, DoubleArray *weights)
+{
+    TRY(array_resize_zeroed(weights, values ? blends->count : 0));
     for (int position = 0; values && position < weights->count; position++) {
-        const InputBlend *blend = &origin->blends.items[position];
+        const InputBlend *blend = &blends->items[position];
         for (int corner = 0; corner < 3; corner++) {
             weights->items[position] +=
                 blend->weights[corner] * values[blend->nodes.corners[corner]];
@@ -31,13 +65,11 @@ Status blend_weights(const ClothOrigin *origin, const double *values, DoubleArra
     return STATUS_OK;
 }
 
-/* Shifts are blended, not places, so an input that has not moved is just where mending left it. */
-Status blend_positions(const ClothOrigin *origin, const Surface *mended, const Placing *placing,
-                       const double *values, Vec3Array *positions)
+void blend_shifts(const InputBlendArray *blends, const Vec3Array *placed, const Placing *placing,
+                  const double *values, Vec3 *positions)
 {
-    TRY(array_copy(positions, &mended->positions));
-    for (int position = 0; position < positions->count; position++) {
-        const InputBlend *blend = &origin->blends.items[position];
+    for (int position = 0; position < blends->count; position++) {
+        const InputBlend *blend = &blends->items[position];
         for (int corner = 0; corner < 3; corner++) {
             if (blend->weights[corner] == 0) {
                 continue;
@@ -45,10 +77,9 @@ Status blend_positions(const ClothOrigin *origin, const Surface *mended, const P
             int node = blend->nodes.corners[corner];
             const double *point = values + 3 * (size_t)node;
             Vec3 shift = vec3_sub(place_point(placing, vec3(point[0], point[1], point[2])),
-                                  origin->placed.items[node]);
-            positions->items[position] =
-                vec3_add_scaled(positions->items[position], shift, blend->weights[corner]);
+                                  placed->items[node]);
+            positions[position] =
+                vec3_add_scaled(positions[position], shift, blend->weights[corner]);
         }
     }
-    return STATUS_OK;
 }

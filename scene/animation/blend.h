@@ -1,14 +1,18 @@
-/* Carries values from a cloth's input, as it was read, to the positions of its mended surface. */
+/* Carries values from an object's input, as it was read, to the positions that are simulated: a
+ * cloth's mended surface, or a solid's nodes. */
 #pragma once
 
 #include "scene/scene.h"
 
-/* Fills the origin's `blends`. */
+/* Each fills the origin's `blends`. A node of a filled solid takes the input's nearest point. */
 Status find_blends(ClothOrigin *origin, const Surface *mended);
+Status find_solid_blends(SolidOrigin *origin, const SolidMesh *mesh);
 
-/* Each replaces its last argument. `values` has one weight for each of the input's nodes, or is
- * NULL, which gives none. */
-Status blend_weights(const ClothOrigin *origin, const double *values, DoubleArray *weights);
-/* `values` has x, y, z for each of the input's nodes, before `placing`. */
-Status blend_positions(const ClothOrigin *origin, const Surface *mended, const Placing *placing,
-                       const double *values, Vec3Array *positions);
+/* Replaces `weights`. `values` has one for each of the input's nodes, or is NULL, which gives none.
+ */
+Status blend_weights(const InputBlendArray *blends, const double *values, DoubleArray *weights);
+
+/* Moves each of `positions` as the input's nodes have moved from `placed` to `values`, which has x,
+ * y, z for each, before `placing`. An input that has not moved thus changes nothing. */
+void blend_shifts(const InputBlendArray *blends, const Vec3Array *placed, const Placing *placing,
+                  const double *values, Vec3 *positions);

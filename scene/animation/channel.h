@@ -17,6 +17,7 @@ typedef enum ChannelKind {
 typedef enum ChannelOwner {
     OWNER_WORLD,
     OWNER_CLOTH,
+    OWNER_SOLID,
     OWNER_COLLIDER,
 } ChannelOwner;
 

@@ -157,11 +157,13 @@ Status read_object_channels(const Field *item, ChannelOwner owner, const SceneIn
     (void)snprintf(channel.object, sizeof channel.object, "%s", input->object);
     TRY(add_position_channel(item, channel, input, scene));
     const InputMarks *marks = &input->marks;
+    if (owner != OWNER_CLOTH && (marks->detail.count > 0 || marks->kept_edges.count > 0)) {
+        return FIELD_FAIL(item, "is never remeshed, so it takes no detail or kept edges");
+    }
     if (owner == OWNER_COLLIDER) {
-        bool has_marks =
-            marks->pin_weights.count > 0 || marks->detail.count > 0 || marks->kept_edges.count > 0;
-        return has_marks ? FIELD_FAIL(item, "is a collider, which takes no weights or kept edges")
-                         : STATUS_OK;
+        return marks->pin_weights.count > 0
+                   ? FIELD_FAIL(item, "is a collider, which takes no weights")
+                   : STATUS_OK;
     }
     channel.width = input->file.surface.positions.count;
     channel.kind = CHANNEL_PIN_WEIGHTS;

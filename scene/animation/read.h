@@ -10,6 +10,12 @@ Status read_world_channels(const Field *root, Scene *scene);
  * they replace any that were given as arrays; then checks them all. */
 Status read_marks(const Field *item, SceneInput *input);
 
+/* Those of frame 0, or NULL. */
+static inline const double *first_pin_weights(const InputMarks *marks)
+{
+    return marks->pin_weights.count > 0 ? marks->pin_weights.items : NULL;
+}
+
 /* Reads `animated`, and a cloth's `wind`. Adds the channels of an item that has this input. */
 Status read_object_channels(const Field *item, ChannelOwner owner, const SceneInput *input,
                             Scene *scene);

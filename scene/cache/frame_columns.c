@@ -73,8 +73,14 @@ static const TableField OUTLINE_NODE_FIELDS[] = {
 
 static const TableField OUTLINE_VERT_FIELDS[] = {
     HANDLES_FIELD(Vert, node, "node", ELEMENT_NODE),
+    NUMBERS_FIELD(Vert, rest, "rest", COLUMN_DOUBLES),
     NUMBERS_FIELD(Vert, address.face, "address_face", COLUMN_INTS),
     NUMBERS_FIELD(Vert, address.weights, "address_weights", COLUMN_DOUBLES),
+};
+
+static const TableField OUTLINE_EDGE_FIELDS[] = {
+    HANDLES_FIELD(Edge, verts, "verts", ELEMENT_VERT),
+    HANDLES_FIELD(Edge, faces, "faces", ELEMENT_FACE),
 };
 
 static const TableField OUTLINE_FACE_FIELDS[] = {
@@ -84,6 +90,7 @@ static const TableField OUTLINE_FACE_FIELDS[] = {
 const Table OUTLINE_TABLES[ELEMENT_KINDS] = {
     [ELEMENT_NODE] = TABLE_OF(Node, OUTLINE_NODE_FIELDS),
     [ELEMENT_VERT] = TABLE_OF(Vert, OUTLINE_VERT_FIELDS),
+    [ELEMENT_EDGE] = TABLE_OF(Edge, OUTLINE_EDGE_FIELDS),
     [ELEMENT_FACE] = TABLE_OF(Face, OUTLINE_FACE_FIELDS),
 };
 const Table ELEMENT_TABLES[ELEMENT_KINDS] = {

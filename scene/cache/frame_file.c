@@ -265,7 +265,12 @@ Status frame_get_outline(Archive *archive, const Model *model, State *outline,
     }
     for (int cloth = 0; cloth < model->cloths.count; cloth++) {
         Mesh *mesh = &outline->meshes.items[cloth];
-        TRY(get_mesh(archive, cloth, OUTLINE_TABLES, mesh, scratch));
+        Table tables[ELEMENT_KINDS];
+        memcpy(tables, OUTLINE_TABLES, sizeof tables);
+        if (reference_surface(model->cloths.items[cloth].reference)->threads.count == 0) {
+            tables[ELEMENT_EDGE].field_count = 0;
+        }
+        TRY(get_mesh(archive, cloth, tables, mesh, scratch));
         if (!outline_is_sound(mesh, &model->cloths.items[cloth])) {
             return ARCHIVE_FAIL(archive, "the faces of cloths.%d are not on its input", cloth);
         }

@@ -30,7 +30,7 @@ Status frame_get_warnings(Archive *archive, WarningArray *warnings, FrameScratch
 /* Replaces `state` with one that is safe to use with `model`; on failure, with an empty one. */
 Status frame_get_state(Archive *archive, const Model *model, State *state, FrameScratch *scratch);
 /* Replaces `outline` with just what shows the cloths: Nodes with positions and velocities, Verts
- * with Nodes and addresses, and Faces with Verts. It has no Edges, and keeps its memory. Solids are
- * whole. */
+ * with Nodes, rest points and addresses, and Faces with Verts. Only a cloth whose input has threads
+ * gets Edges, with Verts and Faces. Solids are whole. It keeps its memory. */
 Status frame_get_outline(Archive *archive, const Model *model, State *outline,
                          FrameScratch *scratch);

@@ -44,11 +44,17 @@ bool outline_is_sound(const Mesh *mesh, const Cloth *cloth)
     bool is_sound = true;
     FOR_EACH_VERT (mesh, handle) {
         const Vert *vert = mesh_vert(mesh, handle);
-        is_sound &= HANDLE_IS_SET(vert->node) && is_on_surface(vert->address, surface);
+        is_sound &= HANDLE_IS_SET(vert->node) && is_on_surface(vert->address, surface) &&
+                    vec3_is_finite(vert->rest);
+    }
+    FOR_EACH_EDGE (mesh, handle) {
+        const Edge *edge = mesh_edge(mesh, handle);
+        is_sound &= HANDLE_IS_SET(edge->verts[0]) && HANDLE_IS_SET(edge->verts[1]);
     }
     FOR_EACH_FACE (mesh, handle) {
         for (int corner = 0; corner < 3; corner++) {
-            is_sound &= HANDLE_IS_SET(mesh_face(mesh, handle)->verts[corner]);
+            VertHandle vert = mesh_face(mesh, handle)->verts[corner];
+            is_sound &= HANDLE_IS_SET(vert) && mesh_vert(mesh, vert)->address.face >= 0;
         }
     }
     return is_sound;

@@ -178,6 +178,22 @@ static void seeking_shows_each_frame_and_changes_no_later_one(void **fixture)
     pleat_destroy(pleat);
 }
 
+static void a_seek_shows_the_threads_that_are_left(void **fixture)
+{
+    const Stage *stage = *fixture;
+    Path run = scratch_path(&stage->scratch, "sewn");
+    Pleat *pleat = host_sheet("{'cloths': [{'remesh': {'mode': 'off'}}]}", &stage->sheet);
+    const int32_t threads[] = {0, 4, 20, 24};
+    check(pleat, pleat_set_ints(pleat, CLOTH, PLEAT_THREAD_NODES, threads, 4));
+    check(pleat, start_in(pleat, &run, NULL));
+    advance_by(pleat, 1);
+    check(pleat, pleat_seek(pleat, 0));
+    assert_int_equal(get_indices(pleat, PLEAT_THREAD_NODES).count, 4);
+    assert_memory_equal(get_indices(pleat, PLEAT_THREAD_NODES).items, threads, sizeof threads);
+    assert_int_equal(get_indices(pleat, PLEAT_ISLANDS).count, 25);
+    pleat_destroy(pleat);
+}
+
 static int cancel_when_due(void *calls_left)
 {
     return --*(int *)calls_left == 0;
@@ -317,6 +333,7 @@ int main(void)
         cmocka_unit_test(a_rising_collider_lifts_the_cloth_in_the_same_frame),
         cmocka_unit_test(a_run_resumes_from_its_directory_alone),
         cmocka_unit_test(seeking_shows_each_frame_and_changes_no_later_one),
+        cmocka_unit_test(a_seek_shows_the_threads_that_are_left),
         cmocka_unit_test(a_cancelled_frame_keeps_what_was_set_for_it),
         cmocka_unit_test(scene_keys_give_the_frames_that_arrays_do),
         cmocka_unit_test(an_animated_object_that_stays_is_a_plain_one),

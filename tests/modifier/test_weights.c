@@ -151,6 +151,57 @@ TEST(soft_pins_keep_pace_with_a_steadily_moving_input)
     sheet_free(&sheet);
 }
 
+/* A cube of 0.2 m whose top corners have one pin weight and its bottom ones another. */
+static Pleat *start_cube(const char *settings, double top, double bottom, double corners[24])
+{
+    static const int32_t QUADS[] = {0, 2, 3, 1, 4, 5, 7, 6, 0, 1, 5, 4,
+                                    2, 6, 7, 3, 0, 4, 6, 2, 1, 3, 7, 5};
+    double weights[8];
+    for (int number = 0; number < 24; number++) {
+        corners[number] = 0.2 * (number / 3 >> number % 3 & 1);
+        weights[number / 3] = number < 12 ? bottom : top;
+    }
+    Pleat *pleat = pleat_create();
+    Error text = json_format("%s", settings);
+    check(pleat, pleat_set(pleat, "", text.message));
+    check(pleat, pleat_set_doubles(pleat, "solids.0", PLEAT_POSITIONS, corners, 24));
+    check(pleat, pleat_set_doubles(pleat, "solids.0", PLEAT_PIN_WEIGHTS, weights, 8));
+    check(pleat, pleat_set_ints(pleat, "solids.0", PLEAT_CORNER_NODES, QUADS, 24));
+    check(pleat,
+          pleat_set_ints(pleat, "solids.0", PLEAT_POLYGON_SIZES, (int32_t[]){4, 4, 4, 4, 4, 4}, 6));
+    check(pleat, start_in(pleat, NULL, NULL));
+    return pleat;
+}
+
+static double corner_height(Pleat *pleat, int corner)
+{
+    const double *values = NULL;
+    size_t count = 0;
+    check(pleat, pleat_get_doubles(pleat, "solids.0", PLEAT_INPUT_POSITIONS, &values, &count));
+    return values[3 * corner + 2];
+}
+
+TEST(a_filled_solid_takes_pin_weights_and_follows_its_input)
+{
+    double corners[24];
+    Pleat *pleat = start_cube("{'solids': [{'edge': 0.07}]}", 0.5, 0.5, corners);
+    advance_by(pleat, 30);
+    assert_near(corner_height(pleat, 0), -0.05, 5e-4);
+    pleat_destroy(pleat);
+
+    pleat = start_cube("{'solids': [{'edge': 0.07, 'animated': true}]}", 1, 0, corners);
+    for (int frame = 0; frame < 5; frame++) {
+        for (int node = 0; node < 8; node++) {
+            corners[3 * node + 2] += 0.02;
+        }
+        check(pleat, pleat_set_doubles(pleat, "solids.0", PLEAT_POSITIONS, corners, 24));
+        advance_by(pleat, 1);
+    }
+    assert_near(corner_height(pleat, 7), 0.3, 1e-9);
+    assert_near(corner_height(pleat, 0), 0.095, 0.0049);
+    pleat_destroy(pleat);
+}
+
 static double left_half(Vec3 position)
 {
     return position.x <= 0.5;
@@ -252,6 +303,7 @@ int main(void)
         cmocka_unit_test(full_pins_follow_the_input_on_a_remeshed_cloth_and_let_go_at_zero),
         cmocka_unit_test(pins_arrive_in_the_frames_in_which_cloth_tears),
         cmocka_unit_test(soft_pins_keep_pace_with_a_steadily_moving_input),
+        cmocka_unit_test(a_filled_solid_takes_pin_weights_and_follows_its_input),
         cmocka_unit_test(painted_detail_runs_from_the_coarsest_edge_to_the_finest),
         cmocka_unit_test(no_face_crosses_a_kept_line),
         cmocka_unit_test(gravity_and_winds_hold_from_the_next_frame),
