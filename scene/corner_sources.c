@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "mesh/adjacency.h"
+#include "remesh/reference/sides.h"
+
 Status find_triangle_corners(const ObjFile *input, TriangleArray *triangles)
 {
     const Polygons *polygons = &input->polygons;
@@ -63,6 +66,18 @@ static CornerSource find_source(const ClothOrigin *origin, const Surface *surfac
     return source;
 }
 
+/* A corner's address on the same side of every kept line as its Face. */
+static Address address_in_face(const Reference *reference, const Mesh *mesh, FaceHandle face,
+                               int corner)
+{
+    const VertHandle *verts = mesh_face(mesh, face)->verts;
+    Vec3 next = reference_position(reference, mesh_vert(mesh, verts[next_corner(corner)])->address);
+    Vec3 previous =
+        reference_position(reference, mesh_vert(mesh, verts[previous_corner(corner)])->address);
+    return reference_address_towards(reference, mesh_vert(mesh, verts[corner])->address,
+                                     vec3_lerp(next, previous, 0.5));
+}
+
 void corner_sources_free(CornerSources *sources)
 {
     array_free(&sources->corners);
@@ -84,14 +99,22 @@ Status find_corner_sources(const ClothOrigin *origin, const Reference *reference
     TRY(array_resize(&sources->weights, sources->corners.count));
     const Surface *surface = reference_surface(reference);
     FOR_EACH_VERT (mesh, vert) {
-        sources->verts.items[vert.index] =
-            find_source(origin, surface, &sources->triangles, mesh_vert(mesh, vert)->address);
+        Address address = mesh_vert(mesh, vert)->address;
+        CornerSource *source = &sources->verts.items[vert.index];
+        *source = find_source(origin, surface, &sources->triangles, address);
+        source->is_on_border = address.face >= 0 && reference_is_on_border(reference, address);
     }
     int at = 0;
     FOR_EACH_FACE (mesh, face) {
         for (int corner = 0; corner < 3; corner++, at += 3) {
             const CornerSource *source =
                 &sources->verts.items[mesh_face(mesh, face)->verts[corner].index];
+            CornerSource on_side;
+            if (source->is_on_border) {
+                Address address = address_in_face(reference, mesh, face, corner);
+                on_side = find_source(origin, surface, &sources->triangles, address);
+                source = &on_side;
+            }
             memcpy(&sources->corners.items[at], source->corners, sizeof source->corners);
             memcpy(&sources->weights.items[at], source->weights, sizeof source->weights);
         }

@@ -8,6 +8,7 @@
 typedef struct CornerSource {
     int corners[3];
     double weights[3];
+    bool is_on_border; /* of a Vert: each Face around it needs a source on its own side */
 } CornerSource;
 
 /* Of one object, kept from frame to frame. Zeroed, it is ready. */

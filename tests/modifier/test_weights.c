@@ -258,6 +258,20 @@ static int faces_across(Pleat *pleat, double x)
     return count;
 }
 
+/* The sheet has 8 cells a side, and the line runs along the right of the third. */
+static void assert_sources_on_own_side(Pleat *pleat)
+{
+    Vec3Array points = get_points(pleat, PLEAT_POSITIONS);
+    IntArray corners = get_indices(pleat, PLEAT_CORNER_NODES);
+    IntArray sources = get_indices(pleat, PLEAT_SOURCE_CORNERS);
+    for (int corner = 0; corner < corners.count; corner++) {
+        const int *nodes = &corners.items[corner - corner % 3];
+        double sum = points.items[nodes[0]].x + points.items[nodes[1]].x + points.items[nodes[2]].x;
+        int cell = sources.items[3LL * corner] / 4 % 8;
+        assert_int_equal(cell < 3, sum / 3 < 3.0 / 8);
+    }
+}
+
 TEST(no_face_crosses_a_kept_line)
 {
     Sheet sheet = sheet_make(8);
@@ -273,6 +287,7 @@ TEST(no_face_crosses_a_kept_line)
     check(pleat, pleat_set_ints(pleat, CLOTH, PLEAT_KEPT_EDGES, edges, 18));
     check(pleat, start_in(pleat, NULL, NULL));
     assert_int_equal(faces_across(pleat, 3.0 / 8), 0);
+    assert_sources_on_own_side(pleat);
     pleat_destroy(pleat);
     sheet_free(&sheet);
 }
