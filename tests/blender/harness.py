@@ -92,7 +92,7 @@ def column(collection: Any, name: str) -> Array:
 def points(owner: Object) -> Array:
     """In the world."""
     local = column(evaluated(owner).vertices, "co")
-    matrix = np.array(owner.matrix_world)
+    matrix = np.array(owner.evaluated_get(bpy.context.evaluated_depsgraph_get()).matrix_world)
     return np.array(local @ matrix[:3, :3].T + matrix[:3, 3])
 
 
@@ -116,8 +116,13 @@ def crossings(one: Object, other: Object) -> int:
                for a, b in trees[0].overlap(trees[1]))
 
 
+def module(name: str) -> Any:
+    """One of the installed add-on's."""
+    return importlib.import_module(f"pleat.{name}")
+
+
 def session() -> Any:
-    return importlib.import_module("pleat.sessions").find(bpy.context.scene)
+    return module("sessions").find(bpy.context.scene)
 
 
 def messages() -> str:
@@ -139,7 +144,8 @@ class BlenderTest(unittest.TestCase):
         self.addCleanup(redirect.__exit__, None, None, None)
 
     def tearDown(self) -> None:
-        self.assertNotIn("Traceback", self.printed.getvalue(), self.printed.getvalue())
+        printed = self.printed.getvalue()
+        self.assertFalse("addons/pleat/" in printed, printed)
 
     def assert_close(self, found: Any, expected: Any, tolerance: float = 1e-6) -> None:
         np.testing.assert_allclose(found, expected, rtol=0, atol=tolerance)

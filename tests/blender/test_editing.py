@@ -115,7 +115,8 @@ class Mistakes(BlenderTest):
         sheet = curtain()
         mistakes = {
             "needs faces that have an area": lambda: setattr(sheet, "scale", (0, 1, 1)),
-            '"Grid", min edge': lambda: setattr(sheet.pleat.cloth, "min_edge", 1e-7),
+            '"Grid", min edge: 0.08 is above max edge':
+                lambda: setattr(sheet.pleat.cloth, "max_edge", 0.01),
             "needs faces": sheet.data.clear_geometry,
         }
         for words, make in mistakes.items():
@@ -125,6 +126,10 @@ class Mistakes(BlenderTest):
                 self.assertIn(words, messages())
                 self.assertEqual(len(evaluated(sheet).vertices), len(sheet.data.vertices))
                 sheet.scale.x = 1
+
+    def test_edges_far_too_short_stay_within_the_budget(self) -> None:
+        sheet = curtain(min_edge=1e-5, remesh_mode="static", max_faces=1000)
+        self.assertTrue(500 < len(evaluated(sheet).polygons) <= 1000)
 
     def test_positions_that_are_not_numbers(self) -> None:
         sheet = curtain()

@@ -32,7 +32,7 @@ class Weights(BlenderTest):
         sheet = grid(rotation=UPRIGHT)
         paint(sheet, "Pin", lambda at: at.y > 0.49)
         mix = sheet.modifiers.new("Mix", "VERTEX_WEIGHT_MIX")
-        mix.vertex_group_a = "Pin"
+        mix.vertex_group_a, mix.mix_set = "Pin", "A"
         key(mix, "mask_constant", {3: 0, 4: 1})
         add_cloth(sheet)
         self.assert_close(points_at(sheet, 3)[:, 2].max(), 0.5)

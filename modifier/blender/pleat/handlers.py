@@ -156,10 +156,13 @@ def _start_again(session: Session, scene: Scene, depsgraph: Depsgraph) -> None:
 
 
 @persistent
-def on_undo(*_: object) -> None:
+def after_reload(*_: object) -> None:
+    """An undo or a new file fires no other handler, until something is updated."""
     sessions.forget()
-    for entry in stack.entries(bpy.data.objects):
-        entry.owner.update_tag()
+    if stack.is_in_use():
+        # A depsgraph's first evaluation does not count as an update.
+        bpy.context.evaluated_depsgraph_get()
+        bpy.context.scene.update_tag()
 
 
 @persistent
@@ -180,9 +183,16 @@ def before_load(*_: object) -> None:
     folders.remove_scratch()
 
 
-HANDLERS = {"frame_change_post": on_frame, "depsgraph_update_post": on_edit, "undo_post": on_undo,
-            "redo_post": on_undo, "save_pre": before_save, "save_post": after_save,
-            "load_pre": before_load}
+HANDLERS = {
+    "frame_change_post": on_frame,
+    "depsgraph_update_post": on_edit,
+    "undo_post": after_reload,
+    "redo_post": after_reload,
+    "save_pre": before_save,
+    "save_post": after_save,
+    "load_pre": before_load,
+    "load_post": after_reload,
+}
 
 
 def attach() -> None:

@@ -9,6 +9,7 @@ from .library import Json
 # How the library names an object, as in "cloths.0.remesh.min_edge" and "cloth 0".
 OBJECT_PATH = re.compile(r"\b(cloth|solid|collider)(?:s\.|[ _])(\d+)"
                          r"(?:\.([\w.]*\w))?(:(?= (?:is|has) ))?")
+SETTING = re.compile(r"(?<![.\w/])(min|max)_(edge|faces|angle|aspect)\b")
 
 # For warnings whose own advice, after a semicolon, is about scene files.
 ADVICE = {
@@ -31,7 +32,7 @@ def in_plain_words(message: str, names: Mapping[str, str]) -> str:
         setting = f", {match[3].split('.')[-1].replace('_', ' ')}" if match[3] else ""
         return f'"{name}"{setting}' if name else match[0]
 
-    text = OBJECT_PATH.sub(rename, message)
+    text = OBJECT_PATH.sub(rename, SETTING.sub(lambda key: key[0].replace("_", " "), message))
     return text[:1].upper() + text[1:]
 
 

@@ -58,9 +58,10 @@ def _draw_remeshing(layout: UILayout, settings: Any) -> None:
     layout.row().prop(settings, "remesh_mode", expand=True)
     if settings.remesh_mode == "static":
         layout.prop(settings, "min_edge", text="Edge")
+        layout.prop(settings, "max_faces")
     elif settings.remesh_mode == "dynamic":
         _draw_settings(layout, settings, "min_edge", "max_edge", "max_angle", "min_aspect",
-                       "detail_group")
+                       "max_faces", "detail_group")
 
 
 def _describe_cache(session: Session | None, start: int) -> tuple[str, str]:

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import bmesh
+import bpy
 import numpy as np
 from bpy.types import Mesh, Object
 
 from . import versions
-from .carry import Addresses, carry_to_edges, match_edges
+from .carry import Addresses
 from .layers import Layer, read_indices, write_layer
 from .library import Array, Ints, Pleat
+from .lines import carry_to_edges
 from .surface import Surface
 
 
@@ -57,28 +60,39 @@ def _build_topology(mesh: Mesh, result: Result) -> None:
     mesh.update(calc_edges=True, calc_edges_loose=len(result.threads) > 0)
 
 
-def _input_edges(mesh: Mesh, result: Result) -> Array:
-    if result.addresses:
-        return result.addresses.input_edges(read_indices(mesh.loops, "edge_index"), len(mesh.edges))
-    ends = read_indices(mesh.edges, "vertices", 2)
-    return match_edges(result.surface.topology.edges, ends[::2], ends[1::2])
-
-
 def _write_layers(proxy: Object, result: Result) -> None:
     replaced = {extra.name for extra in result.extras}
-    edge_rows = None
     for layer in result.surface.layers:
         if layer.name in replaced and layer.kind != "GROUP":
             continue
         if layer.domain != "EDGE":
             write_layer(proxy, result.addresses.carry(layer) if result.addresses else layer)
         elif layer.values.any():
-            edge_rows = _input_edges(proxy.data, result) if edge_rows is None else edge_rows
-            write_layer(proxy, carry_to_edges(layer, edge_rows))
+            edges = read_indices(proxy.data.edges, "vertices", 2).reshape(-1, 2)
+            input_edges = result.surface.topology.edges
+            write_layer(proxy, carry_to_edges(layer, input_edges, result.addresses, edges))
+
+
+def _write_linked(proxy: Object, result: Result) -> None:
+    """Data from another file ignores arrays, but takes a whole mesh."""
+    with bpy.data.temp_data() as scratch:
+        local = scratch.objects.new("", scratch.meshes.new(""))
+        write_result(local, result, None)
+        proxy.vertex_groups.clear()
+        for name in local.vertex_groups.keys():
+            proxy.vertex_groups.new(name=name)
+        whole = bmesh.new()
+        whole.from_mesh(local.data)
+        whole.to_mesh(proxy.data)
+        whole.free()
+    proxy.data.update()
 
 
 def write_result(proxy: Object, result: Result, before: Result | None) -> None:
     """`before` is what the proxy holds now, if that is known."""
+    if proxy.library:
+        _write_linked(proxy, result)
+        return
     mesh = proxy.data
     if before is None or not result.has_mesh_of(before):
         mesh.clear_geometry()

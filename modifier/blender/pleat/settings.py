@@ -72,6 +72,8 @@ class Remeshing:
                         subtype="ANGLE")
     min_aspect: _setting(FloatProperty, "Min Aspect", "A face's short extent over its long one",
                          0.25, min=0.01, max=1, subtype="FACTOR")
+    max_faces: _setting(IntProperty, "Max Faces", "Edges are lengthened evenly to stay within this",
+                        250_000, min=100)
     detail_group: _setting(StringProperty, "Detail Group",
                            "A vertex group whose weights ask for finer edges", "")
 

@@ -4,6 +4,7 @@ Blender has no interface for new modifiers. Each of ours is a Geometry Nodes mod
 of its own, which puts out the mesh of a proxy: an object that is in no collection.
 """
 
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -43,7 +44,9 @@ class Entry:
     @property
     def serial(self) -> int:
         """Names the entry in its file, whatever is renamed."""
-        return int(self.modifier.node_group.pleat.serial)
+        group = self.modifier.node_group
+        origin = zlib.crc32(group.library.name.encode()) if group.library else 0
+        return int(group.pleat.serial) + (origin << 32)
 
     @property
     def settings(self) -> Any:
@@ -73,11 +76,16 @@ class Entry:
             group.links.new(origin.outputs["Geometry"], _node(group, "NodeGroupOutput").inputs[0])
 
 
+def _is_whole(group: NodeTree) -> bool:
+    return bool(_proxy(group)) and all(_node(group, node_type) for node_type in NODE_TYPES)
+
+
 def entries(objects: Iterable[Object]) -> list[Entry]:
     return [Entry(owner, modifier) for owner in objects if owner.type == "MESH"
             for modifier in owner.modifiers
             if modifier.type == "NODES" and modifier.node_group
-            and modifier.node_group.pleat.kind in TITLES]
+            and modifier.node_group.pleat.kind in TITLES
+            and (not owner.library or _is_whole(modifier.node_group))]
 
 
 def find(owner: Object | None, *kinds: str) -> Entry | None:
@@ -127,9 +135,8 @@ def separate_copies(objects: Iterable[Object]) -> None:
     """Gives a new group to each entry that shares an earlier one's, or whose own is broken."""
     serials, proxies = set(), set()
     for entry in entries(objects):
-        group = entry.modifier.node_group
-        is_whole = entry.proxy and all(_node(group, node_type) for node_type in NODE_TYPES)
-        if not is_whole or entry.serial in serials or entry.proxy in proxies:
+        is_shared = entry.serial in serials or entry.proxy in proxies
+        if not entry.owner.library and (is_shared or not _is_whole(entry.modifier.node_group)):
             entry = _give_group(entry.owner, entry.modifier, entry.kind)
         serials.add(entry.serial)
         proxies.add(entry.proxy)
@@ -138,7 +145,7 @@ def separate_copies(objects: Iterable[Object]) -> None:
 def remove_leftovers() -> None:
     """Removes the group and proxy of each entry that was removed or applied."""
     for group in _our_groups():
-        if group.users == 0:
+        if group.users == 0 and not group.library:
             proxy = _proxy(group)
             bpy.data.node_groups.remove(group)
             if proxy and proxy.users == 0:

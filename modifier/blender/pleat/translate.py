@@ -34,9 +34,10 @@ def _tearing(settings: Any) -> Json:
 
 
 def remesh_limits(settings: Any, unit: float) -> Json:
+    limits = {"max_faces": settings.max_faces, **_given(settings, unit, "min_edge")}
     if settings.remesh_mode != "dynamic":
-        return _given(settings, unit, "min_edge") if settings.remesh_mode == "static" else {}
-    return {**_given(settings, unit, "min_edge", "max_edge"), **_numbers(settings, "min_aspect"),
+        return limits if settings.remesh_mode == "static" else {}
+    return {**limits, **_given(settings, unit, "max_edge"), **_numbers(settings, "min_aspect"),
             "max_angle": round(math.degrees(settings.max_angle), 4)}
 
 
