@@ -17,7 +17,7 @@ static const double SHORTEST_STEP = 1.0 / 16;
 static const double STEP_CHANGE = 1.25;
 static const int FEW_ITERATIONS = 4;
 static const int MANY_ITERATIONS = 8;
-/* The share of the longest step that follows a cut. A tear gains a few edges a step, and must
+/* The share of the usual step that follows a cut. A tear gains a few edges a step, and must
  * outrun the load that drives it. */
 static const double TEARING_STEP = 1.0 / 4;
 /* BDF2 is stable while no step is over 2.41 times the one before. */
@@ -154,7 +154,7 @@ static Status tear(Step *step, Tearing *tearing, State *state, double seconds_le
     TRY(step_give_state(step, state));
     TRY(tearing_advance(tearing, state, &result, output));
     if (result.tore) {
-        state->next_step = smaller(TEARING_STEP * longest_step(step->model), state->next_step);
+        state->next_step = smaller(TEARING_STEP * usual_step(step->model), state->next_step);
     }
     TRY(result.changed ? step_take_state(step, state, output->error) : STATUS_OK);
     state->elapsed = 0;
