@@ -1,2 +1,2 @@
-pleat_layer(cloth pleat_remesh pleat_gpu)
+pleat_layer(cloth pleat_remesh pleat_gpu PkgConfig::XXHASH)
 pleat_vector_sources(contact/search/vector)

@@ -3,6 +3,8 @@
  * Grinspun, Gingold, Reisman and Zorin 2006). */
 #include "cloth/element.h"
 
+#include <xxhash.h>
+
 #include "cloth/sewing.h"
 
 /* Past `strain_limit` the cloth is this many times stiffer ... */
@@ -87,16 +89,16 @@ static Plate plate_of(const Chart *chart, const Material *material)
         across[side] = vec2(along.y * sqrt(rigidity.x), -along.x * sqrt(rigidity.y));
         lengths[side] = vec2_length(along);
     }
-    Plate plate = {.normal = chart->normal, .area = chart->area};
+    Plate plate = {.normal = chart->normal, .area = (float)chart->area};
     for (int side = 0; side < 3; side++) {
         int next = (side + 1) % 3;
-        plate.own[side] =
-            square(vec2_dot(across[side], across[side]) / lengths[side]) / chart->area;
-        plate.next[side] = square(vec2_dot(across[side], across[next])) /
-                           (lengths[side] * lengths[next] * chart->area);
+        double own = square(vec2_dot(across[side], across[side]) / lengths[side]) / chart->area;
+        double between = square(vec2_dot(across[side], across[next])) / chart->area;
+        plate.own[side] = (float)own;
+        plate.next[side] = (float)(between / (lengths[side] * lengths[next]));
         /* Gershgorin's bound, after scaling each tilt by its side's length. */
-        plate.bound[side] += plate.own[side] + plate.next[side] * lengths[side] / lengths[next];
-        plate.bound[next] += plate.next[side] * lengths[next] / lengths[side];
+        plate.bound[side] += (float)(own + between / square(lengths[next]));
+        plate.bound[next] += (float)(between / square(lengths[side]));
     }
     return plate;
 }
@@ -107,6 +109,22 @@ static double shock_of(const Cloth *cloth)
     double span =
         smaller(2 * cloth->remesh.min_edge, smaller(LONGEST_SHOCK_SPAN, SHOCK_SPAN_SHARE * size));
     return SHOCK_STRENGTH * cloth->material.density * square(square(span)) * span;
+}
+
+#define HASH_ARRAY(array, seed)                                                                    \
+    XXH3_64bits_withSeed((array).items, (size_t)(array).count * sizeof *(array).items, seed)
+
+uint64_t elements_fingerprint(const Packed *packed, const Model *model)
+{
+    uint64_t hash = HASH_ARRAY(packed->faces, 0);
+    hash = HASH_ARRAY(packed->tetrahedra, hash);
+    hash = HASH_ARRAY(packed->rest_positions, hash);
+    hash = HASH_ARRAY(packed->fixed, hash);
+    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
+        double starch = sewing_bath(model, cloth, packed->time).bend;
+        hash = XXH3_64bits_withSeed(&starch, sizeof starch, hash);
+    }
+    return hash;
 }
 
 Plate element_measure(const Packed *packed, const Model *model, int face,
@@ -123,7 +141,7 @@ Plate element_measure(const Packed *packed, const Model *model, int face,
     material.bend[1] = larger(material.bend[1], starch);
     fill_membrane(&chart, &material, membrane);
     Plate plate = plate_of(&chart, &material);
-    plate.shock = shock_of(&model->cloths.items[own->cloth]);
+    plate.shock = (float)shock_of(&model->cloths.items[own->cloth]);
     const uint8_t *fixed = packed->fixed.items;
     plate.clamped = fixed[own->nodes[0]] && fixed[own->nodes[1]] && fixed[own->nodes[2]];
     return plate;
@@ -167,15 +185,15 @@ void element_join(const Packed *packed, const Plate *plates, int face,
         Vec3 along = vec3_sub(own->rest[(side + 1) % 3], own->rest[side]);
         double length = vec3_length(along);
         Vec2 rest = vec2(1, 0);
-        if (other && !own->flat_at_rest[side]) {
+        if (other && !(own->flat_sides >> side & 1)) {
             rest = vec2(vec3_dot(plate->normal, other->normal),
                         vec3_dot(vec3_cross(plate->normal, other->normal), along) / length);
         }
         /* The edge's angle is spread over the mean height of its faces. */
         double shock =
             other ? plate->shock * length * square(length / (plate->area + other->area)) : 0;
-        bending[BENDING_OWN + side] = (float)plate->own[side];
-        bending[BENDING_NEXT + side] = (float)plate->next[side];
+        bending[BENDING_OWN + side] = plate->own[side];
+        bending[BENDING_NEXT + side] = plate->next[side];
         bending[BENDING_SHARE + side] = (float)joint.share;
         bending[BENDING_GIVE + side] = (float)joint.give;
         bending[BENDING_HINGE + side] = (float)joint.hinge;

@@ -7,14 +7,18 @@
 /* A face's own bending stiffness. Each side has a tilt: the angle, about that side, from the
  * face's normal to the surface's. The energy is half of tilts . (this times tilts). */
 typedef struct Plate {
-    double own[3];
-    double next[3];
-    double bound[3]; /* a diagonal that is at least as stiff, and equal for a fold along a side */
-    double area;     /* at rest */
-    double shock;    /* kg m^3: a moment per width, over the square of curvature's rate */
-    Vec3 normal;     /* at rest */
-    bool clamped;    /* its corners are all fixed, and so its tilts are */
+    float own[3];
+    float next[3];
+    float bound[3]; /* a diagonal that is at least as stiff, and equal for a fold along a side */
+    float area;     /* at rest */
+    float shock;    /* kg m^3: a moment per width, over the square of curvature's rate */
+    bool clamped;   /* its corners are all fixed, and so its tilts are */
+    Vec3 normal;    /* at rest */
 } Plate;
+
+/* A hash of all in `packed` that the constants of its faces and tetrahedra depend on, and their
+ * order. */
+uint64_t elements_fingerprint(const Packed *packed, const Model *model);
 
 /* Gives the face's plate, and its MEMBRANE fields. */
 Plate element_measure(const Packed *packed, const Model *model, int face,

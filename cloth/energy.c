@@ -11,11 +11,6 @@
 static const double SLOWEST_RELAXATION = 0.03;
 
 typedef enum Table {
-    STENCILS,
-    MEMBRANES,
-    BENDINGS,
-    SOURCE_STARTS,
-    SOURCES,
     STARTS,
     FREE_ANGLES,
     NUDGES,
@@ -34,15 +29,20 @@ typedef enum Table {
 } Table;
 
 struct Energy {
-    Device *device;
-    Pool *pool;
-    System *system;
+    Rows rows;
     FaceTables faces;
     SolidEnergy solids;
     Buffer *tables[TABLE_COUNT];
-    FloatArray staging;
     float rate; /* 1/s */
+    bool has_mesh;
+    uint64_t fingerprint; /* of that mesh */
 };
+
+/* For a kernel over the faces. Each reads their stencils and bending. */
+#define LAUNCH_FACES(energy, name, ...)                                                            \
+    LAUNCH((energy)->rows.device, name, (energy)->faces.tiling.count,                              \
+           .stencils = (energy)->faces.device.stencils,                                            \
+           .bendings = (energy)->faces.device.bendings, __VA_ARGS__)
 
 Status energy_create(Device *device, Pool *pool, Energy **energy)
 {
@@ -50,10 +50,9 @@ Status energy_create(Device *device, Pool *pool, Energy **energy)
     if (!made) {
         return STATUS_NO_MEMORY;
     }
-    made->device = device;
-    made->pool = pool;
+    made->rows = (Rows){.device = device, .pool = pool};
     made->solids.device = device;
-    Status status = system_create(device, &made->system);
+    Status status = system_create(device, &made->rows.system);
     if (status != STATUS_OK) {
         free(made);
         return status;
@@ -70,125 +69,102 @@ void energy_free(Energy *energy)
     for (int table = 0; table < TABLE_COUNT; table++) {
         buffer_free(&energy->tables[table]);
     }
-    system_free(energy->system);
+    system_free(energy->rows.system);
     face_tables_free(&energy->faces);
     solid_energy_free(&energy->solids);
-    array_free(&energy->staging);
     free(energy);
 }
 
 System *energy_system(const Energy *energy)
 {
-    return energy->system;
+    return energy->rows.system;
 }
 
 Status energy_clear_angles(Energy *energy)
 {
     size_t bytes = (size_t)energy->faces.tiling.count * SIDE_FIELDS * sizeof(float);
-    return buffer_zero(energy->device, &energy->tables[FREE_ANGLES], bytes);
+    return buffer_zero(energy->rows.device, &energy->tables[FREE_ANGLES], bytes);
 }
 
 static Status make_room(Energy *energy)
 {
-    Device *device = energy->device;
+    Device *device = energy->rows.device;
     Buffer **tables = energy->tables;
     size_t field_bytes = (size_t)energy->faces.tiling.count * sizeof(float);
-    size_t row_bytes = (size_t)system_row_count(energy->system) * sizeof(float);
+    size_t row_bytes = (size_t)system_row_count(energy->rows.system) * sizeof(float);
     TRY(energy_clear_angles(energy));
     for (int table = NUDGES; table <= NEW_MOMENTS; table++) {
         TRY(buffer_reserve(device, &tables[table], SIDE_FIELDS * field_bytes));
     }
     TRY(buffer_reserve(device, &tables[STARTS], START_FIELDS * field_bytes));
-    TRY(buffer_reserve(device, &tables[FACE_FORCES], field_bytes * 4 * STENCIL_NODES));
+    TRY(buffer_reserve(device, &tables[FACE_FORCES], field_bytes * 4 * FACE_CORNERS));
     return buffer_reserve(device, &tables[PARTIALS], field_bytes + row_bytes);
+}
+
+typedef struct NewMesh {
+    Energy *energy;
+    const Model *model;
+    const Packed *packed;
+    Error *error;
+} NewMesh;
+
+static Status measure_faces(void *context)
+{
+    const NewMesh *mesh = context;
+    TRY(face_tables_measure(&mesh->energy->faces, mesh->model, mesh->packed, mesh->energy->rows));
+    return make_room(mesh->energy);
+}
+
+static Status set_pattern(void *context)
+{
+    const NewMesh *mesh = context;
+    const CouplingArray *couplings = &mesh->energy->faces.couplings;
+    return system_set_pattern(mesh->energy->rows.system, couplings->items, couplings->count,
+                              mesh->error);
 }
 
 Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed, Error *error)
 {
-    FaceTables *faces = &energy->faces;
-    Device *device = energy->device;
-    TRY(face_tables_build(faces, model, packed, energy->system, energy->pool));
-    TRY(solid_energy_set_mesh(&energy->solids, packed, energy->system, &faces->couplings));
-    TRY(system_set_pattern(energy->system, faces->couplings.items, faces->couplings.count, error));
-    TRY(buffer_write_array(device, &energy->tables[STENCILS], &faces->stencils));
-    TRY(buffer_write_array(device, &energy->tables[MEMBRANES], &faces->membranes));
-    TRY(buffer_write_array(device, &energy->tables[BENDINGS], &faces->bendings));
-    TRY(buffer_write_array(device, &energy->tables[SOURCE_STARTS], &faces->tiling.source_starts));
-    TRY(buffer_write_array(device, &energy->tables[SOURCES], &faces->tiling.sources));
-    return make_room(energy);
+    uint64_t fingerprint = elements_fingerprint(packed, model);
+    if (energy->has_mesh && fingerprint == energy->fingerprint) {
+        TRY(system_restart(energy->rows.system, error));
+        return energy_clear_angles(energy);
+    }
+    energy->has_mesh = false;
+    TRY(face_tables_connect(&energy->faces, packed, energy->rows));
+    TRY(solid_energy_set_mesh(&energy->solids, packed, energy->rows.system,
+                              &energy->faces.couplings));
+    NewMesh mesh = {energy, model, packed, error};
+    TRY(device_overlap(energy->rows.device, measure_faces, set_pattern, &mesh));
+    energy->has_mesh = true;
+    energy->fingerprint = fingerprint;
+    return STATUS_OK;
 }
 
 Status energy_flow(Energy *energy, Packed *packed)
 {
-    return solid_energy_flow(&energy->solids, packed, energy->pool);
+    bool may_have_flowed = false;
+    Status status = solid_energy_flow(&energy->solids, packed, energy->rows.pool, &may_have_flowed);
+    energy->has_mesh &= !may_have_flowed;
+    return status;
 }
 
-static void put_vec3(float *fields, ptrdiff_t stride, Vec3 value)
-{
-    fields[0] = (float)value.x;
-    fields[stride] = (float)value.y;
-    fields[2 * stride] = (float)value.z;
-}
-
-/* The leading 24 bits of each coordinate, which a float holds exactly (Dekker 1971). A cast to
- * float and back would do, but gcc 12's vectoriser drops it. */
-static Vec3 coarse_part(Vec3 value)
-{
-    Vec3 scaled = vec3_scale(value, 0x1p29 + 1);
-    return vec3_sub(scaled, vec3_sub(scaled, value));
-}
-
-/* Writes a quad a row, each `expression` of the row's `node`. */
-#define WRITE_QUADS(energy, table, expression)                                                     \
-    do {                                                                                           \
-        int rows = system_row_count((energy)->system);                                             \
-        const int *nodes = system_row_nodes((energy)->system);                                     \
-        TRY(array_resize_zeroed(&(energy)->staging, 4LL * rows));                                  \
-        for (ptrdiff_t row = 0; row < rows; row++) {                                               \
-            int node = nodes[row];                                                                 \
-            if (node >= 0) {                                                                       \
-                put_vec3(&(energy)->staging.items[4 * row], 1, (expression));                      \
-            }                                                                                      \
-        }                                                                                          \
-        TRY(buffer_write_array((energy)->device, &(energy)->tables[table], &(energy)->staging));   \
-    } while (0)
-
-static Status write_rows(Energy *energy, const Vec3 *positions, const NodeLoad *loads)
-{
-    int rows = system_row_count(energy->system);
-    const int *nodes = system_row_nodes(energy->system);
-    TRY(array_resize_zeroed(&energy->staging, (int64_t)rows * ROW_FIELDS));
-    float *table = energy->staging.items;
-    for (int row = 0; row < rows; row++) {
-        if (nodes[row] < 0) {
-            continue;
-        }
-        const NodeLoad *load = &loads[nodes[row]];
-        put_vec3(&table[TILE_INDEX(row, ROW_TARGET, ROW_FIELDS)], BIN_ROWS, load->target);
-        put_vec3(&table[TILE_INDEX(row, ROW_NORMAL, ROW_FIELDS)], BIN_ROWS, load->normal);
-        put_vec3(&table[TILE_INDEX(row, ROW_PLACE, ROW_FIELDS)], BIN_ROWS,
-                 vec3_sub(positions[nodes[row]], positions[0]));
-        table[TILE_INDEX(row, ROW_INERTIA, ROW_FIELDS)] = (float)load->inertia;
-        table[TILE_INDEX(row, ROW_AIR, ROW_FIELDS)] = (float)load->air;
-        table[TILE_INDEX(row, ROW_DRAG, ROW_FIELDS)] = (float)load->drag;
-    }
-    return buffer_write_array(energy->device, &energy->tables[ROWS], &energy->staging);
-}
-
-Status energy_start_step(Energy *energy, const Vec3 *positions, const NodeLoad *loads,
-                         double length)
+Status energy_start_step(Energy *energy, const Vec3 *positions, double length)
 {
     Buffer **tables = energy->tables;
     energy->rate = (float)(1 / length);
-    TRY(write_rows(energy, positions, loads));
-    WRITE_QUADS(energy, COARSE_POSITIONS, coarse_part(positions[node]));
-    WRITE_QUADS(energy, FINE_POSITIONS, vec3_sub(positions[node], coarse_part(positions[node])));
-    LAUNCH(energy->device, cloth_start, energy->faces.tiling.count, .stencils = tables[STENCILS],
-           .membranes = tables[MEMBRANES], .bendings = tables[BENDINGS],
-           .coarse_positions = tables[COARSE_POSITIONS], .fine_positions = tables[FINE_POSITIONS],
-           .starts = tables[STARTS]);
+    TRY(rows_write_positions(energy->rows, &tables[COARSE_POSITIONS], &tables[FINE_POSITIONS],
+                             positions));
+    LAUNCH_FACES(energy, cloth_start, .membranes = energy->faces.device.membranes,
+                 .coarse_positions = tables[COARSE_POSITIONS],
+                 .fine_positions = tables[FINE_POSITIONS], .starts = tables[STARTS]);
     solid_energy_start_step(&energy->solids, tables[COARSE_POSITIONS], tables[FINE_POSITIONS]);
     return STATUS_OK;
+}
+
+Status energy_set_loads(Energy *energy, const Vec3 *positions, const NodeLoad *loads)
+{
+    return rows_write_loads(energy->rows, &energy->tables[ROWS], loads, positions);
 }
 
 /* Chebyshev's iteration (Saad 2003, algorithm 12.1). It needs no sums over the mesh. */
@@ -201,11 +177,10 @@ static void relax_free_angles(Energy *energy, int sweeps)
     double carry = 0;
     double gain = 1 / middle;
     for (int sweep = 0; sweep < sweeps; sweep++) {
-        LAUNCH(energy->device, cloth_relax, energy->faces.tiling.count,
-               .stencils = tables[STENCILS], .bendings = tables[BENDINGS], .angles = tables[ANGLES],
-               .moments = tables[MOMENTS], .free_angles = tables[FREE_ANGLES],
-               .nudges = tables[NUDGES], .new_moments = tables[NEW_MOMENTS], .carry = (float)carry,
-               .gain = (float)gain);
+        LAUNCH_FACES(energy, cloth_relax, .angles = tables[ANGLES], .moments = tables[MOMENTS],
+                     .free_angles = tables[FREE_ANGLES], .nudges = tables[NUDGES],
+                     .new_moments = tables[NEW_MOMENTS], .carry = (float)carry,
+                     .gain = (float)gain);
         Buffer *latest = tables[NEW_MOMENTS];
         tables[NEW_MOMENTS] = tables[MOMENTS];
         tables[MOMENTS] = latest;
@@ -219,11 +194,11 @@ static void relax_free_angles(Energy *energy, int sweeps)
 Status energy_move(Energy *energy, const Vec3 *from, const Vec3 *to, int sweeps)
 {
     Buffer **tables = energy->tables;
-    WRITE_QUADS(energy, SHIFTS, vec3_sub(to[node], from[node]));
-    LAUNCH(energy->device, cloth_angles, energy->faces.tiling.count, .stencils = tables[STENCILS],
-           .membranes = tables[MEMBRANES], .bendings = tables[BENDINGS], .starts = tables[STARTS],
-           .shifts = tables[SHIFTS], .free_angles = tables[FREE_ANGLES], .turns = tables[TURNS],
-           .angles = tables[ANGLES], .moments = tables[MOMENTS], .rate = energy->rate);
+    TRY(rows_write_quads(energy->rows, &tables[SHIFTS], to, from));
+    LAUNCH_FACES(energy, cloth_angles, .membranes = energy->faces.device.membranes,
+                 .starts = tables[STARTS], .shifts = tables[SHIFTS],
+                 .free_angles = tables[FREE_ANGLES], .turns = tables[TURNS],
+                 .angles = tables[ANGLES], .moments = tables[MOMENTS], .rate = energy->rate);
     relax_free_angles(energy, sweeps);
     return STATUS_OK;
 }
@@ -231,62 +206,54 @@ Status energy_move(Energy *energy, const Vec3 *from, const Vec3 *to, int sweeps)
 Status energy_linearise(Energy *energy, const Vec3 *outside_forces)
 {
     Buffer **tables = energy->tables;
-    const SystemBuffers *system = system_buffers(energy->system);
-    int row_count = system_row_count(energy->system);
+    const SystemBuffers *system = system_buffers(energy->rows.system);
+    int row_count = system_row_count(energy->rows.system);
     if (outside_forces) {
-        WRITE_QUADS(energy, OUTSIDE_FORCES, outside_forces[node]);
+        TRY(rows_write_quads(energy->rows, &tables[OUTSIDE_FORCES], outside_forces, NULL));
     } else {
-        TRY(buffer_zero(energy->device, &tables[OUTSIDE_FORCES], (size_t)row_count * QUAD_BYTES));
+        TRY(buffer_zero(energy->rows.device, &tables[OUTSIDE_FORCES],
+                        (size_t)row_count * QUAD_BYTES));
     }
-    LAUNCH(energy->device, cloth_faces, energy->faces.tiling.count, .stencils = tables[STENCILS],
-           .membranes = tables[MEMBRANES], .bendings = tables[BENDINGS], .starts = tables[STARTS],
-           .shifts = tables[SHIFTS], .moments = tables[MOMENTS], .turns = tables[TURNS],
-           .face_forces = tables[FACE_FORCES], .blocks = system->blocks, .rate = energy->rate);
-    solid_energy_linearise(&energy->solids, energy->system, tables[SHIFTS], energy->rate,
+    LAUNCH_FACES(energy, cloth_faces, .membranes = energy->faces.device.membranes,
+                 .starts = tables[STARTS], .shifts = tables[SHIFTS], .moments = tables[MOMENTS],
+                 .turns = tables[TURNS], .face_forces = tables[FACE_FORCES],
+                 .blocks = system->blocks, .rate = energy->rate);
+    solid_energy_linearise(&energy->solids, energy->rows.system, tables[SHIFTS], energy->rate,
                            tables[OUTSIDE_FORCES]);
-    LAUNCH(energy->device, cloth_rows, row_count, .rows = tables[ROWS], .shifts = tables[SHIFTS],
-           .outside_forces = tables[OUTSIDE_FORCES], .source_starts = tables[SOURCE_STARTS],
-           .sources = tables[SOURCES], .face_forces = tables[FACE_FORCES], .right = system->right,
-           .mass = system->mass, .places = system->places);
+    LAUNCH(energy->rows.device, cloth_rows, row_count, .rows = tables[ROWS],
+           .shifts = tables[SHIFTS], .outside_forces = tables[OUTSIDE_FORCES],
+           .source_starts = energy->faces.device.source_starts,
+           .sources = energy->faces.device.sources, .face_forces = tables[FACE_FORCES],
+           .right = system->right, .mass = system->mass, .places = system->places);
     return STATUS_OK;
 }
 
-Status energy_read_direction(Energy *energy, Vec3 *direction, Error *error)
+Status energy_read_direction(Energy *energy, Vec3 *direction, int node_count, Error *error)
 {
-    int rows = system_row_count(energy->system);
-    const int *nodes = system_row_nodes(energy->system);
-    const void *view = NULL;
-    TRY(buffer_view(energy->device, system_buffers(energy->system)->solution,
-                    (size_t)rows * QUAD_BYTES, &view, error));
-    const float *quad = view;
-    for (int row = 0; row < rows; row++, quad += 4) {
-        if (nodes[row] >= 0) {
-            direction[nodes[row]] = vec3(quad[0], quad[1], quad[2]);
-        }
-    }
-    return STATUS_OK;
+    return rows_read_quads(energy->rows, system_buffers(energy->rows.system)->solution, direction,
+                           node_count, error);
 }
 
 Status energy_change(Energy *energy, double reach, double *change, Error *error)
 {
     Buffer **tables = energy->tables;
-    const Buffer *direction = system_buffers(energy->system)->solution;
+    const Buffer *direction = system_buffers(energy->rows.system)->solution;
     int faces = energy->faces.tiling.count;
-    int rows = system_row_count(energy->system);
+    int rows = system_row_count(energy->rows.system);
     double of_faces = 0;
     double of_rows = 0;
     double of_solids = 0;
-    LAUNCH(energy->device, cloth_face_change, faces, .stencils = tables[STENCILS],
-           .membranes = tables[MEMBRANES], .bendings = tables[BENDINGS], .starts = tables[STARTS],
-           .shifts = tables[SHIFTS], .direction = direction, .turns = tables[TURNS],
-           .moments = tables[MOMENTS], .partials = tables[PARTIALS], .rate = energy->rate,
+    LAUNCH_FACES(energy, cloth_face_change, .membranes = energy->faces.device.membranes,
+                 .starts = tables[STARTS], .shifts = tables[SHIFTS], .direction = direction,
+                 .turns = tables[TURNS], .moments = tables[MOMENTS], .partials = tables[PARTIALS],
+                 .rate = energy->rate, .reach = (float)reach);
+    TRY(buffer_sum(energy->rows.device, tables[PARTIALS], faces, &of_faces, error));
+    LAUNCH(energy->rows.device, cloth_row_change, rows, .rows = tables[ROWS],
+           .shifts = tables[SHIFTS], .direction = direction, .partials = tables[PARTIALS],
            .reach = (float)reach);
-    TRY(buffer_sum(energy->device, tables[PARTIALS], faces, &of_faces, error));
-    LAUNCH(energy->device, cloth_row_change, rows, .rows = tables[ROWS], .shifts = tables[SHIFTS],
-           .direction = direction, .partials = tables[PARTIALS], .reach = (float)reach);
-    TRY(buffer_sum(energy->device, tables[PARTIALS], rows, &of_rows, error));
-    TRY(solid_energy_change(&energy->solids, energy->system, tables[SHIFTS], energy->rate, reach,
-                            &of_solids, error));
+    TRY(buffer_sum(energy->rows.device, tables[PARTIALS], rows, &of_rows, error));
+    TRY(solid_energy_change(&energy->solids, energy->rows.system, tables[SHIFTS], energy->rate,
+                            reach, &of_solids, error));
     *change = of_faces + of_rows + of_solids;
     return STATUS_OK;
 }

@@ -4,17 +4,7 @@
 #pragma once
 
 #include "cloth/packed.h"
-#include "gpu/system.h"
-
-/* A node's own terms, in its displacement u: inertia |u - target|^2 / 2, and
- * drag |normal . u - air|^3 / 3. */
-typedef struct NodeLoad {
-    Vec3 target;
-    double inertia; /* N/m; 0 fixes the node */
-    Vec3 normal;
-    double air;
-    double drag;
-} NodeLoad;
+#include "cloth/row_tables.h"
 
 typedef struct Energy Energy;
 
@@ -25,7 +15,8 @@ void energy_free(Energy *energy);
 /* Holds the Hessian and forces after energy_linearise, ready to assemble. */
 System *energy_system(const Energy *energy);
 
-/* Takes a new mesh, or a new set of fixed nodes. The free angles start again from zero. */
+/* Takes a new mesh, or a new set of fixed nodes. The free angles start again from zero. If
+ * nothing else has changed, the tables are kept, and the results are the same. */
 Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed, Error *error);
 
 /* Puts the free angles back to zero. */
@@ -35,8 +26,8 @@ Status energy_clear_angles(Energy *energy);
 Status energy_flow(Energy *energy, Packed *packed);
 
 /* Starts a step of `length` seconds from `positions`. */
-Status energy_start_step(Energy *energy, const Vec3 *positions, const NodeLoad *loads,
-                         double length);
+Status energy_start_step(Energy *energy, const Vec3 *positions, double length);
+Status energy_set_loads(Energy *energy, const Vec3 *positions, const NodeLoad *loads);
 
 /* Puts the nodes at `from` displaced to `to`, and relaxes the edges' free angles by some sweeps. */
 Status energy_move(Energy *energy, const Vec3 *from, const Vec3 *to, int sweeps);
@@ -45,7 +36,7 @@ Status energy_move(Energy *energy, const Vec3 *from, const Vec3 *to, int sweeps)
 Status energy_linearise(Energy *energy, const Vec3 *outside_forces);
 
 /* Copies the system's solution, which is the direction of the next move. */
-Status energy_read_direction(Energy *energy, Vec3 *direction, Error *error);
+Status energy_read_direction(Energy *energy, Vec3 *direction, int node_count, Error *error);
 
 /* The change of energy, in joules, over `reach` times that direction, at fixed free angles. */
 Status energy_change(Energy *energy, double reach, double *change, Error *error);

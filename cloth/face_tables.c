@@ -1,9 +1,11 @@
 #include "cloth/face_tables.h"
 
+#include <string.h>
+
 #include "cloth/solid/tetrahedron_tables.h"
 
 enum {
-    FACES_PER_CHUNK = 256
+    FACES_PER_CHUNK = 16 * BIN_ROWS /* whole tiles, so that no two threads write one */
 };
 
 typedef struct Build {
@@ -11,6 +13,8 @@ typedef struct Build {
     const Model *model;
     const Packed *packed;
     const int *node_rows;
+    float *membranes;
+    float *bendings;
 } Build;
 
 static bool owns_side(const PackedFace *face, int index, int side)
@@ -34,7 +38,7 @@ static Status order_rows(FaceTables *tables, const Packed *packed, System *syste
         }
     }
     TRY(tetrahedra_link(packed, &tables->links));
-    return system_order(system, packed->positions.items, packed->positions.count,
+    return system_order(system, packed->rest_positions.items, packed->rest_positions.count,
                         tables->links.items, tables->links.count);
 }
 
@@ -46,17 +50,6 @@ static Status place_faces(const Build *build, int bins)
         tiling->places.items[face] = build->node_rows[build->packed->faces.items[face].nodes[0]];
     }
     return tiling_place(tiling, bins);
-}
-
-static void measure_faces(void *context, int first, int end)
-{
-    const Build *build = context;
-    FaceTables *tables = build->tables;
-    for (int face = first; face < end; face++) {
-        float fields[MEMBRANE_FIELDS];
-        tables->plates.items[face] = element_measure(build->packed, build->model, face, fields);
-        tiling_put(&tables->tiling, tables->membranes.items, face, fields, MEMBRANE_FIELDS);
-    }
 }
 
 static void connect_side(const Build *build, int index, int side)
@@ -86,56 +79,99 @@ static void connect_side(const Build *build, int index, int side)
         (Coupling){{has_hinge ? far_row : -1, wing_row}};
 }
 
-static void join_faces(void *context, int first, int end)
+static void connect_faces(void *context, int first, int end)
 {
     const Build *build = context;
-    FaceTables *tables = build->tables;
-    for (int face = first; face < end; face++) {
-        float fields[BENDING_FIELDS];
-        element_join(build->packed, tables->plates.items, face, fields);
-        tiling_put(&tables->tiling, tables->bendings.items, face, fields, BENDING_FIELDS);
+    for (int place = first; place < end; place++) {
         for (int side = 0; side < 3; side++) {
-            connect_side(build, face, side);
+            connect_side(build, build->tables->tiling.elements.items[place], side);
         }
     }
 }
 
-static Status make_room(FaceTables *tables, int faces)
+static void connect_padding(FaceTables *tables, int place)
 {
+    for (int field = 0; field < STENCIL_FIELDS; field++) {
+        tables->stencils.items[TILE_INDEX(place, field, STENCIL_FIELDS)] =
+            field < STENCIL_ACROSS ? 0 : TILE_INDEX(place, 0, SIDE_FIELDS);
+    }
+    for (int coupling = 0; coupling < FACE_COUPLINGS; coupling++) {
+        tables->couplings.items[TILE_INDEX(place, coupling, FACE_COUPLINGS)] = (Coupling){{-1, -1}};
+    }
+}
+
+Status face_tables_connect(FaceTables *tables, const Packed *packed, Rows rows)
+{
+    TRY(order_rows(tables, packed, rows.system));
+    Build build = {.tables = tables, .packed = packed, .node_rows = system_node_rows(rows.system)};
+    TRY(place_faces(&build, system_row_count(rows.system) / BIN_ROWS));
     int64_t count = tables->tiling.count;
-    TRY(array_resize(&tables->plates, faces));
-    TRY(array_resize_zeroed(&tables->stencils, count * STENCIL_FIELDS));
-    TRY(array_resize_zeroed(&tables->membranes, count * MEMBRANE_FIELDS));
-    TRY(array_resize_zeroed(&tables->bendings, count * BENDING_FIELDS));
+    TRY(array_resize(&tables->stencils, count * STENCIL_FIELDS));
     TRY(array_resize(&tables->couplings, count * FACE_COUPLINGS));
-    for (int place = faces; place < tables->tiling.count; place++) {
-        for (int coupling = 0; coupling < FACE_COUPLINGS; coupling++) {
-            tables->couplings.items[TILE_INDEX(place, coupling, FACE_COUPLINGS)] =
-                (Coupling){{-1, -1}};
-        }
+    pool_run(rows.pool, packed->faces.count, FACES_PER_CHUNK, connect_faces, &build);
+    for (int place = packed->faces.count; place < count; place++) {
+        connect_padding(tables, place);
     }
     return STATUS_OK;
 }
 
-Status face_tables_build(FaceTables *tables, const Model *model, const Packed *packed,
-                         System *system, Pool *pool)
+static void measure_faces(void *context, int first, int end)
 {
-    TRY(order_rows(tables, packed, system));
-    Build build = {tables, model, packed, system_node_rows(system)};
-    int bins = system_row_count(system) / BIN_ROWS;
-    TRY(place_faces(&build, bins));
-    TRY(make_room(tables, packed->faces.count));
-    pool_run(pool, packed->faces.count, FACES_PER_CHUNK, measure_faces, &build);
-    pool_run(pool, packed->faces.count, FACES_PER_CHUNK, join_faces, &build);
-    return tiling_list_sources(&tables->tiling, tables->stencils.items, STENCIL_NODES,
-                               STENCIL_FIELDS, bins);
+    const Build *build = context;
+    FaceTables *tables = build->tables;
+    for (int place = first; place < end; place++) {
+        int face = tables->tiling.elements.items[place];
+        float fields[MEMBRANE_FIELDS];
+        tables->plates.items[face] = element_measure(build->packed, build->model, face, fields);
+        tiling_put(&tables->tiling, build->membranes, face, fields, MEMBRANE_FIELDS);
+    }
+}
+
+static void join_faces(void *context, int first, int end)
+{
+    const Build *build = context;
+    FaceTables *tables = build->tables;
+    for (int place = first; place < end; place++) {
+        int face = tables->tiling.elements.items[place];
+        float fields[BENDING_FIELDS];
+        element_join(build->packed, tables->plates.items, face, fields);
+        tiling_put(&tables->tiling, build->bendings, face, fields, BENDING_FIELDS);
+    }
+}
+
+/* Gives a table to fill, with its last tile zeroed: all the padding is there. */
+static Status edit_table(const Tiling *tiling, Device *device, Buffer **table, size_t field_count,
+                         float **fields)
+{
+    TRY(buffer_edit(device, table, tiling->count * field_count * sizeof(float), fields));
+    memset(*fields + (tiling->count - BIN_ROWS) * field_count, 0,
+           BIN_ROWS * field_count * sizeof(float));
+    return STATUS_OK;
+}
+
+Status face_tables_measure(FaceTables *tables, const Model *model, const Packed *packed, Rows rows)
+{
+    Device *device = rows.device;
+    Tiling *tiling = &tables->tiling;
+    TRY(tiling_list_sources(tiling, tables->stencils.items, FACE_CORNERS, STENCIL_FIELDS,
+                            system_row_count(rows.system) / BIN_ROWS));
+    TRY(buffer_lend_array(device, &tables->device.stencils, &tables->stencils));
+    TRY(buffer_lend_array(device, &tables->device.source_starts, &tiling->source_starts));
+    TRY(buffer_lend_array(device, &tables->device.sources, &tiling->sources));
+    Build build = {.tables = tables, .model = model, .packed = packed};
+    TRY(array_resize(&tables->plates, packed->faces.count));
+    TRY(edit_table(tiling, device, &tables->device.membranes, MEMBRANE_FIELDS, &build.membranes));
+    TRY(edit_table(tiling, device, &tables->device.bendings, BENDING_FIELDS, &build.bendings));
+    pool_run(rows.pool, packed->faces.count, FACES_PER_CHUNK, measure_faces, &build);
+    pool_run(rows.pool, packed->faces.count, FACES_PER_CHUNK, join_faces, &build);
+    return STATUS_OK;
 }
 
 void face_tables_free(FaceTables *tables)
 {
+    buffers_free(&tables->device.stencils, &tables->device.membranes, &tables->device.bendings,
+                 &tables->device.source_starts, &tables->device.sources);
     array_free(&tables->stencils);
-    array_free(&tables->membranes);
-    array_free(&tables->bendings);
     array_free(&tables->couplings);
     array_free(&tables->links);
     array_free(&tables->plates);

@@ -61,6 +61,28 @@ static Status move_along_solution(const NewtonProblem *problem, double slope, do
     return STATUS_OK;
 }
 
+typedef struct Linearising {
+    const NewtonProblem *problem;
+    int sweeps;
+    Error *error;
+} Linearising;
+
+static Status linearise_elements(void *context)
+{
+    const Linearising *linearising = context;
+    const NewtonProblem *problem = linearising->problem;
+    const HostTerms *host = problem->host;
+    TRY(energy_move(problem->energy, problem->move.from, problem->move.to, linearising->sweeps));
+    return energy_linearise(problem->energy, host->terms.count ? host->forces.items : NULL);
+}
+
+static Status set_terms(void *context)
+{
+    const Linearising *linearising = context;
+    const HostTerms *host = linearising->problem->host;
+    return system_set_terms(host->system, host->terms.items, host->terms.count, linearising->error);
+}
+
 static Status solve_linearised(const NewtonProblem *problem, int sweeps, SolveResult *solve,
                                Error *error)
 {
@@ -72,9 +94,8 @@ static Status solve_linearised(const NewtonProblem *problem, int sweeps, SolveRe
     TRY(response_linearise(response, move, problem->time, host));
     TRY(sewing_add_terms(response->model, response->packed, problem->guides, move->to,
                          problem->time, host));
-    TRY(system_set_terms(system, host->terms.items, host->terms.count, error));
-    TRY(energy_move(problem->energy, move->from, move->to, sweeps));
-    TRY(energy_linearise(problem->energy, host->terms.count ? host->forces.items : NULL));
+    TRY(device_overlap(problem->device, linearise_elements, set_terms,
+                       &(Linearising){problem, sweeps, error}));
     TRY(system_assemble(system, error));
     SolveLimits limits = {.relative = LINEAR_REDUCTION,
                           .iterations = MOST_LINEAR_ITERATIONS,
@@ -105,7 +126,8 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         TRY(solve_linearised(problem, fresh ? FIRST_SWEEPS : SWEEPS, &solve, output->error));
         output->report.newton++;
         output->report.cg += solve.iterations;
-        TRY(energy_read_direction(problem->energy, problem->direction, output->error));
+        TRY(energy_read_direction(problem->energy, problem->direction, problem->move.node_count,
+                                  output->error));
         result->error = is_sane(problem) ? solve.first_error / problem->tolerance : INFINITY;
         if (!isfinite(result->error)) {
             return STATUS_OK;

@@ -9,6 +9,7 @@
 #include "cloth/simulation.h"
 
 typedef struct NewtonProblem {
+    Device *device;
     Energy *energy; /* with the step started */
     Response *response;
     const Guides *guides;

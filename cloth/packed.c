@@ -7,6 +7,10 @@
 /* s: a pin that lets go exactly as a step starts must not hold through it by rounding. */
 static const double TIME_ROUNDING = 1e-9;
 
+enum {
+    FACES_PER_CHUNK = 512
+};
+
 bool pin_holds(const PinGroup *group, double time)
 {
     return time + TIME_ROUNDING < group->until;
@@ -25,6 +29,7 @@ static Status make_room(Packed *packed, const State *state)
         nodes += state->solids.items[solid].positions.count;
     }
     TRY(array_resize(&packed->positions, nodes));
+    TRY(array_resize(&packed->rest_positions, nodes));
     for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
         TRY(array_resize(&packed->velocities[kind], nodes));
     }
@@ -75,6 +80,7 @@ static Status pack_nodes(Packed *packed, const Part *part)
         const Node *node = mesh_node(part->mesh, handle);
         packed->node_numbers.items[handle.index] = number;
         packed->positions.items[number] = node->position;
+        packed->rest_positions.items[number] = mesh_rest_of(part->mesh, node->first_vert);
         for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
             packed->velocities[kind].items[number] = node->velocities[kind];
         }
@@ -112,23 +118,37 @@ static PackedFace pack_face(const Packed *packed, const Part *part, FaceHandle h
         result.nodes[corner] = packed->node_numbers.items[vert->node.index];
         result.rest[corner] = vert->rest;
         result.across[corner] = side_across(packed, mesh, handle, corner);
-        result.flat_at_rest[corner] =
-            flat || (mesh_edge(mesh, face->edges[corner])->flags & EDGE_SEWN);
+        bool is_flat = flat || (mesh_edge(mesh, face->edges[corner])->flags & EDGE_SEWN);
+        result.flat_sides |= is_flat << corner;
     }
     return result;
+}
+
+typedef struct Packing {
+    Packed *packed;
+    const Part *part;
+} Packing;
+
+static void pack_some_faces(void *context, int first, int end)
+{
+    const Packing *packing = context;
+    Packed *packed = packing->packed;
+    for (int index = first; index < end; index++) {
+        packed->faces.items[packing->part->first_face + index] =
+            pack_face(packed, packing->part, packed->face_handles.items[index]);
+    }
 }
 
 static Status pack_faces(Packed *packed, const Part *part)
 {
     TRY(array_resize(&packed->face_numbers, part->mesh->faces.slots));
-    int number = part->first_face;
+    TRY(array_resize(&packed->face_handles, part->mesh->faces.count));
+    int count = 0;
     FOR_EACH_FACE (part->mesh, handle) {
-        packed->face_numbers.items[handle.index] = number++;
+        packed->face_numbers.items[handle.index] = part->first_face + count;
+        packed->face_handles.items[count++] = handle;
     }
-    FOR_EACH_FACE (part->mesh, handle) {
-        packed->faces.items[packed->face_numbers.items[handle.index]] =
-            pack_face(packed, part, handle);
-    }
+    pool_run(packed->pool, count, FACES_PER_CHUNK, pack_some_faces, &(Packing){packed, part});
     return STATUS_OK;
 }
 
@@ -288,6 +308,7 @@ double packed_kinetic_energy(const Packed *packed)
 void packed_free(Packed *packed)
 {
     array_free(&packed->positions);
+    array_free(&packed->rest_positions);
     for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
         array_free(&packed->velocities[kind]);
     }
@@ -301,4 +322,5 @@ void packed_free(Packed *packed)
     array_free(&packed->tetrahedra);
     array_free(&packed->node_numbers);
     array_free(&packed->face_numbers);
+    array_free(&packed->face_handles);
 }

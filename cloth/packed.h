@@ -14,7 +14,7 @@ typedef struct PackedFace {
     /* Side k runs from corner k to the next. Its other half is side (across % 3) of face
      * (across / 3), or NO_SIDE at a boundary. */
     int across[3];
-    bool flat_at_rest[3]; /* by side: whatever the rest points say, as across a sewn seam */
+    int flat_sides; /* bit k: at rest, whatever the rest points say, as across a sewn seam */
     int cloth;
     Vec3 rest[3];
     Vec3 warp; /* in rest space; zero if there is none */
@@ -50,8 +50,10 @@ typedef struct PackedThread {
 
 /* A zeroed Packed is empty. */
 typedef struct Packed {
+    Pool *pool;  /* to work on, or NULL */
     double time; /* s: of the state */
     Vec3Array positions;
+    Vec3Array rest_positions; /* on a seam, one side's */
     Vec3Array velocities[VELOCITY_KINDS];
     DoubleArray masses; /* kg */
     IntArray node_objects;
@@ -63,6 +65,7 @@ typedef struct Packed {
     ARRAY(PackedThread) threads;
     ARRAY(PackedTetrahedron) tetrahedra; /* solid after solid */
     IntArray node_numbers;               /* scratch: by slot */
+    ARRAY(FaceHandle) face_handles;      /* scratch: of one cloth */
     IntArray face_numbers;               /* scratch: by slot */
 } Packed;
 

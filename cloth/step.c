@@ -18,6 +18,9 @@ enum {
 Status step_init(Step *step, const Model *model, Device *device, Pool *pool, Sweeper *sweeper)
 {
     step->model = model;
+    step->device = device;
+    step->pool = pool;
+    step->packed.pool = pool;
     step->response = (Response){.model = model, .packed = &step->packed, .sweeper = sweeper};
     step->prescribed.response = &step->response;
     return energy_create(device, pool, &step->energy);
@@ -44,18 +47,36 @@ static Status set_mesh(Step *step, Error *error)
     return energy_set_mesh(step->energy, step->model, &step->packed, error);
 }
 
+typedef struct Taking {
+    Step *step;
+    const State *state;
+    Error *error;
+} Taking;
+
+static Status take_elements(void *context)
+{
+    const Taking *taking = context;
+    Step *step = taking->step;
+    TRY(pack(&step->packed, step->model, taking->state,
+             state_time(taking->state, step->model->fps)));
+    return set_mesh(step, taking->error);
+}
+
+static Status take_surfaces(void *context)
+{
+    const Taking *taking = context;
+    return response_set_state(&taking->step->response, taking->state);
+}
+
 Status step_take_state(Step *step, const State *state, Error *error)
 {
-    double time = state_time(state, step->model->fps);
-    TRY(pack(&step->packed, step->model, state, time));
-    TRY(response_set_state(&step->response, state));
+    TRY(device_overlap(step->device, take_elements, take_surfaces, &(Taking){step, state, error}));
     TRY(prescribed_take_state(&step->prescribed, state, &step->starts));
     TRY(guides_find(&step->guides, step->model, &step->packed, step->response.sweeper,
-                    step->starts.items, time));
+                    step->starts.items, step->packed.time));
     TRY(array_copy(&step->ends, &step->starts));
     TRY(array_resize_zeroed(&step->direction, step->packed.positions.count));
-    TRY(array_resize(&step->loads, step->packed.positions.count));
-    return set_mesh(step, error);
+    return array_resize(&step->loads, step->packed.positions.count);
 }
 
 Status step_give_state(const Step *step, State *state)
@@ -92,14 +113,36 @@ Status step_release_pins(Step *step, double time, bool *released, Error *error)
     return *released ? set_mesh(step, error) : STATUS_OK;
 }
 
+typedef struct Guessing {
+    Step *step;
+    const Scheme *scheme;
+    double time;
+} Guessing;
+
+static Status start_elements(void *context)
+{
+    const Guessing *guessing = context;
+    Step *step = guessing->step;
+    step->tolerance = tolerance_of(step);
+    return energy_start_step(step->energy, step->starts.items, guessing->scheme->length);
+}
+
+static Status load_nodes(void *context)
+{
+    const Guessing *guessing = context;
+    Step *step = guessing->step;
+    integrator_predict(guessing->scheme, step->model, &step->packed, step->ends.items);
+    integrator_load(guessing->scheme, guessing->time, step->model, &step->packed, step->ends.items,
+                    step->loads.items);
+    return STATUS_OK;
+}
+
 static Status guess(Step *step, const Scheme *scheme, double time)
 {
-
     Move move = move_of(step);
-    integrator_predict(scheme, step->model, &step->packed, move.to);
-    integrator_load(scheme, time, step->model, &step->packed, move.to, step->loads.items);
+    TRY(pool_overlap(step->pool, start_elements, load_nodes, &(Guessing){step, scheme, time}));
     TRY(prescribed_aim(&step->prescribed, &move, time));
-    return energy_start_step(step->energy, move.from, move.loads, scheme->length);
+    return energy_set_loads(step->energy, move.from, move.loads);
 }
 
 static Status solve(Step *step, const Scheme *scheme, double time, NewtonResult *result,
@@ -107,6 +150,7 @@ static Status solve(Step *step, const Scheme *scheme, double time, NewtonResult 
 {
     TRY(guess(step, scheme, time));
     NewtonProblem problem = {
+        .device = step->device,
         .energy = step->energy,
         .response = &step->response,
         .guides = &step->guides,
@@ -114,7 +158,7 @@ static Status solve(Step *step, const Scheme *scheme, double time, NewtonResult 
         .time = time,
         .move = move_of(step),
         .direction = step->direction.items,
-        .tolerance = tolerance_of(step),
+        .tolerance = step->tolerance,
         .angles_are_fresh = step->angles_are_fresh,
     };
     step->angles_are_fresh = false;

@@ -8,6 +8,8 @@
 /* Working memory. It points into itself, so it must not move. */
 typedef struct Step {
     const Model *model;
+    Device *device;
+    Pool *pool;
     Energy *energy;
     Packed packed;
     Response response;
@@ -18,6 +20,7 @@ typedef struct Step {
     Vec3Array ends;
     Vec3Array direction; /* by node */
     ARRAY(NodeLoad) loads;
+    double tolerance; /* of the step being tried, as newton.h has it */
     bool angles_are_fresh;
 } Step;
 

@@ -8,6 +8,7 @@ Status tiling_place(Tiling *tiling, int bins)
     int *places = tiling->places.items;
     tiling->count = padded_count(tiling->places.count + 1);
     TRY(array_resize_zeroed(&tiling->tallies, bins + 1));
+    TRY(array_resize(&tiling->elements, tiling->places.count));
     int *next_places = tiling->tallies.items;
     for (int element = 0; element < tiling->places.count; element++) {
         next_places[places[element] / BIN_ROWS + 1]++;
@@ -17,6 +18,7 @@ Status tiling_place(Tiling *tiling, int bins)
     }
     for (int element = 0; element < tiling->places.count; element++) {
         places[element] = next_places[places[element] / BIN_ROWS]++;
+        tiling->elements.items[places[element]] = element;
     }
     return STATUS_OK;
 }
@@ -73,6 +75,7 @@ void tiling_put(const Tiling *tiling, float *table, int element, const float *fi
 void tiling_free(Tiling *tiling)
 {
     array_free(&tiling->places);
+    array_free(&tiling->elements);
     array_free(&tiling->source_starts);
     array_free(&tiling->sources);
     array_free(&tiling->tallies);

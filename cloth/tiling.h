@@ -7,6 +7,7 @@
 typedef struct Tiling {
     int count;              /* in whole tiles, with at least one element of padding */
     IntArray places;        /* of each element in the tables */
+    IntArray elements;      /* at each place, before the padding */
     IntArray source_starts; /* by bin, into sources */
     IntArray sources;       /* each row's forces, interleaved and padded like the matrix */
     IntArray tallies;       /* by bin, then by row */

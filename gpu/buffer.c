@@ -8,7 +8,7 @@
 
 Status buffer_reserve(Device *device, Buffer **buffer, size_t bytes)
 {
-    size_t capacity = *buffer ? (*buffer)->capacity : 0;
+    size_t capacity = *buffer && !(*buffer)->is_lent ? (*buffer)->capacity : 0;
     if (bytes <= capacity) {
         return STATUS_OK;
     }
@@ -33,6 +33,23 @@ Status buffer_write(Device *device, Buffer **buffer, const void *data, size_t by
         device->bytes_written += (int64_t)bytes;
         device->driver->write(device, (*buffer)->memory, data, bytes);
     }
+    return STATUS_OK;
+}
+
+Status buffer_lend(Device *device, Buffer **buffer, void *data, size_t bytes)
+{
+    if (!device->is_host) {
+        return buffer_write(device, buffer, data, bytes);
+    }
+    if (!*buffer || !(*buffer)->is_lent) {
+        buffer_free(buffer);
+        *buffer = malloc(sizeof **buffer);
+    }
+    if (!*buffer) {
+        return STATUS_NO_MEMORY;
+    }
+    **buffer = (Buffer){.is_lent = true, .memory = data, .capacity = bytes, .device = device};
+    device->bytes_written += (int64_t)bytes;
     return STATUS_OK;
 }
 
@@ -107,7 +124,9 @@ void buffer_free(Buffer **buffer)
 {
     if (*buffer) {
         Device *device = (*buffer)->device;
-        device->driver->release(device, (*buffer)->memory);
+        if (!(*buffer)->is_lent) {
+            device->driver->release(device, (*buffer)->memory);
+        }
         free(*buffer);
         *buffer = NULL;
     }

@@ -37,6 +37,12 @@ Status buffer_edit_raw(Device *device, Buffer **buffer, size_t bytes, void *poin
     buffer_write((device), (buffer), (array)->items,                                               \
                  (size_t)(array)->count * sizeof *(array)->items)
 
+/* The same, but where it can, the buffer becomes the array itself. So kernels must only read it,
+ * and none after the array has changed. */
+#define buffer_lend_array(device, buffer, array)                                                   \
+    buffer_lend((device), (buffer), (array)->items, (size_t)(array)->count * sizeof *(array)->items)
+Status buffer_lend(Device *device, Buffer **buffer, void *data, size_t bytes);
+
 /* With no `error`, here and below, a failure is returned and also still kept. */
 Status buffer_read(Device *device, const Buffer *buffer, void *data, size_t bytes, Error *error);
 

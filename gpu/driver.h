@@ -6,6 +6,7 @@
 #include "gpu/launch.h"
 
 struct Buffer {
+    bool is_lent; /* its memory is the caller's */
     void *memory; /* the driver's own handle */
     size_t capacity;
     Device *device;

@@ -96,12 +96,23 @@ static Status reserve_buffers(System *system, int coupling_count)
 
 Status system_set_pattern(System *system, const Coupling *couplings, int count, Error *error)
 {
-    system->planned_pairs = 0;
-    system->levels.list.count = 0;
     TRY(bin_matrix_set_pattern(&system->matrix, system->device, cluster_count(&system->clusters),
                                couplings, count, &system->pairs));
-    TRY(system_set_terms(system, NULL, 0, error));
-    return reserve_buffers(system, count);
+    TRY(reserve_buffers(system, count));
+    return system_restart(system, error);
+}
+
+static int pattern_pairs(const System *system)
+{
+    return system->matrix.entries.starts.count - 1;
+}
+
+Status system_restart(System *system, Error *error)
+{
+    system->planned_pairs = 0;
+    system->levels.list.count = 0;
+    pairs_truncate(&system->pairs, pattern_pairs(system));
+    return system_set_terms(system, NULL, 0, error);
 }
 
 const SystemBuffers *system_buffers(const System *system)
@@ -154,7 +165,7 @@ static void assemble_rows(System *system)
 static void assemble_terms(System *system)
 {
     const Terms *terms = &system->terms;
-    int pattern_blocks = system->matrix.entries.starts.count - 1;
+    int pattern_blocks = pattern_pairs(system);
     if (terms->shared_count == 0 && system->pairs.pairs.count == pattern_blocks) {
         return;
     }

@@ -96,6 +96,8 @@ const int *system_row_nodes(const System *system);
 
 /* Fixes the pattern of K, and drops all terms. */
 Status system_set_pattern(System *system, const Coupling *couplings, int count, Error *error);
+/* Drops all terms and what was learnt from them, as if the same pattern were set again. */
+Status system_restart(System *system, Error *error);
 const SystemBuffers *system_buffers(const System *system);
 
 /* Replaces the terms. */

@@ -6,6 +6,7 @@ static Status pack_nodes(Packed *packed, const Solid *solid, const SolidState *s
     for (int node = 0; node < state->positions.count; node++) {
         int number = first_node + node;
         packed->positions.items[number] = state->positions.items[node];
+        packed->rest_positions.items[number] = state->mesh.positions.items[node];
         for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
             packed->velocities[kind].items[number] = state->velocities[kind].items[node];
         }

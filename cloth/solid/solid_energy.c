@@ -27,11 +27,11 @@ Status solid_energy_set_mesh(SolidEnergy *energy, const Packed *packed, const Sy
     energy->first_coupling = couplings->count;
     TRY(tetrahedron_tables_build(tables, packed, system, couplings));
     energy->count = tables->tiling.count;
-    TRY(buffer_write_array(device, &energy->corners, &tables->corners));
+    TRY(buffer_lend_array(device, &energy->corners, &tables->corners));
     TRY(buffer_write_array(device, &energy->tetrahedra, &tables->tetrahedra));
     TRY(buffer_write_array(device, &energy->losses, &tables->losses));
-    TRY(buffer_write_array(device, &energy->source_starts, &tables->tiling.source_starts));
-    TRY(buffer_write_array(device, &energy->sources, &tables->tiling.sources));
+    TRY(buffer_lend_array(device, &energy->source_starts, &tables->tiling.source_starts));
+    TRY(buffer_lend_array(device, &energy->sources, &tables->tiling.sources));
     size_t count = (size_t)energy->count;
     TRY(buffer_reserve(device, &energy->outsets, count * OUTSET_FIELDS * sizeof(float)));
     TRY(buffer_reserve(device, &energy->corner_forces, count * TETRAHEDRON_NODES * QUAD_BYTES));
@@ -54,13 +54,13 @@ static void flow_chunk(void *context, int first, int end)
     }
 }
 
-Status solid_energy_flow(SolidEnergy *energy, Packed *packed, Pool *pool)
+Status solid_energy_flow(SolidEnergy *energy, Packed *packed, Pool *pool, bool *any_yields)
 {
-    bool any_yields = false;
-    for (int index = 0; index < packed->tetrahedra.count && !any_yields; index++) {
-        any_yields = packed->tetrahedra.items[index].material->yield_strain > 0;
+    *any_yields = false;
+    for (int index = 0; index < packed->tetrahedra.count && !*any_yields; index++) {
+        *any_yields = packed->tetrahedra.items[index].material->yield_strain > 0;
     }
-    if (!any_yields) {
+    if (!*any_yields) {
         return STATUS_OK;
     }
     Flowing flowing = {&energy->tables, packed};

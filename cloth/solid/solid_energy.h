@@ -21,7 +21,7 @@ Status solid_energy_set_mesh(SolidEnergy *energy, const Packed *packed, const Sy
                              CouplingArray *couplings);
 
 /* Lets the tetrahedra that are past yield at the packed positions flow. */
-Status solid_energy_flow(SolidEnergy *energy, Packed *packed, Pool *pool);
+Status solid_energy_flow(SolidEnergy *energy, Packed *packed, Pool *pool, bool *any_yields);
 
 /* Every buffer here has a quad a row, and `rate` is 1 over the step. */
 void solid_energy_start_step(SolidEnergy *energy, const Buffer *coarse_positions,

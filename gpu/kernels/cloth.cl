@@ -37,10 +37,7 @@ KERNEL(cloth_angles)
 KERNEL(cloth_relax)
 {
     GLOBAL const float *bending = TILE_OF(bendings, BENDING_FIELDS);
-    GLOBAL const int *across = TILE_OF(stencils, STENCIL_FIELDS) + STENCIL_ACROSS * BIN_ROWS;
-    Lanes3 others = lanes3(lanes_gather(moments, ints_load(across, 0)),
-                           lanes_gather(moments, ints_load(across, BIN_ROWS)),
-                           lanes_gather(moments, ints_load(across, 2 * BIN_ROWS)));
+    Lanes3 others = sides_across(TILE_OF(stencils, STENCIL_FIELDS), moments);
     Lanes3 imbalance = lanes3_sub(others, tile_load3(TILE_OF(moments, SIDE_FIELDS), 0));
     Lanes3 nudge =
         lanes3_scale(times_each(imbalance, tile_load3(bending, BENDING_GIVE)), lanes_splat(gain));
@@ -65,14 +62,19 @@ KERNEL(cloth_faces)
     Stencil forces = stencil_zero();
     Block couplings[FACE_COUPLINGS];
     stretch_linearise(membrane, start, &stencil, viscosity, &forces, couplings);
-    bending_linearise(TILE_OF(bendings, BENDING_FIELDS), TILE_OF(moments, SIDE_FIELDS),
-                      TILE_OF(turns, SIDE_FIELDS), &stencil, viscosity, rate, &forces, couplings);
+    GLOBAL const float *bending = TILE_OF(bendings, BENDING_FIELDS);
+    Lanes3 others = sides_across(TILE_OF(stencils, STENCIL_FIELDS), moments);
+    Lanes3 excess = lanes3_sub(tile_load3(TILE_OF(moments, SIDE_FIELDS), 0), others);
+    Lanes3 shared = lanes3_add(others, tilts_of(bending, excess));
+    Lanes edge_moments[3] = {shared.x, shared.y, shared.z};
+    bending_linearise(bending, edge_moments, TILE_OF(turns, SIDE_FIELDS), &stencil, viscosity, rate,
+                      &forces, couplings);
 
     Lanes zero = lanes_splat(0.0f);
     UNROLLED
-    for (int node = 0; node < STENCIL_NODES; node++) {
-        store_quads(face_forces, TILE_INDEX(item * LANE_COUNT, node, STENCIL_NODES), 1,
-                    quads(forces.at[node], zero));
+    for (int corner = 0; corner < FACE_CORNERS; corner++) {
+        store_quads(face_forces, TILE_INDEX(item * LANE_COUNT, corner, FACE_CORNERS), 1,
+                    quads(forces.at[corner], zero));
     }
     UNROLLED
     for (int coupling = 0; coupling < FACE_COUPLINGS; coupling++) {

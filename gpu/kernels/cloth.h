@@ -40,7 +40,7 @@
     VALUE(float, carry)                                                                            \
     VALUE(float, gain)
 
-/* For each face: a force quad on each node of its stencil, and its couplings' blocks. */
+/* For each face: a force quad on each corner, and its couplings' blocks. */
 #define cloth_faces_ARGUMENTS(IN, OUT, VALUE)                                                      \
     IN(int, stencils)                                                                              \
     IN(float, membranes)                                                                           \

@@ -157,10 +157,10 @@ INLINE HingeGradient hinge_gradient(Hinge hinge)
     return gradient;
 }
 
-/* Adds the forces of the face's own moments. Adds the part of each hinge's Hessian that couples
- * this face's corners (the two faces halve the edge's own block), and sets the blocks that couple
- * a corner to the wing opposite it. */
-INLINE void bending_linearise(GLOBAL const float *bending, GLOBAL const float *moments,
+/* Adds the part of each hinge's force and Hessian that is on this face's corners (the two faces
+ * halve what is on the edge itself), and sets the blocks that couple a corner to the wing opposite
+ * it. `moments` are each edge's whole: both faces' by their shares. */
+INLINE void bending_linearise(GLOBAL const float *bending, const Lanes *moments,
                               GLOBAL const float *turns, const Stencil *stencil, Lanes viscosity,
                               float rate, Stencil *forces, Block *blocks)
 {
@@ -171,12 +171,10 @@ INLINE void bending_linearise(GLOBAL const float *bending, GLOBAL const float *m
         HingeGradient gradient = hinge_gradient(hinge_of(stencil, side));
         Lanes turn = tile_load(turns, side);
         Lanes shock = tile_load(bending, BENDING_SHOCK + side) * lanes_abs(turn) * (rate * rate);
-        Lanes push = -tile_load(bending, BENDING_SHARE + side) * tile_load(moments, side) -
-                     0.5f * shock * turn;
-        forces->at[side] = lanes3_add_scaled(forces->at[side], gradient.start, push);
-        forces->at[next] = lanes3_add_scaled(forces->at[next], gradient.end, push);
+        Lanes push = -moments[side] - shock * turn;
+        forces->at[side] = lanes3_add_scaled(forces->at[side], gradient.start, 0.5f * push);
+        forces->at[next] = lanes3_add_scaled(forces->at[next], gradient.end, 0.5f * push);
         forces->at[far] = lanes3_add_scaled(forces->at[far], gradient.corner, push);
-        forces->at[STENCIL_WINGS + side] = lanes3_scale(gradient.wing, push);
 
         Lanes stiffness =
             tile_load(bending, BENDING_HINGE + side) * (1.0f + viscosity) + 2.0f * shock;

@@ -15,7 +15,8 @@ enum {
     STENCIL_WINGS = 3,   /* 3 rows: the far corner across each side; its own at a boundary */
     STENCIL_ACROSS = 6,  /* 3 places in a table of sides: each side's other half, or a zero */
     STENCIL_FIELDS = 9,
-    STENCIL_NODES = 6
+    STENCIL_NODES = 6,
+    FACE_CORNERS = 3
 };
 
 /* What a face's stretch depends on. Stiffnesses are times its rest area. */

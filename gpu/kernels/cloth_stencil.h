@@ -86,6 +86,15 @@ INLINE Stencil stencil_now(GLOBAL const int *rows, GLOBAL const float *start,
     return stencil;
 }
 
+/* From a table of sides: each side's other half. */
+INLINE Lanes3 sides_across(GLOBAL const int *stencil, GLOBAL const float *sides)
+{
+    GLOBAL const int *across = stencil + STENCIL_ACROSS * BIN_ROWS;
+    return lanes3(lanes_gather(sides, ints_load(across, 0)),
+                  lanes_gather(sides, ints_load(across, BIN_ROWS)),
+                  lanes_gather(sides, ints_load(across, 2 * BIN_ROWS)));
+}
+
 /* A 3x3 block of the Hessian, by rows. */
 typedef struct Block {
     Lanes3 x, y, z;

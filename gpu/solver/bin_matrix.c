@@ -159,12 +159,12 @@ static Status upload(BinMatrix *matrix, Device *device)
     }
     size_t row_bytes = (size_t)matrix->bin_count * BIN_ROWS * sizeof(float);
     size_t value_bytes = (size_t)matrix->columns.count * BLOCK_VALUES * sizeof(float);
-    TRY(buffer_write_array(device, &matrix->device.bin_slots, &matrix->bin_slots));
-    TRY(buffer_write_array(device, &matrix->device.columns, &matrix->columns));
-    TRY(buffer_write_array(device, &matrix->device.slot_sources, &matrix->slot_sources));
-    TRY(buffer_write_array(device, &matrix->device.sources, &matrix->sources));
-    TRY(buffer_write_array(device, &matrix->device.source_kinds, &matrix->source_kinds));
-    TRY(buffer_write_array(device, &matrix->device.bin_pairs, &matrix->bin_pairs));
+    TRY(buffer_lend_array(device, &matrix->device.bin_slots, &matrix->bin_slots));
+    TRY(buffer_lend_array(device, &matrix->device.columns, &matrix->columns));
+    TRY(buffer_lend_array(device, &matrix->device.slot_sources, &matrix->slot_sources));
+    TRY(buffer_lend_array(device, &matrix->device.sources, &matrix->sources));
+    TRY(buffer_lend_array(device, &matrix->device.source_kinds, &matrix->source_kinds));
+    TRY(buffer_lend_array(device, &matrix->device.bin_pairs, &matrix->bin_pairs));
     TRY(lists_upload(&matrix->entries, device));
     TRY(buffer_reserve(device, &matrix->device.values, value_bytes));
     TRY(buffer_reserve(device, &matrix->device.inertia, SYMMETRIC_VALUES * row_bytes));

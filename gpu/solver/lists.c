@@ -31,8 +31,8 @@ Status lists_sort(Lists *lists, int list_count)
 
 Status lists_upload(Lists *lists, Device *device)
 {
-    TRY(buffer_write_array(device, &lists->device_starts, &lists->starts));
-    return buffer_write_array(device, &lists->device_values, &lists->values);
+    TRY(buffer_lend_array(device, &lists->device_starts, &lists->starts));
+    return buffer_lend_array(device, &lists->device_values, &lists->values);
 }
 
 void lists_free(Lists *lists)

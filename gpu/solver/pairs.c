@@ -26,6 +26,14 @@ Status pairs_copy(PairSet *set, const PairSet *other)
     return array_copy(&set->earlier, &other->earlier);
 }
 
+void pairs_truncate(PairSet *set, int count)
+{
+    while (set->pairs.count > count) {
+        BodyPair pair = set->pairs.items[--set->pairs.count];
+        set->latest.items[pair.high] = set->earlier.items[--set->earlier.count];
+    }
+}
+
 void pairs_clear(PairSet *set)
 {
     set->pairs.count = 0;

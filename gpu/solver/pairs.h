@@ -33,5 +33,7 @@ static inline Status pairs_find(PairSet *set, int high, int low, int *number)
 }
 
 Status pairs_copy(PairSet *set, const PairSet *other);
+/* Keeps the first `count` pairs, and every body. */
+void pairs_truncate(PairSet *set, int count);
 void pairs_clear(PairSet *set);
 void pairs_free(PairSet *set);

@@ -113,11 +113,11 @@ static Status upload_shared(Terms *terms, Device *device)
     int padded = padded_count(terms->shared_count);
     terms->rows.count = padded * TERM_ROWS;
     terms->values.count = padded * TERM_VALUES;
-    TRY(buffer_write_array(device, &terms->device.rows, &terms->rows));
-    TRY(buffer_write_array(device, &terms->device.values, &terms->values));
-    TRY(buffer_write_array(device, &terms->device.bin_shares, &terms->bin_shares));
-    TRY(buffer_write_array(device, &terms->device.share_terms, &terms->share_terms));
-    TRY(buffer_write_array(device, &terms->device.share_weights, &terms->share_weights));
+    TRY(buffer_lend_array(device, &terms->device.rows, &terms->rows));
+    TRY(buffer_lend_array(device, &terms->device.values, &terms->values));
+    TRY(buffer_lend_array(device, &terms->device.bin_shares, &terms->bin_shares));
+    TRY(buffer_lend_array(device, &terms->device.share_terms, &terms->share_terms));
+    TRY(buffer_lend_array(device, &terms->device.share_weights, &terms->share_weights));
     TRY(lists_upload(&terms->by_pair, device));
     return buffer_reserve(device, &terms->device.forces, (size_t)padded * QUAD_BYTES);
 }
@@ -139,7 +139,7 @@ Status terms_set(Terms *terms, Device *device, int bin_count, const Term *given,
     for (int term = 0; term < count; term++) {
         TRY(add_term(terms, &given[term], pairs));
     }
-    TRY(buffer_write_array(device, &terms->device.row_terms, &terms->row_terms));
+    TRY(buffer_lend_array(device, &terms->device.row_terms, &terms->row_terms));
     if (terms->shared_count == 0) {
         return STATUS_OK;
     }

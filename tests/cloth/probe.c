@@ -31,7 +31,8 @@ void probe_free(Probe *probe)
 
 static void linearise_at(Probe *probe, const Field *positions)
 {
-    assert_ok(energy_start_step(probe->energy, probe->start.at, probe->loads, STEP));
+    assert_ok(energy_start_step(probe->energy, probe->start.at, STEP));
+    assert_ok(energy_set_loads(probe->energy, probe->start.at, probe->loads));
     assert_ok(energy_move(probe->energy, probe->start.at, positions->at, probe->sweeps));
     assert_ok(energy_linearise(probe->energy, NULL));
 }
