@@ -5,6 +5,7 @@
 typedef struct Numbering {
     IntArray nodes;
     IntArray verts;
+    IntArray vert_nodes; /* its Node's, so that Faces need not visit the far larger Verts */
 } Numbering;
 
 static Status export_points(const Reference *reference, const Mesh *mesh, Numbering *numbers,
@@ -16,35 +17,36 @@ static Status export_points(const Reference *reference, const Mesh *mesh, Number
         numbers->nodes.items[node.index] = surface->positions.count;
         TRY(array_push(&surface->positions, mesh_node(mesh, node)->position));
     }
-    if (!reference_has_uvs(reference)) {
-        return STATUS_OK;
-    }
-    TRY(array_resize(&numbers->verts, mesh->verts.slots));
-    TRY(array_reserve(&surface->uvs, mesh->verts.count));
-    FOR_EACH_VERT (mesh, vert) {
-        numbers->verts.items[vert.index] = surface->uvs.count;
-        TRY(array_push(&surface->uvs, reference_uv(reference, mesh_vert(mesh, vert)->address)));
+    bool has_uvs = reference_has_uvs(reference);
+    TRY(array_resize(&numbers->vert_nodes, mesh->verts.slots));
+    TRY(array_resize(&numbers->verts, has_uvs ? mesh->verts.slots : 0));
+    TRY(array_reserve(&surface->uvs, has_uvs ? mesh->verts.count : 0));
+    FOR_EACH_VERT (mesh, handle) {
+        const Vert *vert = mesh_vert(mesh, handle);
+        numbers->vert_nodes.items[handle.index] = numbers->nodes.items[vert->node.index];
+        if (has_uvs) {
+            numbers->verts.items[handle.index] = surface->uvs.count;
+            TRY(array_push(&surface->uvs, reference_uv(reference, vert->address)));
+        }
     }
     return STATUS_OK;
 }
 
 static Status export_faces(const Mesh *mesh, const Numbering *numbers, Surface *surface)
 {
-    TRY(array_reserve(&surface->faces, mesh->faces.count));
+    bool has_uvs = numbers->verts.count > 0;
+    TRY(array_resize(&surface->faces, mesh->faces.count));
+    TRY(array_resize(&surface->face_uvs, has_uvs ? mesh->faces.count : 0));
+    int index = 0;
     FOR_EACH_FACE (mesh, face) {
-        const VertHandle *verts = mesh_face(mesh, face)->verts;
-        Triangle triangle;
         for (int corner = 0; corner < 3; corner++) {
-            uint32_t node = mesh_node_of(mesh, verts[corner]).index;
-            triangle.corners[corner] = numbers->nodes.items[node];
-        }
-        TRY(array_push(&surface->faces, triangle));
-        if (numbers->verts.count > 0) {
-            for (int corner = 0; corner < 3; corner++) {
-                triangle.corners[corner] = numbers->verts.items[verts[corner].index];
+            uint32_t vert = mesh_face(mesh, face)->verts[corner].index;
+            surface->faces.items[index].corners[corner] = numbers->vert_nodes.items[vert];
+            if (has_uvs) {
+                surface->face_uvs.items[index].corners[corner] = numbers->verts.items[vert];
             }
-            TRY(array_push(&surface->face_uvs, triangle));
         }
+        index++;
     }
     return STATUS_OK;
 }
@@ -81,5 +83,6 @@ Status reference_export_mesh(const Reference *reference, const Mesh *mesh, Surfa
     Status status = export_elements(reference, mesh, &numbers, surface);
     array_free(&numbers.nodes);
     array_free(&numbers.verts);
+    array_free(&numbers.vert_nodes);
     return status;
 }

@@ -65,49 +65,56 @@ Status table_put(ArchiveWriter *writer, const char *group, const Table *table, T
 }
 
 /* False if one names no element. */
-static bool scatter_handles(const uint8_t *column, const Arena *arena, TableRows rows,
+static bool scatter_handles(const uint8_t *column, const Arena *arena, TableRows rows, size_t parts,
                             size_t stride, char *first)
 {
     bool is_whole = true;
     for (int row = 0; row < rows.count; row++) {
-        uint32_t stored = 0;
-        memcpy(&stored, column + row * sizeof stored, sizeof stored);
-        Handle handle = {0, 0};
-        if (stored > 0 && stored <= (uint32_t)arena->slots) {
-            handle = (Handle){stored - 1, arena->generations[stored - 1]};
+        char *field = first + slot_of(rows, row) * stride;
+        for (size_t part = 0; part < parts; part++) {
+            uint32_t stored = 0;
+            memcpy(&stored, column + (part * rows.count + row) * sizeof stored, sizeof stored);
+            Handle handle = {0, 0};
+            if (stored > 0 && stored <= (uint32_t)arena->slots) {
+                handle = (Handle){stored - 1, arena->generations[stored - 1]};
+            }
+            memcpy(field + part * sizeof handle, &handle, sizeof handle);
+            is_whole &= stored == 0 || (handle.generation & 1);
         }
-        memcpy(first + slot_of(rows, row) * stride, &handle, sizeof handle);
-        is_whole &= stored == 0 || (handle.generation & 1);
     }
     return is_whole;
 }
 
 static inline void scatter_numbers(const uint8_t *restrict column, size_t bytes, TableRows rows,
-                                   size_t stride, char *first)
+                                   size_t parts, size_t stride, char *first)
 {
     for (int row = 0; row < rows.count; row++) {
-        memcpy(first + slot_of(rows, row) * stride, column + row * bytes, bytes);
+        char *field = first + slot_of(rows, row) * stride;
+        for (size_t part = 0; part < parts; part++) {
+            memcpy(field + part * bytes, column + (part * rows.count + row) * bytes, bytes);
+        }
     }
 }
 
+/* Row by row, since the structs are far larger than the processor's cache. */
 static bool scatter(const Table *table, const TableField *field, TableRows rows, const Mesh *mesh,
                     const uint8_t *column)
 {
-    size_t parts = numbers_in_field(field);
-    bool is_whole = true;
-    for (size_t part = 0; rows.count > 0 && part < parts; part++) {
-        char *first = (char *)rows.items + field->offset + part * field->bytes / parts;
-        const uint8_t *from = column + part * rows.count * field->type;
-        if (field->is_handle) {
-            is_whole &= scatter_handles(from, mesh_arena(mesh, field->target), rows,
-                                        table->item_bytes, first);
-        } else if (field->type == COLUMN_DOUBLES) {
-            scatter_numbers(from, COLUMN_DOUBLES, rows, table->item_bytes, first);
-        } else {
-            scatter_numbers(from, COLUMN_INTS, rows, table->item_bytes, first);
-        }
+    if (rows.count == 0) {
+        return true;
     }
-    return is_whole;
+    size_t parts = numbers_in_field(field);
+    char *first = (char *)rows.items + field->offset;
+    if (field->is_handle) {
+        return scatter_handles(column, mesh_arena(mesh, field->target), rows, parts,
+                               table->item_bytes, first);
+    }
+    if (field->type == COLUMN_DOUBLES) {
+        scatter_numbers(column, COLUMN_DOUBLES, rows, parts, table->item_bytes, first);
+    } else {
+        scatter_numbers(column, COLUMN_INTS, rows, parts, table->item_bytes, first);
+    }
+    return true;
 }
 
 Status table_get(Archive *archive, const char *group, const Table *table, TableRows rows,
