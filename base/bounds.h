@@ -1,12 +1,14 @@
 /* Boxes along the axes. */
 #pragma once
 
-#include "base/vec.h"
+#include "base/array.h"
 
 typedef struct Bounds {
     Vec3 low;
     Vec3 high;
 } Bounds;
+
+typedef ARRAY(Bounds) BoundsArray;
 
 static inline Bounds bounds_at(Vec3 point)
 {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cloth/contact/guard/face_index.h"
 #include "cloth/contact/guard/fan_clearance.h"
 #include "cloth/contact/guard/parting_clearance.h"
 #include "cloth/contact/guard/weld_clearance.h"
@@ -11,36 +12,17 @@
 /* A hub that moves less than this share of the thickness changes nothing but by rounding. */
 static const double UNMOVED = 1e-8;
 
-enum {
-    GONE = -1
-};
-
-/* A cloth's or solid's face in the grid, which cannot forget: one that changes is marked again. */
-typedef struct Entry {
-    int cloth; /* or GONE */
-    uint32_t nodes[3];
-} Entry;
-
-typedef struct Followed {
-    IntArray entries; /* of a cloth: one more than each Face slot's entry, or 0 */
-    Vec3Array points; /* of a collider that moves */
-} Followed;
-
 struct Guard {
     const Surfaces *surfaces;
     const State *state;
-    ARRAY(Followed) objects;
-    Grid collider_grid; /* of moving colliders' patches */
-    Grid cloth_grid;    /* of entries; made when it is first needed */
-    bool indexed;
-    ARRAY(Entry) entries;
-    int gone_entries;
+    ARRAY(Vec3Array) points; /* by object, of colliders that move */
+    Grid collider_grid;      /* of their patches */
+    FaceIndex soft_faces;
     int cloth;
     Spacing spacing;
     MeshWatcher next_watcher;
     Status status; /* of the questions, which cannot fail; the watcher reports it */
     IntArray found;
-    TriangleArray boundary; /* scratch */
     NearFaceArray own_faces;
     NearFaceArray other_faces;
 };
@@ -48,12 +30,12 @@ struct Guard {
 Status guard_create(const Sweeper *sweeper, Guard **guard)
 {
     Guard *made = calloc(1, sizeof *made);
-    if (!made ||
-        array_resize_zeroed(&made->objects, sweeper->surfaces.objects.count) != STATUS_OK) {
+    if (!made || array_resize_zeroed(&made->points, sweeper->surfaces.objects.count) != STATUS_OK) {
         free(made);
         return STATUS_NO_MEMORY;
     }
     made->surfaces = &sweeper->surfaces;
+    made->soft_faces.pool = sweeper->search.pool;
     *guard = made;
     return STATUS_OK;
 }
@@ -63,16 +45,13 @@ void guard_free(Guard *guard)
     if (!guard) {
         return;
     }
-    for (int object = 0; object < guard->objects.count; object++) {
-        array_free(&guard->objects.items[object].entries);
-        array_free(&guard->objects.items[object].points);
+    for (int object = 0; object < guard->points.count; object++) {
+        array_free(&guard->points.items[object]);
     }
-    array_free(&guard->objects);
+    array_free(&guard->points);
     grid_free(&guard->collider_grid);
-    grid_free(&guard->cloth_grid);
-    array_free(&guard->entries);
+    face_index_free(&guard->soft_faces);
     array_free(&guard->found);
-    array_free(&guard->boundary);
     array_free(&guard->own_faces);
     array_free(&guard->other_faces);
     free(guard);
@@ -81,14 +60,14 @@ void guard_free(Guard *guard)
 static const Vec3 *collider_points(const Guard *guard, int index)
 {
     const Object *object = &guard->surfaces->objects.items[index];
-    return object->moves ? guard->objects.items[index].points.items : object->shape.items;
+    return object->moves ? guard->points.items[index].items : object->shape.items;
 }
 
 Status guard_begin(Guard *guard, const State *state)
 {
     const Surfaces *surfaces = guard->surfaces;
     guard->state = state;
-    guard->indexed = false;
+    face_index_begin(&guard->soft_faces, state);
     guard->status = STATUS_OK;
     grid_begin_pass(&guard->collider_grid);
     for (int index = surfaces->soft_count; index < surfaces->objects.count; index++) {
@@ -96,7 +75,7 @@ Status guard_begin(Guard *guard, const State *state)
         if (!object->moves) {
             continue;
         }
-        Vec3Array *points = &guard->objects.items[index].points;
+        Vec3Array *points = &guard->points.items[index];
         TRY(array_resize(points, object->shape.count));
         surfaces_collider_in_state(surfaces, index, state, points->items);
         int end = object->first_patch + object->patch_count;
@@ -108,119 +87,18 @@ Status guard_begin(Guard *guard, const State *state)
     return STATUS_OK;
 }
 
-static void forget_face(Guard *guard, int cloth, FaceHandle face)
-{
-    IntArray *entries = &guard->objects.items[cloth].entries;
-    if ((int)face.index < entries->count && entries->items[face.index] > 0) {
-        guard->entries.items[entries->items[face.index] - 1].cloth = GONE;
-        entries->items[face.index] = 0;
-        guard->gone_entries++;
-    }
-}
-
-static Status index_face(Guard *guard, int cloth, FaceHandle face)
-{
-    const Mesh *mesh = &guard->state->meshes.items[cloth];
-    IntArray *entries = &guard->objects.items[cloth].entries;
-    forget_face(guard, cloth, face);
-    while (entries->count <= (int)face.index) {
-        TRY(array_push(entries, 0));
-    }
-    Entry entry = {.cloth = cloth};
-    Vec3 corners[3];
-    for (int corner = 0; corner < 3; corner++) {
-        NodeHandle node = mesh_node_of(mesh, mesh_face(mesh, face)->verts[corner]);
-        entry.nodes[corner] = node.index;
-        corners[corner] = mesh_node(mesh, node)->position;
-    }
-    TRY(array_push(&guard->entries, entry));
-    entries->items[face.index] = guard->entries.count;
-    return grid_mark(&guard->cloth_grid, bounds_of(corners, 3), guard->entries.count - 1);
-}
-
-static Status index_solid(Guard *guard, int solid)
-{
-    const SolidState *own = &guard->state->solids.items[solid];
-    TRY(solid_mesh_boundary(&own->mesh, &guard->boundary, NULL));
-    for (int face = 0; face < guard->boundary.count; face++) {
-        Entry entry = {.cloth = guard->surfaces->cloth_count + solid};
-        Vec3 corners[3];
-        for (int corner = 0; corner < 3; corner++) {
-            entry.nodes[corner] = (uint32_t)guard->boundary.items[face].corners[corner];
-            corners[corner] = own->positions.items[entry.nodes[corner]];
-        }
-        TRY(array_push(&guard->entries, entry));
-        TRY(grid_mark(&guard->cloth_grid, bounds_of(corners, 3), guard->entries.count - 1));
-    }
-    return STATUS_OK;
-}
-
-static Status index_cloths(Guard *guard)
-{
-    grid_begin_pass(&guard->cloth_grid);
-    guard->entries.count = 0;
-    guard->gone_entries = 0;
-    for (int cloth = 0; cloth < guard->surfaces->cloth_count; cloth++) {
-        const Mesh *mesh = &guard->state->meshes.items[cloth];
-        TRY(array_resize_zeroed(&guard->objects.items[cloth].entries, mesh->faces.slots));
-        FOR_EACH_FACE (mesh, face) {
-            TRY(index_face(guard, cloth, face));
-        }
-    }
-    for (int solid = 0; solid < guard->state->solids.count; solid++) {
-        TRY(index_solid(guard, solid));
-    }
-    guard->indexed = true;
-    return STATUS_OK;
-}
-
-static Status follow_diff(Guard *guard, const Mesh *mesh, const Operation *operation,
-                          const MeshDiff *diff)
-{
-    for (int face = 0; face < diff->removed.faces.count; face++) {
-        forget_face(guard, guard->cloth, diff->removed.faces.items[face]);
-    }
-    for (int face = 0; face < diff->added.faces.count; face++) {
-        TRY(index_face(guard, guard->cloth, diff->added.faces.items[face]));
-    }
-    /* A Face is itself unchanged when its Node moves, or its Vert passes to another Node. */
-    if (operation->kind == OPERATION_MOVE || operation->kind == OPERATION_WELD) {
-        FOR_EACH_FACE_SPOKE (mesh, operation->ends[operation->kind == OPERATION_WELD], spoke) {
-            TRY(index_face(guard, guard->cloth, spoke.face));
-        }
-    } else if (operation->kind == OPERATION_COLLAPSE) {
-        const IntArray *entries = &guard->objects.items[guard->cloth].entries;
-        FOR_EACH_FACE_SPOKE (mesh, operation->ends[1], spoke) {
-            const uint32_t *nodes =
-                guard->entries.items[entries->items[spoke.face.index] - 1].nodes;
-            uint32_t removed = operation->ends[0].index;
-            if (nodes[0] == removed || nodes[1] == removed || nodes[2] == removed) {
-                TRY(index_face(guard, guard->cloth, spoke.face));
-            }
-        }
-    } else {
-        for (int face = 0; face < diff->changed.faces.count; face++) {
-            TRY(index_face(guard, guard->cloth, diff->changed.faces.items[face]));
-        }
-    }
-    guard->indexed = 2 * guard->gone_entries < guard->entries.count;
-    return STATUS_OK;
-}
-
 static Status operation_done(void *context, const Mesh *mesh, const Operation *operation,
                              const MeshDiff *diff)
 {
     Guard *guard = context;
     TRY(guard->status);
-    if (guard->indexed) {
-        TRY(follow_diff(guard, mesh, operation, diff));
-    }
+    TRY(face_index_follow(&guard->soft_faces, guard->cloth, operation, diff));
     MeshWatcher next = guard->next_watcher;
     return next.operation_done ? next.operation_done(next.context, mesh, operation, diff)
                                : STATUS_OK;
 }
 
-static bool is_in_fan(const Entry *entry, const Operation *operation)
+static bool is_in_fan(const IndexedFace *entry, const Operation *operation)
 {
     bool on_edge = operation->kind == OPERATION_SPLIT || operation->kind == OPERATION_FLIP;
     int ends = 0;
@@ -231,32 +109,19 @@ static bool is_in_fan(const Entry *entry, const Operation *operation)
     return ends == 1 + on_edge && operation->kind != OPERATION_WELD;
 }
 
-static Vec3 node_position(const State *state, int object, uint32_t node)
-{
-    if (object >= state->meshes.count) {
-        return state->solids.items[object - state->meshes.count].positions.items[node];
-    }
-    const Mesh *mesh = &state->meshes.items[object];
-    return mesh_node(mesh, mesh_node_from(mesh, node))->position;
-}
-
 static Status gather_cloth_faces(Guard *guard, const Operation *operation, Bounds bounds)
 {
-    if (!guard->indexed) {
-        TRY(index_cloths(guard));
-    }
-    guard->found.count = 0;
-    TRY(grid_find(&guard->cloth_grid, bounds, &guard->found));
+    TRY(face_index_find(&guard->soft_faces, bounds, &guard->found));
     for (int index = 0; index < guard->found.count; index++) {
-        const Entry *entry = &guard->entries.items[guard->found.items[index]];
-        bool own = entry->cloth == guard->cloth;
-        if (entry->cloth == GONE || (own && is_in_fan(entry, operation))) {
+        const IndexedFace *entry = &guard->soft_faces.faces.items[guard->found.items[index]];
+        bool own = entry->object == guard->cloth;
+        if (entry->object < 0 || (own && is_in_fan(entry, operation))) {
             continue;
         }
-        NearFace face = {.object = entry->cloth};
+        NearFace face = {.object = entry->object};
         for (int corner = 0; corner < 3; corner++) {
             face.points[corner] = entry->nodes[corner];
-            face.corners[corner] = node_position(guard->state, entry->cloth, entry->nodes[corner]);
+            face.corners[corner] = indexed_corner(&guard->soft_faces, entry, corner);
         }
         NearFaceArray *faces = own ? &guard->own_faces : &guard->other_faces;
         TRY(array_push(faces, face));

@@ -7,8 +7,6 @@
 #include "base/float_box.h"
 #include "gpu/buffer.h"
 
-typedef ARRAY(Bounds) BoundsArray;
-
 /* Zero it, then set the device, which must outlive it. */
 typedef struct BoxGrid {
     Device *device;

@@ -8,8 +8,6 @@ enum {
     BOX_TREE_DEPTH = 64 /* more than any has, so enough for the stack of a walk */
 };
 
-typedef ARRAY(Bounds) BoundsArray;
-
 /* A box holds a range of the tree's `order`. Its children halve that range. */
 typedef struct TreeBox {
     Bounds bounds;

@@ -1,6 +1,6 @@
 #include "cloth/contact/geometry/grid.h"
 
-#include "gpu/kernels/lanes_c.h"
+#include "cloth/contact/geometry/box_block.h"
 
 enum {
     COORDINATE_BITS = 19,
@@ -15,7 +15,12 @@ static const float FINEST_CELL = 0x1p-13F;
 /* A box goes in cells at least this many times its size, so that it overlaps few of them. */
 static const double CELL_OVER_BOX = 2;
 
-typedef int QuadMask __attribute__((vector_size(sizeof(Quad))));
+typedef struct GridBlock {
+    BoxBlock boxes;
+    int items[BLOCK_BOXES];
+    uint8_t first_along[3]; /* a bit for each box whose cells start here along that axis */
+    int earlier;            /* the block before, which is full */
+} GridBlock;
 
 typedef struct CellRange {
     int first[3];
@@ -37,16 +42,6 @@ void grid_begin_pass(Grid *grid)
     if (++grid->pass == 0) {
         grid->cells.count = 0; /* old numbers would come round again */
     }
-}
-
-static inline uint32_t quad_bits(QuadMask mask)
-{
-#ifdef __SSE2__
-    return (uint32_t)_mm_movemask_ps((Quad)mask);
-#else
-    mask &= (QuadMask){1, 2, 4, 8};
-    return (uint32_t)(mask[0] | mask[1] | mask[2] | mask[3]);
-#endif
 }
 
 /* What lies beyond the grid's edge shares the cells at the edge. */
@@ -128,7 +123,7 @@ static Status grow_cells(Grid *grid)
 static inline Status add_to_list(Grid *grid, GridList *list, const FloatBox *box, int item,
                                  int first)
 {
-    int lane = list->count % GRID_BLOCK_BOXES;
+    int lane = list->count % BLOCK_BOXES;
     if (lane == 0) {
         TRY(array_push(&grid->blocks, (GridBlock){.earlier = list->last_block}));
         list->last_block = grid->blocks.count - 1;
@@ -136,10 +131,9 @@ static inline Status add_to_list(Grid *grid, GridList *list, const FloatBox *box
     GridBlock *block = &grid->blocks.items[list->last_block];
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        block->low[axis][lane] = box->low[axis];
-        block->high[axis][lane] = box->high[axis];
         block->first_along[axis] |= (uint8_t)((first >> axis & 1) << lane);
     }
+    box_block_set(&block->boxes, lane, box);
     block->items[lane] = item;
     list->count++;
     return STATUS_OK;
@@ -190,23 +184,6 @@ Status grid_mark(Grid *grid, Bounds bounds, int item)
     return add_to_list(grid, &layer->list, &box, item, ALL_AXES);
 }
 
-/* A bit for each of a block's boxes that overlaps `box`. */
-static inline uint32_t overlaps_in_block(const GridBlock *block, const FloatBox *box)
-{
-    uint32_t apart = 0;
-#pragma GCC unroll 2
-    for (int quad = 0; quad < GRID_BLOCK_BOXES / 4; quad++) {
-        QuadMask beyond = {0};
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++) {
-            beyond |= (quad_load(block->low[axis], quad) > box->high[axis]) |
-                      (quad_load(block->high[axis], quad) < box->low[axis]);
-        }
-        apart |= quad_bits(beyond) << 4 * quad;
-    }
-    return ~apart;
-}
-
 /* Of the cells that two boxes share, only the first reports them: the one in which, along each
  * axis, one or the other starts. `first` has the axes along which `box` does. */
 static inline Status find_in_list(const Grid *grid, GridList list, const FloatBox *box, int first,
@@ -216,11 +193,11 @@ static inline Status find_in_list(const Grid *grid, GridList list, const FloatBo
         TRY(array_reserve(items, (int64_t)items->count + list.count));
     }
     int *next = items->items + items->count;
-    uint32_t used = (2U << (list.count - 1) % GRID_BLOCK_BOXES) - 1;
+    uint32_t used = (2U << (list.count - 1) % BLOCK_BOXES) - 1;
     int index = list.last_block;
-    for (int left = list.count; left > 0; left -= GRID_BLOCK_BOXES) {
+    for (int left = list.count; left > 0; left -= BLOCK_BOXES) {
         const GridBlock *block = &grid->blocks.items[index];
-        uint32_t found = overlaps_in_block(block, box) & used;
+        uint32_t found = box_block_overlaps(&block->boxes, box) & used;
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
             found &= block->first_along[axis] | -(uint32_t)(first >> axis & 1);
@@ -228,7 +205,7 @@ static inline Status find_in_list(const Grid *grid, GridList list, const FloatBo
         for (; found; found &= found - 1) {
             *next++ = block->items[__builtin_ctz(found)];
         }
-        used = (1U << GRID_BLOCK_BOXES) - 1;
+        used = (1U << BLOCK_BOXES) - 1;
         index = block->earlier;
     }
     items->count = (int)(next - items->items);

@@ -7,18 +7,8 @@
 #include "base/float_box.h"
 
 enum {
-    GRID_LEVELS = 32,
-    GRID_BLOCK_BOXES = 8,
+    GRID_LEVELS = 32
 };
-
-/* Boxes side by side, to be tested at once. */
-typedef struct GridBlock {
-    float low[3][GRID_BLOCK_BOXES];
-    float high[3][GRID_BLOCK_BOXES];
-    int items[GRID_BLOCK_BOXES];
-    uint8_t first_along[3]; /* a bit for each box whose cells start here along that axis */
-    int earlier;            /* the block before, which is full */
-} GridBlock;
 
 typedef struct GridList {
     int count; /* of boxes */
@@ -39,7 +29,7 @@ typedef struct GridLevel {
 /* A zeroed Grid is empty. */
 typedef struct Grid {
     ARRAY(GridCell) cells; /* a power of two, at most half of them in use */
-    ARRAY(GridBlock) blocks;
+    ARRAY(struct GridBlock) blocks;
     GridLevel levels[GRID_LEVELS];
     uint32_t used_levels; /* a bit for each */
     uint32_t pass;

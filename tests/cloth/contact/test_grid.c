@@ -1,4 +1,5 @@
 #include "cloth/contact/geometry/grid.h"
+#include "cloth/contact/geometry/morton_tree.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 
@@ -55,10 +56,46 @@ TEST(each_pass_finds_its_own_overlapping_boxes_once)
     grid_free(&grid);
 }
 
+/* Every seventh box is left out. */
+static void check_tree(MortonTree *tree, Random *random, int count, double spread)
+{
+    FloatBox boxes[BOXES];
+    for (int box = 0; box < count; box++) {
+        Bounds bounds = random_box(random, (Vec3){0}, spread);
+        boxes[box] = box % 7 == 1 ? NO_BOX : float_box_around(bounds, (Vec3){0});
+    }
+    assert_ok(morton_tree_build(tree, boxes, count));
+    IntArray found = {0};
+    for (int query = 0; query < 50; query++) {
+        FloatBox asked = float_box_around(random_box(random, (Vec3){0}, spread), (Vec3){0});
+        found.count = 0;
+        assert_ok(morton_tree_find(tree, &asked, &found));
+        int times[BOXES] = {0};
+        for (int entry = 0; entry < found.count; entry++) {
+            times[found.items[entry]]++;
+        }
+        for (int box = 0; box < BOXES; box++) {
+            assert_int_equal(times[box], box < count && float_boxes_overlap(&asked, &boxes[box]));
+        }
+    }
+    array_free(&found);
+}
+
+TEST(a_tree_of_any_size_finds_its_overlapping_boxes_once)
+{
+    Random random = {4};
+    MortonTree tree = {0};
+    for (int count = 0; count <= BOXES; count += count < 80 ? 1 : 40) {
+        check_tree(&tree, &random, count, pow(10, count % 9 - 3));
+    }
+    morton_tree_free(&tree);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pass_finds_its_own_overlapping_boxes_once),
+        cmocka_unit_test(a_tree_of_any_size_finds_its_overlapping_boxes_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,53 @@
+/* Finds the cloths' and solids' faces in a box, while the cloths are being remeshed. */
+#pragma once
+
+#include "base/pool.h"
+#include "cloth/contact/geometry/grid.h"
+#include "cloth/contact/geometry/morton_tree.h"
+#include "cloth/state.h"
+#include "mesh/diff.h"
+
+typedef struct IndexedFace {
+    int object;        /* negative once the face has gone or changed */
+    uint32_t nodes[3]; /* a cloth's Node slots, or a solid's nodes */
+} IndexedFace;
+
+/* The faces that were there when it was first asked are in a tree, and later ones in a grid.
+ * Neither forgets, so a face that changes is entered again. Zero it, then set the pool. */
+typedef struct FaceIndex {
+    Pool *pool;
+    const State *state;
+    bool is_built;
+    ARRAY(IndexedFace) faces;
+    int gone_count;
+    ARRAY(IntArray) places; /* by cloth and Face slot: one more than its place in `faces`, or 0 */
+    ARRAY(FloatBox) boxes;  /* of the tree's faces */
+    Vec3 origin;
+    MortonTree tree;
+    Grid grid;
+    TriangleArray boundary; /* scratch */
+} FaceIndex;
+
+void face_index_free(FaceIndex *index);
+
+/* Takes no time: the work is done at the first question. */
+void face_index_begin(FaceIndex *index, const State *state);
+
+/* After each operation on a cloth of the State. */
+Status face_index_follow(FaceIndex *index, int cloth, const Operation *operation,
+                         const MeshDiff *diff);
+
+/* Replaces `found` with places in `faces`: of all that reach into `bounds`, and of some that have
+ * gone. */
+Status face_index_find(FaceIndex *index, Bounds bounds, IntArray *found);
+
+static inline Vec3 indexed_corner(const FaceIndex *index, const IndexedFace *face, int corner)
+{
+    const State *state = index->state;
+    uint32_t node = face->nodes[corner];
+    if (face->object >= state->meshes.count) {
+        return state->solids.items[face->object - state->meshes.count].positions.items[node];
+    }
+    const Mesh *mesh = &state->meshes.items[face->object];
+    return mesh_node(mesh, mesh_node_from(mesh, node))->position;
+}
