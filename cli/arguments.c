@@ -73,7 +73,11 @@ static json_t *parse_value(OptionKind kind, const char *text, const char **wante
 static Exit store(const Command *command, const Option *option, const char *text, json_t *arguments)
 {
     const char *wanted = "";
+    errno = 0;
     json_t *value = text ? parse_value(option->kind, text, &wanted) : json_true();
+    if (!value && errno == ENOMEM) {
+        return print_no_memory();
+    }
     if (!value) {
         return print_usage_error(command, "%s needs %s, not \"%s\"", label_of(option), wanted,
                                  text);

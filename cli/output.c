@@ -2,6 +2,9 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+#include "base/json/json.h"
 
 enum {
     MESSAGE_BYTES = 4096,
@@ -70,6 +73,17 @@ Exit exit_for(const Pleat *pleat, PleatStatus status)
     return EXIT_FAILED;
 }
 
+/* A result that lacks a part must not end with success. */
+static void print_json(const json_t *value, size_t flags)
+{
+    CharArray text = {0};
+    if (json_print(value, flags, &text) != STATUS_OK) {
+        exit((int)print_no_memory()); /* NOLINT(concurrency-mt-unsafe) */
+    }
+    printf("%s", text.items);
+    array_free(&text);
+}
+
 static void print_members(const json_t *object, int indent)
 {
     const char *key = NULL;
@@ -85,7 +99,7 @@ static void print_members(const json_t *object, int indent)
         if (json_is_string(value)) {
             printf("%s", json_string_value(value));
         } else {
-            (void)json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+            print_json(value, JSON_REAL_PRECISION(6));
         }
         printf("\n");
     }
@@ -94,7 +108,7 @@ static void print_members(const json_t *object, int indent)
 void print_result(const json_t *result, bool as_json)
 {
     if (as_json) {
-        (void)json_dumpf(result, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+        print_json(result, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
         printf("\n");
     } else {
         print_members(result, 0);

@@ -7,6 +7,7 @@ static const Range DIRECTION_RANGE = {-1e12, 1e12, NULL};
 
 static Status read_plane(const Field *item, const Placing *placing, Collider *collider)
 {
+    (void)json_object_del(item->value, "animated"); /* false says no more than nothing does */
     Field plane = field_member(item, "plane");
     TRY(field_object(&plane, NAMES("point", "normal")));
     Vec3 point = {0};

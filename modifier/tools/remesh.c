@@ -154,7 +154,7 @@ static Status build_lone_cloth(const SceneInput *given, const Field *arguments, 
     (void)snprintf(borrowed.object, sizeof borrowed.object, "cloths.0");
     SceneSource source = {.given = {&borrowed, 1, 1}};
     source.document.root =
-        json_pack("{s[{s{ss} sO*}]}", "cloths", "remesh", "mode", "off", "merge_distance",
+        json_pack("{s[{s{ss} sO?}]}", "cloths", "remesh", "mode", "off", "merge_distance",
                   field_member(arguments, "merge_distance").value);
     Status status = source.document.root ? scene_build(&source, scene, error) : STATUS_NO_MEMORY;
     document_free(&source.document);

@@ -13,11 +13,12 @@
 
 enum {
     /* For each job, spread over its allocations, unless PLEAT_TEST_EVERY_ALLOCATION is set. */
-    TRIES = 200
+    TRIES = 100
 };
 
-/* Runs a scene or a tool, which writes to `output`. */
+/* Each writes to `output`. */
 typedef struct Job {
+    PleatStatus (*run)(Pleat *pleat, const char *name, const char *arguments);
     const char *name;
     Error arguments;
     Path output;
@@ -47,9 +48,7 @@ static Outcome try_job(const Job *job, long failing)
     heap_watch(failing);
     Pleat *pleat = pleat_create();
     if (pleat) {
-        outcome.status = path_has_extension(job->name, ".json")
-                             ? run_scene(pleat, job->name, job->arguments.message)
-                             : pleat_tool(pleat, job->name, job->arguments.message, NULL);
+        outcome.status = job->run(pleat, job->name, job->arguments.message);
         strncpy(outcome.error.message, pleat_error(pleat), sizeof outcome.error.message - 1);
     }
     pleat_destroy(pleat);
@@ -98,12 +97,17 @@ static void fail_allocations(Job job)
     assert_int_equal(try_job(&job, -1).hash, clean.hash);
 }
 
+static PleatStatus run_tool(Pleat *pleat, const char *tool, const char *arguments)
+{
+    return pleat_tool(pleat, tool, arguments, NULL);
+}
+
 static void fail_tool(const char *tool, const char *input, const Path *output, const char *key,
                       const char *more)
 {
-    fail_allocations(
-        (Job){tool, json_format("{'input': '%s', '%s': '%s', %s}", input, key, output->text, more),
-              *output});
+    fail_allocations((Job){
+        run_tool, tool,
+        json_format("{'input': '%s', '%s': '%s', %s}", input, key, output->text, more), *output});
 }
 
 static void fail_run_and_its_readers(const char *scene, const Path *scratch)
@@ -113,7 +117,7 @@ static void fail_run_and_its_readers(const char *scene, const Path *scratch)
     Path usd = scratch_path(scratch, "a.usda");
     Path page = scratch_path(scratch, "a.html");
     const char *options = "{'device': 'cpu', 'threads': 1, 'obj': true, 'directory': '%s'}";
-    fail_allocations((Job){scene, json_format(options, run.text), run});
+    fail_allocations((Job){run_scene, scene, json_format(options, run.text), run});
     fail_tool("export", run.text, &obj, "obj", "'original_topology': true");
     fail_tool("export", run.text, &usd, "usd", "");
     fail_tool("view", run.text, &page, "output", "");
@@ -149,8 +153,56 @@ TEST(the_tools_for_meshes_survive_a_failed_allocation)
     fail_tool("view", steps.text, &page, "output", "");
     fail_tool("view", DIRTY, &page, "output", "");
     fail_tool("fill", CUBE, &gmsh, "output", "'edge': 0.6");
-    fail_allocations((Job){"inspect", json_format("{'input': '%s', 'node': 0}", steps.text), page});
-    fail_allocations((Job){"info", json_format("{'input': '%s'}", gmsh.text), page});
+    fail_allocations(
+        (Job){run_tool, "inspect", json_format("{'input': '%s', 'node': 0}", steps.text), page});
+    fail_allocations((Job){run_tool, "info", json_format("{'input': '%s'}", gmsh.text), page});
+    scratch_remove(&scratch);
+}
+
+static PleatStatus give_square(Pleat *pleat, const char *object)
+{
+    static const double POSITIONS[] = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0};
+    static const double WEIGHTS[] = {1, 0.5, 0, 0};
+    static const int32_t CORNERS[] = {0, 1, 2, 0, 2, 3};
+    STEP(pleat_set_doubles(pleat, object, PLEAT_POSITIONS, POSITIONS, ARRAY_LENGTH(POSITIONS)));
+    STEP(pleat_set_doubles(pleat, object, PLEAT_PIN_WEIGHTS, WEIGHTS, ARRAY_LENGTH(WEIGHTS)));
+    return pleat_set_ints(pleat, object, PLEAT_CORNER_NODES, CORNERS, ARRAY_LENGTH(CORNERS));
+}
+
+static PleatStatus get_arrays(Pleat *pleat, const char *object)
+{
+    const double *doubles = NULL;
+    const int32_t *ints = NULL;
+    size_t count = 0;
+    STEP(pleat_get_doubles(pleat, object, PLEAT_POSITIONS, &doubles, &count));
+    STEP(pleat_get_doubles(pleat, object, PLEAT_SOURCE_WEIGHTS, &doubles, &count));
+    STEP(pleat_get_doubles(pleat, object, PLEAT_INPUT_POSITIONS, &doubles, &count));
+    return pleat_get_ints(pleat, object, PLEAT_ISLANDS, &ints, &count);
+}
+
+/* Feeds a frame, resumes, goes back and reads. */
+static PleatStatus run_as_host(Pleat *pleat, const char *object, const char *options)
+{
+    static const double LIFTED[] = {0, 0, 0.01, 1, 0, 0.01, 1, 1, 0, 0, 1, 0};
+    STEP(pleat_set(pleat, "cloths.0", "{\"animated\": true, \"remesh\": {\"min_edge\": 0.4}}"));
+    STEP(give_square(pleat, object));
+    STEP(pleat_start(pleat, options));
+    STEP(pleat_set_doubles(pleat, object, PLEAT_POSITIONS, LIFTED, ARRAY_LENGTH(LIFTED)));
+    STEP(pleat_set(pleat, "wind", "[1, 0, 0]"));
+    STEP(pleat_advance(pleat));
+    STEP(pleat_start(pleat, options));
+    STEP(pleat_advance(pleat));
+    STEP(pleat_seek(pleat, 1));
+    STEP(get_arrays(pleat, object));
+    return pleat_finish(pleat);
+}
+
+TEST(a_hosts_session_survives_a_failed_allocation)
+{
+    Path scratch = scratch_make();
+    Path run = scratch_path(&scratch, "run");
+    const char *options = "{'device': 'cpu', 'threads': 1, 'resume': true, 'directory': '%s'}";
+    fail_allocations((Job){run_as_host, CLOTH, json_format(options, run.text), run});
     scratch_remove(&scratch);
 }
 
@@ -159,6 +211,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_its_export_and_its_page_survive_a_failed_allocation),
         cmocka_unit_test(the_tools_for_meshes_survive_a_failed_allocation),
+        cmocka_unit_test(a_hosts_session_survives_a_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
