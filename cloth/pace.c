@@ -152,7 +152,8 @@ static Status tear(Step *step, Tearing *tearing, State *state, double seconds_le
     TearResult result;
     state->elapsed = 1 / step->model->fps - seconds_left;
     TRY(step_give_state(step, state));
-    TRY(tearing_advance(tearing, state, &result, output));
+    bool is_settled = state->last_step > 2 * TEARING_STEP * usual_step(step->model);
+    TRY(tearing_advance(tearing, state, is_settled, &result, output));
     if (result.tore) {
         state->next_step = smaller(TEARING_STEP * usual_step(step->model), state->next_step);
     }
@@ -167,7 +168,8 @@ Status pace_frame(Step *step, Tearing *tearing, State *state, FrameOutput *outpu
     for (double seconds_left = 1 / step->model->fps; seconds_left > 0;) {
         double left_before = seconds_left;
         TRY(advance(step, state, &seconds_left, output));
-        if (seconds_left < left_before && model_can_tear(step->model)) {
+        /* The strain that a failed step leaves means nothing. */
+        if (seconds_left < left_before && state->last_step > 0 && model_can_tear(step->model)) {
             TRY(tear(step, tearing, state, seconds_left, output));
         }
     }

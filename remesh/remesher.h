@@ -45,6 +45,7 @@ struct Remesher {
     int64_t operations;  /* done so far */
     double tolerance;    /* m: how far the mesh may leave the input */
     double least_cosine; /* of the angle between a Face's rest normal and the input's */
+    double shortest_cut; /* m: a tear makes no shorter edge */
 
     EdgeHandleArray flips;
     ARRAY(PendingSplit) splits;

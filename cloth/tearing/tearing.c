@@ -16,6 +16,13 @@ static const double NOTCH_WEAKNESS = 1.5;
 static const double SEAM_WEAKNESS = 1.3;
 static const double OUTLINE_WEAKNESS = 1.1;
 
+/* A tip gives way to its most strained Face, but a Face over this many times the mean is a kink. */
+static const double MOST_OVER_MEAN = 1.5;
+
+/* Torn cloth whips back, and would tear again wherever that wave meets itself. Real cloth takes up
+ * most of that energy, so until it has settled a further tear needs this many times the strain. */
+static const double RECOIL_STRENGTH = 2;
+
 /* New lips start this many of their gaps apart, so that they do not push. */
 static const double LIP_GAPS = 1.5;
 
@@ -35,6 +42,7 @@ typedef struct Round {
     const Cloth *cloth;
     Mesh *mesh;
     double time;
+    bool is_settled;
     bool tore;
 } Round;
 
@@ -78,19 +86,24 @@ static Status rank(KeyedArray *list, NodeHandle node, double strain)
     return array_push(list, (Keyed){~bits, (int)node.index});
 }
 
-/* Gives the largest mean strain at a Node that is free to tear. */
-static Status find_tips(Round *round, double *worst)
+/* Also tells whether the strain at any Node that is free to tear calls for a new tear. */
+static Status find_tips(Round *round, bool *may_start)
 {
     Tearing *tearing = round->tearing;
-    *worst = 0;
+    double threshold = round->cloth->material.tear_strain;
+    double worst = 0;
+    bool is_torn = false;
     FOR_EACH_NODE (round->mesh, handle) {
         const Node *node = mesh_node(round->mesh, handle);
         NodeStrain strain = tearing->strains.items[handle.index];
-        *worst = node->pin == NO_PIN ? larger(strain.mean, *worst) : *worst;
-        if ((node->flags & NODE_TIP) && strain.most > round->cloth->material.tear_strain) {
+        worst = node->pin == NO_PIN ? larger(strain.mean, worst) : worst;
+        is_torn |= node->flags & (NODE_TORN | NODE_TIP);
+        double at_tip = smaller(strain.most, MOST_OVER_MEAN * strain.mean);
+        if ((node->flags & NODE_TIP) && at_tip > threshold) {
             TRY(rank(&tearing->tips, handle, strain.most));
         }
     }
+    *may_start = worst > threshold * (is_torn && !round->is_settled ? RECOIL_STRENGTH : 1);
     return sort_keyed(&tearing->tips);
 }
 
@@ -148,13 +161,13 @@ static Status survey(Round *round, bool *is_due)
         (cloth_is_garment(cloth) && round->time < cloth->sewing.time)) {
         return STATUS_OK;
     }
-    double worst = 0;
+    bool may_start = false;
     tearing->tips.count = 0;
     tearing->starts.count = 0;
     tearing->threads.count = 0;
     TRY(strain_of_nodes(round->mesh, &tearing->strains));
-    TRY(find_tips(round, &worst));
-    TRY(worst > cloth->material.tear_strain ? find_starts(round) : STATUS_OK);
+    TRY(find_tips(round, &may_start));
+    TRY(may_start ? find_starts(round) : STATUS_OK);
     TRY(find_threads(round));
     *is_due = tearing->tips.count + tearing->starts.count + tearing->threads.count > 0;
     return STATUS_OK;
@@ -244,13 +257,18 @@ static Status tear_cloth(Round *round, int index, bool *changed, FrameOutput *ou
     return watcher->remesh_ends ? watcher->remesh_ends(watcher->context, round->mesh) : STATUS_OK;
 }
 
-Status tearing_advance(Tearing *tearing, State *state, TearResult *result, FrameOutput *output)
+Status tearing_advance(Tearing *tearing, State *state, bool is_settled, TearResult *result,
+                       FrameOutput *output)
 {
     double started = clock_seconds();
     *result = (TearResult){0};
     for (int cloth = 0; cloth < state->meshes.count; cloth++) {
-        Round round = {tearing, &tearing->model->cloths.items[cloth], &state->meshes.items[cloth],
-                       state_time(state, tearing->model->fps), false};
+        Round round = {tearing,
+                       &tearing->model->cloths.items[cloth],
+                       &state->meshes.items[cloth],
+                       state_time(state, tearing->model->fps),
+                       is_settled,
+                       false};
         bool is_due = false;
         bool changed = false;
         TRY(survey(&round, &is_due));

@@ -29,8 +29,10 @@ typedef struct TearResult {
     bool tore;
 } TearResult;
 
-/* Lengthens each cloth's tears by a few edges, or starts one. */
-Status tearing_advance(Tearing *tearing, State *state, TearResult *result, FrameOutput *output);
+/* Lengthens each cloth's tears by a few edges, or starts one. The cloth has settled if its steps
+ * are long again. */
+Status tearing_advance(Tearing *tearing, State *state, bool is_settled, TearResult *result,
+                       FrameOutput *output);
 
 /* Counts the report's faces again, and its islands, if the model can tear. */
 Status tearing_report(const Model *model, const State *state, FrameReport *report);

@@ -18,6 +18,10 @@ static const double NEARLY_ON_COURSE = 0.15;
 /* A split that leaves less than this share of an edge, and of the cut, makes slivers. */
 static const double LEAST_PIECE = 0.3;
 
+enum {
+    MOST_FLIPS = 3 /* of edges that are in a cut's way */
+};
+
 /* Without flaws a tear looks cut with scissors. They are waves of 2 to 6 cm that never line up, in
  * radians a metre, and each is as steep as this. */
 static const Vec3 FLAW_WAVES[] = {{293, 71, 113},  {-89, 277, 47},  {59, -97, 263},
@@ -49,6 +53,16 @@ bool dial_of(const Mesh *mesh, NodeHandle node, FaceHandle face, Dial *dial)
         dial->angles[i + 1] = dial->angles[i] + angle_between(sides[0], sides[1]);
     }
     return true;
+}
+
+bool dial_from(const Mesh *mesh, NodeHandle node, NodeHandle far, Dial *dial)
+{
+    FOR_EACH_FACE_SPOKE (mesh, node, spoke) {
+        if (HANDLES_EQUAL(mesh_node_of(mesh, spoke.far), far)) {
+            return dial_of(mesh, node, spoke.face, dial);
+        }
+    }
+    return false;
 }
 
 static int face_at(const Dial *dial, double angle)
@@ -182,36 +196,84 @@ static Exit exit_at(const Mesh *mesh, const Dial *dial, double angle)
     return exit;
 }
 
+/* Whether a Node at the exit would make a stub with a corner of the Faces there, but `spared`. */
+static bool makes_stub(const Remesher *remesher, const Exit *exit, double fraction,
+                       NodeHandle spared)
+{
+    const Mesh *mesh = remesher->mesh;
+    Wing wings[2];
+    bool makes = false;
+    for (int i = mesh_wings(mesh, exit->edge, wings) - 1; i >= 0; i--) {
+        Vec3 point = vec3_lerp(mesh_rest_of(mesh, wings[i].from), mesh_rest_of(mesh, wings[i].to),
+                               i == 0 ? fraction : 1 - fraction);
+        VertHandle corners[3] = {wings[i].from, wings[i].to, wings[i].tip};
+        for (int corner = 0; corner < 3; corner++) {
+            makes |=
+                !HANDLES_EQUAL(mesh_node_of(mesh, corners[corner]), spared) &&
+                vec3_distance(point, mesh_rest_of(mesh, corners[corner])) < remesher->shortest_cut;
+        }
+    }
+    return makes;
+}
+
 static bool may_bring_near_end(Remesher *remesher, const Exit *exit, Placement *placement)
 {
     Ring ring;
     return smaller(exit->fraction, 1 - exit->fraction) < LEAST_PIECE &&
            ring_gather(remesher->mesh, exit->near, &ring) && !ring.fixed && !ring.on_line &&
-           !HANDLE_IS_SET(ring.thread) &&
+           !HANDLE_IS_SET(ring.thread) && !makes_stub(remesher, exit, exit->fraction, exit->near) &&
            place_split(remesher, exit->edge, exit->fraction, placement) &&
            placement_is_allowed(remesher, &ring, placement);
 }
 
-Status course_lay_edge(Remesher *remesher, const Dial *dial, double angle, NodeHandle *far)
+/* Leaves `far` unset if the side that the cut meets is too near to something to be split. */
+static Status try_exit(Remesher *remesher, const Dial *dial, double angle, const Exit *exit,
+                       NodeHandle *far)
 {
     const Mesh *mesh = remesher->mesh;
     *far = nearest_spoke(mesh, dial, angle, SEAM_CAPTURE, EDGE_SEWN);
     *far = HANDLE_IS_SET(*far) ? *far : nearest_spoke(mesh, dial, angle, ON_COURSE, 0);
-    if (HANDLE_IS_SET(*far)) {
+    if (HANDLE_IS_SET(*far) || exit->is_pinned) {
         return STATUS_OK;
     }
-    Exit exit = exit_at(mesh, dial, angle);
     Placement placement;
-    if (!exit.is_pinned && may_bring_near_end(remesher, &exit, &placement)) {
-        *far = exit.near;
-        return do_move(remesher, exit.near, &placement);
+    if (may_bring_near_end(remesher, exit, &placement)) {
+        *far = exit->near;
+        return do_move(remesher, exit->near, &placement);
     }
     *far = nearest_spoke(mesh, dial, angle, NEARLY_ON_COURSE, 0);
-    NodeHandle added[2] = {0};
-    if (!exit.is_pinned && !HANDLE_IS_SET(*far)) {
-        double fraction = clamped(exit.fraction, exit.margin, 1 - exit.margin);
-        TRY(try_split_with_partner(remesher, exit.edge, fraction, true, added));
+    double fraction = clamped(exit->fraction, exit->margin, 1 - exit->margin);
+    /* A kept edge cannot make way, so the cut to it may be short. */
+    NodeHandle spared =
+        mesh_edge(mesh, exit->edge)->flags & EDGE_KEPT ? dial->fan.node : (NodeHandle){0};
+    if (HANDLE_IS_SET(*far) || makes_stub(remesher, exit, fraction, spared)) {
+        return STATUS_OK;
     }
-    *far = HANDLE_IS_SET(added[0]) ? added[0] : nearest_spoke(mesh, dial, angle, PI / 2, 0);
+    NodeHandle added[2];
+    TRY(try_split_with_partner(remesher, exit->edge, fraction, true, added));
+    *far = added[0];
+    return STATUS_OK;
+}
+
+Status course_lay_edge(Remesher *remesher, Dial *dial, double angle, NodeHandle *far)
+{
+    const Mesh *mesh = remesher->mesh;
+    NodeHandle first = mesh_node_of(mesh, dial->fan.spokes[0].far);
+    for (int turn = 0; turn < MOST_FLIPS; turn++) {
+        Exit exit = exit_at(mesh, dial, angle);
+        EdgeHandle flipped = {0};
+        TRY(try_exit(remesher, dial, angle, &exit, far));
+        if (HANDLE_IS_SET(*far)) {
+            return STATUS_OK;
+        }
+        TRY(exit.is_pinned ? STATUS_OK : try_flip(remesher, exit.edge, &flipped));
+        if (!HANDLE_IS_SET(flipped)) {
+            break;
+        }
+        if (!dial_from(mesh, dial->fan.node, first, dial)) {
+            return STATUS_OK;
+        }
+    }
+    *far = nearest_spoke(mesh, dial, angle, PI / 2, 0);
     return STATUS_OK;
 }

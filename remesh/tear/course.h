@@ -12,6 +12,9 @@ typedef struct Dial {
 /* The fan that a Face of the Node is in. A closed one begins with that Face. */
 bool dial_of(const Mesh *mesh, NodeHandle node, FaceHandle face, Dial *dial);
 
+/* The Node's fan, from the Face that begins at the Edge to `far` if it is closed. */
+bool dial_from(const Mesh *mesh, NodeHandle node, NodeHandle far, Dial *dial);
+
 static inline double dial_span(const Dial *dial)
 {
     return dial->angles[dial->fan.count];
@@ -23,4 +26,4 @@ bool course_across(const Mesh *mesh, const Dial *dial, Vec3 pull, double *angle)
 
 /* Gives the Node an inner Edge at about that angle, and gives its far end, or else an unset handle.
  * The dial is out of date afterwards. */
-Status course_lay_edge(Remesher *remesher, const Dial *dial, double angle, NodeHandle *far);
+Status course_lay_edge(Remesher *remesher, Dial *dial, double angle, NodeHandle *far);

@@ -7,6 +7,9 @@
 /* Shape is all that counts at a tip, since a cut cannot find its way through a sliver. */
 static const Rules CUTTING_RULES = {.split_above = INFINITY, .flip_band = 0.05, .at_tip = true};
 
+/* As a share of the finest edges. Without a limit, the last of a tear would be cut ever finer. */
+static const double SHORTEST_CUT = 0.3;
+
 /* Radians of cloth round a Node of the outline that make it a notch. */
 static const double NOTCH_SPAN = 4;
 
@@ -24,6 +27,8 @@ Status cuts_begin(Remesher *remesher, const RemeshJob *job, Error *error)
     TRY(begin_job(remesher, job, true, error));
     remesher->flips.count = 0;
     remesher->rules = CUTTING_RULES;
+    double mean_edge = sqrt(2 * job->reference->rest_area / job->mesh->faces.count);
+    remesher->shortest_cut = SHORTEST_CUT * smaller(job->settings.min_edge, mean_edge);
     if (job->settings.mode == REMESH_OFF) {
         size_plainly(remesher);
     }
@@ -63,17 +68,6 @@ static bool find_two_fans(const Mesh *mesh, NodeHandle node, Wedge fans[2])
         if (wedge_place_of(mesh, &fans[0], mesh_node_of(mesh, spoke.far)) < 0) {
             return wedge_of_fan(mesh, node, spoke.face, &fans[1]) && !fans[0].closed &&
                    !fans[1].closed;
-        }
-    }
-    return false;
-}
-
-/* The Node's fan, from the Face that begins at the Edge to `far` if it is closed. */
-static bool dial_from(const Mesh *mesh, NodeHandle node, NodeHandle far, Dial *dial)
-{
-    FOR_EACH_FACE_SPOKE (mesh, node, spoke) {
-        if (HANDLES_EQUAL(mesh_node_of(mesh, spoke.far), far)) {
-            return dial_of(mesh, node, spoke.face, dial);
         }
     }
     return false;
