@@ -2,42 +2,59 @@
 
 /* Until the next remesh, the fastest Node moves by under the first of these shares of `min_edge`,
  * and the mean one by under the second. */
-static const double FASTEST_SHARE = 1;
-static const double MEAN_SHARE = 0.2;
+static const double FASTEST_SHARE = 2;
+static const double MEAN_SHARE = 0.5;
 
 enum {
-    FRAMES_PER_REMESH = 8
+    MOST_FRAMES_PER_REMESH = 8 /* a power of two */
 };
 
-static bool cloth_is_still(const Mesh *mesh, double min_edge, double seconds)
+/* In seconds: how long the cloth may keep its mesh, when what it may meet moves at `approach`. */
+static double time_to_keep(const Mesh *mesh, double min_edge, double approach)
 {
-    double fastest = 0;
+    double fastest = square(approach);
     double total = 0;
     FOR_EACH_NODE (mesh, handle) {
         double squared = vec3_length_squared(mesh_node(mesh, handle)->velocities[VELOCITY_NOW]);
         fastest = larger(fastest, squared);
         total += squared;
     }
-    return sqrt(fastest) * seconds < FASTEST_SHARE * min_edge &&
-           sqrt(total / mesh->nodes.count) * seconds < MEAN_SHARE * min_edge;
+    return min_edge *
+           smaller(FASTEST_SHARE / sqrt(fastest), MEAN_SHARE / sqrt(total / mesh->nodes.count));
+}
+
+static double speed_of_obstacles(const Model *model, const State *state)
+{
+    for (int collider = 0; collider < model->colliders.count; collider++) {
+        if (collider_moves(&model->colliders.items[collider])) {
+            return INFINITY;
+        }
+    }
+    double fastest = 0;
+    for (int solid = 0; solid < state->solids.count; solid++) {
+        const Vec3Array *velocities = &state->solids.items[solid].velocities[VELOCITY_NOW];
+        for (int node = 0; node < velocities->count; node++) {
+            fastest = larger(fastest, vec3_length_squared(velocities->items[node]));
+        }
+    }
+    return sqrt(fastest);
 }
 
 bool stillness_spares_remesh(const Model *model, const State *state)
 {
     /* Cloth that has only just been let go is slow, but not still. */
-    if (state->frame < FRAMES_PER_REMESH || (state->frame + 1) % FRAMES_PER_REMESH == 0) {
+    if (state->frame < MOST_FRAMES_PER_REMESH) {
         return false;
     }
-    for (int collider = 0; collider < model->colliders.count; collider++) {
-        if (collider_moves(&model->colliders.items[collider])) {
-            return false;
-        }
-    }
+    double approach = speed_of_obstacles(model, state);
+    double seconds = INFINITY;
     for (int cloth = 0; cloth < state->meshes.count; cloth++) {
-        if (!cloth_is_still(&state->meshes.items[cloth], model->cloths.items[cloth].remesh.min_edge,
-                            FRAMES_PER_REMESH / model->fps)) {
-            return false;
-        }
+        double min_edge = model->cloths.items[cloth].remesh.min_edge;
+        seconds = smaller(seconds, time_to_keep(&state->meshes.items[cloth], min_edge, approach));
     }
-    return true;
+    int period = 1;
+    while (period < MOST_FRAMES_PER_REMESH && 2 * period <= seconds * model->fps) {
+        period *= 2;
+    }
+    return (state->frame + 1) % period != 0;
 }

@@ -1,4 +1,4 @@
-/* Tells when a scene is so still that sizing it anew would change nothing. */
+/* Tells when a scene is so still that sizing it anew would change next to nothing. */
 #pragma once
 
 #include "cloth/model.h"
