@@ -153,11 +153,13 @@ static Status gather_collider_faces(Guard *guard, Bounds bounds)
 
 static Status gather_faces(Guard *guard, const Operation *operation, Bounds swept)
 {
-    Bounds bounds = bounds_grown(swept, GUARDED_GAP_SHARE * guard->surfaces->thickest);
+    const Surfaces *surfaces = guard->surfaces;
     guard->own_faces.count = 0;
     guard->other_faces.count = 0;
-    TRY(gather_cloth_faces(guard, operation, bounds));
-    return gather_collider_faces(guard, bounds);
+    TRY(gather_cloth_faces(guard, operation,
+                           bounds_grown(swept, GUARDED_GAP_SHARE * surfaces->thickest_soft)));
+    return gather_collider_faces(guard,
+                                 bounds_grown(swept, GUARDED_GAP_SHARE * surfaces->thickest));
 }
 
 /* The first remesh comes before anything is known of crossings. */

@@ -98,7 +98,7 @@ static Status spread(Object *cloth)
                 if (seams->nearest.items[other] == 0 &&
                     REST_GAP_SHARE *
                             lay_flat(seams, &seams->edges.items[nearest - 1], other, &flat) <
-                        cloth->thickness) {
+                        cloth->self_thickness) {
                     TRY(reach(seams, other, nearest));
                 }
             }

@@ -55,10 +55,10 @@ double widest_gap(const Object *cloth, PairKind kind, const int points[4], doubl
         return INFINITY;
     }
     double gap = REST_GAP_SHARE * smaller(pair_closest(kind, rest).distance, across_seam);
-    double thinnest = THINNEST_GAP_SHARE * cloth->thickness;
+    double thinnest = THINNEST_GAP_SHARE * cloth->self_thickness;
     /* Layers that coincide at rest still need a gap; the sides of a thin face must not push. */
-    if (gap >= thinnest ||
-        (gap > COINCIDENT * cloth->thickness && are_neighbours(&cloth->tessellation, split, own))) {
+    if (gap >= thinnest || (gap > COINCIDENT * cloth->self_thickness &&
+                            are_neighbours(&cloth->tessellation, split, own))) {
         return gap;
     }
     return thinnest;

@@ -9,6 +9,7 @@ Object solid_object(const Solid *solid)
     return (Object){
         .moves = true,
         .thickness = material->thickness,
+        .self_thickness = material->thickness,
         .skin = {material->density * cbrt(volume), material->young * element_size},
         .friction = material->friction,
         .outward = 1,

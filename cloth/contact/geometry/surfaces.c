@@ -166,11 +166,27 @@ static void number_points(Surfaces *surfaces)
     }
 }
 
-static Object cloth_object(const Material *material)
+/* Cloth far thicker than its edges are long would have nearly all of its pairs in reach, and push
+ * itself apart. A scene in the wrong units has such cloth. */
+static double self_thickness_of(const Cloth *cloth)
 {
+    const double most_edges = 3;
+    const double most_share_of_size = 0.02;
+    double area = reference_rest_area(cloth->reference);
+    double edge = cloth->remesh.mode == REMESH_OFF
+                      ? sqrt(2 * area / reference_surface(cloth->reference)->faces.count)
+                      : cloth->remesh.min_edge;
+    return smaller(cloth->material.thickness,
+                   larger(most_edges * edge, most_share_of_size * sqrt(area)));
+}
+
+static Object cloth_object(const Cloth *cloth)
+{
+    const Material *material = &cloth->material;
     return (Object){
         .moves = true,
         .thickness = material->thickness,
+        .self_thickness = self_thickness_of(cloth),
         .skin = {material->density, larger(material->stretch[0], material->stretch[1])},
         .friction = material->friction,
     };
@@ -185,10 +201,12 @@ Status surfaces_init(Surfaces *surfaces, const Model *model)
     for (int index = 0; index < surfaces->soft_count; index++) {
         Object *object = &surfaces->objects.items[index];
         *object = index < model->cloths.count
-                      ? cloth_object(&model->cloths.items[index].material)
+                      ? cloth_object(&model->cloths.items[index])
                       : solid_object(&model->solids.items[index - model->cloths.count]);
         surfaces->thickest = larger(object->thickness, surfaces->thickest);
     }
+    surfaces->thickest_soft =
+        surfaces->soft_count == 1 ? surfaces->objects.items[0].self_thickness : surfaces->thickest;
     for (int object = surfaces->soft_count; object < surfaces->objects.count; object++) {
         TRY(add_collider(surfaces, object));
     }
@@ -348,7 +366,8 @@ double surfaces_thickness(const Surfaces *surfaces, int cloth, int object)
 {
     const Object *objects = surfaces->objects.items;
     int other = surfaces_is_soft(surfaces, object) ? object : cloth;
-    return (objects[cloth].thickness + objects[other].thickness) / 2;
+    return object == cloth ? objects[cloth].self_thickness
+                           : (objects[cloth].thickness + objects[other].thickness) / 2;
 }
 
 double surfaces_friction(const Surfaces *surfaces, int cloth, int object)

@@ -18,9 +18,10 @@ typedef struct Object {
     int first_patch;
     int patch_count;
     bool moves;
-    bool is_plane;    /* then its one patch has three points and nothing else */
-    double thickness; /* m; of a soft object */
-    Skin skin;        /* of a soft object */
+    bool is_plane;         /* then its one patch has three points and nothing else */
+    double thickness;      /* m; of a soft object */
+    double self_thickness; /* m: the same against itself; no more, and seldom less */
+    Skin skin;             /* of a soft object */
     double friction;
     double outward; /* 1 or -1 for a solid or closed collider, wound out or in; else 0 */
     Tessellation tessellation;
@@ -45,10 +46,11 @@ typedef struct Surfaces {
     PatchArray patches;    /* colliders', then soft objects' */
     int first_cloth_patch;
     int point_count;
-    double thickest;     /* m: no gap is wider */
-    Grid still_grid;     /* of the patches of mesh colliders that never move */
-    FormerObject former; /* scratch */
-    IntArray numbers;    /* scratch: each Node slot's point */
+    double thickest;      /* m: no gap is wider */
+    double thickest_soft; /* m: nor is any between soft surfaces wider than this */
+    Grid still_grid;      /* of the patches of mesh colliders that never move */
+    FormerObject former;  /* scratch */
+    IntArray numbers;     /* scratch: each Node slot's point */
 } Surfaces;
 
 /* Fills a zeroed Surfaces with the colliders, and with soft objects that have no points yet. */

@@ -46,9 +46,10 @@ Status links_mark_still(PairSearch *search)
     return patch_grid_mark(&search->still_grid);
 }
 
-static double widest_distance(const PairSearch *search)
+static double widest_distance(const PairSearch *search, bool to_collider)
 {
-    return search->widest_reach * search->surfaces->thickest;
+    const Surfaces *surfaces = search->surfaces;
+    return search->widest_reach * (to_collider ? surfaces->thickest : surfaces->thickest_soft);
 }
 
 /* Soft patches come first among those that move, so a row has the number of its box. */
@@ -60,7 +61,7 @@ Status links_mark_moving(PairSearch *search)
     TRY(array_resize(&grid->queries, search->row_count));
     TRY(array_resize(&search->still_grid.queries, search->row_count));
     Vec3 shift = mean_shift(search);
-    double distance = widest_distance(search);
+    double distance = widest_distance(search, search->moving.count > search->row_count);
     for (int entry = 0; entry < search->moving.count; entry++) {
         int patch = search->moving.items[entry];
         const Bounds *bounds = search->moves.items[patch].bounds;
@@ -73,7 +74,7 @@ Status links_mark_moving(PairSearch *search)
         if (entry < search->row_count) {
             grid->queries.items[entry] = bounds_grown(box, distance);
             search->still_grid.queries.items[entry] =
-                bounds_grown(swept(&loose, (Vec3){0}), distance);
+                bounds_grown(swept(&loose, (Vec3){0}), widest_distance(search, true));
         }
     }
     TRY(patch_grid_mark(grid));
@@ -109,15 +110,16 @@ static Status find_neighbours(const PairSearch *search, int row, IntArray *found
     const Surfaces *surfaces = search->surfaces;
     int patch = surfaces->first_cloth_patch + row;
     const LooseBounds *loose = &search->loose.items[patch];
-    double distance = widest_distance(search);
     found->count = 0;
     TRY(patch_grid_find(&search->still_grid, row, found));
     TRY(patch_grid_find(&search->moving_grid, row, found));
     int kept = 0;
     for (int entry = 0; entry < found->count; entry++) {
         int other = found->items[entry];
-        if ((other >= patch || other < surfaces->first_cloth_patch) &&
-            moving_bounds_separation(loose->at, search->loose.items[other].at) <= distance) {
+        bool is_collider = other < surfaces->first_cloth_patch;
+        if ((other >= patch || is_collider) &&
+            moving_bounds_separation(loose->at, search->loose.items[other].at) <=
+                widest_distance(search, is_collider)) {
             found->items[kept++] = other;
         }
     }

@@ -55,6 +55,17 @@ TEST(input_that_touches_nothing_is_not_moved)
     stage_free(&stage);
 }
 
+TEST(a_sheet_smaller_than_its_thickness_does_not_push_itself)
+{
+    Stage stage = {0};
+    stage_add_cloth(&stage, stage_sheet(0.001, 0.001, 20, 20), REST_SHAPE, NULL);
+    stage.model.cloths.items[0].remesh.mode = REMESH_OFF;
+    assert_int_equal(start_stage(&stage, NULL), 0);
+    assert_int_equal(stage.touches.count, 0);
+    assert_memory_equal(stage.from.items, stage.to.items, (size_t)stage.to.count * sizeof(Vec3));
+    stage_free(&stage);
+}
+
 TEST(sheets_exactly_on_the_ground_and_each_other_stack_flat_in_order)
 {
     Stage stage = {0};
@@ -219,6 +230,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(input_that_touches_nothing_is_not_moved),
+        cmocka_unit_test(a_sheet_smaller_than_its_thickness_does_not_push_itself),
         cmocka_unit_test(sheets_exactly_on_the_ground_and_each_other_stack_flat_in_order),
         cmocka_unit_test(unlike_sheets_on_a_box_come_apart_at_any_tilt),
         cmocka_unit_test(a_sheet_goes_outside_a_closed_collider_and_above_an_open_one),
