@@ -3,7 +3,7 @@
 import json
 import shutil
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from bench.quality import run_quality
@@ -15,12 +15,12 @@ THREADS = 2
 BLENDER_CELLS = 100  # a metre
 
 
-def run_pleat(scene: str, settings: Settings) -> Figures:
+def run_pleat(scene: str, settings: Settings, options: Sequence[str] = ()) -> Figures:
     """The seconds of a frame count the whole process, with its start and its output."""
     output = settings.folder / "pleat"
     shutil.rmtree(output, ignore_errors=True)
     command = words(PLEAT, "simulate", ROOT / f"examples/{scene}.json", "-o", output, "--quiet")
-    command += words("--device", "cpu", "--threads", THREADS)
+    command += words("--device", "cpu", "--threads", THREADS, *options)
     figures = run_timed(command + (words("--frames", settings.frames) if settings.frames else []))
     frames = json.loads((output / "report.json").read_text())["frames"]
     return figures | {"seconds": figures["seconds"] / frames[-1]["frame"]}
