@@ -8,6 +8,8 @@ static const double EARTH_GRAVITY = 9.81; /* m/s^2 */
 static const double STIFFEST_WEIGHT = 0.98;
 /* Of critical damping: one small overshoot, and no wobble. */
 static const double DAMPING_RATIO = 0.5;
+/* A position with no more share in a point than this has it from rounding. */
+static const double ROUNDED_SHARE = 1e-6;
 
 void drive_free(Drive *drive)
 {
@@ -25,6 +27,20 @@ static Vec3 blend_points(const Vec3Array *points, const int positions[3], const 
     return sum;
 }
 
+double pin_weight_between(const double *pin_weights, const int positions[3], const double shares[3])
+{
+    bool is_beside_free = false;
+    for (int corner = 0; corner < 3; corner++) {
+        is_beside_free |= shares[corner] > ROUNDED_SHARE && pin_weights[positions[corner]] == 0;
+    }
+    double sum = 0;
+    for (int corner = 0; corner < 3; corner++) {
+        double weight = pin_weights[positions[corner]];
+        sum += is_beside_free && weight >= FULL_PIN_WEIGHT ? 0 : shares[corner] * weight;
+    }
+    return sum;
+}
+
 PinTarget drive_target(const Drive *drive, const int positions[3], const double weights[3],
                        Vec3 still)
 {
@@ -34,8 +50,8 @@ PinTarget drive_target(const Drive *drive, const int positions[3], const double 
         Vec3 end = blend_points(&drive->ends, positions, weights);
         target.velocity = vec3_scale(vec3_sub(end, target.start), 1 / drive->length);
     }
-    for (int corner = 0; corner < 3 && drive->pin_weights.count > 0; corner++) {
-        target.weight += weights[corner] * drive->pin_weights.items[positions[corner]];
+    if (drive->pin_weights.count > 0) {
+        target.weight = pin_weight_between(drive->pin_weights.items, positions, weights);
     }
     return target;
 }

@@ -17,6 +17,11 @@ void drive_free(Drive *drive);
 /* A weight this high is a full pin. Painting seldom reaches 1 exactly. */
 #define FULL_PIN_WEIGHT 0.999
 
+/* Interpolates `pin_weights` at a weighted sum of three positions. Beside a free position a full
+ * one counts as free, so that pins painted all or nothing do not spread over a coarse input. */
+double pin_weight_between(const double *pin_weights, const int positions[3],
+                          const double shares[3]);
+
 /* A point of the input over one frame. */
 typedef struct PinTarget {
     double time; /* s: when it is at `start` */

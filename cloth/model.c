@@ -63,7 +63,7 @@ Status cloth_add_pin_detail(Cloth *cloth)
         const int *corners = surface->faces.items[side / 3].corners;
         int ends[2] = {corners[side % 3], corners[(side + 1) % 3]};
         double change = fabs(pins->items[ends[0]] - pins->items[ends[1]]);
-        if (change == 0) {
+        if (change == 0 || change >= FULL_PIN_WEIGHT) { /* nothing is soft between the ends */
             continue;
         }
         double length =

@@ -5,37 +5,6 @@
 #include "scene/cache.h"
 #include "scene/cache/layout.h"
 
-static const Range THREADS_RANGE = {0, THREAD_LIMIT, NULL};
-
-Status run_read_options(Field *field, RunOptions *options)
-{
-    *options = (RunOptions){.device = "auto"};
-    bool resume = false;
-    bool overwrite = false;
-    TRY(field_object(field, NAMES("device", "threads", "directory", "resume", "overwrite", "obj",
-                                  "snapshots", "snapshot_frames", "read_only")));
-    TRY(field_text(field, "device", &options->device));
-    TRY(field_integer(field, "threads", THREADS_RANGE, &options->threads));
-    TRY(field_text(field, "directory", &options->directory));
-    TRY(field_flag(field, "resume", &resume));
-    TRY(field_flag(field, "overwrite", &overwrite));
-    TRY(field_flag(field, "obj", &options->writes_obj));
-    TRY(field_flag(field, "read_only", &options->is_read_only));
-    TRY(recording_read_options(field, &options->recording));
-    if (resume && overwrite) {
-        return FIELD_FAIL(field, "a run cannot both resume and overwrite an earlier one");
-    }
-    if (options->is_read_only && (overwrite || options->writes_obj || options->recording.folder)) {
-        return FIELD_FAIL(field, "read_only does not go with overwrite, obj or snapshots");
-    }
-    if (resume || overwrite || options->writes_obj || options->is_read_only) {
-        TRY(field_require(field, "directory"));
-    }
-    options->earlier = resume ? EARLIER_RESUME : EARLIER_REFUSE;
-    options->earlier = overwrite ? EARLIER_OVERWRITE : options->earlier;
-    return STATUS_OK;
-}
-
 static int next_frame(const Run *run)
 {
     return run->report.rows.count;
@@ -292,64 +261,6 @@ Status run_start(Run *run, const SceneSource *source, const RunOptions *options,
     TRY(recording_open(&run->recording, &options->recording, options->directory, next_frame(run),
                        &run->report.warnings, error));
     return next_frame(run) == 0 ? make_frame(run, began) : STATUS_OK;
-}
-
-int run_current_frame(const Run *run)
-{
-    return run->row.report.frame;
-}
-
-Status run_last_cached(const Run *run, int *frame)
-{
-    *frame = run->has_directory ? next_frame(run) - 1 : -1;
-    return run->is_read_only ? playback_last_frame(&run->playback, frame, run->error) : STATUS_OK;
-}
-
-const State *run_shown(const Run *run)
-{
-    return run->is_outline ? &run->playback.outline : &run->state;
-}
-
-static Status check_cached(const Run *run, int frame)
-{
-    if (!run->has_directory && !run->is_read_only) {
-        return FAIL(run->error, STATUS_BAD_INPUT,
-                    "a run keeps no frames to go to unless it is started with a \"directory\"");
-    }
-    int last = -1;
-    TRY(run_last_cached(run, &last));
-    if (last < 0) {
-        return FAIL(run->error, STATUS_BAD_INPUT, "%s: has no frame yet", run->directory.text);
-    }
-    if (frame < 0 || frame > last) {
-        return FAIL(run->error, STATUS_BAD_INPUT, "%s: has frames 0 to %d, and no frame %d",
-                    run->directory.text, last, frame);
-    }
-    return STATUS_OK;
-}
-
-/* A frame that could not be saved is given up. */
-Status run_seek(Run *run, int frame)
-{
-    TRY(check_cached(run, frame));
-    FrameRow row = {0};
-    WarningArray warnings = {0};
-    Status status = playback_read(&run->playback, frame, &row.report, &warnings, run->error);
-    if (status != STATUS_OK) {
-        array_free(&warnings);
-        return status;
-    }
-    array_free(&run->warnings);
-    run->warnings = warnings;
-    run->row = frame < next_frame(run) ? run->report.rows.items[frame] : row;
-    run->is_outline = true;
-    run->is_unsaved = false;
-    return STATUS_OK;
-}
-
-bool run_is_rewound(const Run *run)
-{
-    return run->is_read_only || run_current_frame(run) + 1 < next_frame(run);
 }
 
 Status run_advance(Run *run)

@@ -135,7 +135,7 @@ static Status carry_marks(Workbench *bench, const ClothOrigin *origin, Cloth *cl
             TRY(array_push(&bench->kept_edges, kept));
         }
     }
-    return blend_weights(&origin->blends, first_pin_weights(marks), &cloth->drive.pin_weights);
+    return blend_pin_weights(&origin->blends, first_pin_weights(marks), &cloth->drive.pin_weights);
 }
 
 static Status keep_names(const ClothOrigin *origin, int position_count, Cloth *cloth)

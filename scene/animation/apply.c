@@ -50,7 +50,7 @@ static Status cue_drive(Driven driven, const Span *span)
 {
     Drive *drive = driven.drive;
     if (span->channel->kind == CHANNEL_PIN_WEIGHTS) {
-        return blend_weights(driven.blends, span->end, &drive->pin_weights);
+        return blend_pin_weights(driven.blends, span->end, &drive->pin_weights);
     }
     drive->time = span->first_frame / span->fps;
     drive->length = 1 / span->fps;

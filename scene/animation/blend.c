@@ -65,6 +65,16 @@ Status blend_weights(const InputBlendArray *blends, const double *values, Double
     return STATUS_OK;
 }
 
+Status blend_pin_weights(const InputBlendArray *blends, const double *values, DoubleArray *weights)
+{
+    TRY(array_resize(weights, values ? blends->count : 0));
+    for (int position = 0; position < weights->count; position++) {
+        const InputBlend *blend = &blends->items[position];
+        weights->items[position] = pin_weight_between(values, blend->nodes.corners, blend->weights);
+    }
+    return STATUS_OK;
+}
+
 void blend_shifts(const InputBlendArray *blends, const Vec3Array *placed, const Placing *placing,
                   const double *values, Vec3 *positions)
 {
