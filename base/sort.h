@@ -1,6 +1,8 @@
 /* A stable radix sort: linear time, and the same order on every platform. */
 #pragma once
 
+#include <string.h>
+
 #include "base/array.h"
 
 typedef struct Keyed {
@@ -17,6 +19,14 @@ Status sort_keyed(KeyedArray *array);
 static inline uint64_t pair_key(int a, int b)
 {
     return (uint64_t)int_min(a, b) << 32 | (uint32_t)int_max(a, b);
+}
+
+/* A key that puts the largest of positive values first: their bits sort as they do. */
+static inline uint64_t falling_key(double value)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return ~bits;
 }
 
 /* In a sorted array, the index after the run of equal keys that `first` is in. */

@@ -152,12 +152,15 @@ static Status tear(Step *step, Tearing *tearing, State *state, double seconds_le
     TearResult result;
     state->elapsed = 1 / step->model->fps - seconds_left;
     TRY(step_give_state(step, state));
+    bool cracked = false;
+    TRY(fracture_advance(&step->fracture, step->model, &step->packed, &step->response.touches,
+                         state, &cracked));
     bool is_settled = state->last_step > 2 * TEARING_STEP * usual_step(step->model);
     TRY(tearing_advance(tearing, state, is_settled, &result, output));
-    if (result.tore) {
+    if (result.tore || cracked) {
         state->next_step = smaller(TEARING_STEP * usual_step(step->model), state->next_step);
     }
-    TRY(result.changed ? step_take_state(step, state, output->error) : STATUS_OK);
+    TRY(result.changed || cracked ? step_take_state(step, state, output->error) : STATUS_OK);
     state->elapsed = 0;
     return STATUS_OK;
 }

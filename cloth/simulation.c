@@ -9,6 +9,7 @@
 #include "cloth/contact/start.h"
 #include "cloth/open_seams.h"
 #include "cloth/pace.h"
+#include "cloth/solid/census.h"
 #include "cloth/stillness.h"
 #include "mesh/adjacency.h"
 #include "mesh/compact.h"
@@ -210,7 +211,8 @@ Status simulation_start(Simulation *simulation, State *state, FrameOutput *outpu
     TRY(explained(simulation, start_apart(simulation->sweeper, state, output->warnings), output));
     TRY(pack(&simulation->step.packed, model, state, 0));
     output->report.kinetic_energy = packed_kinetic_energy(&simulation->step.packed);
-    return tearing_report(model, state, &output->report);
+    TRY(tearing_report(model, state, &output->report));
+    return solids_report(state, model_can_tear(model), &output->report);
 }
 
 static Status make_next_frame(Simulation *simulation, State *state, FrameOutput *output)
@@ -224,6 +226,7 @@ static Status make_next_frame(Simulation *simulation, State *state, FrameOutput 
     simulation->tearing.seconds = 0;
     TRY(pace_frame(&simulation->step, &simulation->tearing, state, output));
     TRY(tearing_report(simulation->model, state, report));
+    TRY(solids_report(state, model_can_tear(simulation->model), report));
     report->remesh_seconds += simulation->tearing.seconds;
     report->contact_seconds = simulation->step.response.seconds;
     report->solve_seconds =

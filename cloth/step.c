@@ -34,6 +34,7 @@ void step_free(Step *step)
     prescribed_free(&step->prescribed);
     guides_free(&step->guides);
     host_terms_free(&step->host);
+    fracture_free(&step->fracture);
     array_free(&step->starts);
     array_free(&step->ends);
     array_free(&step->direction);

@@ -4,6 +4,7 @@
 #include "cloth/contact/prescribed.h"
 #include "cloth/integrator.h"
 #include "cloth/newton.h"
+#include "cloth/solid/fracture/fracture.h"
 
 /* Working memory. It points into itself, so it must not move. */
 typedef struct Step {
@@ -16,6 +17,7 @@ typedef struct Step {
     Prescribed prescribed;
     Guides guides;
     HostTerms host;
+    Fracture fracture;
     Vec3Array starts; /* by point: nodes, then colliders */
     Vec3Array ends;
     Vec3Array direction; /* by node */

@@ -22,6 +22,23 @@ Status solid_state_copy(SolidState *copy, const SolidState *state)
     return array_copy(&copy->shapes, &state->shapes);
 }
 
+static Status repeat(Vec3Array *array, int item)
+{
+    Vec3 value = array->items[item];
+    return array_push(array, value);
+}
+
+Status solid_state_copy_node(SolidState *state, int node)
+{
+    int origin = state->origins.items[node];
+    TRY(array_push(&state->origins, origin));
+    TRY(repeat(&state->mesh.positions, node));
+    for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
+        TRY(repeat(&state->velocities[kind], node));
+    }
+    return repeat(&state->positions, node);
+}
+
 RestShape solid_first_shape(const SolidState *state, int tetrahedron)
 {
     Vec3 corners[4];

@@ -24,6 +24,9 @@ Status solid_state_copy(SolidState *copy, const SolidState *state);
 /* Fills an empty state with the solid as the scene starts it. */
 Status solid_state_start(SolidState *state, const Solid *solid);
 
+/* Appends a node that is as `node` is, and in no tetrahedron yet. */
+Status solid_state_copy_node(SolidState *state, int node);
+
 /* The node's pin group, or NO_PIN. */
 static inline int solid_pin_of(const SolidState *state, const Solid *solid, int node)
 {

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "cloth/contact/geometry/gap.h"
+#include "cloth/solid/fracture/fracture.h"
 #include "mesh/adjacency.h"
 #include "mesh/islands.h"
 #include "remesh/cut.h"
@@ -63,7 +64,7 @@ bool model_can_tear(const Model *model)
             return true;
         }
     }
-    return false;
+    return model_can_fracture(model);
 }
 
 static double weakness_of(const Mesh *mesh, NodeHandle node)
