@@ -79,6 +79,8 @@ static Status summarise(MeshView *view, json_t *result)
     TRY(mesh_view_prepare(view));
     TRY(put_place(view->snapshot, result));
     TRY(put_counts(&view->snapshot->mesh, result));
+    TRY(view->island_count ? json_put(result, "islands", json_integer(view->island_count))
+                           : STATUS_OK);
     TRY(put_operation(view, result));
     return put_findings(view, result);
 }
@@ -100,6 +102,10 @@ static Status put_element(const MeshView *view, ElementKind kind, int slot, json
     TRY(json_put(result, "generation", json_integer(arena->generations[slot])));
     Record record = mesh_view_record(view, kind, slot);
     TRY(mesh_view_put_fields(view, element_fields(kind), &record, result));
+    if (kind == ELEMENT_NODE && view->island_count > 0) {
+        TRY(json_put(result, "island",
+                     json_integer(view->islands.items[view->numbers[kind].items[slot]])));
+    }
     json_t *list = json_array();
     TRY(json_put(result, "findings", list));
     for (int index = 0; index < view->findings.count; index++) {

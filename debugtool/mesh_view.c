@@ -1,12 +1,16 @@
 #include "debugtool/mesh_view.h"
 
+#include "mesh/islands.h"
+
 Status mesh_view_prepare(MeshView *view)
 {
     const Mesh *mesh = &view->snapshot->mesh;
     for (ElementKind kind = 0; kind < ELEMENT_KINDS; kind++) {
         TRY(arena_number_slots(mesh_arena(mesh, kind), &view->numbers[kind]));
     }
-    return mesh_validate(mesh, &view->findings);
+    TRY(mesh_validate(mesh, &view->findings));
+    return view->findings.count == 0 ? mesh_find_islands(mesh, &view->islands, &view->island_count)
+                                     : STATUS_OK;
 }
 
 void mesh_view_free(MeshView *view)
@@ -16,6 +20,7 @@ void mesh_view_free(MeshView *view)
         array_free(&view->marks[kind]);
     }
     array_free(&view->findings);
+    array_free(&view->islands);
 }
 
 Record mesh_view_record(const MeshView *view, ElementKind kind, int slot)

@@ -12,6 +12,8 @@ typedef struct MeshView {
     IntArray numbers[ELEMENT_KINDS]; /* by slot: the index in the exported mesh */
     ByteArray marks[ELEMENT_KINDS];  /* by slot: whether it is related to the element asked for */
     FindingArray findings;
+    IntArray islands; /* by Node index; empty for a broken mesh */
+    int island_count;
 } MeshView;
 
 Status mesh_view_prepare(MeshView *view);

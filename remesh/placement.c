@@ -8,6 +8,13 @@ static const double BULGE_LIMIT = 0.1;
 /* m: the rest points of one Node that are closer than this differ only by rounding. */
 static const double SAME_POINT = 1e-7;
 
+/* UVs may draw a lip's Node this share of the edge from where its shape would have it. */
+static const double UV_CHORD_REACH = 0.15;
+
+enum {
+    UV_CHORD_STEPS = 4 /* from one input face to the next */
+};
+
 static RestPoint rest_point(const Reference *reference, Address address)
 {
     return (RestPoint){reference_rest(reference, address), address};
@@ -61,6 +68,41 @@ static bool find_on_surface(Remesher *remesher, const Query *query, RestPoint *p
     }
     *point = rest_point(remesher->reference, found);
     return true;
+}
+
+static Vec3 uv_point(const Reference *reference, Address address)
+{
+    Vec2 uv = reference_uv(reference, address);
+    return vec3(uv.x, uv.y, 0);
+}
+
+/* The lips of a tear are split apart from each other. Their Nodes go on the straight line between
+ * the UVs of their ends, so that however a texture is warped, they neither overlap nor leave a gap.
+ */
+static void keep_to_uv_chord(Remesher *remesher, Query query, double fraction, RestPoint *point)
+{
+    const Reference *reference = remesher->reference;
+    Vec3 ends[2] = {uv_point(reference, query.near[0]->address),
+                    uv_point(reference, query.near[1]->address)};
+    Vec3 start = point->rest;
+    double reach = UV_CHORD_REACH * vec3_distance(query.near[0]->rest, query.near[1]->rest);
+    for (int step = 0, face = NO_FACE; step < UV_CHORD_STEPS && face != point->address.face;
+         step++) {
+        face = point->address.face;
+        Vec3 uvs[3];
+        for (int corner = 0; corner < 3; corner++) {
+            Address address = {.face = face};
+            address.weights[corner] = 1;
+            uvs[corner] = uv_point(reference, address);
+        }
+        double weights[3];
+        plane_weights(vec3_lerp(ends[0], ends[1], fraction), uvs, weights);
+        query.target = weighted_point(reference->faces.items[face].rests, weights);
+        if (!(vec3_distance(query.target, start) < reach) ||
+            !find_on_surface(remesher, &query, point)) {
+            return;
+        }
+    }
 }
 
 static void put_on_input(const Reference *reference, Placement *placement)
@@ -174,6 +216,9 @@ bool place_split(Remesher *remesher, EdgeHandle edge, double fraction, Placement
     }
     if (!found) {
         return false;
+    }
+    if ((mesh_edge(mesh, edge)->flags & EDGE_TORN) && reference_has_uvs(remesher->reference)) {
+        keep_to_uv_chord(remesher, query, fraction, placement->points);
     }
     placement->fraction = fraction;
     put_on_input(remesher->reference, placement);

@@ -14,6 +14,7 @@ typedef struct ExportWork {
     ARRAY(Shape) shapes;
     ARRAY(ObjObject) objects;
     IntArray obj_frames;
+    bool told_of_tear;
     UsdWriter usd;
 } ExportWork;
 
@@ -62,7 +63,25 @@ static Status write_obj(ExportWork *work, int frame)
     return obj_write(path.text, work->objects.items, work->objects.count, work->error);
 }
 
-static Status export_frame(ExportWork *work, int frame)
+/* The input's polygons cannot part, so the user is told once that they span a tear. */
+static Status mark_tears(ExportWork *work, int cloth, WarningArray *warnings)
+{
+    const Mesh *mesh = &work->state.meshes.items[cloth];
+    TRY(shape_add_islands(&work->shapes.items[cloth], &work->cache.scene, &work->state, cloth));
+    FOR_EACH_NODE (mesh, handle) {
+        const Node *node = mesh_node(mesh, handle);
+        if ((node->flags & NODE_TORN) && work->job->original_topology && !work->told_of_tear) {
+            work->told_of_tear = true;
+            TRY(warn(warnings, "spans_tear", work->state.frame, node->position,
+                     "cloths.%d tears here, and the input's polygons stretch across the tear. "
+                     "Export without the original topology to see it open.",
+                     cloth));
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status export_frame(ExportWork *work, int frame, WarningArray *warnings)
 {
     const ExportJob *job = work->job;
     TRY(cancel_poll(job->cancel, work->error));
@@ -72,6 +91,12 @@ static Status export_frame(ExportWork *work, int frame)
         TRY(job->original_topology
                 ? shape_from_input(shape, &work->cache.scene, &work->state, object)
                 : shape_from_mesh(shape, &work->cache.scene, &work->state, object));
+    }
+    const Model *model = &work->cache.scene.model;
+    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
+        if (model->cloths.items[cloth].material.tear_strain > 0) {
+            TRY(mark_tears(work, cloth, warnings));
+        }
     }
     if (job->obj_directory) {
         TRY(write_obj(work, frame));
@@ -120,7 +145,7 @@ static Status export_frames(ExportWork *work, WarningArray *warnings)
     }
     TRY(array_resize_zeroed(&work->shapes, model_soft_count(&work->cache.scene.model)));
     for (int frame = 0; frame < work->cache.frame_count; frame++) {
-        TRY(export_frame(work, frame));
+        TRY(export_frame(work, frame, warnings));
     }
     if (job->obj_directory) {
         TRY(warn_of_older_frames(work, warnings));

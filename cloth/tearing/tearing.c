@@ -17,8 +17,9 @@ static const double NOTCH_WEAKNESS = 1.5;
 static const double SEAM_WEAKNESS = 1.3;
 static const double OUTLINE_WEAKNESS = 1.1;
 
-/* A tip gives way to its most strained Face, but a Face over this many times the mean is a kink. */
-static const double MOST_OVER_MEAN = 1.5;
+/* A tip is judged by its most strained Face, and any other Node by its wider surroundings, but both
+ * only as far as that is within this factor of the mean of its own Faces. */
+static const double MOST_CONCENTRATION = 1.5;
 
 /* Torn cloth whips back, and would tear again wherever that wave meets itself. Real cloth takes up
  * most of that energy, so until it has settled a further tear needs this many times the strain. */
@@ -87,6 +88,22 @@ static Status rank(KeyedArray *list, NodeHandle node, double strain)
     return array_push(list, (Keyed){~bits, (int)node.index});
 }
 
+/* Over its neighbours' Faces too. One Node may be strained by a crease that its Faces cut across,
+ * or by the corner of a row of pins. */
+static double broad_strain(const Round *round, NodeHandle node)
+{
+    const NodeStrain *strains = round->tearing->strains.items;
+    double sum = 0;
+    double area = 0;
+    FOR_EACH_SPOKE (round->mesh, node, spoke) {
+        NodeStrain strain = strains[mesh_node_of(round->mesh, spoke.far).index];
+        sum += strain.mean * strain.area;
+        area += strain.area;
+    }
+    double own = strains[node.index].mean;
+    return clamped(sum / area, own / MOST_CONCENTRATION, own);
+}
+
 /* Also tells whether the strain at any Node that is free to tear calls for a new tear. */
 static Status find_tips(Round *round, bool *may_start)
 {
@@ -97,9 +114,11 @@ static Status find_tips(Round *round, bool *may_start)
     FOR_EACH_NODE (round->mesh, handle) {
         const Node *node = mesh_node(round->mesh, handle);
         NodeStrain strain = tearing->strains.items[handle.index];
-        worst = node->pin == NO_PIN ? larger(strain.mean, worst) : worst;
+        if (node->pin == NO_PIN && strain.mean > threshold) {
+            worst = larger(broad_strain(round, handle), worst);
+        }
         is_torn |= node->flags & (NODE_TORN | NODE_TIP);
-        double at_tip = smaller(strain.most, MOST_OVER_MEAN * strain.mean);
+        double at_tip = smaller(strain.most, MOST_CONCENTRATION * strain.mean);
         if ((node->flags & NODE_TIP) && at_tip > threshold) {
             TRY(rank(&tearing->tips, handle, strain.most));
         }
@@ -124,7 +143,7 @@ static Status find_starts(Round *round)
     return sort_keyed(&tearing->starts);
 }
 
-static bool thread_fails(const Round *round, const Edge *thread)
+static bool thread_fails(const Round *round, const Edge *thread, double weakness)
 {
     const Mesh *mesh = round->mesh;
     const Cloth *cloth = round->cloth;
@@ -132,20 +151,22 @@ static bool thread_fails(const Round *round, const Edge *thread)
                  vec3_distance(mesh_position_of(mesh, thread->verts[0]),
                                mesh_position_of(mesh, thread->verts[1])) > LONGEST_THREAD;
     for (int end = 0; end < 2; end++) {
-        fails |= round->tearing->strains.items[mesh_node_of(mesh, thread->verts[end]).index].mean >
-                 cloth->material.tear_strain;
+        fails |=
+            weakness *
+                round->tearing->strains.items[mesh_node_of(mesh, thread->verts[end]).index].mean >
+            cloth->material.tear_strain;
     }
     return fails;
 }
 
-static Status find_threads(Round *round)
+static Status find_threads(Round *round, double weakness)
 {
     if (reference_surface(round->cloth->reference)->threads.count == 0) {
         return STATUS_OK;
     }
     FOR_EACH_EDGE (round->mesh, handle) {
         const Edge *edge = mesh_edge(round->mesh, handle);
-        if (edge_is_thread(edge) && thread_fails(round, edge)) {
+        if (edge_is_thread(edge) && thread_fails(round, edge, weakness)) {
             TRY(array_push(&round->tearing->threads, handle));
         }
     }
@@ -169,7 +190,7 @@ static Status survey(Round *round, bool *is_due)
     TRY(strain_of_nodes(round->mesh, &tearing->strains));
     TRY(find_tips(round, &may_start));
     TRY(may_start ? find_starts(round) : STATUS_OK);
-    TRY(find_threads(round));
+    TRY(find_threads(round, may_start ? SEAM_WEAKNESS : 1));
     *is_due = tearing->tips.count + tearing->starts.count + tearing->threads.count > 0;
     return STATUS_OK;
 }

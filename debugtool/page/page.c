@@ -72,10 +72,10 @@ Status page_add_report(Page *page, const FrameRow *row)
 {
     const FrameReport *report = &row->report;
     return json_push(list(page, "reports"),
-                     json_pack("{si si si si so so so}", "frame", report->frame, "faces",
-                               report->faces, "newton", report->newton, "cg", report->cg, "solve",
-                               json_seconds(report->solve_seconds), "contact",
-                               json_seconds(report->contact_seconds), "remesh",
+                     json_pack("{si si si si si so so so}", "frame", report->frame, "faces",
+                               report->faces, "islands", report->islands, "newton", report->newton,
+                               "cg", report->cg, "solve", json_seconds(report->solve_seconds),
+                               "contact", json_seconds(report->contact_seconds), "remesh",
                                json_seconds(report->remesh_seconds)));
 }
 

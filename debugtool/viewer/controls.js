@@ -48,7 +48,8 @@ function connectOverlays(viewer) {
   const { mesh, index } = viewer.moment;
   const fills = find("fill", HTMLSelectElement);
   fills.append(...FILLS.map(({ id, name }) => make("option", { value: id }, name)));
-  fills.value = index.kind === "snapshots" ? "plain" : "fabric";
+  const breaks = index.reports.some(({ islands }) => islands > index.reports[0].islands);
+  fills.value = index.kind === "snapshots" ? "plain" : breaks ? "islands" : "fabric";
   viewer.fill = FILLS[fills.selectedIndex];
   fills.addEventListener("change", () => {
     viewer.fill = FILLS[fills.selectedIndex];

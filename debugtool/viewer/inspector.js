@@ -4,7 +4,7 @@ import { adjacency } from "viewer/adjacency.js";
 import { factList, make } from "viewer/dom.js";
 import { capital, coordinates, metric, percent, rounded } from "viewer/format.js";
 import { area, restCorners, shape, SHAPE_MEASURES, strain } from "viewer/measures.js";
-import { EDGE_KEPT, EDGE_SEWN, STALE, UNSET } from "viewer/mesh.js";
+import { EDGE_KEPT, EDGE_SEWN, EDGE_TORN, STALE, UNSET } from "viewer/mesh.js";
 import { distance } from "viewer/vector.js";
 
 /**
@@ -62,6 +62,7 @@ function describeEdge(mesh, edge, links) {
     seam: near.twins[edge] >= 0,
     kept: mesh.edgeFlags[edge] & EDGE_KEPT,
     sewn: mesh.edgeFlags[edge] & EDGE_SEWN,
+    torn: mesh.edgeFlags[edge] & EDGE_TORN,
   }).flatMap(([trait, holds]) => (holds ? [trait] : []));
   return [
     ["Verts", ...links("vert", [from, to])],

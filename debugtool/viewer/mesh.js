@@ -18,6 +18,7 @@ export const STALE = -2;
 
 export const EDGE_KEPT = 1;
 export const EDGE_SEWN = 2;
+export const EDGE_TORN = 4;
 
 /** Sizing lengths are stored as logarithms, in this many steps to a doubling. */
 const SIZING_STEPS = 16;

@@ -17,6 +17,7 @@
  * @typedef {object} Report
  * @property {number} frame
  * @property {number} faces
+ * @property {number} islands 0 where nothing can tear.
  * @property {number} newton
  * @property {number} cg
  * @property {number} solve Seconds, as are the next two.

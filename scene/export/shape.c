@@ -1,12 +1,15 @@
 #include "scene/export/shape.h"
 
 #include "base/nearest.h"
+#include "mesh/adjacency.h"
+#include "mesh/islands.h"
 #include "mesh/mend.h"
 
 void shape_free(Shape *shape)
 {
     surface_free(&shape->surface);
     array_free(&shape->velocities);
+    array_free(&shape->islands);
     array_free(&shape->points);
     array_free(&shape->nodes);
     array_free(&shape->embeddings);
@@ -94,6 +97,37 @@ static Status shape_from_cloth_input(Shape *shape, const Scene *scene, const Sta
         }
     }
     return STATUS_OK;
+}
+
+/* `found` is by the number of a Node. */
+static Status islands_of_input(Shape *shape, const ClothOrigin *origin, const Mesh *mesh,
+                               IntArray *found, IntArray *numbers)
+{
+    TRY(mesh_find_islands(mesh, found, NULL));
+    TRY(arena_number_slots(&mesh->nodes, numbers));
+    TRY(array_resize_zeroed(&shape->islands, origin->placed.count));
+    for (int i = 0; i < origin->placed.count; i++) {
+        int mended = origin->position_of.items[i];
+        if (mended != NO_POSITION && HANDLE_IS_SET(shape->points.items[mended].face)) {
+            VertHandle vert = mesh_face(mesh, shape->points.items[mended].face)->verts[0];
+            shape->islands.items[i] = found->items[numbers->items[mesh_node_of(mesh, vert).index]];
+        }
+    }
+    return STATUS_OK;
+}
+
+Status shape_add_islands(Shape *shape, const Scene *scene, const State *state, int cloth)
+{
+    const Mesh *mesh = &state->meshes.items[cloth];
+    if (!shape->polygons) {
+        return mesh_find_islands(mesh, &shape->islands, NULL);
+    }
+    IntArray found = {0};
+    IntArray numbers = {0};
+    Status status = islands_of_input(shape, &scene->origins.items[cloth], mesh, &found, &numbers);
+    array_free(&found);
+    array_free(&numbers);
+    return status;
 }
 
 Status shape_from_mesh(Shape *shape, const Scene *scene, const State *state, int object)

@@ -13,6 +13,7 @@ typedef struct Shape {
     /* If not NULL, in place of the surface's faces and UVs, and the same in every frame. */
     const Polygons *polygons;
     bool is_mirrored; /* whether the polygons wind the other way round */
+    IntArray islands; /* for each position; empty until they are added */
     MeshPointArray points;
     IntArray nodes;            /* of a solid's boundary: the node of each position */
     EmbeddingArray embeddings; /* of a solid's input */
@@ -25,6 +26,9 @@ void shape_free(Shape *shape);
 Status shape_from_mesh(Shape *shape, const Scene *scene, const State *state, int object);
 Status shape_from_input(Shape *shape, const Scene *scene, const State *state, int object);
 
-/* The same, by the number of a solid. */
+/* Fills `islands`, once a cloth has its shape in either form. */
+Status shape_add_islands(Shape *shape, const Scene *scene, const State *state, int cloth);
+
+/* The same as the first two, by the number of a solid. */
 Status shape_from_solid(Shape *shape, const Scene *scene, const State *state, int solid);
 Status shape_from_solid_input(Shape *shape, const Scene *scene, const State *state, int solid);

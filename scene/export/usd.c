@@ -16,7 +16,7 @@ void usd_writer_free(UsdWriter *writer)
 
 static bool is_present(const UsdAttribute *attribute, const Shape *shape)
 {
-    return !attribute->needs_uvs || shape_has_uvs(shape);
+    return !attribute->is_in || attribute->is_in(shape);
 }
 
 static bool is_constant(const UsdAttribute *attribute, const Shape *shape)

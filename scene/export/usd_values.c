@@ -26,7 +26,7 @@ Status usd_print_string(CharArray *text, const char *string)
     return text_append(text, "\"");
 }
 
-bool shape_has_uvs(const Shape *shape)
+static bool has_uvs(const Shape *shape)
 {
     return shape->polygons ? shape->polygons->uvs.count > 0 : shape->surface.face_uvs.count > 0;
 }
@@ -129,12 +129,23 @@ static Status print_corner_uvs(CharArray *text, const Shape *shape)
                     : print_triangles(text, &shape->surface.face_uvs);
 }
 
+static bool has_islands(const Shape *shape)
+{
+    return shape->islands.count > 0;
+}
+
+static Status print_islands(CharArray *text, const Shape *shape)
+{
+    return print_indices(text, &shape->islands, 0);
+}
+
 const UsdAttribute USD_ATTRIBUTES[USD_ATTRIBUTE_COUNT] = {
-    {"float3[] extent", NULL, false, false, print_extent},
-    {"int[] faceVertexCounts", NULL, true, false, print_sizes},
-    {"int[] faceVertexIndices", NULL, true, false, print_corners},
-    {"point3f[] points", NULL, false, false, print_points},
-    {"vector3f[] velocities", NULL, false, false, print_velocities},
-    {"texCoord2f[] primvars:st", "interpolation = \"faceVarying\"", true, true, print_uvs},
-    {"int[] primvars:st:indices", NULL, true, true, print_corner_uvs},
+    {"float3[] extent", NULL, false, NULL, print_extent},
+    {"int[] faceVertexCounts", NULL, true, NULL, print_sizes},
+    {"int[] faceVertexIndices", NULL, true, NULL, print_corners},
+    {"point3f[] points", NULL, false, NULL, print_points},
+    {"vector3f[] velocities", NULL, false, NULL, print_velocities},
+    {"texCoord2f[] primvars:st", "interpolation = \"faceVarying\"", true, has_uvs, print_uvs},
+    {"int[] primvars:st:indices", NULL, true, has_uvs, print_corner_uvs},
+    {"int[] primvars:island", "interpolation = \"vertex\"", false, has_islands, print_islands},
 };

@@ -4,20 +4,18 @@
 #include "scene/export/shape.h"
 
 typedef struct UsdAttribute {
-    const char *declaration; /* its type and name */
-    const char *metadata;    /* or NULL */
-    bool is_topology;        /* so it changes only when the mesh adapts */
-    bool needs_uvs;
+    const char *declaration;           /* its type and name */
+    const char *metadata;              /* or NULL */
+    bool is_topology;                  /* so it changes only when the mesh adapts */
+    bool (*is_in)(const Shape *shape); /* NULL if every shape has it */
     Status (*print)(CharArray *text, const Shape *shape);
 } UsdAttribute;
 
 enum {
-    USD_ATTRIBUTE_COUNT = 7
+    USD_ATTRIBUTE_COUNT = 8
 };
 
 extern const UsdAttribute USD_ATTRIBUTES[USD_ATTRIBUTE_COUNT];
-
-bool shape_has_uvs(const Shape *shape);
 
 /* In quotes, and escaped so that any bytes stay text. */
 Status usd_print_string(CharArray *text, const char *string);

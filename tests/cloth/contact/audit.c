@@ -108,6 +108,7 @@ typedef struct Auditor {
     Audit audit;
     Surface cloth; /* all of them, as they are remeshed */
     int remeshed;
+    double share; /* of the frame that is done */
 } Auditor;
 
 static void check(Auditor *auditor, double share)
@@ -115,6 +116,20 @@ static void check(Auditor *auditor, double share)
     int crossings = crossings_at(auditor->rig, &auditor->cloth, auditor->rig->state.frame + share);
     auditor->audit.crossings = int_max(auditor->audit.crossings, crossings);
     auditor->audit.checks++;
+}
+
+/* Only a cloth that is alone may tear. */
+static Status remesh_begins(void *context, int frame, int round, int cloth, const Mesh *mesh)
+{
+    (void)frame;
+    (void)mesh;
+    Auditor *auditor = context;
+    if (cloth == 0) {
+        surface_free(&auditor->cloth);
+        auditor->remeshed = 0;
+    }
+    auditor->share = round > 0 ? auditor->share : 0;
+    return STATUS_OK;
 }
 
 static Status remesh_ends(void *context, const Mesh *mesh)
@@ -126,7 +141,7 @@ static Status remesh_ends(void *context, const Mesh *mesh)
     array_free(&findings);
     append_cloth(&auditor->cloth, auditor->rig, auditor->remeshed++, mesh);
     if (auditor->remeshed == auditor->rig->model.cloths.count) {
-        check(auditor, 0);
+        check(auditor, auditor->share);
     }
     return STATUS_OK;
 }
@@ -161,6 +176,7 @@ static Status step_done(void *context, double share, const Vec3 *positions)
         double area = triangle_area(points[corners[0]], points[corners[1]], points[corners[2]]);
         auditor->audit.faults += !(area > 1e-14);
     }
+    auditor->share = share;
     check(auditor, share);
     int held = simulated_crossings(&auditor->rig->model, &auditor->cloth,
                                    positions + auditor->cloth.positions.count);
@@ -171,13 +187,12 @@ static Status step_done(void *context, double share, const Vec3 *positions)
 Audit rig_run_audited(Rig *rig, int frames)
 {
     Auditor auditor = {.rig = rig};
-    rig->output.watcher = (SimulationWatcher){
-        .remesh_ends = remesh_ends, .step_done = step_done, .context = &auditor};
-    for (int frame = 0; frame < frames; frame++) {
-        auditor.remeshed = 0;
-        rig_run(rig, 1);
-        surface_free(&auditor.cloth);
-    }
+    rig->output.watcher = (SimulationWatcher){.remesh_begins = remesh_begins,
+                                              .remesh_ends = remesh_ends,
+                                              .step_done = step_done,
+                                              .context = &auditor};
+    rig_run(rig, frames);
+    surface_free(&auditor.cloth);
     rig->output.watcher = (SimulationWatcher){0};
     return auditor.audit;
 }
