@@ -73,6 +73,25 @@ Status box_tree_build(BoxTree *tree, const BoundsArray *items)
     return STATUS_OK;
 }
 
+Status box_tree_gather(const BoxTree *tree, Bounds bounds, IntArray *items)
+{
+    int pending[BOX_TREE_DEPTH] = {0};
+    items->count = 0;
+    for (int count = 1; count > 0;) {
+        const TreeBox *box = &tree->boxes.items[pending[--count]];
+        if (bounds_separation(box->bounds, bounds) > 0) {
+            continue;
+        }
+        if (box->children) {
+            pending[count++] = box->children;
+            pending[count++] = box->children + 1;
+        } else {
+            TRY(array_append(items, &tree->order.items[box->first], box->end - box->first));
+        }
+    }
+    return STATUS_OK;
+}
+
 static double squared_distance_to(const TreeBox *box, Vec3 point)
 {
     Vec3 nearest = vec3_min(vec3_max(point, box->bounds.low), box->bounds.high);

@@ -26,6 +26,9 @@ typedef struct BoxTree {
 Status box_tree_build(BoxTree *tree, const BoundsArray *items);
 void box_tree_free(BoxTree *tree);
 
+/* Replaces `items` with those of every leaf that touches `bounds`. */
+Status box_tree_gather(const BoxTree *tree, Bounds bounds, IntArray *items);
+
 /* The squared distance from a point to an item. */
 typedef double ItemDistance(const void *context, int item, Vec3 point);
 

@@ -46,7 +46,7 @@ bool face_tree_nearest(const FaceTree *faces, Vec3 point, double reach, SurfaceP
     return true;
 }
 
-static double hit_on_face(const Surface *surface, int face, Vec3 start, Vec3 end)
+double surface_face_hit(const Surface *surface, int face, Vec3 start, Vec3 end)
 {
     Vec3 corners[3];
     surface_face_corners(surface, face, corners);
@@ -78,7 +78,8 @@ double face_tree_first_hit(const FaceTree *faces, Vec3 start, Vec3 end, double a
             continue;
         }
         for (int index = box->first; index < box->end; index++) {
-            double hit = hit_on_face(faces->surface, faces->tree.order.items[index], start, end);
+            double hit =
+                surface_face_hit(faces->surface, faces->tree.order.items[index], start, end);
             first = hit > after ? smaller(hit, first) : first;
         }
     }

@@ -30,6 +30,9 @@ static inline Vec3 surface_face_cross(const Surface *surface, int face)
     return triangle_cross(corners[0], corners[1], corners[2]);
 }
 
+/* The fraction of the way at which a segment meets a face; over 1 if it does not. */
+double surface_face_hit(const Surface *surface, int face, Vec3 start, Vec3 end);
+
 Status face_tree_build(FaceTree *faces, const Surface *surface);
 void face_tree_free(FaceTree *faces);
 

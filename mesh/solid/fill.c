@@ -1,6 +1,8 @@
 #include "mesh/solid/fill.h"
 
 #include "base/limits.h"
+#include "mesh/solid/fill/loss.h"
+#include "mesh/solid/fill/sharpen.h"
 #include "mesh/solid/fill/stuffing.h"
 #include "mesh/solid/fill/trim.h"
 
@@ -13,6 +15,10 @@ static const double CRUMB_VOLUME = 0.5;
 
 /* Of the distance from the origin: below this, rounding would show in the tetrahedra. */
 static const double FINEST_EDGE = 1e-9;
+
+/* Shares of the surface that is left out: worth a warning, and too much. */
+static const double NOTICED_LOSS = 0.005;
+static const double LARGEST_LOSS = 0.5;
 
 enum {
     TETRAHEDRA_PER_POINT = 6
@@ -103,6 +109,22 @@ static Status lay_lattice(Filling *work)
     return inside > TETRAHEDRON_LIMIT / TETRAHEDRA_PER_POINT ? refuse_edge(work, true) : STATUS_OK;
 }
 
+static Status check_loss(Filling *work)
+{
+    Loss loss;
+    TRY(loss_measure(work->mesh, &work->shell, work->edge, &loss));
+    if (loss.share > LARGEST_LOSS) {
+        return refuse_edge(work, false);
+    }
+    if (loss.share < NOTICED_LOSS) {
+        return STATUS_OK;
+    }
+    return warn(work->warnings, "thin_parts", 0, loss.position,
+                "%s: about %.0f%% of its surface is on parts too thin for an edge of %g, which "
+                "were left out; use a shorter edge",
+                work->name, 100 * loss.share, work->edge);
+}
+
 static Status fill(Filling *work, const Surface *surface)
 {
     SolidMesh *mesh = work->mesh;
@@ -115,6 +137,8 @@ static Status fill(Filling *work, const Surface *surface)
     TRY(solid_mesh_connect(mesh, work->error));
     TRY(trim(mesh, CRUMB_VOLUME * pow(work->lattice.spacing, 3)));
     TRY(solid_mesh_compact(mesh, &work->node_of));
+    TRY(sharpen(mesh, &work->shell, work->lattice.spacing, work->cancel, work->error));
+    TRY(check_loss(work));
     return solid_mesh_validate(mesh, work->error);
 }
 

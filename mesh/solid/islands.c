@@ -7,59 +7,124 @@ enum {
 void islands_free(Islands *islands)
 {
     array_free(&islands->of_tetrahedron);
-    array_free(&islands->visited);
-    array_free(&islands->pending);
-    islands->count = 0;
-}
-
-/* Sets a tetrahedron's bit, and gives 1 if it was clear. Bit 0 is NO_NEIGHBOUR's, so that a flood
- * needs no branch. */
-static inline int visit(uint64_t *visited, int tetrahedron)
-{
-    unsigned bit = (unsigned)(tetrahedron + 1);
-    uint64_t word = visited[bit / WORD_BITS];
-    visited[bit / WORD_BITS] = word | (uint64_t)1 << bit % WORD_BITS;
-    return (int)(~word >> bit % WORD_BITS & 1);
-}
-
-/* Breadth first: a queue lets the processor fetch the tetrahedra to come, and a stack does not. */
-static void flood(const Tetrahedron *tetrahedra, int seed, Islands *islands)
-{
-    uint64_t *visited = islands->visited.items;
-    int *pending = islands->pending.items;
-    int island = islands->count++;
-    int end = 0;
-    pending[end++] = seed;
-    for (int next = 0; next < end; next++) {
-        Tetrahedron tetrahedron = tetrahedra[pending[next]];
-        islands->of_tetrahedron.items[pending[next]] = island;
-        for (int side = 0; side < 4; side++) {
-            pending[end] = tetrahedron.neighbours[side];
-            end += visit(visited, tetrahedron.neighbours[side]);
-        }
+    for (int side = 0; side < 2; side++) {
+        array_free(&islands->searches[side].visited);
+        array_free(&islands->searches[side].queue);
     }
+    *islands = (Islands){0};
+}
+
+static inline bool has_visited(const IslandSearch *search, int tetrahedron)
+{
+    return search->visited.items[tetrahedron / WORD_BITS] >> tetrahedron % WORD_BITS & 1;
+}
+
+static inline void visit(IslandSearch *search, int tetrahedron)
+{
+    if (tetrahedron != NO_NEIGHBOUR && !has_visited(search, tetrahedron)) {
+        search->visited.items[tetrahedron / WORD_BITS] |= (uint64_t)1 << tetrahedron % WORD_BITS;
+        search->queue.items[search->queue.count++] = tetrahedron;
+    }
+}
+
+static inline bool has_run_out(const IslandSearch *search)
+{
+    return search->next == search->queue.count;
+}
+
+/* Gives the tetrahedron whose neighbours it has visited. */
+static inline int search_step(IslandSearch *search, const SolidMesh *mesh)
+{
+    int tetrahedron = search->queue.items[search->next++];
+    for (int side = 0; side < 4; side++) {
+        visit(search, mesh->tetrahedra.items[tetrahedron].neighbours[side]);
+    }
+    return tetrahedron;
+}
+
+/* In time with what it visited, not with the mesh. */
+static void search_clear(IslandSearch *search)
+{
+    for (int index = 0; index < search->queue.count; index++) {
+        search->visited.items[search->queue.items[index] / WORD_BITS] = 0;
+    }
+    search->queue.count = 0;
+    search->next = 0;
+}
+
+/* Of the search's queue, from `first` on. */
+static void add_island(Islands *islands, const IslandSearch *search, int first)
+{
+    for (int index = first; index < search->queue.count; index++) {
+        islands->of_tetrahedron.items[search->queue.items[index]] = islands->numbers;
+    }
+    islands->numbers++;
+    islands->count++;
 }
 
 Status islands_find(const SolidMesh *mesh, Islands *islands)
 {
     int count = mesh->tetrahedra.count;
     TRY(array_resize(&islands->of_tetrahedron, count));
-    TRY(array_resize(&islands->pending, count + 1));
-    TRY(array_resize_zeroed(&islands->visited, count / WORD_BITS + 1));
-    uint64_t *visited = islands->visited.items;
-    visit(visited, NO_NEIGHBOUR);
+    for (int side = 0; side < 2; side++) {
+        TRY(array_reserve(&islands->searches[side].queue, count));
+        TRY(array_resize_zeroed(&islands->searches[side].visited, count / WORD_BITS + 1));
+    }
+    IslandSearch *search = &islands->searches[0];
     islands->count = 0;
-    for (int word = 0; word < islands->visited.count; word++) {
-        while (~visited[word] != 0) {
-            int seed = word * WORD_BITS + __builtin_ctzll(~visited[word]) - 1;
-            if (seed >= count) {
-                break;
+    islands->numbers = 0;
+    for (int seed = 0; seed < count; seed++) {
+        if (!has_visited(search, seed)) {
+            int first = search->queue.count;
+            for (visit(search, seed); !has_run_out(search);) {
+                search_step(search, mesh);
             }
-            visit(visited, seed);
-            flood(mesh->tetrahedra.items, seed, islands);
+            add_island(islands, search, first);
         }
     }
+    search_clear(search);
     return STATUS_OK;
+}
+
+/* Searches from both in turn (Even and Shiloach 1981). Unless they meet, the one that runs out has
+ * found a new island. */
+static void part_unless_joined(const SolidMesh *mesh, Islands *islands, int first, int second)
+{
+    IslandSearch *searches = islands->searches;
+    visit(&searches[0], first);
+    visit(&searches[1], second);
+    for (int turn = 0; !has_visited(&searches[!turn], search_step(&searches[turn], mesh));
+         turn = !turn) {
+        if (has_run_out(&searches[turn])) {
+            add_island(islands, &searches[turn], 0);
+            break;
+        }
+    }
+    search_clear(&searches[0]);
+    search_clear(&searches[1]);
+}
+
+void islands_remove(SolidMesh *mesh, Islands *islands, int tetrahedron)
+{
+    int *island_of = islands->of_tetrahedron.items;
+    int last = --islands->of_tetrahedron.count;
+    int around[4];
+    int count = 0;
+    for (int side = 0; side < 4; side++) {
+        int neighbour = mesh->tetrahedra.items[tetrahedron].neighbours[side];
+        around[count] = neighbour == last ? tetrahedron : neighbour;
+        count += neighbour != NO_NEIGHBOUR;
+    }
+    solid_mesh_remove(mesh, tetrahedron);
+    island_of[tetrahedron] = island_of[last];
+    islands->count -= count == 0;
+    for (int later = 1; later < count; later++) {
+        for (int earlier = 0; earlier < later; earlier++) {
+            if (island_of[around[earlier]] == island_of[around[later]]) {
+                part_unless_joined(mesh, islands, around[earlier], around[later]);
+            }
+        }
+    }
 }
 
 static Status copy_through_maps(const SolidMesh *mesh, const Islands *islands, int island,

@@ -5,6 +5,8 @@ target_link_libraries(fuzz_harness PUBLIC pleat_modifier test_support)
 
 # A target's seeds are its folder in seeds/, and those of the project's files that suit it.
 file(GLOB obj_seeds ../cli/*.obj ../debugtool/fixtures/*.obj)
+file(GLOB gmsh_seeds ../mesh/io/fixtures/*.msh)
+set(fill_seeds ${PROJECT_SOURCE_DIR}/examples/meshes/cube.obj)
 file(GLOB pattern_seeds ${PROJECT_SOURCE_DIR}/examples/patterns/*.json)
 file(GLOB scene_seeds ../scene/fixtures/scene_*/scene.json)
 file(GLOB snapshot_seeds ../debugtool/fixtures/*.msgpack)

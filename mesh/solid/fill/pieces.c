@@ -5,11 +5,12 @@
 #include "mesh/solid/face_tree.h"
 
 enum {
-    WELD_BITS = 21 /* for each axis: positions weld within a two-millionth of the size */
+    WELD_BITS = 21 /* for each axis */
 };
 
-/* Of the normal's turn at a crease: 40 degrees, as for cloth. */
-static const double CREASE_COSINE = 0.766;
+/* Positions weld in cells, this many to the size. It is no round number, so that the planes of
+ * symmetry, where seams lie, are not between two cells. */
+static const double WELD_CELLS = 1000000.3819;
 
 typedef struct Work {
     KeyedArray sorted;
@@ -43,7 +44,7 @@ static Status weld(const Surface *input, Work *work, Surface *surface)
     for (int corner = 1; corner < work->sorted.count; corner++) {
         bounds = bounds_with(bounds, corner_position(input, corner));
     }
-    double scale = ((1 << WELD_BITS) - 1) / larger(bounds_size(bounds), 1e-100);
+    double scale = WELD_CELLS / larger(bounds_size(bounds), 1e-100);
     for (int corner = 0; corner < work->sorted.count; corner++) {
         Vec3 at = vec3_scale(vec3_sub(corner_position(input, corner), bounds.low), scale);
         uint64_t key = (uint64_t)llround(at.x) << WELD_BITS | (uint64_t)llround(at.y);

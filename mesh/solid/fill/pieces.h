@@ -3,6 +3,9 @@
 
 #include "mesh/surface.h"
 
+/* Of the normal's turn at a crease: 40 degrees, as for cloth. */
+#define CREASE_COSINE 0.766
+
 /* A zeroed Pieces is empty. */
 typedef struct Pieces {
     Surface surface;      /* positions that coincide are one, and faces without area are gone */

@@ -9,13 +9,20 @@ static const double FAR = 2.5;
 /* How far from a face its two sides are probed, as a share of its size or of a segment. */
 static const double PROBE = 1e-5;
 
+/* Where the eight octants round a point are probed. They differ, so that no probe lies in a
+ * diagonal face. */
+static const Vec3 AROUND = {7e-3, 9e-3, 13e-3};
+
 /* On the surface, the winding number is on average this far from a whole number when the holes
  * have two fifths of its area. A box without a lid has 0.1, half a sphere 0.21, a sheet 0.5. */
 static const double LARGEST_LEAK = 0.2;
 
+static const double GOLDEN_RATIO = 1.618033988749895;
+/* The share of a face's area that keeps a probe off its edges. */
+static const double MARGIN = 0.01;
+
 enum {
     PIECE_PROBES = 16,
-    LEAK_PROBES = 256,
     TURNING_ROUNDS = 2, /* a piece that lay in one that was inside out is turned back in the next */
     BISECTIONS = 12
 };
@@ -100,13 +107,24 @@ double shell_winding(const Shell *shell, Vec3 point)
     return angle / (4 * PI);
 }
 
-/* `side` is 1 for the front and -1 for the back. */
-static double winding_beside(const Shell *shell, int face, double side)
+bool shell_is_exposed(const Shell *shell, Vec3 point, double size)
 {
-    Vec3 cross = surface_face_cross(&shell->pieces.surface, face);
-    Vec3 centre = face_centre(&shell->pieces.surface, face);
-    return shell_winding(shell,
-                         vec3_add_scaled(centre, cross, side * PROBE / sqrt(vec3_length(cross))));
+    for (int octant = 0; octant < 8; octant++) {
+        Vec3 step = vec3(octant & 1 ? AROUND.x : -AROUND.x, octant & 2 ? AROUND.y : -AROUND.y,
+                         octant & 4 ? AROUND.z : -AROUND.z);
+        if (!shell_holds(shell, vec3_add_scaled(point, step, size))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `side` is 1 for the front and -1 for the back. */
+static double winding_beside(const Shell *shell, Probe probe, double side)
+{
+    Vec3 cross = surface_face_cross(&shell->pieces.surface, probe.face);
+    return shell_winding(
+        shell, vec3_add_scaled(probe.position, cross, side * PROBE / sqrt(vec3_length(cross))));
 }
 
 /* The winding number is negative only in a piece that is inside out. Where a piece folds through
@@ -116,7 +134,9 @@ static bool is_inside_out(const Shell *shell, const Keyed *faces, int count)
     int probes = int_min(count, PIECE_PROBES);
     int negative = 0;
     for (int probe = 0; probe < probes; probe++) {
-        negative += winding_beside(shell, faces[(int64_t)probe * count / probes].value, 1) < -0.5;
+        int face = faces[(int64_t)probe * count / probes].value;
+        negative += winding_beside(shell, (Probe){face, face_centre(&shell->pieces.surface, face)},
+                                   1) < -0.5;
     }
     return 4 * negative > probes;
 }
@@ -151,11 +171,34 @@ static Status turn_pieces(Shell *shell, KeyedArray *faces)
     return STATUS_OK;
 }
 
+/* Within a face, one weight follows the probe's place in its area and the other the golden ratio.
+ */
+static void spread_probes(Shell *shell)
+{
+    const Surface *surface = &shell->pieces.surface;
+    double step = surface_area(surface) / SHELL_PROBES;
+    double passed = 0;
+    for (int index = 0, face = 0; index < SHELL_PROBES; index++) {
+        double wanted = (index + 0.5) * step;
+        double area = vec3_length(surface_face_cross(surface, face)) / 2;
+        while (passed + area < wanted && face + 1 < surface->faces.count) {
+            passed += area;
+            area = vec3_length(surface_face_cross(surface, ++face)) / 2;
+        }
+        Vec3 corners[3];
+        surface_face_corners(surface, face, corners);
+        Vec3 across = vec3_lerp(corners[1], corners[2], fmod((index + 1) * GOLDEN_RATIO, 1));
+        double out = sqrt(clamped((wanted - passed) / area, MARGIN, 1 - MARGIN));
+        shell->probes[index] = (Probe){face, vec3_lerp(corners[0], across, out)};
+    }
+}
+
 Status shell_build(Shell *shell)
 {
     TRY(face_tree_build(&shell->faces, &shell->pieces.surface));
     TRY(array_resize(&shell->dipoles, shell->faces.tree.boxes.count));
     sum_dipoles(shell);
+    spread_probes(shell);
     KeyedArray faces = {0};
     Status status = turn_pieces(shell, &faces);
     array_free(&faces);
@@ -164,20 +207,12 @@ Status shell_build(Shell *shell)
 
 bool shell_encloses_something(const Shell *shell)
 {
-    const Surface *surface = &shell->pieces.surface;
-    double step = 2 * surface_area(surface) / LEAK_PROBES;
-    double passed = step / 2;
     double leak = 0;
-    for (int face = 0; face < surface->faces.count; face++) {
-        passed += vec3_length(surface_face_cross(surface, face));
-        double probes = floor(passed / step);
-        if (probes > 0) {
-            double winding = winding_beside(shell, face, -1);
-            leak += probes * fabs(winding - larger(round(winding), 1));
-            passed -= probes * step;
-        }
+    for (int index = 0; index < SHELL_PROBES; index++) {
+        double winding = winding_beside(shell, shell->probes[index], -1);
+        leak += fabs(winding - larger(round(winding), 1));
     }
-    return leak < LARGEST_LEAK * LEAK_PROBES;
+    return leak < LARGEST_LEAK * SHELL_PROBES;
 }
 
 double shell_entry(const Shell *shell, Vec3 outside, Vec3 inside)

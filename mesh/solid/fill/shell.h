@@ -12,11 +12,21 @@ typedef struct Dipole {
     double radius;
 } Dipole;
 
+enum {
+    SHELL_PROBES = 512
+};
+
+typedef struct Probe {
+    int face;
+    Vec3 position;
+} Probe;
+
 /* A zeroed Shell is empty. A built one must not move. */
 typedef struct Shell {
     Pieces pieces;
     FaceTree faces;
     ARRAY(Dipole) dipoles;
+    Probe probes[SHELL_PROBES]; /* spread evenly by area */
 } Shell;
 
 /* Turns pieces that are inside out, but not the walls of cavities. `pieces` must be found first,
@@ -36,6 +46,10 @@ static inline bool shell_holds(const Shell *shell, Vec3 point)
 {
     return shell_winding(shell, point) > 0.5;
 }
+
+/* Whether a point on a face is on the outside, not buried where pieces touch or cross. Gaps under a
+ * hundredth of `size` count as closed. */
+bool shell_is_exposed(const Shell *shell, Vec3 point, double size);
 
 /* False for a sheet, or a bowl with a wide mouth. */
 bool shell_encloses_something(const Shell *shell);

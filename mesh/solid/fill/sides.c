@@ -9,10 +9,6 @@
 static const double CLEAR_RADII = 1.25;
 static const double CLEAR_WINDING = 0.4;
 
-/* In spacings, along each axis: where the sides round a point on a face are probed. They differ so
- * that no probe lies in a diagonal face. */
-static const double PROBES[3] = {7e-3, 9e-3, 13e-3};
-
 enum {
     POLLED_WIDTH = 8 /* cells: a wider block asks whether to stop */
 };
@@ -30,7 +26,6 @@ typedef struct Work {
     Error *error;
 } Work;
 
-/* A point on a face is inside all the same where two pieces touch or cross. */
 static Side side_of(const Work *work, int point)
 {
     const Lattice *lattice = work->lattice;
@@ -40,17 +35,7 @@ static Side side_of(const Work *work, int point)
                            &nearest)) {
         return shell_holds(work->shell, position) ? SIDE_INSIDE : SIDE_OUTSIDE;
     }
-    for (int octant = 0; octant < 8; octant++) {
-        Vec3 probe = position;
-        for (int axis = 0; axis < 3; axis++) {
-            double step = (octant >> axis & 1 ? 1 : -1) * PROBES[axis] * lattice->spacing;
-            probe = vec3_add_scaled(probe, lattice->axes[axis], step);
-        }
-        if (!shell_holds(work->shell, probe)) {
-            return SIDE_ON;
-        }
-    }
-    return SIDE_INSIDE;
+    return shell_is_exposed(work->shell, position, lattice->spacing) ? SIDE_ON : SIDE_INSIDE;
 }
 
 static bool settle_if_clear(const Work *work, Block block)
