@@ -240,20 +240,17 @@ Status energy_change(Energy *energy, double reach, double *change, Error *error)
     const Buffer *direction = system_buffers(energy->rows.system)->solution;
     int faces = energy->faces.tiling.count;
     int rows = system_row_count(energy->rows.system);
-    double of_faces = 0;
-    double of_rows = 0;
     double of_solids = 0;
     LAUNCH_FACES(energy, cloth_face_change, .membranes = energy->faces.device.membranes,
                  .starts = tables[STARTS], .shifts = tables[SHIFTS], .direction = direction,
                  .turns = tables[TURNS], .moments = tables[MOMENTS], .partials = tables[PARTIALS],
                  .rate = energy->rate, .reach = (float)reach);
-    TRY(buffer_sum(energy->rows.device, tables[PARTIALS], faces, &of_faces, error));
     LAUNCH(energy->rows.device, cloth_row_change, rows, .rows = tables[ROWS],
            .shifts = tables[SHIFTS], .direction = direction, .partials = tables[PARTIALS],
-           .reach = (float)reach);
-    TRY(buffer_sum(energy->rows.device, tables[PARTIALS], rows, &of_rows, error));
+           .face_count = faces, .reach = (float)reach);
+    TRY(buffer_sum(energy->rows.device, tables[PARTIALS], faces + rows, change, error));
     TRY(solid_energy_change(&energy->solids, energy->rows.system, tables[SHIFTS], energy->rate,
                             reach, &of_solids, error));
-    *change = of_faces + of_rows + of_solids;
+    *change += of_solids;
     return STATUS_OK;
 }

@@ -108,14 +108,11 @@ Status buffer_view(Device *device, const Buffer *buffer, size_t bytes, const voi
 Status buffer_sum(Device *device, const Buffer *partials, int element_count, double *total,
                   Error *error)
 {
-    int count = element_count / device->lane_count;
-    const void *data = NULL;
-    TRY(buffer_view(device, partials, (size_t)count * sizeof(float), &data, error));
-    const float *values = data;
-    double sum = 0;
-    for (int item = 0; item < count; item++) {
-        sum += values[item];
-    }
+    float sum = 0;
+    TRY(buffer_reserve(device, &device->total, sizeof sum));
+    LAUNCH(device, sum_floats, 1, .count = element_count / device->lane_count, .values = partials,
+           .total = device->total);
+    TRY(buffer_read(device, device->total, &sum, sizeof sum, error));
     *total = sum;
     return STATUS_OK;
 }

@@ -51,8 +51,8 @@ Status buffer_view(Device *device, const Buffer *buffer, size_t bytes, const voi
                    Error *error);
 
 /* Sums what a PER_LANES kernel over `element_count` left, one float a work item:
- * `partials[item] = lanes_sum(value)`. A float for each element is room enough. It works in
- * double and in a fixed order, and keeps a NaN. */
+ * `partials[item] = lanes_sum(value)`. A float for each element is room enough. It sums on the
+ * device, in a fixed order, and keeps a NaN. */
 Status buffer_sum(Device *device, const Buffer *partials, int element_count, double *total,
                   Error *error);
 

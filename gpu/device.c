@@ -78,6 +78,7 @@ void device_close(Device *device)
 {
     if (device) {
         array_free(&device->view);
+        buffer_free(&device->total);
         device->driver->close(device);
     }
 }
@@ -91,6 +92,14 @@ DeviceTraffic device_traffic(const Device *device)
 {
     return (DeviceTraffic){device->launches, atomic_load(&device->bytes_written),
                            device->bytes_read};
+}
+
+void device_add_traffic(const Device *device, DeviceTraffic before, DeviceTraffic *sum)
+{
+    DeviceTraffic now = device_traffic(device);
+    sum->launches += now.launches - before.launches;
+    sum->bytes_written += now.bytes_written - before.bytes_written;
+    sum->bytes_read += now.bytes_read - before.bytes_read;
 }
 
 Status device_overlap(Device *device, PoolJob *launching, PoolJob *preparing, void *context)

@@ -39,6 +39,8 @@ typedef struct DeviceTraffic {
 } DeviceTraffic;
 
 DeviceTraffic device_traffic(const Device *device);
+/* Adds what the device has done since its count was `before`. */
+void device_add_traffic(const Device *device, DeviceTraffic before, DeviceTraffic *sum);
 
 /* Runs a job that launches kernels or works on the host, and meanwhile one that prepares and writes
  * other buffers but launches and reads nothing. The built-in device gives the second a thread. Any

@@ -33,6 +33,7 @@ struct Device {
     bool is_host; /* its memory handles are plain pointers, and its work is done on return */
     Pool *pool;   /* that it runs on, if it is the host */
     ByteArray view;
+    Buffer *total; /* for buffer_sum */
     int64_t launches;
     _Atomic(int64_t) bytes_written;
     int64_t bytes_read;

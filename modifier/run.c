@@ -66,8 +66,10 @@ static Status simulate_on_device(Run *run)
         .warnings = &run->warnings,
         .error = run->error,
     };
+    DeviceTraffic before = device_traffic(run->device);
     Status status = frame == 0 ? simulation_start(run->simulation, &run->state, &output)
                                : simulation_advance(run->simulation, &run->state, &output);
+    device_add_traffic(run->device, before, &run->report.traffic);
     if (status != STATUS_OK) {
         recording_salvage(&run->recording);
         return status;

@@ -90,14 +90,22 @@ static json_t *frames_json(const FrameRowArray *rows)
     return list;
 }
 
+static json_t *traffic_json(DeviceTraffic traffic)
+{
+    return json_pack("{sI sI sI}", "launches", (json_int_t)traffic.launches, "bytes_written",
+                     (json_int_t)traffic.bytes_written, "bytes_read",
+                     (json_int_t)traffic.bytes_read);
+}
+
 json_t *report_json(const Report *report)
 {
     const FrameRowArray *rows = &report->rows;
-    return json_pack(
-        "{si ss si sf so so so so}", "version", REPORT_VERSION, "device", report->device, "threads",
-        report->threads, "peak_memory_mb", peak_memory_mb(), "seconds", seconds_json(rows), "start",
-        rows->count ? frame_row_json(&rows->items[0]) : json_null(), "frames", frames_json(rows),
-        "warnings", warnings_json(report->warnings.items, report->warnings.count));
+    return json_pack("{si ss si sf so so so so so}", "version", REPORT_VERSION, "device",
+                     report->device, "threads", report->threads, "peak_memory_mb", peak_memory_mb(),
+                     "traffic", traffic_json(report->traffic), "seconds", seconds_json(rows),
+                     "start", rows->count ? frame_row_json(&rows->items[0]) : json_null(), "frames",
+                     frames_json(rows), "warnings",
+                     warnings_json(report->warnings.items, report->warnings.count));
 }
 
 typedef Status Saver(const char *path, const void *bytes, size_t count, Error *error);

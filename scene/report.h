@@ -16,7 +16,8 @@ typedef ARRAY(FrameRow) FrameRowArray;
 typedef struct Report {
     char device[DEVICE_NAME_BYTES];
     int threads;
-    FrameRowArray rows; /* by frame, from 0 */
+    DeviceTraffic traffic; /* of the frames that this process made */
+    FrameRowArray rows;    /* by frame, from 0 */
     WarningArray warnings;
 } Report;
 

@@ -158,5 +158,5 @@ KERNEL(cloth_row_change)
 
     Lanes cubes =
         cubic_change(through_air(row, shift), lanes3_dot(tile_load3(row, ROW_NORMAL), move));
-    partials[item] = lanes_sum(change + tile_load(row, ROW_DRAG) * cubes);
+    partials[face_count / LANE_COUNT + item] = lanes_sum(change + tile_load(row, ROW_DRAG) * cubes);
 }

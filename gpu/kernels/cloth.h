@@ -66,7 +66,8 @@
     OUT(float, mass)                                                                               \
     OUT(float, places)
 
-/* For each face, and for each row: the change of energy over `reach` times the direction. */
+/* For each face, and for each row: the change of energy over `reach` times the direction. The rows'
+ * partial sums follow the faces'. */
 #define cloth_face_change_ARGUMENTS(IN, OUT, VALUE)                                                \
     IN(int, stencils)                                                                              \
     IN(float, membranes)                                                                           \
@@ -84,6 +85,7 @@
     IN(float, shifts)                                                                              \
     IN(float, direction)                                                                           \
     OUT(float, partials)                                                                           \
+    VALUE(int, face_count)                                                                         \
     VALUE(float, reach)
 
 #define cloth_KERNELS(X)                                                                           \

@@ -61,6 +61,14 @@ INLINE float sum_partials(Team team, GLOBAL const float *partials, int count)
     return QUAD_PART(total, x);
 }
 
+KERNEL(sum_floats)
+{
+    float sum = sum_partials(team, values, count);
+    if (team.member == 0) {
+        total[0] = sum;
+    }
+}
+
 KERNEL(begin_solve)
 {
     if (item == 0 && team.member == 0) {

@@ -45,6 +45,12 @@
     IN(float, partials)                                                                            \
     OUT(float, progress)
 
+/* For buffer_sum. */
+#define sum_floats_ARGUMENTS(IN, OUT, VALUE)                                                       \
+    VALUE(int, count)                                                                              \
+    IN(float, values)                                                                              \
+    OUT(float, total)
+
 #define take_step_ARGUMENTS(IN, OUT, VALUE)                                                        \
     IN(float, progress)                                                                            \
     IN(float, direction)                                                                           \
@@ -61,4 +67,5 @@
     X(judge_error, PER_LARGE_TEAM, 1)                                                              \
     X(turn_direction, PER_LANES, 512)                                                              \
     X(choose_step, PER_LARGE_TEAM, 1)                                                              \
+    X(sum_floats, PER_LARGE_TEAM, 1)                                                               \
     X(take_step, PER_TEAM, 32)

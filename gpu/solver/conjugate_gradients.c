@@ -77,6 +77,20 @@ static void step(System *system)
            .wrenches = system->levels.device.wrenches, .partials = partials);
 }
 
+void system_begin_solve(System *system, SolveLimits limits)
+{
+    begin(system);
+    judge(system, limits);
+}
+
+void system_iterate(System *system, SolveLimits limits)
+{
+    turn(system);
+    system_multiply(system);
+    step(system);
+    judge(system, limits);
+}
+
 static int iterations_before_look(const System *system, int done)
 {
     if (system->device->is_host) {
@@ -91,16 +105,12 @@ Status system_solve(System *system, SolveLimits limits, SolveResult *result, Err
     if (system->matrix.bin_count == 0) {
         return STATUS_OK;
     }
-    begin(system);
-    judge(system, limits);
+    system_begin_solve(system, limits);
     float progress[PROGRESS_FLOATS] = {0};
     while (progress[PROGRESS_DONE] == 0) {
         for (int left = iterations_before_look(system, (int)progress[PROGRESS_ITERATIONS]);
              left > 0; left--) {
-            turn(system);
-            system_multiply(system);
-            step(system);
-            judge(system, limits);
+            system_iterate(system, limits);
         }
         TRY(buffer_read(system->device, system->progress, progress, sizeof progress, error));
     }

@@ -33,5 +33,9 @@ static inline bool system_has_levels(const System *system)
     return system->preconditioner != PRECONDITIONER_BLOCK_JACOBI;
 }
 
+/* The parts of system_solve, which wait for nothing. */
+void system_begin_solve(System *system, SolveLimits limits);
+void system_iterate(System *system, SolveLimits limits);
+
 /* product = A direction, unless progress says done. */
 void system_multiply(System *system);
