@@ -1,6 +1,7 @@
 #include "cloth/pace.h"
 
 #include "cloth/calm.h"
+#include "cloth/solid/ringing.h"
 
 /* s: short enough for cloth's flutter, which is seldom above 10 Hz. */
 static const double USUAL_STEP = 1.0 / 96;
@@ -105,7 +106,10 @@ static Status release_pins(Step *step, State *state, double seconds_left, Error 
 static double allowed_step(const Step *step, const Scheme *scheme, bool may_be_calm)
 {
     double usual = usual_step(step->model);
-    return may_be_calm ? larger(calm_step_length(step, scheme->length), usual) : usual;
+    double ringing = ringing_step_length(step->model, &step->packed, scheme, step->ends.items,
+                                         SHORTEST_STEP * usual);
+    return smaller(ringing,
+                   may_be_calm ? larger(calm_step_length(step, scheme->length), usual) : usual);
 }
 
 /* Takes one step, or shortens the next one to try. */
