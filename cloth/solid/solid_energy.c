@@ -10,7 +10,7 @@ enum {
 void solid_energy_free(SolidEnergy *energy)
 {
     tetrahedron_tables_free(&energy->tables);
-    buffers_free(&energy->corners, &energy->tetrahedra, &energy->losses, &energy->outsets,
+    buffers_free(&energy->corners, &energy->tetrahedra, &energy->traits, &energy->outsets,
                  &energy->source_starts, &energy->sources, &energy->corner_forces,
                  &energy->partials);
 }
@@ -29,7 +29,7 @@ Status solid_energy_set_mesh(SolidEnergy *energy, const Packed *packed, const Sy
     energy->count = tables->tiling.count;
     TRY(buffer_lend_array(device, &energy->corners, &tables->corners));
     TRY(buffer_write_array(device, &energy->tetrahedra, &tables->tetrahedra));
-    TRY(buffer_write_array(device, &energy->losses, &tables->losses));
+    TRY(buffer_write_array(device, &energy->traits, &tables->traits));
     TRY(buffer_lend_array(device, &energy->source_starts, &tables->tiling.source_starts));
     TRY(buffer_lend_array(device, &energy->sources, &tables->tiling.sources));
     size_t count = (size_t)energy->count;
@@ -85,7 +85,7 @@ void solid_energy_linearise(SolidEnergy *energy, const System *system, const Buf
         return;
     }
     LAUNCH(energy->device, solid_elements, energy->count, .corners = energy->corners,
-           .tetrahedra = energy->tetrahedra, .losses = energy->losses, .outsets = energy->outsets,
+           .tetrahedra = energy->tetrahedra, .traits = energy->traits, .outsets = energy->outsets,
            .shifts = shifts, .corner_forces = energy->corner_forces,
            .blocks = system_buffers(system)->blocks, .first_coupling = energy->first_coupling,
            .rate = rate);
@@ -102,7 +102,7 @@ Status solid_energy_change(SolidEnergy *energy, const System *system, const Buff
         return STATUS_OK;
     }
     LAUNCH(energy->device, solid_change, energy->count, .corners = energy->corners,
-           .tetrahedra = energy->tetrahedra, .losses = energy->losses, .outsets = energy->outsets,
+           .tetrahedra = energy->tetrahedra, .traits = energy->traits, .outsets = energy->outsets,
            .shifts = shifts, .direction = system_buffers(system)->solution,
            .partials = energy->partials, .rate = rate, .reach = (float)reach);
     return buffer_sum(energy->device, energy->partials, energy->count, change, error);

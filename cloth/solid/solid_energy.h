@@ -10,7 +10,7 @@ typedef struct SolidEnergy {
     int count; /* of tetrahedra, with their padding; 0 if there are none */
     int first_coupling;
     TetrahedronTables tables;
-    Buffer *corners, *tetrahedra, *losses, *outsets;
+    Buffer *corners, *tetrahedra, *traits, *outsets;
     Buffer *source_starts, *sources, *corner_forces, *partials;
 } SolidEnergy;
 

@@ -6,6 +6,11 @@
 /* A strain that is never reached. */
 static const float NO_YIELD = 1e9F;
 
+/* The stiffness against being crushed is this many times Young's modulus, and no less than that of
+ * a material in which sound has this speed, in m/s: so even the limpest stops its own fall. */
+static const double CRUSH_MODULI = 20;
+static const double CRUSH_SPEED = 20;
+
 Status tetrahedra_link(const Packed *packed, NodeLinkArray *links)
 {
     for (int index = 0; index < packed->tetrahedra.count; index++) {
@@ -64,11 +69,13 @@ static void put_tetrahedron(TetrahedronTables *tables, const Packed *packed, int
         couplings[TILE_INDEX(place, edge, TETRAHEDRON_COUPLINGS)] =
             (Coupling){{rows[COUPLING_START(edge)], rows[COUPLING_END(edge)]}};
     }
-    float losses[LOSS_FIELDS] = {
-        [LOSS_DAMPING] = (float)material->damping,
-        [LOSS_YIELD] = material->yield_strain > 0 ? (float)yield_norm(material) : NO_YIELD,
+    double crush = larger(CRUSH_MODULI * material->young, material->density * square(CRUSH_SPEED));
+    float traits[TRAIT_FIELDS] = {
+        [TRAIT_DAMPING] = (float)material->damping,
+        [TRAIT_YIELD] = material->yield_strain > 0 ? (float)yield_norm(material) : NO_YIELD,
+        [TRAIT_CRUSH] = (float)(crush * rest_shape_volume(&tetrahedron->shape)),
     };
-    tiling_put(&tables->tiling, tables->losses.items, index, losses, LOSS_FIELDS);
+    tiling_put(&tables->tiling, tables->traits.items, index, traits, TRAIT_FIELDS);
     tetrahedron_tables_reshape(tables, packed, index);
 }
 
@@ -97,7 +104,7 @@ Status tetrahedron_tables_build(TetrahedronTables *tables, const Packed *packed,
     int first_coupling = couplings->count;
     TRY(array_resize_zeroed(&tables->corners, count * TETRAHEDRON_NODES));
     TRY(array_resize_zeroed(&tables->tetrahedra, count * TETRAHEDRON_FIELDS));
-    TRY(array_resize_zeroed(&tables->losses, count * LOSS_FIELDS));
+    TRY(array_resize_zeroed(&tables->traits, count * TRAIT_FIELDS));
     TRY(array_resize(couplings, first_coupling + count * TETRAHEDRON_COUPLINGS));
     for (int index = 0; index < packed->tetrahedra.count; index++) {
         put_tetrahedron(tables, packed, index, node_rows, couplings->items + first_coupling);
@@ -114,5 +121,5 @@ void tetrahedron_tables_free(TetrahedronTables *tables)
     tiling_free(&tables->tiling);
     array_free(&tables->corners);
     array_free(&tables->tetrahedra);
-    array_free(&tables->losses);
+    array_free(&tables->traits);
 }

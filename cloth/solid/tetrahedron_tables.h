@@ -10,7 +10,7 @@ typedef struct TetrahedronTables {
     Tiling tiling;
     IntArray corners;
     FloatArray tetrahedra;
-    FloatArray losses;
+    FloatArray traits;
 } TetrahedronTables;
 
 /* Appends the tetrahedra's edges, by which a System orders its rows. */

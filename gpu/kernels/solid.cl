@@ -24,10 +24,10 @@ KERNEL(solid_elements)
 {
     GLOBAL const float *outset = TILE_OF(outsets, OUTSET_FIELDS);
     SolidElement element = solid_element_load(TILE_OF(tetrahedra, TETRAHEDRON_FIELDS));
-    Losses loss = losses_load(TILE_OF(losses, LOSS_FIELDS), outset, rate);
+    Traits own = traits_load(TILE_OF(traits, TRAIT_FIELDS), outset, rate);
     Distortion now =
         distortion_of(&element, edges_now(TILE_OF(corners, TETRAHEDRON_NODES), outset, shifts));
-    SolidReaction reaction = solid_reaction(&element, &now, &loss);
+    SolidReaction reaction = solid_reaction(&element, &now, &own);
 
     Lanes zero = lanes_splat(0.0f);
     RowBlock g = element.gradients;
@@ -71,8 +71,8 @@ KERNEL(solid_change)
     GLOBAL const int *rows = TILE_OF(corners, TETRAHEDRON_NODES);
     GLOBAL const float *outset = TILE_OF(outsets, OUTSET_FIELDS);
     SolidElement element = solid_element_load(TILE_OF(tetrahedra, TETRAHEDRON_FIELDS));
-    Losses loss = losses_load(TILE_OF(losses, LOSS_FIELDS), outset, rate);
+    Traits own = traits_load(TILE_OF(traits, TRAIT_FIELDS), outset, rate);
     RowBlock moves = matrix_scale(gather_edges(rows, direction), lanes_splat(reach));
     partials[item] =
-        lanes_sum(solid_energy_change(&element, &loss, edges_now(rows, outset, shifts), moves));
+        lanes_sum(solid_energy_change(&element, &own, edges_now(rows, outset, shifts), moves));
 }

@@ -17,7 +17,7 @@
 #define solid_elements_ARGUMENTS(IN, OUT, VALUE)                                                   \
     IN(int, corners)                                                                               \
     IN(float, tetrahedra)                                                                          \
-    IN(float, losses)                                                                              \
+    IN(float, traits)                                                                              \
     IN(float, outsets)                                                                             \
     IN(float, shifts)                                                                              \
     OUT(float, corner_forces)                                                                      \
@@ -36,7 +36,7 @@
 #define solid_change_ARGUMENTS(IN, OUT, VALUE)                                                     \
     IN(int, corners)                                                                               \
     IN(float, tetrahedra)                                                                          \
-    IN(float, losses)                                                                              \
+    IN(float, traits)                                                                              \
     IN(float, outsets)                                                                             \
     IN(float, shifts)                                                                              \
     IN(float, direction)                                                                           \

@@ -13,8 +13,6 @@
 #include "gpu/kernels/solid_rotation.h"
 
 #define CRUSHED_VOLUME 0.5f
-/* The penalty's stiffness, over twice the shear modulus. */
-#define CRUSH_STIFFNESS 30.0f
 
 /* Flow meets no stiffness along itself. The Hessian keeps the rest of this share, since the next
  * move may be one of unloading. */
@@ -83,19 +81,21 @@ INLINE RowBlock hooke_stress(const SolidElement *element, RowBlock strain)
 }
 
 /* What a step adds to the elastic material. */
-typedef struct Losses {
+typedef struct Traits {
     Lanes viscosity; /* damping over the step's length */
     Lanes yield;
+    Lanes crush;
     RowBlock first_strain;
-} Losses;
+} Traits;
 
-INLINE Losses losses_load(GLOBAL const float *tile, GLOBAL const float *outset, float rate)
+INLINE Traits traits_load(GLOBAL const float *tile, GLOBAL const float *outset, float rate)
 {
-    Losses losses;
-    losses.viscosity = tile_load(tile, LOSS_DAMPING) * rate;
-    losses.yield = tile_load(tile, LOSS_YIELD);
-    losses.first_strain = row_symmetric_whole(row_symmetric_load(outset, OUTSET_STRAIN * BIN_ROWS));
-    return losses;
+    Traits traits;
+    traits.viscosity = tile_load(tile, TRAIT_DAMPING) * rate;
+    traits.yield = tile_load(tile, TRAIT_YIELD);
+    traits.crush = tile_load(tile, TRAIT_CRUSH);
+    traits.first_strain = row_symmetric_whole(row_symmetric_load(outset, OUTSET_STRAIN * BIN_ROWS));
+    return traits;
 }
 
 /* The first Piola stress, turned back by R. The viscous stress is not coaxial with S, so the change
@@ -121,30 +121,29 @@ typedef struct SolidReaction {
 } SolidReaction;
 
 INLINE SolidReaction solid_reaction(const SolidElement *element, const Distortion *now,
-                                    const Losses *losses)
+                                    const Traits *traits)
 {
     Lanes zero = lanes_splat(0.0f);
     RowBlock deviator = matrix_deviator(now->strain);
     Lanes norm = lanes_sqrt(at_least(matrix_dot(deviator, deviator), TINY));
-    Lanes mu2 = element->mu2 * (lanes_min(norm, losses->yield) / norm);
+    Lanes mu2 = element->mu2 * (lanes_min(norm, traits->yield) / norm);
     RowBlock stress =
         matrix_add_diagonal(matrix_scale(deviator, mu2), element->bulk * matrix_trace(now->strain));
     stress = row_block_add_scaled(
-        stress, hooke_stress(element, matrix_sub(now->strain, losses->first_strain)),
-        losses->viscosity);
+        stress, hooke_stress(element, matrix_sub(now->strain, traits->first_strain)),
+        traits->viscosity);
 
     RowBlock cofactors = matrix_cofactors(now->gradient);
     Lanes crushed = at_least(CRUSHED_VOLUME - lanes3_dot(now->gradient.x, cofactors.x), 0.0f);
-    Lanes penalty =
-        lanes_select(lanes_greater(crushed, zero), CRUSH_STIFFNESS * element->mu2, zero);
-    Lanes softening = lanes_select(lanes_greater(norm, losses->yield), FLOW_SOFTENING * mu2, zero);
+    Lanes penalty = lanes_select(lanes_greater(crushed, zero), traits->crush, zero);
+    Lanes softening = lanes_select(lanes_greater(norm, traits->yield), FLOW_SOFTENING * mu2, zero);
 
     SolidReaction made;
     made.stress =
         row_block_add_scaled(matrix_product(now->rotation, unturned_stress(stress, now->strain)),
                              cofactors, -penalty * crushed);
-    made.mu = 0.5f * (mu2 + losses->viscosity * element->mu2);
-    made.lambda = element->bulk * (1.0f + losses->viscosity) - made.mu * (2.0f / 3.0f);
+    made.mu = 0.5f * (mu2 + traits->viscosity * element->mu2);
+    made.lambda = element->bulk * (1.0f + traits->viscosity) - made.mu * (2.0f / 3.0f);
     /* Exact for a pull along one axis. */
     made.twist =
         at_least(matrix_trace(stress), 0.0f) / at_least(2.0f + matrix_trace(now->strain), 1.0f);
@@ -213,15 +212,14 @@ INLINE Lanes yield_relief(const SolidElement *element, RowBlock strain, RowBlock
     return 0.5f * element->mu2 * ramp_square_change(norm - yield, growth);
 }
 
-INLINE Lanes crush_change(const SolidElement *element, RowBlock f, RowBlock move)
+INLINE Lanes crush_change(Lanes stiffness, RowBlock f, RowBlock move)
 {
     Lanes growth = matrix_dot(matrix_cofactors(f), move) + matrix_dot(matrix_cofactors(move), f) +
                    matrix_determinant(move);
-    return 0.5f * CRUSH_STIFFNESS * element->mu2 *
-           ramp_square_change(CRUSHED_VOLUME - matrix_determinant(f), -growth);
+    return 0.5f * stiffness * ramp_square_change(CRUSHED_VOLUME - matrix_determinant(f), -growth);
 }
 
-INLINE Lanes solid_energy_change(const SolidElement *element, const Losses *losses, RowBlock edges,
+INLINE Lanes solid_energy_change(const SolidElement *element, const Traits *traits, RowBlock edges,
                                  RowBlock moves)
 {
     Distortion now = distortion_of(element, edges);
@@ -230,8 +228,8 @@ INLINE Lanes solid_energy_change(const SolidElement *element, const Losses *loss
     RowBlock change = solid_strain_change(&now, &next, move);
     RowBlock middle = row_block_add_scaled(now.strain, change, lanes_splat(0.5f));
     RowBlock damped =
-        row_block_add_scaled(middle, matrix_sub(middle, losses->first_strain), losses->viscosity);
+        row_block_add_scaled(middle, matrix_sub(middle, traits->first_strain), traits->viscosity);
     return matrix_dot(hooke_stress(element, damped), change) -
-           yield_relief(element, now.strain, change, losses->yield) +
-           crush_change(element, now.gradient, move);
+           yield_relief(element, now.strain, change, traits->yield) +
+           crush_change(traits->crush, now.gradient, move);
 }

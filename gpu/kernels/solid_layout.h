@@ -19,11 +19,12 @@ enum {
     TETRAHEDRON_FIELDS = 11
 };
 
-/* How a tetrahedron loses energy. */
+/* How a tetrahedron departs from linear elasticity. */
 enum {
-    LOSS_DAMPING = 0, /* s */
-    LOSS_YIELD = 1,   /* the norm of deviatoric strain past which it flows */
-    LOSS_FIELDS = 2
+    TRAIT_DAMPING = 0, /* s */
+    TRAIT_YIELD = 1,   /* the norm of deviatoric strain past which it flows */
+    TRAIT_CRUSH = 2,   /* J: the stiffness against being crushed, times its volume */
+    TRAIT_FIELDS = 3
 };
 
 /* A tetrahedron as the step starts. */
