@@ -152,6 +152,32 @@ TEST(calm_cloth_takes_longer_steps_and_still_swings_in_time)
     assert_near(centre.z, exact.z, 0.1 * fabs(exact.z));
 }
 
+static bool is_a_near_corner(Vec3 position)
+{
+    return position.y < 1e-6 && fabs(position.x - 0.5) > 0.5 - 1e-6;
+}
+
+TEST(a_swing_follows_one_with_a_tenth_of_the_step_and_a_hundredth_of_the_tolerance)
+{
+    Rig rigs[2] = {{.model = {.gravity = GRAVITY, .air_density = 1.2}}};
+    rigs[1].model = rigs[0].model;
+    rigs[1].model.solver = (SolverSettings){.max_step = 1.0 / 960, .tolerance = 0.0005};
+    for (int index = 0; index < 2; index++) {
+        rig_add_cloth(&rigs[index], sheet_surface(vec2(1, 1), 10, 10), REST_UV, is_a_near_corner);
+        rig_start(&rigs[index]);
+    }
+    Vec3 middle = vec3(0.5, 1, 0);
+    for (int frame = 0; frame < 24; frame++) {
+        rig_run(&rigs[0], 1);
+        rig_run(&rigs[1], 1);
+        Vec3 exact = rig_node_from(&rigs[1], 0, middle);
+        assert_near(vec3_distance(rig_node_from(&rigs[0], 0, middle), exact), 0, 0.03);
+    }
+    assert_true(rig_node_from(&rigs[0], 0, middle).y < 0);
+    rig_free(&rigs[0]);
+    rig_free(&rigs[1]);
+}
+
 TEST(damping_does_not_brake_a_spin)
 {
     Rig rig = {0};
@@ -220,6 +246,8 @@ int main(void)
         cmocka_unit_test(a_hanging_strip_stretches_by_its_weight_over_its_stiffness),
         cmocka_unit_test(the_strain_limit_holds_a_soft_fabric),
         cmocka_unit_test(calm_cloth_takes_longer_steps_and_still_swings_in_time),
+        cmocka_unit_test(
+            a_swing_follows_one_with_a_tenth_of_the_step_and_a_hundredth_of_the_tolerance),
         cmocka_unit_test(damping_does_not_brake_a_spin),
         cmocka_unit_test(pins_follow_their_keys_and_let_go_on_time),
         cmocka_unit_test(an_unloaded_curved_shell_stays_where_it_is),
