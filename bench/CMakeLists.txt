@@ -3,8 +3,10 @@ add_library(bench_support STATIC EXCLUDE_FROM_ALL
     ${PROJECT_SOURCE_DIR}/tests/gpu/sheet.c
     ${PROJECT_SOURCE_DIR}/tests/gpu/sheet_system.c
     ${PROJECT_SOURCE_DIR}/tests/support/random.c
-    rig.c)
-target_link_libraries(bench_support PUBLIC pleat_cloth)
+    moment.c
+    rig.c
+    timing.c)
+target_link_libraries(bench_support PUBLIC pleat_scene)
 
 add_custom_target(bench DEPENDS pleat)
 file(GLOB programs CONFIGURE_DEPENDS programs/*.c)

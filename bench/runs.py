@@ -32,8 +32,12 @@ def words(*command: object) -> list[str]:
     return [str(word) for word in command]
 
 
+def has_opencl() -> bool:
+    return "opencl:" in subprocess.check_output([PLEAT, "devices"], text=True)
+
+
 def run_program(name: str, *arguments: object) -> Figures:
-    """Runs one of bench/programs on one thread. It prints its figures as JSON."""
+    """Runs a program or a peer, with PoCL on one thread. It prints its figures as JSON."""
     one_thread = {"POCL_MAX_PTHREAD_COUNT": "1", "POCL_CPU_MAX_CU_COUNT": "1"}
     command = words(BUILD / "bench" / name, *arguments)
     figures: Figures = json.loads(subprocess.check_output(command, env=os.environ | one_thread))

@@ -25,3 +25,8 @@ endfunction()
 if(CGAL_INCLUDE)
     pleat_peer(cgal_remesh ${CGAL_INCLUDE} gmp mpfr)
 endif()
+
+find_package(OpenMP COMPONENTS CXX)
+if(EIGEN_INCLUDE AND OpenMP_CXX_FOUND)
+    pleat_peer(eigen_solve ${EIGEN_INCLUDE} OpenMP::OpenMP_CXX)
+endif()

@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "bench/rig.h"
+#include "bench/timing.h"
 #include "gpu/kernels/layout.h"
 #include "gpu/solver/parts.h"
 
 enum {
+    LEAST_RUNS = 5,
     PRODUCTS_PER_RUN = 10 /* before waiting for the device, as in a solve */
 };
 
@@ -55,9 +57,8 @@ static Status build_scalar_rows(Rig *rig, Product *product)
     return array_resize(&product->scalar_y, product->scalar_x.count);
 }
 
-static Status multiply_scalars(Rig *rig, void *context)
+static Status multiply_scalars(void *context)
 {
-    (void)rig;
     const Product *product = context;
     const int *starts = product->starts.items;
     const int *columns = product->columns.items;
@@ -78,7 +79,7 @@ static Status multiply_scalars(Rig *rig, void *context)
 static Status time_scalars(Rig *rig, Product *product, double *seconds)
 {
     TRY(build_scalar_rows(rig, product));
-    TRY(rig_time(rig, multiply_scalars, product, seconds));
+    TRY(time_median(multiply_scalars, product, LEAST_RUNS, seconds));
     for (int row = 0; row < product->y.count; row++) {
         const double *y = &product->scalar_y.items[3 * row];
         product->y.items[product->blocks.row_nodes.items[row]] = vec3(y[0], y[1], y[2]);
@@ -86,9 +87,9 @@ static Status time_scalars(Rig *rig, Product *product, double *seconds)
     return STATUS_OK;
 }
 
-static Status multiply_bins(Rig *rig, void *context)
+static Status multiply_bins(void *context)
 {
-    (void)context;
+    Rig *rig = context;
     for (int repeat = 0; repeat < PRODUCTS_PER_RUN; repeat++) {
         system_multiply(rig->system);
     }
@@ -109,7 +110,7 @@ static Status time_bins(Rig *rig, Product *product, double *seconds)
     }
     TRY(buffer_write_array(rig->device, &system->direction, &product->floats));
     TRY(buffer_zero(rig->device, &system->progress, PROGRESS_FLOATS * sizeof(float)));
-    TRY(rig_time(rig, multiply_bins, NULL, seconds));
+    TRY(time_median(multiply_bins, rig, LEAST_RUNS, seconds));
     size_t bytes = (size_t)system_row_count(system) * 3 * sizeof(float);
     TRY(buffer_read(rig->device, system->product, floats, bytes, &rig->error));
     for (int node = 0; node < product->y.count; node++) {
@@ -136,7 +137,7 @@ static Status check(Rig *rig, Product *product)
 static Status measure(Rig *rig, Product *product, const char *kind, const char *side)
 {
     bool is_scalar = strcmp(kind, "csr") == 0;
-    TRY(rig_open(rig, is_scalar ? "cpu" : kind, side, PRECONDITIONER_BLOCK_JACOBI));
+    TRY(rig_open(rig, is_scalar ? "cpu" : kind, side));
     for (int node = 0; node < rig->sheet.positions.count; node++) {
         TRY(array_push(&product->x, vec3(sin(node), cos(node), sin(3.0 * node))));
     }

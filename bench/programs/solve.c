@@ -1,56 +1,177 @@
-/* solve jacobi|levels SIDE: the seconds and iterations to assemble a sheet's system and solve it.
- * Each preconditioner estimates the error in its own way, so both run until the true error in the
- * energy norm is under the same share. */
+/* solve SCENE FRAME NODES [FILE]: the seconds and iterations to set up a real system and solve it
+ * until its residual has fallen to a thousandth, with and without the coarse levels; and how fast
+ * its product streams memory. FILE gets the system and its solution. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "bench/rig.h"
+#include "base/memory.h"
+#include "bench/moment.h"
+#include "bench/timing.h"
+#include "gpu/kernels/layout.h"
+#include "gpu/solver/parts.h"
 
 enum {
-    MOST_ITERATIONS = 1 << 14
+    MOST_ITERATIONS = 1 << 14,
+    LEAST_RUNS = 3,
+    STREAM_CHUNKS = 512,
+    STREAM_CHUNK_BYTES = 1 << 20,
 };
 
-static const double ERROR_SHARE = 0.01;
+/* A little under 1e-3, since the residual that iterations carry drifts from the true one. */
+static const double RESIDUAL_SHARE = 0.95e-3;
 
-static Status assemble_and_solve(Rig *rig, void *context)
+typedef struct Solving {
+    Moment *moment;
+    SolveLimits limits;
+    double seconds;
+} Solving;
+
+static Status residual_norm(Moment *moment, double *norm)
 {
-    SolveResult result;
-    TRY(system_assemble(rig->system, &rig->error));
-    return system_solve(rig->system, *(const SolveLimits *)context, &result, &rig->error);
+    size_t count = (size_t)3 * system_row_count(moment->system);
+    const void *view = NULL;
+    TRY(buffer_view(moment->device, moment->system->residual, count * sizeof(float), &view,
+                    &moment->error));
+    double sum = 0;
+    for (size_t index = 0; index < count; index++) {
+        sum += square(((const float *)view)[index]);
+    }
+    *norm = sqrt(sum);
+    return STATUS_OK;
 }
 
-/* From zero, the squared error in the energy norm is the work that is still missing. */
-static Status count_iterations(Rig *rig, int *enough)
+/* The solver's own test is in the energy norm, and the peers' is the plain residual. */
+static Status count_iterations(Moment *moment, int *count)
 {
-    SolveResult result;
-    TRY(system_solve(rig->system, (SolveLimits){.relative = 1e-4, .iterations = MOST_ITERATIONS},
-                     &result, &rig->error));
-    double wanted = result.work * (1 - square(ERROR_SHARE));
-    int too_few = 0;
-    *enough = result.iterations;
-    while (too_few + 1 < *enough) {
-        SolveLimits limits = {.iterations = (too_few + *enough) / 2};
-        TRY(system_solve(rig->system, limits, &result, &rig->error));
-        *(result.work >= wanted ? enough : &too_few) = limits.iterations;
+    SolveLimits limits = {.iterations = MOST_ITERATIONS};
+    system_begin_solve(moment->system, limits);
+    double first = 0;
+    TRY(residual_norm(moment, &first));
+    double norm = first;
+    for (*count = 0; !(norm <= RESIDUAL_SHARE * first); (*count)++) {
+        if (*count == MOST_ITERATIONS) {
+            return FAIL(&moment->error, STATUS_FAILED, "the solve does not converge");
+        }
+        system_iterate(moment->system, limits);
+        TRY(residual_norm(moment, &norm));
     }
     return STATUS_OK;
 }
 
-static Status measure(Rig *rig, const char *kind, const char *side)
+static Status set_up(void *moment)
 {
-    bool is_plain = strcmp(kind, "jacobi") == 0;
-    TRY(rig_open(rig, "cpu", side,
-                 is_plain ? PRECONDITIONER_BLOCK_JACOBI : PRECONDITIONER_FASTEST));
-    SolveLimits limits = {0};
+    return moment_set_up(moment);
+}
+
+static Status set_up_and_solve(void *context)
+{
+    const Solving *solving = context;
+    SolveResult result;
+    TRY(moment_set_up(solving->moment));
+    return system_solve(solving->moment->system, solving->limits, &result, &solving->moment->error);
+}
+
+static Status time_solve(Solving *solving, Preconditioner preconditioner, int least_runs)
+{
+    system_choose_preconditioner(solving->moment->system, preconditioner);
+    TRY(moment_set_up(solving->moment));
+    TRY(count_iterations(solving->moment, &solving->limits.iterations));
+    return time_median(set_up_and_solve, solving, least_runs, &solving->seconds);
+}
+
+static Status multiply(void *system)
+{
+    system_multiply(system);
+    return STATUS_OK;
+}
+
+/* Only the bytes that a product must touch count: no padding, and each vector once. */
+static Status product_rate(Moment *moment, double *bytes_per_second)
+{
+    System *system = moment->system;
+    const BinMatrix *matrix = &system->matrix;
+    double floats = (SYMMETRIC_VALUES + 3.0 + 3.0) * system->node_rows.count;
+    for (int bin = 0; bin < matrix->bin_count; bin++) {
+        int end = matrix->bin_slots.items[bin + 1] * BIN_ROWS;
+        for (int entry = matrix->bin_slots.items[bin] * BIN_ROWS; entry < end; entry++) {
+            bool is_padding = matrix->columns.items[entry] == bin * BIN_ROWS + entry % BIN_ROWS;
+            floats += is_padding ? 0 : BLOCK_VALUES + 1;
+        }
+    }
     double seconds = 0;
-    TRY(count_iterations(rig, &limits.iterations));
-    TRY(rig_time(rig, assemble_and_solve, &limits, &seconds));
-    printf("{\"seconds\": %g, \"iterations\": %d}\n", seconds, limits.iterations);
+    TRY(buffer_zero(moment->device, &system->progress, PROGRESS_FLOATS * sizeof(float)));
+    TRY(time_median(multiply, system, LEAST_RUNS, &seconds));
+    *bytes_per_second = floats * sizeof(float) / seconds;
+    return STATUS_OK;
+}
+
+typedef struct Stream {
+    Pool *pool;
+    char *bytes;
+    const void *found[STREAM_CHUNKS];
+} Stream;
+
+/* The C library's search reads with the widest vectors that the machine has. */
+static void search_chunks(void *context, int first, int end)
+{
+    Stream *stream = context;
+    stream->found[first] = memchr(stream->bytes + (size_t)first * STREAM_CHUNK_BYTES, 0,
+                                  (size_t)(end - first) * STREAM_CHUNK_BYTES);
+}
+
+static Status read_stream(void *stream)
+{
+    pool_run(((Stream *)stream)->pool, STREAM_CHUNKS, 1, search_chunks, stream);
+    return STATUS_OK;
+}
+
+static Status memory_rate(Pool *pool, double *bytes_per_second)
+{
+    size_t size = (size_t)STREAM_CHUNKS * STREAM_CHUNK_BYTES;
+    Stream stream = {.pool = pool, .bytes = bulk_allocate(size)};
+    if (!stream.bytes) {
+        return STATUS_NO_MEMORY;
+    }
+    memset(stream.bytes, 1, size);
+    double seconds = 0;
+    Status status = time_median(read_stream, &stream, LEAST_RUNS, &seconds);
+    bulk_free(stream.bytes);
+    *bytes_per_second = (double)size / seconds;
+    return status;
+}
+
+static Status measure(Moment *moment, char **words)
+{
+    TRY(moment_open(moment, words[1], (int)strtol(words[2], NULL, 10),
+                    (int)strtol(words[3], NULL, 10)));
+    Solving plain = {.moment = moment};
+    Solving levels = {.moment = moment};
+    double set_up_seconds = 0;
+    double product = 0;
+    double memory = 0;
+    TRY(time_solve(&plain, PRECONDITIONER_BLOCK_JACOBI, 1));
+    TRY(time_solve(&levels, PRECONDITIONER_FASTEST, LEAST_RUNS));
+    TRY(words[4] ? moment_write(moment, words[4]) : STATUS_OK);
+    TRY(time_median(set_up, moment, LEAST_RUNS, &set_up_seconds));
+    TRY(product_rate(moment, &product));
+    TRY(memory_rate(moment->pool, &memory));
+    printf("{\"nodes\": %d, \"contacts\": %d, \"seconds\": %g, \"iterations\": %d, "
+           "\"jacobi_seconds\": %g, \"jacobi_iterations\": %d, \"set_up_seconds\": %g, "
+           "\"product_rate\": %g, \"memory_rate\": %g}\n",
+           moment->system->node_rows.count, moment->system->terms.count, levels.seconds,
+           levels.limits.iterations, plain.seconds, plain.limits.iterations, set_up_seconds,
+           product / 1e9, memory / 1e9);
     return STATUS_OK;
 }
 
 int main(int count, char **words)
 {
-    Rig rig = {.error = {"usage: solve jacobi|levels SIDE"}};
-    return rig_close(&rig, count == 3 ? measure(&rig, words[1], words[2]) : STATUS_BAD_INPUT);
+    static Moment moment = {.error = {"usage: solve SCENE FRAME NODES [FILE]"}};
+    Status status = count == 4 || count == 5 ? measure(&moment, words) : STATUS_BAD_INPUT;
+    if (status != STATUS_OK) {
+        (void)fprintf(stderr, "%s\n",
+                      status == STATUS_NO_MEMORY ? "out of memory" : moment.error.message);
+    }
+    return status != STATUS_OK;
 }

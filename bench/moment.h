@@ -1,0 +1,30 @@
+/* A real linear system: the first of a step, at one frame of a scene, on a mesh of a chosen size.
+ */
+#pragma once
+
+#include "cloth/face_tables.h"
+#include "cloth/step.h"
+#include "scene/scene.h"
+
+/* Zero it. It lasts as long as the program does. */
+typedef struct Moment {
+    Scene scene;
+    Pool *pool;
+    Device *device;
+    State state;
+    Step step;
+    FaceTables tables; /* the links and couplings that the system was set from */
+    System *system;
+    WarningArray warnings;
+    Error error;
+} Moment;
+
+/* Simulates the scene to `frame`, gives its first cloth a mesh of about `nodes`, lets that settle,
+ * and leaves the next step's system assembled, on two threads of the built-in device. */
+Status moment_open(Moment *moment, const char *scene, int frame, int nodes);
+
+/* All that a solve needs when the mesh is new: order, pattern, terms, matrix and preconditioner. */
+Status moment_set_up(Moment *moment);
+
+/* Writes the system, without its terms, and its last solution. peers/eigen_solve.cpp reads that. */
+Status moment_write(Moment *moment, const char *path);
