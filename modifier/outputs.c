@@ -53,7 +53,7 @@ void frame_arrays_free(FrameArrays *arrays)
         shape_free(&own->shape);
         shape_free(&own->input_shape);
         corner_sources_free(&own->sources);
-        inside_free(&own->inside);
+        array_free(&own->tetrahedra);
     }
     array_free(arrays);
 }
@@ -78,7 +78,7 @@ static Status make_cloth_part(const Scene *scene, const State *state, int cloth,
     case PART_INPUT_SHAPE:
         return shape_from_input(&arrays->input_shape, scene, state, cloth);
     case PART_INSIDE:
-        return mesh_find_islands(mesh, &arrays->inside.islands, NULL);
+        return mesh_find_islands(mesh, &arrays->shape.islands, NULL);
     default:
         return STATUS_OK;
     }
@@ -97,7 +97,8 @@ static Status make_solid_part(const Scene *scene, const State *state, int solid,
     case PART_INPUT_SHAPE:
         return shape_from_solid_input(&arrays->input_shape, scene, state, solid);
     case PART_INSIDE:
-        return inside_find(&arrays->inside, &arrays->shape, own);
+        TRY(shape_add_solid_islands(&arrays->shape, own));
+        return shape_list_tetrahedra(&arrays->shape, own, &arrays->tetrahedra);
     default:
         return STATUS_OK;
     }
@@ -186,9 +187,9 @@ Status frame_get_ints(FrameArrays *arrays, const Scene *scene, const State *stat
     case PLEAT_SOURCE_CORNERS:
         return GIVE(own->sources.corners, values, count);
     case PLEAT_ISLANDS:
-        return GIVE(own->inside.islands, values, count);
+        return GIVE(own->shape.islands, values, count);
     case PLEAT_TETRAHEDRON_NODES:
-        return GIVE(own->inside.tetrahedron_nodes, values, count);
+        return GIVE(own->tetrahedra, values, count);
     default:
         return fail_unknown_array(object, (int)array, error);
     }

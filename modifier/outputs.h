@@ -3,7 +3,7 @@
 
 #include "modifier/pleat.h"
 #include "scene/corner_sources.h"
-#include "scene/export/inside.h"
+#include "scene/export/shape.h"
 
 /* One cloth or solid in one frame. Each part is made when it is first asked for, and then stays
  * put. */
@@ -12,7 +12,7 @@ typedef struct ObjectArrays {
     Shape shape;
     Shape input_shape;
     CornerSources sources;
-    Inside inside; /* a cloth has only islands */
+    IntArray tetrahedra;
 } ObjectArrays;
 
 /* Zeroed, it has none. */

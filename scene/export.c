@@ -64,21 +64,39 @@ static Status write_obj(ExportWork *work, int frame)
 }
 
 /* The input's polygons cannot part, so the user is told once that they span a tear. */
+static Status tell_of_tear(ExportWork *work, int object, Vec3 position, WarningArray *warnings)
+{
+    if (!work->job->original_topology || work->told_of_tear) {
+        return STATUS_OK;
+    }
+    work->told_of_tear = true;
+    return warn(warnings, "spans_tear", work->state.frame, position,
+                "%s tears here, and the input's polygons stretch across the tear. "
+                "Export without the original topology to see it open.",
+                work->cache.scene.inputs.items[object].object);
+}
+
 static Status mark_tears(ExportWork *work, int cloth, WarningArray *warnings)
 {
     const Mesh *mesh = &work->state.meshes.items[cloth];
-    TRY(shape_add_islands(&work->shapes.items[cloth], &work->cache.scene, &work->state, cloth));
     FOR_EACH_NODE (mesh, handle) {
         const Node *node = mesh_node(mesh, handle);
-        if ((node->flags & NODE_TORN) && work->job->original_topology && !work->told_of_tear) {
-            work->told_of_tear = true;
-            TRY(warn(warnings, "spans_tear", work->state.frame, node->position,
-                     "cloths.%d tears here, and the input's polygons stretch across the tear. "
-                     "Export without the original topology to see it open.",
-                     cloth));
-        }
+        TRY(node->flags & NODE_TORN ? tell_of_tear(work, cloth, node->position, warnings)
+                                    : STATUS_OK);
     }
-    return STATUS_OK;
+    return shape_add_islands(&work->shapes.items[cloth], &work->cache.scene, &work->state, cloth);
+}
+
+static Status mark_cracks(ExportWork *work, int solid, WarningArray *warnings)
+{
+    const Model *model = &work->cache.scene.model;
+    const SolidState *own = &work->state.solids.items[solid];
+    int object = model->cloths.count + solid;
+    int first_copy = model->solids.items[solid].mesh.positions.count;
+    if (first_copy < own->positions.count) {
+        TRY(tell_of_tear(work, object, own->positions.items[first_copy], warnings));
+    }
+    return shape_add_solid_islands(&work->shapes.items[object], own);
 }
 
 static Status export_frame(ExportWork *work, int frame, WarningArray *warnings)
@@ -96,6 +114,11 @@ static Status export_frame(ExportWork *work, int frame, WarningArray *warnings)
     for (int cloth = 0; cloth < model->cloths.count; cloth++) {
         if (model->cloths.items[cloth].material.tear_strain > 0) {
             TRY(mark_tears(work, cloth, warnings));
+        }
+    }
+    for (int solid = 0; solid < model->solids.count; solid++) {
+        if (model->solids.items[solid].material.tear_strain > 0) {
+            TRY(mark_cracks(work, solid, warnings));
         }
     }
     if (job->obj_directory) {

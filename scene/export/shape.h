@@ -32,3 +32,11 @@ Status shape_add_islands(Shape *shape, const Scene *scene, const State *state, i
 /* The same as the first two, by the number of a solid. */
 Status shape_from_solid(Shape *shape, const Scene *scene, const State *state, int solid);
 Status shape_from_solid_input(Shape *shape, const Scene *scene, const State *state, int solid);
+
+/* Appends the inner nodes to a solid's boundary, for a host that wants its tetrahedra. Those are
+ * then four of the shape's positions each. */
+Status shape_add_inner_nodes(Shape *shape, const SolidState *solid);
+Status shape_list_tetrahedra(const Shape *shape, const SolidState *solid, IntArray *corners);
+
+/* As shape_add_islands. */
+Status shape_add_solid_islands(Shape *shape, const SolidState *solid);

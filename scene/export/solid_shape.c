@@ -1,6 +1,8 @@
 /* A solid as it is exported: its boundary, or its input, which the tetrahedra carry. */
 #include "scene/export/shape.h"
 
+#include "mesh/solid/islands.h"
+
 Status shape_from_solid(Shape *shape, const Scene *scene, const State *state, int solid)
 {
     const SolidState *own = &state->solids.items[solid];
@@ -65,4 +67,64 @@ Status shape_from_solid_input(Shape *shape, const Scene *scene, const State *sta
             node >= 0 ? velocities[node] : embedded_value(&own->mesh, embedding, velocities);
     }
     return STATUS_OK;
+}
+
+Status shape_add_inner_nodes(Shape *shape, const SolidState *solid)
+{
+    int outer_count = shape->nodes.count;
+    for (int node = 0, outer = 0; node < solid->positions.count; node++) {
+        if (outer < outer_count && shape->nodes.items[outer] == node) {
+            outer++;
+            continue;
+        }
+        TRY(array_push(&shape->nodes, node));
+        TRY(array_push(&shape->surface.positions, solid->positions.items[node]));
+        TRY(array_push(&shape->velocities, solid->velocities[VELOCITY_NOW].items[node]));
+    }
+    return STATUS_OK;
+}
+
+Status shape_list_tetrahedra(const Shape *shape, const SolidState *solid, IntArray *corners)
+{
+    const TetrahedronArray *tetrahedra = &solid->mesh.tetrahedra;
+    IntArray index_of = {0};
+    TRY(array_resize(corners, 4LL * tetrahedra->count));
+    TRY(array_resize(&index_of, shape->nodes.count));
+    for (int index = 0; index < shape->nodes.count; index++) {
+        index_of.items[shape->nodes.items[index]] = index;
+    }
+    for (int corner = 0; corner < corners->count; corner++) {
+        corners->items[corner] = index_of.items[tetrahedra->items[corner / 4].nodes[corner % 4]];
+    }
+    array_free(&index_of);
+    return STATUS_OK;
+}
+
+static Status number_positions(Shape *shape, const SolidMesh *mesh, Islands *islands,
+                               IntArray *of_node)
+{
+    TRY(islands_find(mesh, islands));
+    TRY(array_resize(&shape->islands, shape->surface.positions.count));
+    TRY(array_resize_zeroed(of_node, mesh->positions.count));
+    const int *of_tetrahedron = islands->of_tetrahedron.items;
+    for (int corner = 0; corner < 4 * mesh->tetrahedra.count; corner++) {
+        of_node->items[mesh->tetrahedra.items[corner / 4].nodes[corner % 4]] =
+            of_tetrahedron[corner / 4];
+    }
+    for (int index = 0; index < shape->islands.count; index++) {
+        shape->islands.items[index] =
+            shape->embeddings.count > 0 ? of_tetrahedron[shape->embeddings.items[index].tetrahedron]
+                                        : of_node->items[shape->nodes.items[index]];
+    }
+    return STATUS_OK;
+}
+
+Status shape_add_solid_islands(Shape *shape, const SolidState *solid)
+{
+    Islands islands = {0};
+    IntArray of_node = {0};
+    Status status = number_positions(shape, &solid->mesh, &islands, &of_node);
+    islands_free(&islands);
+    array_free(&of_node);
+    return status;
 }

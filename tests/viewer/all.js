@@ -3,4 +3,5 @@
 import "./mesh.test.js";
 import "./run.test.js";
 import "./snapshots.test.js";
+import "./solids.test.js";
 import "./safety.test.js";

@@ -10,6 +10,7 @@ const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const PROGRAM = resolve(process.env.PLEAT ?? join(PROJECT, "build", "pleat"));
 
 export const SQUARE = join(PROJECT, "examples", "meshes", "square.obj");
+export const CUBE = join(PROJECT, "examples", "meshes", "cube.obj");
 export const FOLDER = mkdtempSync(join(tmpdir(), "pleat-viewer-"));
 process.on("exit", () => rmSync(FOLDER, { recursive: true }));
 
