@@ -17,6 +17,10 @@ static const double FACE_LOAD = 0.17;
  * that are kept, and a coarser field would change nothing. */
 static const double LEAST_LOAD_SHARE = 1.0 / 16;
 
+/* Of an even mesh's edge. A crease asks for edges as fine as are allowed, and with no such floor a
+ * few creases would take the whole budget. */
+static const double FINEST_SHARE = 0.25;
+
 /* The most that memory adds to a load, as a factor. */
 static const double MEMORY_FACTOR = 4;
 static const double LOAD_ROUNDING = 1e-9;
@@ -103,6 +107,14 @@ static double widened_angle(double angle, double stretch)
 static double even_edge(RemeshSettings settings, double area)
 {
     return sqrt(area / (TYPICAL_FACE_AREA * AIMED_SHARE * settings.max_faces));
+}
+
+void remesh_limit_finest(RemeshSettings *settings, double area)
+{
+    if (settings->max_faces > 0) {
+        settings->min_edge = larger(settings->min_edge, FINEST_SHARE * even_edge(*settings, area));
+        settings->max_edge = larger(settings->max_edge, settings->min_edge);
+    }
 }
 
 void budget_loosen(Remesher *remesher)

@@ -53,6 +53,9 @@ typedef struct Remesher Remesher;
 Status remesher_create(Remesher **remesher);
 void remesher_free(Remesher *remesher);
 
+/* Raises the lengths to the finest that suits `max_faces` on this area, in m^2. */
+void remesh_limit_finest(RemeshSettings *settings, double area);
+
 /* Refuses settings that make no sense, or that need more faces than the limit. */
 Status remesh_check_settings(const Reference *reference, RemeshSettings settings, Error *error);
 

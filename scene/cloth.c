@@ -51,6 +51,7 @@ Status read_remesh_limits(const Field *object, double area, RemeshSettings *sett
     TRY(field_number(object, "max_angle", ANGLE_RANGE, &degrees));
     settings->max_angle = radians(degrees);
     TRY(field_integer(object, "max_faces", FACES_RANGE, &settings->max_faces));
+    remesh_limit_finest(settings, area);
     settings->min_aspect = DEFAULT_ASPECT;
     return field_number(object, "min_aspect", ASPECT_RANGE, &settings->min_aspect);
 }

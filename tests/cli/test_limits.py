@@ -85,6 +85,14 @@ class BudgetTest(ProgramTest):
         self.pleat(*run, "--frames", 12, "-o", "resumed")
         self.assert_same_run("resumed", "straight")
 
+    def test_a_few_creases_cannot_take_the_whole_budget(self) -> None:
+        self.pleat("simulate", EXAMPLES / "flag.json", "--frames", 8, "--obj", "-o", "run", "--set",
+                   'cloths.0.remesh={"min_edge": 1e-7, "max_faces": 400}')
+        mesh = read_obj(self.folder / "run/frame_0008.obj")
+        lengths = sorted(max(math.dist(mesh.positions[face[side - 1]], mesh.positions[face[side]])
+                             for side in range(3)) for face in mesh.faces)
+        self.assertGreater(lengths[0], lengths[len(lengths) // 2] / 8)
+
     def test_cloth_at_rest_keeps_its_mesh(self) -> None:
         self.pleat(*SMALL_RUN, "--frames", 160, "-o", "run", "--set", "air_density=5", "--set",
                    'cloths.0.remesh={"min_edge": 0.02, "max_faces": 250}')
