@@ -66,3 +66,16 @@ function(pleat_oclgrind_test program)
     set_tests_properties(${program}_oclgrind PROPERTIES
         ENVIRONMENT "${environment}" FAIL_REGULAR_EXPRESSION "${reports}")
 endfunction()
+
+# pleat_locale_tests(TESTS...) gives these the locale de_DE, which has a decimal comma. Few machines
+# have one installed, so it is compiled here.
+function(pleat_locale_tests)
+    set(locales ${PROJECT_BINARY_DIR}/locales)
+    if(NOT EXISTS ${locales}/de_DE/LC_NUMERIC)
+        file(MAKE_DIRECTORY ${locales})
+        execute_process(COMMAND localedef -i de_DE -f ISO-8859-1 ${locales}/de_DE ERROR_QUIET)
+    endif()
+    # glibc leaks its copy of LOCPATH.
+    set_tests_properties(${ARGN} PROPERTIES
+        ENVIRONMENT "LOCPATH=${locales};ASAN_OPTIONS=detect_leaks=0")
+endfunction()

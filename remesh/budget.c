@@ -152,16 +152,12 @@ Status budget_enforce(Remesher *remesher)
     return STATUS_OK;
 }
 
-bool budget_lengthen(RemeshSettings *settings, double area, int faces)
+bool budget_lengthen(RemeshSettings *settings, double faces)
 {
-    if (settings->max_faces == 0 || (faces > 0 && faces <= settings->max_faces)) {
+    if (settings->max_faces == 0 || faces <= AIMED_SHARE * settings->max_faces) {
         return false;
     }
-    double stretch = faces > 0 ? sqrt(faces / (AIMED_SHARE * settings->max_faces))
-                               : even_edge(*settings, area) / static_edge_length(*settings);
-    if (stretch <= 1) {
-        return false;
-    }
+    double stretch = sqrt(faces / (AIMED_SHARE * settings->max_faces));
     settings->min_edge *= stretch;
     settings->min_edge_v *= stretch;
     settings->max_angle = widened_angle(settings->max_angle, stretch);

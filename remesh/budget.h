@@ -13,6 +13,5 @@ void budget_loosen(Remesher *remesher);
 /* After a dynamic remesh: coarsens until the mesh fits, or has only the edges that it must keep. */
 Status budget_enforce(Remesher *remesher);
 
-/* Lengthens a static remesh's edges to fit. `faces` is what they gave so far, or 0 for a guess.
- * False if they fit already. */
-bool budget_lengthen(RemeshSettings *settings, double area, int faces);
+/* Lengthens a static remesh's edges, which now give `faces`, to fit. False if they do already. */
+bool budget_lengthen(RemeshSettings *settings, double faces);

@@ -53,10 +53,30 @@ static Status check_length(const char *name, double length, Error *error)
     return STATUS_OK;
 }
 
+/* m^2. Of two lengths, one that is longer than the mesh saves no more faces; so the mesh counts as
+ * that long. */
+static double area_to_cover(const Reference *reference, RemeshSettings settings)
+{
+    double longer = settings.min_edge_v > 0 ? larger(settings.min_edge, settings.min_edge_v) : 0;
+    return larger(reference->rest_area, longer * sqrt(reference->rest_area));
+}
+
+static double faces_at(const Reference *reference, RemeshSettings settings, double length)
+{
+    return area_to_cover(reference, settings) / (TYPICAL_FACE_AREA * square(length));
+}
+
+double remesh_least_faces(const Reference *reference, RemeshSettings settings)
+{
+    double length =
+        settings.mode == REMESH_STATIC ? static_edge_length(settings) : settings.max_edge;
+    return settings.mode == REMESH_OFF ? 0 : faces_at(reference, settings, length);
+}
+
 static Status check_face_count(const Reference *reference, RemeshSettings settings,
                                const char *name, double length, double limit, Error *error)
 {
-    double faces = reference->rest_area / (TYPICAL_FACE_AREA * square(length));
+    double faces = faces_at(reference, settings, length);
     if (!(faces <= limit) && settings.max_faces == 0) {
         return FAIL(
             error, STATUS_BAD_INPUT,
@@ -158,14 +178,15 @@ static Status adapt_until_settled(Remesher *remesher)
 
 static Status remesh_statically(Remesher *remesher, RemeshJob *job, Error *error)
 {
-    double area = job->reference->rest_area;
-    budget_lengthen(&job->settings, area, 0);
+    for (int guess = 0; guess < BUDGET_TRIES; guess++) {
+        budget_lengthen(&job->settings, remesh_least_faces(job->reference, job->settings));
+    }
     int tries = 0;
     do {
         TRY(begin_job(remesher, job, false, error));
         TRY(remesh_uniformly(remesher));
-    } while (++tries < BUDGET_TRIES &&
-             budget_lengthen(&job->settings, area, job->mesh->faces.count));
+    } while (++tries < BUDGET_TRIES && job->mesh->faces.count > job->settings.max_faces &&
+             budget_lengthen(&job->settings, job->mesh->faces.count));
     return STATUS_OK;
 }
 

@@ -56,6 +56,9 @@ void remesher_free(Remesher *remesher);
 /* Raises the lengths to the finest that suits `max_faces` on this area, in m^2. */
 void remesh_limit_finest(RemeshSettings *settings, double area);
 
+/* About how many faces the lengths ask for, where the mesh is at its coarsest. */
+double remesh_least_faces(const Reference *reference, RemeshSettings settings);
+
 /* Refuses settings that make no sense, or that need more faces than the limit. */
 Status remesh_check_settings(const Reference *reference, RemeshSettings settings, Error *error);
 

@@ -254,5 +254,6 @@ Status read_cloth(const SceneReader *reader, Field *item)
     array_free(&bench.kept_edges);
     TRY(status);
     TRY(read_object_channels(item, OWNER_CLOTH, bench.input, scene));
-    return read_remesh(item, cloth);
+    TRY(read_remesh(item, cloth));
+    return check_proportions(item, cloth);
 }

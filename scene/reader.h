@@ -50,6 +50,9 @@ Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin
 Status read_solid_pins(const SceneReader *reader, const Field *item, const SolidOrigin *origin,
                        Solid *solid);
 
+/* Refuses a cloth, once it is read, whose size does not suit its settings. */
+Status check_proportions(const Field *item, const Cloth *cloth);
+
 /* Each appends one item to the scene. */
 Status read_cloth(const SceneReader *reader, Field *item);
 Status read_solid(const SceneReader *reader, Field *item);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "base/spelling.h"
 #include "base/text.h"
 
@@ -131,7 +132,7 @@ static Status fail_kind(const Field *field, const char *wanted)
     if (json_is_string(field->value)) {
         (void)snprintf(shown, sizeof shown, "the text \"%.60s\"", json_string_value(field->value));
     } else if (json_is_number(field->value)) {
-        (void)snprintf(shown, sizeof shown, "%.10g", json_number_value(field->value));
+        (void)c_locale_snprintf(shown, sizeof shown, "%.10g", json_number_value(field->value));
     } else if (json_is_array(field->value)) {
         (void)snprintf(shown, sizeof shown, "a list of %zu", json_array_size(field->value));
     } else if (json_is_object(field->value)) {

@@ -51,12 +51,15 @@ class LimitTest(ProgramTest):
             ("set max_faces", "cloths.0.remesh.min_edge=1e-7"),
             ("set max_faces", "cloths.0.remesh.min_edge=1e-4", "cloths.0.remesh.mode=static"),
             ("mesh's units", "cloths.0.transform.scale=1e5", "cloths.0.rest=shape"),
+            ('{"scale": 0.01}', "cloths.0.transform.scale=100", "cloths.0.rest=shape"),
+            ("is in metres", "cloths.0.material.thickness=2"),
             ("check its units", "cloths.0.transform.scale=1e6", "cloths.0.transform.translate="
                                 "[1e6,0,0]"),
         ):
             self.assert_refused(message, *SMALL_RUN, *(f"--set={change}" for change in changes))
-        self.assert_refused("past the limit of 20000000", "remesh", SQUARE, "-o", "a.obj",
-                            "--edge", "1e-4")
+        for edge in ("1e-4", "1e-9,1000"):
+            self.assert_refused("past the limit of 20000000", "remesh", SQUARE, "-o", "a.obj",
+                                "--edge", edge)
 
 
 class BudgetTest(ProgramTest):

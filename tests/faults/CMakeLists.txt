@@ -1,5 +1,5 @@
-# What the library does when the machine lets it down. Each test goes through pleat.h, on every
-# scene in scenes/. docs/faults.md says what holds.
+# What the library does when the machine lets it down. Each test goes through pleat.h, on the
+# scenes in scenes/. docs/faults.md says what holds.
 add_library(faults_runs STATIC runs.c)
 target_link_libraries(faults_runs PUBLIC test_modifier_helpers)
 
@@ -13,6 +13,8 @@ endfunction()
 
 fault_test(allocations failing_heap.c)
 fault_test(threads)
+fault_test(locale)
+pleat_locale_tests(faults_locale)
 fault_test(device failing_driver.c)
 target_link_libraries(faults_device PRIVATE test_gpu_helpers)
 pleat_opencl_tests(faults_device)
