@@ -36,6 +36,10 @@ def has_opencl() -> bool:
     return "opencl:" in subprocess.check_output([PLEAT, "devices"], text=True)
 
 
+def input_mesh() -> Path:
+    return Path(os.environ.get("PLEAT_MESH", ROOT / "examples/meshes/mannequin.obj"))
+
+
 def run_program(name: str, *arguments: object) -> Figures:
     """Runs a program or a peer, with PoCL on one thread. It prints its figures as JSON."""
     one_thread = {"POCL_MAX_PTHREAD_COUNT": "1", "POCL_CPU_MAX_CU_COUNT": "1"}

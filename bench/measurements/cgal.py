@@ -1,6 +1,5 @@
 """CGAL's isotropic_remeshing over `pleat remesh --edge`, from file to file, to 200,000 faces."""
 
-import os
 import subprocess
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,8 +7,8 @@ from pathlib import Path
 
 from bench.quality import mean_smallest_angle, read_triangles
 from bench.ratios import Ratio
-from bench.runs import (BUILD, PLEAT, ROOT, Figures, Series, Settings, Unavailable, alternate,
-                        run_timed, words)
+from bench.runs import (BUILD, PLEAT, Figures, Series, Settings, Unavailable, alternate,
+                        input_mesh, run_timed, words)
 
 FACES = 200_000
 CGAL = BUILD / "bench/cgal_remesh"
@@ -17,10 +16,6 @@ CGAL_ITERATIONS = 3  # as in its manual's example; fewer leave edges far from th
 LARGEST_ANGLE_LOSS = 5  # degrees
 
 Remesher = Callable[[Path, float], list[str]]
-
-
-def input_mesh() -> Path:
-    return Path(os.environ.get("PLEAT_MESH", ROOT / "examples/meshes/mannequin.obj"))
 
 
 def with_pleat(output: Path, edge: float) -> list[str]:

@@ -7,11 +7,6 @@
 #include "gpu/kernels/layout.h"
 #include "gpu/solver/parts.h"
 
-enum {
-    LEAST_RUNS = 5,
-    PRODUCTS_PER_RUN = 10 /* before waiting for the device, as in a solve */
-};
-
 typedef struct Product {
     Vec3Array x; /* by node, as is y */
     Vec3Array y;
@@ -80,21 +75,12 @@ static Status time_scalars(Rig *rig, Product *product, double *seconds)
 {
     TRY(build_scalar_rows(rig, product));
     TRY(time_median(multiply_scalars, product, LEAST_RUNS, seconds));
+    *seconds /= PRODUCTS_PER_RUN;
     for (int row = 0; row < product->y.count; row++) {
         const double *y = &product->scalar_y.items[3 * row];
         product->y.items[product->blocks.row_nodes.items[row]] = vec3(y[0], y[1], y[2]);
     }
     return STATUS_OK;
-}
-
-static Status multiply_bins(void *context)
-{
-    Rig *rig = context;
-    for (int repeat = 0; repeat < PRODUCTS_PER_RUN; repeat++) {
-        system_multiply(rig->system);
-    }
-    float first = 0;
-    return buffer_read(rig->device, rig->system->product, &first, sizeof first, &rig->error);
 }
 
 static Status time_bins(Rig *rig, Product *product, double *seconds)
@@ -109,8 +95,7 @@ static Status time_bins(Rig *rig, Product *product, double *seconds)
                QUAD_BYTES);
     }
     TRY(buffer_write_array(rig->device, &system->direction, &product->floats));
-    TRY(buffer_zero(rig->device, &system->progress, PROGRESS_FLOATS * sizeof(float)));
-    TRY(time_median(multiply_bins, rig, LEAST_RUNS, seconds));
+    TRY(rig_time_product(rig, seconds));
     size_t bytes = (size_t)system_row_count(system) * 3 * sizeof(float);
     TRY(buffer_read(rig->device, system->product, floats, bytes, &rig->error));
     for (int node = 0; node < product->y.count; node++) {
@@ -145,7 +130,7 @@ static Status measure(Rig *rig, Product *product, const char *kind, const char *
     double seconds = 0;
     TRY((is_scalar ? time_scalars : time_bins)(rig, product, &seconds));
     TRY(check(rig, product));
-    printf("{\"seconds\": %g}\n", seconds / PRODUCTS_PER_RUN);
+    printf("{\"seconds\": %g}\n", seconds);
     return STATUS_OK;
 }
 

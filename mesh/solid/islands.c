@@ -1,7 +1,8 @@
 #include "mesh/solid/islands.h"
 
 enum {
-    WORD_BITS = 64
+    WORD_BITS = 64,
+    FETCH_AHEAD = 16 /* tetrahedra: about as many as are searched while memory answers */
 };
 
 void islands_free(Islands *islands)
@@ -14,17 +15,32 @@ void islands_free(Islands *islands)
     *islands = (Islands){0};
 }
 
-static inline bool has_visited(const IslandSearch *search, int tetrahedron)
+/* Bit 0 is NO_NEIGHBOUR's, and always set, so that a visit needs no branch. */
+static inline unsigned bit_of(int tetrahedron)
 {
-    return search->visited.items[tetrahedron / WORD_BITS] >> tetrahedron % WORD_BITS & 1;
+    return (unsigned)(tetrahedron + 1);
 }
 
-static inline void visit(IslandSearch *search, int tetrahedron)
+static inline bool has_visited(const IslandSearch *search, int tetrahedron)
 {
-    if (tetrahedron != NO_NEIGHBOUR && !has_visited(search, tetrahedron)) {
-        search->visited.items[tetrahedron / WORD_BITS] |= (uint64_t)1 << tetrahedron % WORD_BITS;
-        search->queue.items[search->queue.count++] = tetrahedron;
+    unsigned bit = bit_of(tetrahedron);
+    return search->visited.items[bit / WORD_BITS] >> bit % WORD_BITS & 1;
+}
+
+/* Queues those that are new. */
+static inline void visit(IslandSearch *search, const int *tetrahedra, int count)
+{
+    uint64_t *visited = search->visited.items;
+    int *queue = search->queue.items;
+    int end = search->queue.count;
+    for (int index = 0; index < count; index++) {
+        unsigned bit = bit_of(tetrahedra[index]);
+        uint64_t word = visited[bit / WORD_BITS];
+        visited[bit / WORD_BITS] = word | (uint64_t)1 << bit % WORD_BITS;
+        queue[end] = tetrahedra[index];
+        end += (int)(~word >> bit % WORD_BITS & 1);
     }
+    search->queue.count = end;
 }
 
 static inline bool has_run_out(const IslandSearch *search)
@@ -32,13 +48,15 @@ static inline bool has_run_out(const IslandSearch *search)
     return search->next == search->queue.count;
 }
 
-/* Gives the tetrahedron whose neighbours it has visited. */
+/* Gives the tetrahedron whose neighbours it has visited. A queue, unlike a stack, tells which
+ * tetrahedra to fetch ahead. */
 static inline int search_step(IslandSearch *search, const SolidMesh *mesh)
 {
+    const Tetrahedron *tetrahedra = mesh->tetrahedra.items;
+    int ahead = search->queue.items[int_min(search->next + FETCH_AHEAD, search->queue.count - 1)];
     int tetrahedron = search->queue.items[search->next++];
-    for (int side = 0; side < 4; side++) {
-        visit(search, mesh->tetrahedra.items[tetrahedron].neighbours[side]);
-    }
+    __builtin_prefetch(tetrahedra[ahead].neighbours);
+    visit(search, tetrahedra[tetrahedron].neighbours, 4);
     return tetrahedron;
 }
 
@@ -46,8 +64,9 @@ static inline int search_step(IslandSearch *search, const SolidMesh *mesh)
 static void search_clear(IslandSearch *search)
 {
     for (int index = 0; index < search->queue.count; index++) {
-        search->visited.items[search->queue.items[index] / WORD_BITS] = 0;
+        search->visited.items[bit_of(search->queue.items[index]) / WORD_BITS] = 0;
     }
+    search->visited.items[0] = 1;
     search->queue.count = 0;
     search->next = 0;
 }
@@ -67,8 +86,9 @@ Status islands_find(const SolidMesh *mesh, Islands *islands)
     int count = mesh->tetrahedra.count;
     TRY(array_resize(&islands->of_tetrahedron, count));
     for (int side = 0; side < 2; side++) {
-        TRY(array_reserve(&islands->searches[side].queue, count));
+        TRY(array_reserve(&islands->searches[side].queue, count + 1));
         TRY(array_resize_zeroed(&islands->searches[side].visited, count / WORD_BITS + 1));
+        search_clear(&islands->searches[side]);
     }
     IslandSearch *search = &islands->searches[0];
     islands->count = 0;
@@ -76,7 +96,7 @@ Status islands_find(const SolidMesh *mesh, Islands *islands)
     for (int seed = 0; seed < count; seed++) {
         if (!has_visited(search, seed)) {
             int first = search->queue.count;
-            for (visit(search, seed); !has_run_out(search);) {
+            for (visit(search, &seed, 1); !has_run_out(search);) {
                 search_step(search, mesh);
             }
             add_island(islands, search, first);
@@ -91,8 +111,8 @@ Status islands_find(const SolidMesh *mesh, Islands *islands)
 static void part_unless_joined(const SolidMesh *mesh, Islands *islands, int first, int second)
 {
     IslandSearch *searches = islands->searches;
-    visit(&searches[0], first);
-    visit(&searches[1], second);
+    visit(&searches[0], &first, 1);
+    visit(&searches[1], &second, 1);
     for (int turn = 0; !has_visited(&searches[!turn], search_step(&searches[turn], mesh));
          turn = !turn) {
         if (has_run_out(&searches[turn])) {
