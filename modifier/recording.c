@@ -1,39 +1,10 @@
 #include "modifier/recording.h"
 
-#include <string.h>
-
-#include "base/number.h"
-
 enum {
     /* Validating every frame would add about 7% to a small scene's time. Recorded frames are all
      * validated, and of the others one in this many, from frame 0. */
     FRAMES_BETWEEN_CHECKS = 32
 };
-
-/* "7", "7-9" or "7-". Gives its end, or NULL. */
-static const char *parse_range(const char *text, FrameRange *range)
-{
-    text = integer_parse(text + strspn(text, " "), &range->first);
-    range->last = range->first;
-    if (text && *text == '-') {
-        const char *end = integer_parse(text + 1, &range->last);
-        range->last = end ? range->last : INT64_MAX;
-        text = end ? end : text + 1;
-    }
-    return range->first >= 0 && range->last >= range->first ? text : NULL;
-}
-
-static bool parse_frames(const char *text, RecordingOptions *options)
-{
-    while (options->frame_ranges < MAX_FRAME_RANGES) {
-        text = parse_range(text, &options->frames[options->frame_ranges++]);
-        if (!text || *text != ',') {
-            return text && *text == '\0';
-        }
-        text++;
-    }
-    return false;
-}
 
 Status recording_read_options(const Field *object, RecordingOptions *options)
 {
@@ -45,7 +16,7 @@ Status recording_read_options(const Field *object, RecordingOptions *options)
         TRY(field_require(object, "snapshots"));
         TRY(field_text(object, "snapshot_frames", &frames));
     }
-    if (!parse_frames(frames, options)) {
+    if (!frame_list_parse(frames, &options->frames)) {
         return FIELD_FAIL(&field, "\"%s\" must be up to %d frames or ranges, such as 0,5-9,40-",
                           frames, MAX_FRAME_RANGES);
     }
@@ -82,14 +53,8 @@ void recording_close(Recording *recording)
 
 static bool is_recorded(const Recording *recording)
 {
-    const RecordingOptions *options = &recording->options;
-    int frame = recording->subject.frame;
-    for (int range = 0; recording->recorder && range < options->frame_ranges; range++) {
-        if (frame >= options->frames[range].first && frame <= options->frames[range].last) {
-            return true;
-        }
-    }
-    return false;
+    return recording->recorder &&
+           frame_list_has(&recording->options.frames, recording->subject.frame);
 }
 
 Status recording_begin(Recording *recording, SnapshotSubject subject, const Mesh *mesh)

@@ -1,23 +1,15 @@
 /* The snapshots that a run or a remesh was asked for, and the check of each remesh's result. */
 #pragma once
 
+#include "base/frame_list.h"
 #include "base/json/field.h"
 #include "base/path.h"
 #include "base/warning.h"
 #include "mesh/io/snapshot_recorder.h"
 
-enum {
-    MAX_FRAME_RANGES = 64
-};
-
-typedef struct FrameRange {
-    int64_t first, last;
-} FrameRange;
-
 typedef struct RecordingOptions {
     const char *folder; /* NULL to record nothing; the text is the field's */
-    FrameRange frames[MAX_FRAME_RANGES];
-    int frame_ranges;
+    FrameList frames;
 } RecordingOptions;
 
 /* A zeroed Recording is closed. */

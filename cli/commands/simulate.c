@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/folder.h"
+#include "base/frame_list.h"
 #include "base/json/json.h"
 #include "base/limits.h"
 #include "base/path.h"
@@ -23,16 +24,12 @@ typedef struct Watch {
     int frame;              /* the last that is finished */
 } Watch;
 
-static bool is_made_of(const char *text, const char *letters)
-{
-    return *text && text[strspn(text, letters)] == '\0';
-}
-
 static bool names_a_device(const char *name)
 {
     static const char NUMBERED[] = "opencl:";
     if (strncmp(name, NUMBERED, strlen(NUMBERED)) == 0) {
-        return is_made_of(name + strlen(NUMBERED), "0123456789");
+        const char *number = name + strlen(NUMBERED);
+        return *number && number[strspn(number, "0123456789")] == '\0';
     }
     return strcmp(name, "auto") == 0 || strcmp(name, "cpu") == 0 || strcmp(name, "opencl") == 0;
 }
@@ -48,7 +45,7 @@ static Exit check_values(const Call *call)
     if (frames && !text_of(call->arguments, "snapshots")) {
         return print_usage_error(call->command, "--snapshot-frames needs --snapshots");
     }
-    if (frames && !is_made_of(frames, "0123456789,- ")) {
+    if (frames && !frame_list_parse(frames, &(FrameList){0})) {
         return print_usage_error(
             call->command,
             "--snapshot-frames needs frames or ranges, such as 0,5-9,40-, not \"%s\"", frames);

@@ -72,8 +72,11 @@ static void *edit_memory(Device *device, void *memory, size_t bytes)
     if (array_reserve(&own->edits, own->edits.count + 1) != STATUS_OK) {
         return NULL;
     }
-    void *data = own->cl.EnqueueMapBuffer(
-        own->queue, memory, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes, 0, NULL, NULL, NULL);
+    cl_int code = CL_SUCCESS;
+    void *data =
+        own->cl.EnqueueMapBuffer(own->queue, memory, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,
+                                 bytes, 0, NULL, NULL, &code);
+    check(device, code, "writing");
     if (data) {
         own->edits.items[own->edits.count++] = (Edit){memory, data};
     }

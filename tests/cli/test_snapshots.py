@@ -132,4 +132,4 @@ class Snapshots(ProgramTest):
 
     def test_a_bad_list_of_frames_is_refused(self) -> None:
         for frames in ("5-2", "1,", "a", "1.5", "-3"):
-            self.assertIn("such as 0,5-9", self.simulate("--snapshot-frames", frames, status=1))
+            self.assertIn("such as 0,5-9", self.simulate("--snapshot-frames", frames, status=2))

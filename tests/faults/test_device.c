@@ -80,7 +80,10 @@ static void fail_and_try_again(Pleat *pleat, const Path *directory)
 {
     Error options = options_for("opencl", directory);
     assert_int_equal(run_scene(pleat, SCENE, options.message), PLEAT_DEVICE);
-    check(pleat, pleat_advance(pleat));
+    const char *progress = NULL;
+    if (pleat_query(pleat, "progress", &progress) == PLEAT_OK) { /* unless the start failed */
+        check(pleat, pleat_advance(pleat));
+    }
     check(pleat, pleat_finish(pleat));
     check(pleat, run_scene(pleat, SCENE, options.message));
     assert_int_equal(hash_of_files(directory), clean_hash);
