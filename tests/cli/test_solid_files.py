@@ -41,7 +41,7 @@ class SolidFiles(ProgramTest):
                           status=status).stderr
 
     def test_a_filled_file_gives_the_run_that_its_surface_does(self) -> None:
-        self.pleat("fill", CUBE, "-o", "cube.msh", "--edge", 0.3)
+        self.pleat("fill", CUBE, "-o", "cube.msh", "--edge", "0.3")
         facts = self.info("cube.msh")
         assert_allclose([facts["volume"], facts["area"], facts["islands"]], [1, 6, 1])
         self.simulate({"mesh": "cube.msh", "velocity": [1, 0, 0]}, "a", "--frames", 1, "--obj")
@@ -53,7 +53,7 @@ class SolidFiles(ProgramTest):
     def test_a_refused_fill_writes_nothing(self) -> None:
         for output, edge, words in [("a.msh", 5, "too coarse"), ("a.msh", 0.004, "too fine"),
                                     ("a.obj", 0.5, "is named as OBJ")]:
-            refusal = self.pleat("fill", CUBE, "-o", output, "--edge", edge, status=1)
+            refusal = self.pleat("fill", CUBE, "-o", output, "--edge", str(edge), status=1)
             self.assertIn(words, refusal.stderr)
         self.assertEqual(list(self.folder.iterdir()), [])
 

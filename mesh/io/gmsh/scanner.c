@@ -87,6 +87,15 @@ Status scan_count(Scanner *scanner, IntegerKind kind, const char *what, int limi
     return STATUS_OK;
 }
 
+Status scan_past_integers(Scanner *scanner, IntegerKind kind, int count, const char *what)
+{
+    int64_t ignored = 0;
+    for (int index = 0; index < count; index++) {
+        TRY(scan_integer(scanner, kind, what, &ignored));
+    }
+    return STATUS_OK;
+}
+
 Status scan_real(Scanner *scanner, const char *what, double *value)
 {
     if (scanner->is_binary) {

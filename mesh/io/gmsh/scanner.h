@@ -34,6 +34,7 @@ void scanner_blame(const Scanner *scanner);
 /* Text numbers must be on the current line. `what`, such as "a node's tag", is for messages. */
 Status scan_integer(Scanner *scanner, IntegerKind kind, const char *what, int64_t *value);
 Status scan_count(Scanner *scanner, IntegerKind kind, const char *what, int limit, int *count);
+Status scan_past_integers(Scanner *scanner, IntegerKind kind, int count, const char *what);
 Status scan_real(Scanner *scanner, const char *what, double *value);
 
 /* Goes past what is left of a line of text. */

@@ -276,8 +276,9 @@ TEST(embedded_points_are_in_their_tetrahedra_and_follow_a_linear_map)
     while (points.count < 300) {
         assert_ok(array_push(&points, random_vec3(&random, 1.2)));
     }
-    for (int node = 0; node < mesh.positions.count; node++) {
-        assert_ok(array_push(&moved, mat3_apply(map, mesh.positions.items[node])));
+    assert_ok(array_copy(&moved, &mesh.positions));
+    for (int node = 0; node < moved.count; node++) {
+        moved.items[node] = mat3_apply(map, moved.items[node]);
     }
     assert_ok(embed_points(&mesh, &points, &embeddings));
     for (int index = 0; index < points.count; index++) {
