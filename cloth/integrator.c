@@ -85,7 +85,7 @@ static void load_node(const Scheme *scheme, const Model *model, const Packed *pa
     double mass = packed->masses.items[node];
     bool is_cloth = node < packed->first_solid_node;
     const Cloth *cloth = is_cloth ? &model->cloths.items[packed->node_objects.items[node]] : NULL;
-    double pressure = cloth ? cloth->pressure : 0;
+    double pressure = cloth ? packed->pressures.items[packed->node_objects.items[node]] : 0;
     Vec3 acceleration =
         vec3_add_scaled(vec3_scale(model->gravity, bath->weight), load->normal, pressure / mass);
     Vec3 carried = carried_shift(scheme, packed, node);

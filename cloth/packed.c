@@ -1,6 +1,7 @@
 #include "cloth/packed.h"
 
 #include "cloth/solid/packing.h"
+#include "cloth/tearing/leak.h"
 #include "cloth/tuck.h"
 #include "mesh/adjacency.h"
 
@@ -246,6 +247,7 @@ Status pack(Packed *packed, const Model *model, const State *state, double time)
 {
     packed->time = time;
     TRY(make_room(packed, state));
+    TRY(array_resize(&packed->pressures, state->meshes.count));
     Part part = {0};
     for (; part.index < state->meshes.count; part.index++) {
         part.cloth = &model->cloths.items[part.index];
@@ -254,6 +256,7 @@ Status pack(Packed *packed, const Model *model, const State *state, double time)
         TRY(pack_faces(packed, &part));
         TRY(pack_threads(packed, &part));
         lump_masses(packed, &part);
+        packed->pressures.items[part.index] = pressure_left(part.cloth, part.mesh);
         part.first_node += part.mesh->nodes.count;
         part.first_face += part.mesh->faces.count;
     }
@@ -313,6 +316,7 @@ void packed_free(Packed *packed)
         array_free(&packed->velocities[kind]);
     }
     array_free(&packed->masses);
+    array_free(&packed->pressures);
     array_free(&packed->node_objects);
     array_free(&packed->fixed);
     array_free(&packed->pins);

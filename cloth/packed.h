@@ -61,6 +61,7 @@ typedef struct Packed {
     ByteArray fixed;       /* by node: pinned, or without mass */
     ARRAY(PackedPin) pins; /* those that hold now */
     ARRAY(SoftPin) soft_pins;
+    DoubleArray pressures; /* Pa, by cloth */
     ARRAY(PackedFace) faces;
     ARRAY(PackedThread) threads;
     ARRAY(PackedTetrahedron) tetrahedra; /* solid after solid */

@@ -219,6 +219,20 @@ double reference_rest_area(const Reference *reference)
     return reference->rest_area;
 }
 
+double reference_outline_length(const Reference *reference)
+{
+    double length = 0;
+    for (int index = 0; index < reference->faces.count; index++) {
+        const ReferenceFace *face = &reference->faces.items[index];
+        for (int side = 0; side < 3; side++) {
+            if (face->neighbours[side] == NO_FACE && !(face->sewn & (1 << side))) {
+                length += vec3_distance(face->rests[side], face->rests[next_corner(side)]);
+            }
+        }
+    }
+    return length;
+}
+
 Vec3 reference_position(const Reference *reference, Address address)
 {
     const Vec3 *positions = reference->surface.positions.items;

@@ -23,6 +23,8 @@ void reference_free(Reference *reference);
 const Surface *reference_surface(const Reference *reference);
 RestKind reference_rest_kind(const Reference *reference);
 double reference_rest_area(const Reference *reference);
+/* At rest, and without the sides of seams that threads are to close. */
+double reference_outline_length(const Reference *reference);
 
 /* Where the input has this point in the world, at the start. */
 Vec3 reference_position(const Reference *reference, Address address);

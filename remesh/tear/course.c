@@ -142,29 +142,24 @@ bool course_across(const Mesh *mesh, const Dial *dial, Vec3 pull, double *angle)
     return true;
 }
 
-static bool is_free_inner_spoke(const Mesh *mesh, const Dial *dial, int index)
-{
-    if (!dial->fan.closed && (index == 0 || index == dial->fan.count)) {
-        return false;
-    }
-    VertHandle far = dial->fan.spokes[index % dial->fan.count].far;
-    return mesh_node(mesh, mesh_node_of(mesh, far))->pin == NO_PIN;
-}
-
-/* The far end of the Edge nearest to the angle that a cut may take, and that has all of `flags`. */
+/* The far end of the inner Edge nearest to the angle that has all of `flags`, and leads to no pin.
+ */
 static NodeHandle nearest_spoke(const Mesh *mesh, const Dial *dial, double angle, double within,
                                 uint32_t flags)
 {
-    NodeHandle far = {0};
-    for (int i = 0; i <= dial->fan.count; i++) {
-        Spoke spoke = dial->fan.spokes[i % dial->fan.count];
-        if (fabs(dial->angles[i] - angle) < within && is_free_inner_spoke(mesh, dial, i) &&
+    NodeHandle nearest = {0};
+    for (int i = !dial->fan.closed; i < dial->fan.count; i++) {
+        Spoke spoke = dial->fan.spokes[i];
+        NodeHandle far = mesh_node_of(mesh, spoke.far);
+        double off = fabs(dial->angles[i] - angle);
+        off = dial->fan.closed ? smaller(off, dial_span(dial) - off) : off;
+        if (off < within && mesh_node(mesh, far)->pin == NO_PIN &&
             (mesh_edge(mesh, spoke.edge)->flags & flags) == flags) {
-            within = fabs(dial->angles[i] - angle);
-            far = mesh_node_of(mesh, spoke.far);
+            within = off;
+            nearest = far;
         }
     }
-    return far;
+    return nearest;
 }
 
 /* Where a cut meets the far side of a Face. */

@@ -43,7 +43,8 @@ class TearingTest(ProgramTest):
         self.assertLess(len(last.boundary_uvs()), len(just_torn.boundary_uvs()) * 0.7)
 
     def test_nothing_tears_below_the_threshold(self) -> None:
-        last = self.pull("run", 14, *setting("pins.1.keys.1", {"time": 0.4, "translate": [0, 0.13, 0]}))
+        held = {"time": 0.4, "translate": [0, 0.13, 0]}
+        last = self.pull("run", 14, *setting("pins.1.keys.1", held))
         self.assertEqual([(u, v) for u, v in last.boundary_uvs() if 0 < u < 0.5 and 0 < v < 1], [])
 
     def test_a_notched_sheet_tears_across_the_pull_whichever_way_its_edges_run(self) -> None:
@@ -83,7 +84,8 @@ class TearingTest(ProgramTest):
         for weld in (True, False):
             with self.subTest(weld=weld):
                 run = f"weld_{weld}"
-                last = self.pull(run, 22, *mesh, *COARSE, *setting("sewing", {"time": 0.1, "weld": weld}))
+                sewing = setting("sewing", {"time": 0.1, "weld": weld})
+                last = self.pull(run, 22, *mesh, *COARSE, *sewing)
                 sewn = self.frame(run, 6)
                 self.assertEqual((sewn.pieces(), sewn.threads > 0), (2 - weld, not weld))
                 self.assertEqual((last.pieces(), last.threads), (2, 0))
@@ -91,9 +93,19 @@ class TearingTest(ProgramTest):
                          if 0.001 < u % 1 < 0.249 and 0.001 < v < 0.499]
                 self.assertEqual(inner, [])
 
+    def test_a_balloon_bursts_and_its_air_gets_out(self) -> None:
+        balloon = {"mesh": str(EXAMPLES / "meshes" / "ball.obj"), "transform": {"scale": 0.2},
+                   "pressure": 900, "material": {"tear_strain": 0.1}, "remesh": {"mode": "off"}}
+        scene = self.write("balloon.json", json.dumps({"gravity": [0, 0, 0], "cloths": [balloon]}))
+        self.pleat("simulate", scene, "-o", "run", "--frames", 8, "--device", "cpu")
+        rows = self.report("run")["frames"]
+        self.assertLessEqual(rows[-1]["islands"], 3)
+        self.assertGreater(rows[-1]["faces"], self.report("run")["start"]["faces"])
+        self.assertLess(rows[-1]["kinetic_energy"], rows[0]["kinetic_energy"] / 4)
+
     def test_a_run_resumes_in_the_middle_of_a_tear(self) -> None:
         whole = len(self.pull("straight", 16).faces)
-        middle = max(self.report("straight")["frames"], key=lambda row: row["steps"])["frame"]
+        middle = max((row["steps"], row["frame"]) for row in self.report("straight")["frames"])[1]
         for frames in (middle - 1, middle, 16):
             last = self.pull("resumed", frames, "--resume")
         self.assertEqual(len(last.faces), whole)
