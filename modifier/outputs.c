@@ -10,6 +10,7 @@ typedef enum Part {
     PART_SOURCES = 2,
     PART_INPUT_SHAPE = 4,
     PART_INSIDE = 8,
+    PART_EDGES = 16,
 } Part;
 
 static Part part_of_doubles(PleatDoubles array)
@@ -41,6 +42,9 @@ static Part part_of_ints(PleatInts array)
     case PLEAT_ISLANDS:
     case PLEAT_TETRAHEDRON_NODES:
         return PART_INSIDE;
+    case PLEAT_EDGE_NODES:
+    case PLEAT_CORNER_EDGES:
+        return PART_EDGES;
     default:
         return PART_NONE;
     }
@@ -54,6 +58,7 @@ void frame_arrays_free(FrameArrays *arrays)
         shape_free(&own->input_shape);
         corner_sources_free(&own->sources);
         array_free(&own->tetrahedra);
+        edge_list_free(&own->edges);
     }
     array_free(arrays);
 }
@@ -79,6 +84,8 @@ static Status make_cloth_part(const Scene *scene, const State *state, int cloth,
         return shape_from_input(&arrays->input_shape, scene, state, cloth);
     case PART_INSIDE:
         return mesh_find_islands(mesh, &arrays->shape.islands, NULL);
+    case PART_EDGES:
+        return edge_list_find(&arrays->edges, &arrays->shape.surface);
     default:
         return STATUS_OK;
     }
@@ -99,6 +106,8 @@ static Status make_solid_part(const Scene *scene, const State *state, int solid,
     case PART_INSIDE:
         TRY(shape_add_solid_islands(&arrays->shape, own));
         return shape_list_tetrahedra(&arrays->shape, own, &arrays->tetrahedra);
+    case PART_EDGES:
+        return edge_list_find(&arrays->edges, &arrays->shape.surface);
     default:
         return STATUS_OK;
     }
@@ -108,7 +117,7 @@ static Status make_part(const Scene *scene, const State *state, int object, Part
                         ObjectArrays *arrays)
 {
     int solid = object - scene->model.cloths.count;
-    if (solid >= 0 && part == PART_INSIDE) {
+    if (part == PART_EDGES || (solid >= 0 && part == PART_INSIDE)) {
         TRY(make_part(scene, state, object, PART_SHAPE, arrays));
     }
     if (!(arrays->made & part)) {
@@ -190,6 +199,10 @@ Status frame_get_ints(FrameArrays *arrays, const Scene *scene, const State *stat
         return GIVE(own->shape.islands, values, count);
     case PLEAT_TETRAHEDRON_NODES:
         return GIVE(own->tetrahedra, values, count);
+    case PLEAT_EDGE_NODES:
+        return GIVE(own->edges.edges, values, count);
+    case PLEAT_CORNER_EDGES:
+        return GIVE(own->edges.corner_edges, values, count);
     default:
         return fail_unknown_array(object, (int)array, error);
     }

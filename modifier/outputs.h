@@ -1,6 +1,7 @@
 /* The typed arrays of pleat.h, on their way out. */
 #pragma once
 
+#include "mesh/edge_list.h"
 #include "modifier/pleat.h"
 #include "scene/corner_sources.h"
 #include "scene/export/shape.h"
@@ -13,6 +14,7 @@ typedef struct ObjectArrays {
     Shape input_shape;
     CornerSources sources;
     IntArray tetrahedra;
+    EdgeList edges;
 } ObjectArrays;
 
 /* Zeroed, it has none. */

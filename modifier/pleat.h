@@ -46,14 +46,16 @@ typedef enum PleatDoubles {
 } PleatDoubles;
 
 typedef enum PleatInts {
-    PLEAT_CORNER_NODES = 0,     /* in and out: each corner's node, polygon after polygon */
-    PLEAT_CORNER_UVS = 1,       /* in and out: each corner's pair in PLEAT_UVS; empty without UVs */
-    PLEAT_POLYGON_SIZES = 2,    /* in: each polygon's number of corners; empty for all triangles */
-    PLEAT_THREAD_NODES = 3,     /* in and out: two nodes for each sewing thread */
-    PLEAT_SOURCE_CORNERS = 4,   /* out: for each corner, three corners of its input polygon */
-    PLEAT_KEPT_EDGES = 5,       /* in: two nodes for each edge that remeshing must keep */
-    PLEAT_ISLANDS = 6,          /* out: each node's piece, from 0 */
-    PLEAT_TETRAHEDRON_NODES = 7 /* in and out, of a solid: four nodes for each tetrahedron */
+    PLEAT_CORNER_NODES = 0,   /* in and out: each corner's node, polygon after polygon */
+    PLEAT_CORNER_UVS = 1,     /* in and out: each corner's pair in PLEAT_UVS; empty without UVs */
+    PLEAT_POLYGON_SIZES = 2,  /* in: each polygon's number of corners; empty for all triangles */
+    PLEAT_THREAD_NODES = 3,   /* in and out: two nodes for each sewing thread */
+    PLEAT_SOURCE_CORNERS = 4, /* out: for each corner, three corners of its input polygon */
+    PLEAT_KEPT_EDGES = 5,     /* in: two nodes for each edge that remeshing must keep */
+    PLEAT_ISLANDS = 6,        /* out: each node's piece, from 0 */
+    PLEAT_TETRAHEDRON_NODES = 7, /* in and out, of a solid: four nodes for each tetrahedron */
+    PLEAT_EDGE_NODES = 8,        /* out: two nodes for each edge, threads too */
+    PLEAT_CORNER_EDGES = 9       /* out: for each corner, the edge to its triangle's next corner */
 } PleatInts;
 
 /* Both are called on the thread that called the library, and must not use the Pleat. */

@@ -8,7 +8,7 @@
 
 enum {
     NODES = 9,
-    ARRAYS = 9, /* of each type, with one that does not exist */
+    ARRAYS = 11, /* of each type, with one that does not exist */
     SESSIONS = 40,
     CALLS = 40
 };
