@@ -18,4 +18,5 @@ foreach(program ${programs})
     add_dependencies(bench bench_${name})
 endforeach()
 
+add_dependencies(bench addon)
 add_subdirectory(peers)

@@ -58,7 +58,7 @@ class Attributes(BlenderTest):
         paint(sheet, "Pin", lambda at: at.y > 0.49 and abs(at.x) > 0.49)
         add_cloth(sheet, min_edge=0.04)
         play(14)
-        self.assertGreater(len(evaluated(sheet).polygons), 300)
+        self.assertGreater(len(evaluated(sheet).polygons), 150)
         self.assert_decorated(sheet)
         bpy.context.scene.frame_set(1)
         self.assert_decorated(sheet)

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 import bpy
@@ -13,7 +14,7 @@ from tests.blender.harness import (Array, BlenderTest, ball, collide, curtain, k
 
 def stamps(folder: Path | None = None) -> dict[str, int]:
     """Each frame's file is a new one whenever the frame is made."""
-    files = (folder or session().simulation.folder).glob("state*")
+    files = Path(folder or session().simulation.folder).glob("state*")
     return {path.name: path.stat().st_mtime_ns for path in files}
 
 
@@ -44,7 +45,7 @@ class Playing(BlenderTest):
     def test_each_kind_of_change_makes_the_cache_stale(self) -> None:
         sphere = collide(ball(0.1, location=(0, 0, -0.2)))
         sheet = curtain()
-        changes = {
+        changes: dict[str, Callable[[], object]] = {
             "setting": lambda: setattr(sheet.pleat.cloth, "fabric", "denim"),
             "gravity": lambda: setattr(bpy.context.scene, "gravity", (0, 0, -12)),
             "collider": lambda: setattr(sphere, "location", (0, 0, -0.15)),

@@ -33,6 +33,7 @@ class Stack(BlenderTest):
     def test_defaults_suit_any_size(self) -> None:
         for size in (0.05, 2, 12):
             with self.subTest(size=size):
+                play(1)
                 sheet = grid(1, size, location=(3 * size, 0, 0))
                 bpy.ops.pleat.add_cloth()
                 self.assertEqual(sheet.pleat.cloth.remesh_mode, "dynamic")

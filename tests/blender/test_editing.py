@@ -35,10 +35,13 @@ class CleanFile(BlenderTest):
 
     def test_remove_and_delete(self) -> None:
         sheet = curtain()
-        play(3)
+        bpy.context.scene.frame_end = 3
+        bpy.ops.pleat.bake()
         sheet.modifiers.clear()
         self.assertEqual((census(), len(points_at(sheet, 4))), ([1, 1, 0], 25))
-        add_cloth(sheet)
+        sheet.location.z = 1
+        self.assert_close(points_at(add_cloth(sheet), 3)[:, 2].max(), 1)
+        self.assertFalse(session().is_stale)
         bpy.ops.object.delete()
         self.assertEqual(census(), [0, 1, 0])
 

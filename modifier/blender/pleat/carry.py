@@ -17,34 +17,52 @@ def _blend(values: Array, sources: Array, weights: Array) -> Array:
     """Numbers are interpolated. Integers and truths come from the nearest source."""
     if values.dtype.kind != "f":
         return np.array(values[sources[np.arange(len(sources)), weights.argmax(axis=1)]])
-    return np.array([np.einsum("ij,ij->i", column.take(sources), weights)
-                     for column in values.T]).T
+    blended = np.empty((len(sources), values.shape[1]), values.dtype)
+    for index, column in enumerate(values.T):
+        blended[:, index] = np.einsum("ij,ij->i", column.take(sources), weights)
+    return blended
 
 
 @dataclass(frozen=True, eq=False)
 class Addresses:
-    input: Topology
-    node_count: int
-    corners: Array  # each one's node, three for each triangle
-    sources: Array  # for each corner, three corners of the input
-    weights: Array
+    """They are read when a layer first needs them, so the library must stay at its frame."""
 
-    @staticmethod
-    def read(pleat: Pleat, item: str, topology: Topology, node_count: int) -> "Addresses":
-        return Addresses(topology, node_count, pleat.get(item, Ints.CORNER_NODES),
-                         pleat.get(item, Ints.SOURCE_CORNERS, 3, np.intp),
-                         pleat.get(item, Doubles.SOURCE_WEIGHTS, 3, np.float32))
+    pleat: Pleat
+    item: str
+    input: Topology
+    output: Topology  # of triangles
+    node_count: int
+
+    @cached_property
+    def sources(self) -> Array:
+        """For each corner, three corners of the input."""
+        return self.pleat.get(self.item, Ints.SOURCE_CORNERS, 3, np.intp)
+
+    @cached_property
+    def weights(self) -> Array:
+        return self.pleat.get(self.item, Doubles.SOURCE_WEIGHTS, 3, np.float32)
 
     @cached_property
     def _node_sources(self) -> tuple[Array, Array]:
         """For each node, three vertices of the input and their weights."""
         corners = np.zeros(self.node_count, np.intp)
-        corners[self.corners] = np.arange(len(self.corners))
+        corners[self.output.corners] = np.arange(len(self.output.corners))
         return (self.input.corners[self.sources.take(corners, axis=0)],
                 self.weights.take(corners, axis=0))
 
+    def carry_grain(self, layer: Layer) -> Layer:
+        """For the UV map that the library was given, which it has carried already."""
+        uvs = self.pleat.get(self.item, Doubles.UVS, 2, np.float32)
+        if not len(uvs):
+            return self.carry(layer)
+        return replace(layer, values=uvs.take(self.pleat.get(self.item, Ints.CORNER_UVS), axis=0))
+
     def carry(self, layer: Layer) -> Layer:
         """For a layer on points, faces or corners."""
+        if layer.is_uniform:
+            count = {"POINT": self.node_count, "FACE": len(self.output.sizes),
+                     "CORNER": len(self.output.corners)}[layer.domain]
+            return replace(layer, values=layer.values[:1].repeat(count, axis=0))
         if layer.domain == "POINT":
             return replace(layer, values=_blend(layer.values, *self._node_sources))
         if layer.domain == "FACE":

@@ -1,14 +1,16 @@
 """Shows a frame of a simulation in each body's proxy."""
 
+import operator
 from dataclasses import dataclass
 
 import numpy as np
 
 from . import world
 from .layers import Layer
-from .library import Array, Doubles, Ints, PleatError
+from .library import Array, Doubles, Ints
 from .moment import Item
-from .proxy import Result, copy_appearance, write_result
+from .proxy import copy_appearance, write_result
+from .result import Result
 from .simulation import Simulation
 from .stack import Entry
 from .surface import Surface
@@ -16,14 +18,13 @@ from .surface import Surface
 
 @dataclass(frozen=True)
 class _Shown:
-    row: object  # the journal's, which is made anew with its frame
-    keeps_topology: bool
+    made_from: tuple[object, ...]  # each is a new object once it has changed
     result: Result
 
 
 def _to_local(placement: list[list[float]]) -> Array:
     """A flattened object has no inverse, but its result should stay finite."""
-    matrix = np.array(placement)
+    matrix = np.nan_to_num(placement, posinf=0, neginf=0)
     inverse = np.linalg.pinv(matrix[:, :3])
     return np.column_stack([inverse, -inverse @ matrix[:, 3]])
 
@@ -48,11 +49,12 @@ def _read_result(simulation: Simulation, frame: int, entry: Entry, path: str, su
     positions, velocities = _local_motion(simulation, frame, path, fps, keeps_topology)
     extras = [Layer("velocity", "FLOAT_VECTOR", "POINT", velocities.astype(np.float32, "C"))]
     if keeps_topology:
-        return Result(surface, positions, None, surface.topology.loose_edges, extras)
+        return Result.on_input(surface, positions, extras)
     pleat = simulation.at(frame)
     if entry.settings.use_tearing or entry.kind == "soft_body":
         extras.append(Layer("island", "INT", "POINT", pleat.get(path, Ints.ISLANDS)))
-    return Result.remeshed(pleat, path, surface, positions, extras)
+    given = simulation.journal.surface(path)
+    return Result.remeshed(pleat, path, surface, given, positions, extras)
 
 
 class Display:
@@ -71,22 +73,17 @@ class Display:
             return self.hide(entry)
         fits = live and live.shape.surface.topology.digest == journal.header.topologies[path]
         surface = live.shape.surface if live and fits else journal.surface(path)
-        row, keeps_topology = journal.rows[frame], entry.settings.keep_topology
-        before = self._shown.pop(entry.serial, None)
-        if not (before and before.row is row and before.keeps_topology == keeps_topology
-                and before.result.surface is surface):
-            try:
-                result = _read_result(simulation, frame, entry, path, surface, fps)
-            except np.linalg.LinAlgError as error:
-                raise PleatError(f"{path} has a transform that is not finite") from error
+        wanted = (journal.rows[frame], surface, entry.settings.keep_topology)
+        before = self._shown.get(entry.serial)
+        is_new = before is None or not all(map(operator.is_, wanted, before.made_from))
+        if is_new:
+            self._shown.pop(entry.serial, None)
+            result = _read_result(simulation, frame, entry, path, surface, fps)
             write_result(entry.proxy, result, before.result if before else None)
-            shown = _Shown(row, keeps_topology, result)
-        else:
-            shown = before
-        self._shown[entry.serial] = shown
+            self._shown[entry.serial] = _Shown(wanted, result)
         copy_appearance(entry.owner, entry.proxy.data)
         entry.set_has_result(True)
-        return shown is not before
+        return is_new
 
     def hide(self, entry: Entry) -> bool:
         had_result = entry.has_result

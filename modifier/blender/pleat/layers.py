@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,10 @@ class Layer:
     domain: str  # "POINT", "EDGE", "FACE" or "CORNER"
     values: Array  # a row for each element
 
+    @cached_property
+    def is_uniform(self) -> bool:
+        return bool((self.values == self.values[:1]).all())
+
 
 def read_array(collection: Any, name: str, dtype: Any, width: int = 1) -> Array:
     values: Array = np.empty(len(collection) * width, dtype)
@@ -40,6 +45,10 @@ def read_array(collection: Any, name: str, dtype: Any, width: int = 1) -> Array:
 def read_indices(collection: Any, name: str, width: int = 1) -> Array:
     """Flat. Blender copies indices in bulk only as unsigned numbers."""
     return read_array(collection, name, np.uint32, width).ravel().view(np.int32)
+
+
+def write_indices(collection: Any, name: str, indices: Array) -> None:
+    collection.foreach_set(name, indices.ravel().view(np.uint32))
 
 
 def _flagged(mesh: Mesh, domain: str) -> Any:

@@ -34,6 +34,8 @@ class Ints(Enum):
     SOURCE_CORNERS = 4
     KEPT_EDGES = 5
     ISLANDS = 6
+    EDGE_NODES = 8
+    CORNER_EDGES = 9
 
 
 Arrays = dict[Doubles | Ints, Array]

@@ -26,7 +26,7 @@ def _edge_keys(pairs: Array) -> Array:
     return np.array(pairs.min(axis=1).astype(np.int64) << 32 | pairs.max(axis=1))
 
 
-def match_edges(known: Array, wanted: Array) -> Array:
+def _match_edges(known: Array, wanted: Array) -> Array:
     """For each pair of vertices in `wanted`, the row of `known` that joins them, or -1."""
     if not len(known):
         return np.full(len(wanted), -1)
@@ -37,13 +37,13 @@ def match_edges(known: Array, wanted: Array) -> Array:
 
 
 def _link_stops(addresses: Addresses, marked: Array) -> Links:
-    edges, nodes = addresses.input.edges[marked], addresses.corners
+    edges, nodes = addresses.input.edges[marked], addresses.output.corners
     order = np.argsort(-addresses.weights, axis=1)
     shares = np.take_along_axis(addresses.weights, order, axis=1)
     vertices = addresses.input.corners[np.take_along_axis(addresses.sources, order, axis=1)]
     at_vertex = shares[:, 1] < NO_SHARE
     node_at = dict(zip(vertices[at_vertex, 0].tolist(), nodes[at_vertex].tolist()))
-    rows = match_edges(edges, vertices[:, :2])
+    rows = _match_edges(edges, vertices[:, :2])
     inner: dict[int, dict[int, float]] = defaultdict(dict)
     for corner in np.flatnonzero(~at_vertex & (shares[:, 2] < NO_SHARE) & (rows >= 0)):
         is_nearer_start = vertices[corner, 0] == edges[rows[corner], 0]
@@ -70,14 +70,11 @@ def _pieces(links: Links) -> Iterator[tuple[int, int, int]]:
                 yield start, stop, edge
 
 
-def carry_to_edges(layer: Layer, input_edges: Array, addresses: Addresses | None,
-                   edges: Array) -> Layer:
-    """Without `addresses`, the new `edges` join the input's own vertices."""
+def carry_to_edges(layer: Layer, addresses: Addresses) -> Layer:
+    edges = addresses.output.edges
     marked = np.flatnonzero(layer.values.any(axis=1))
-    pieces = np.column_stack([input_edges[marked], marked])
-    if addresses:
-        pieces = np.array(list(_pieces(_link_stops(addresses, marked))), np.int64).reshape(-1, 3)
-    rows = match_edges(pieces[:, :2], edges)
+    pieces = np.array(list(_pieces(_link_stops(addresses, marked))), np.int64).reshape(-1, 3)
+    rows = _match_edges(pieces[:, :2], edges)
     values = np.zeros((len(edges), layer.values.shape[1]), layer.values.dtype)
     values[rows >= 0] = layer.values[pieces[rows[rows >= 0], 2]]
     return replace(layer, values=values)

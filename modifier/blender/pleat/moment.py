@@ -23,6 +23,7 @@ LISTS = {"cloth": "cloths", "soft_body": "solids"}
 class Item:
     """A cloth, solid or collider."""
 
+    kind: str  # its list in a scene: "cloths", "solids" or "colliders"
     name: str
     serial: int | None  # of its entry; a collider has none
     keys: Json
@@ -48,6 +49,8 @@ class Item:
     def arrays(self) -> Arrays:
         surface = self.shape.surface
         arrays: Arrays = {**surface.arrays, Doubles.POSITIONS: self.positions, **self.weights}
+        if self.kind != "cloths":
+            arrays.pop(Ints.KEPT_EDGES, None)
         if self.has_threads:
             arrays[Ints.THREAD_NODES] = surface.topology.loose_edges
         return arrays
@@ -103,12 +106,11 @@ class Moment:
     def scene_keys(self) -> Json:
         """The scene that starts at this moment, but for its meshes."""
         scene: Json = {"version": 1, "fps": self.fps, "gravity": self.gravity}
-        for path, item in self.items.items():
-            kind = path.partition(".")[0]
+        for item in self.items.values():
             keys = item.keys | ({} if item.wind is None else {"wind": item.wind})
             if item.serial is not None:
-                keys = translate.with_sized_defaults(keys, kind == "solids", item.size())
-            scene.setdefault(kind, []).append(keys)
+                keys = translate.with_sized_defaults(keys, item.kind == "solids", item.size())
+            scene.setdefault(item.kind, []).append(keys)
         return scene
 
 
@@ -150,8 +152,9 @@ class _Reader:
             self.notices.append(Notice(f'"{owner.name}" is left out: it is disabled in viewports'))
         return is_taken
 
-    def add(self, kind: str, item: Item) -> None:
-        self.items[f"{kind}.{sum(path.startswith(kind) for path in self.items)}"] = item
+    def add(self, item: Item) -> None:
+        index = sum(each.kind == item.kind for each in self.items.values())
+        self.items[f"{item.kind}.{index}"] = item
 
     def add_body(self, entry: Entry) -> None:
         shape = self.inputs.above(entry, self.depsgraph)
@@ -164,8 +167,8 @@ class _Reader:
         else:
             keys = translate.cloth(entry.settings, unit, np.linalg.det(placement[:, :3]) < 0)
             has_threads, wind = entry.settings.use_sewing, self.wind_on(shape, placement)
-        self.add(LISTS[entry.kind], Item(entry.owner.name, entry.serial, keys, shape, placement,
-                                         weights, has_threads, wind))
+        self.add(Item(LISTS[entry.kind], entry.owner.name, entry.serial, keys, shape, placement,
+                      weights, has_threads, wind))
 
     def wind_on(self, shape: Shape, placement: Array) -> list[float]:
         if not self.winds or not len(shape.positions):
@@ -176,8 +179,8 @@ class _Reader:
     def add_collider(self, owner: Object) -> None:
         shape = self.inputs.collider(owner, self.depsgraph)
         if len(shape.surface.topology.sizes):
-            self.add("colliders", Item(owner.name, None, translate.collider(owner), shape,
-                                       world.placement(owner, self.depsgraph)))
+            self.add(Item("colliders", owner.name, None, translate.collider(owner), shape,
+                          world.placement(owner, self.depsgraph)))
 
 
 def read_moment(depsgraph: Depsgraph, inputs: Inputs, keyframes: Keyframes) -> Moment:

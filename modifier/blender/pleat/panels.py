@@ -1,4 +1,4 @@
-"""The panels, which stand below the modifier stack."""
+"""The panels, in the Modifiers tab beside the stack."""
 
 import textwrap
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from bpy.types import Context, Menu, Panel, UILayout
 from . import sessions, stack, world
 from .notices import Notice
 from .session import Session
-from .settings import OPERATIONS
+from .settings import BY_SIZE, OPERATIONS
 from .stack import Entry
 
 # For wrapping text, in pixels at an interface scale of 1.
@@ -51,14 +51,15 @@ def _draw_settings(layout: UILayout, settings: Any, *names: str) -> None:
         if name.endswith("_group"):
             layout.prop_search(settings, name, settings.id_data, "vertex_groups")
         else:
-            layout.prop(settings, name)
+            described = settings.bl_rna.properties[name]
+            is_auto = described.description.endswith(BY_SIZE) and not getattr(settings, name)
+            layout.prop(settings, name, text=described.name + (" (Auto)" if is_auto else ""))
 
 
 def _draw_remeshing(layout: UILayout, settings: Any) -> None:
-    layout.row().prop(settings, "remesh_mode", expand=True)
+    layout.row().prop(settings, "remesh_mode", text="Mode", expand=True)
     if settings.remesh_mode == "static":
-        layout.prop(settings, "min_edge", text="Edge")
-        layout.prop(settings, "max_faces")
+        _draw_settings(layout, settings, "min_edge", "max_faces")
     elif settings.remesh_mode == "dynamic":
         _draw_settings(layout, settings, "min_edge", "max_edge", "max_angle", "min_aspect",
                        "max_faces", "detail_group")

@@ -12,7 +12,8 @@ from .inputs import Inputs
 from .library import Doubles, Json, Pleat, PleatError
 from .moment import Item, group_weights
 from .notices import Notice, from_warning, in_plain_words
-from .proxy import Result, copy_appearance, write_result
+from .proxy import copy_appearance, write_result
+from .result import Result
 from .stack import Entry
 
 PATH = "cloths.0"
@@ -38,7 +39,7 @@ def _read_item(entry: Entry, depsgraph: Depsgraph, inputs: Inputs, notices: list
     keys["mode"] = settings.remesh_mode
     keys["operations"] = [{"operation": edit.operation, "nodes": list(edit.vertices)}
                           for edit in settings.edits]
-    return Item(entry.owner.name, entry.serial, keys, shape, np.diag([*scale, 1])[:3],
+    return Item("cloths", entry.owner.name, entry.serial, keys, shape, np.diag([*scale, 1])[:3],
                 group_weights(entry, shape, notices), has_threads=True)
 
 
@@ -55,7 +56,8 @@ def _remesh(item: Item, **more: object) -> tuple[Result, list[Notice]]:
         pleat.tool("remesh", object=PATH, **_arguments(item), **more)
         notices = [from_warning(each, {PATH: item.name}) for each in pleat.query("warnings")]
         positions = pleat.get(PATH, Doubles.POSITIONS, 3) / item.placement.diagonal()
-        return Result.remeshed(pleat, PATH, item.shape.surface, positions), notices
+        surface = item.shape.surface
+        return Result.remeshed(pleat, PATH, surface, surface, positions), notices
 
 
 class Remesher:

@@ -61,6 +61,13 @@ class Session:
         return [*filter(None, (self.error, self.pause)),
                 *(self._latest.notices if self._latest else ()), *warnings]
 
+    def _drop_orphaned_bake(self, scene: Scene) -> None:
+        """One whose bodies have all been removed would only hold up new ones."""
+        journal = self.simulation.journal
+        if journal.is_baked and not any(journal.path_of(each.serial)
+                                        for each in stack.entries(scene.objects)):
+            self.free()
+
     def _fail(self, error: Exception) -> None:
         names = self._latest.names if self._latest else {}
         notice = Notice(in_plain_words(str(error), names), is_error=True)
@@ -118,6 +125,7 @@ class Session:
 
     def _reach(self, scene: Scene, visit: Visit, deadline: float) -> None:
         index = frame_index(scene)
+        self._drop_orphaned_bake(scene)
         self._check(visit, index)
         if self.is_stale and self.simulation.journal.is_baked:
             return
@@ -153,6 +161,7 @@ class Session:
         self.pause = self._find_pause(scene, layer.depsgraph)
         if self.pause or scene.frame_subframe:
             return
+        self._drop_orphaned_bake(scene)
         journal, index = self.simulation.journal, scene.frame_current - scene.pleat.start_frame
         with self.timeline.visit(scene, layer) as visit:
             self._latest = now = visit.moment(index)

@@ -4,6 +4,7 @@ Blender has no interface for new modifiers. Each of ours is a Geometry Nodes mod
 of its own, which puts out the mesh of a proxy: an object that is in no collection.
 """
 
+import secrets
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from . import versions
 TITLES = {"cloth": "Pleat Cloth", "soft_body": "Pleat Soft Body", "remesh": "Adaptive Remesh"}
 NODE_TYPES = ("NodeGroupInput", "GeometryNodeObjectInfo", "NodeGroupOutput")
 NODE_SPACING = 250
+SERIAL_BITS = 31
 
 
 def _node(group: NodeTree, node_type: str) -> Any:
@@ -46,7 +48,7 @@ class Entry:
         """Names the entry in its file, whatever is renamed."""
         group = self.modifier.node_group
         origin = zlib.crc32(group.library.name.encode()) if group.library else 0
-        return int(group.pleat.serial) + (origin << 32)
+        return int(group.pleat.serial) + (origin << SERIAL_BITS)
 
     @property
     def settings(self) -> Any:
@@ -111,7 +113,8 @@ def _give_group(owner: Object, modifier: Modifier, kind: str) -> Entry:
     proxy = bpy.data.objects.new(name, bpy.data.meshes.new(name))
     proxy.pleat.is_proxy = True
     group = bpy.data.node_groups.new(name, "GeometryNodeTree")
-    group.pleat.serial = max((each.pleat.serial for each in _our_groups()), default=0) + 1
+    # A count would come back after a removal, and with it the removed entry's cache.
+    group.pleat.serial = secrets.randbits(SERIAL_BITS)
     group.pleat.kind = kind
     versions.add_geometry_sockets(group)
     for column, node_type in enumerate(NODE_TYPES):

@@ -35,6 +35,11 @@ class Topology:
     def digest(self) -> str:
         return digest(self.sizes, self.corners, self.loose_edges)
 
+    @property
+    def starts(self) -> Array:
+        """Each polygon's first corner."""
+        return np.array(self.sizes.cumsum(dtype=np.int32) - self.sizes)
+
     @cached_property
     def corner_polygons(self) -> Array:
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
@@ -54,7 +59,7 @@ class Topology:
     def area(self, positions: Array) -> float:
         points = positions - positions.mean(axis=0)
         turns = np.cross(points[self.corners], points[self.corners[self.next_corners]])
-        normals = np.add.reduceat(turns, np.cumsum(self.sizes) - self.sizes)
+        normals = np.add.reduceat(turns, self.starts)
         return float(np.linalg.norm(normals, axis=1).sum() / 2)
 
     def borders(self, layer: Layer) -> Array:
@@ -93,10 +98,13 @@ class Surface:
         has_face = np.bincount(self.topology.corner_edges, minlength=len(is_kept)) > 0
         return np.array(self.topology.edges[is_kept & has_face])
 
-    def _grain(self) -> Arrays:
-        """The first UV map says which way the warp runs."""
-        uvs = next((layer.values for layer in self.layers if layer.kind == "UV"), None)
-        if uvs is None or not np.isfinite(uvs).all():
+    @property
+    def grain(self) -> Layer | None:
+        """The first UV map, which says which way the warp runs."""
+        return next((layer for layer in self.layers if layer.kind == "UV"), None)
+
+    def _uv_arrays(self) -> Arrays:
+        if self.grain is None or not np.isfinite(uvs := self.grain.values).all():
             return {}
         pairs, indices = np.unique(uvs.view(np.complex64).ravel(), return_inverse=True)
         return {Doubles.UVS: pairs.view(np.float32).reshape(-1, 2), Ints.CORNER_UVS: indices}
@@ -104,7 +112,7 @@ class Surface:
     @cached_property
     def arrays(self) -> Arrays:
         arrays: Arrays = {Ints.POLYGON_SIZES: self.topology.sizes,
-                          Ints.CORNER_NODES: self.topology.corners, **self._grain()}
+                          Ints.CORNER_NODES: self.topology.corners, **self._uv_arrays()}
         if len(kept := self._kept_edges()):
             arrays[Ints.KEPT_EDGES] = kept
         return arrays

@@ -11,7 +11,6 @@ from .world import tidy
 
 # Defaults that follow an object's size: the square root of its area.
 THICKNESS_SHARE = 1 / 500  # 2 mm on a square metre, a fifth of the finest edge
-SOLID_EDGE_SHARE = 1 / 20  # about eight tetrahedra along a cube
 # Young's modulus over density and size, in m/s²: a cube wobbles, and sags about 3% under Earth's
 # gravity.
 SOLID_STIFFNESS = 60
@@ -70,9 +69,8 @@ def collider(owner: Object) -> Json:
 
 
 def with_sized_defaults(keys: Json, is_solid: bool, size: float) -> Json:
-    """The library sizes a cloth's edges itself."""
+    """The library sizes edges itself."""
     material = {"thickness": tidy(size * THICKNESS_SHARE)} | keys["material"]
-    if not is_solid:
-        return keys | {"material": material}
-    material = {"young": tidy(size * material["density"] * SOLID_STIFFNESS)} | material
-    return {"edge": tidy(size * SOLID_EDGE_SHARE)} | keys | {"material": material}
+    if is_solid:
+        material.setdefault("young", tidy(size * material["density"] * SOLID_STIFFNESS))
+    return keys | {"material": material}

@@ -3,10 +3,7 @@
 from typing import Any
 
 import bpy
-import numpy as np
 from bpy.types import Action, Mesh, NodeTree
-
-from .library import Array
 
 VERSION = bpy.app.version
 
@@ -17,6 +14,8 @@ if VERSION < (4, 1):
 
 # Properties of a mesh as a whole that say how it is shaded.
 SHADING = ("use_auto_smooth", "auto_smooth_angle") if VERSION < (4, 1) else ()
+
+STORES_POLYGON_SIZES = VERSION < (3, 6)
 
 
 def add_modifier_menu() -> Any:
@@ -31,18 +30,6 @@ def add_geometry_sockets(tree: NodeTree) -> None:
     else:
         for side in ("INPUT", "OUTPUT"):
             tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
-
-
-def set_polygons(mesh: Mesh, corners: Array, sizes: Array) -> None:
-    """Numbers of any other type than the property's own are converted one by one."""
-    starts = np.cumsum(sizes, dtype=np.int32) - sizes
-    if VERSION < (4, 1):
-        mesh.loops.foreach_set("vertex_index", corners.view(np.uint32))
-    else:
-        mesh.attributes[".corner_vert"].data.foreach_set("value", corners)
-    mesh.polygons.foreach_set("loop_start", starts.view(np.uint32))
-    if VERSION < (3, 6):
-        mesh.polygons.foreach_set("loop_total", sizes.view(np.uint32))
 
 
 def position_data(mesh: Mesh) -> tuple[Any, str]:

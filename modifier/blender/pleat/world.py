@@ -41,8 +41,10 @@ def placement(owner: Object, depsgraph: Depsgraph) -> Array:
 
 def transform(matrix: Array, points: Array) -> Array:
     """Not a matrix product, which numpy would hand to a library with threads of its own."""
-    return np.array([points[:, 0] * x + points[:, 1] * y + points[:, 2] * z + shift
-                     for x, y, z, shift in matrix.tolist()]).T
+    moved = np.empty_like(points)
+    for axis, (x, y, z, shift) in enumerate(matrix.tolist()):
+        moved[:, axis] = points[:, 0] * x + points[:, 1] * y + points[:, 2] * z + shift
+    return moved
 
 
 def is_wind(owner: Object) -> bool:

@@ -1,0 +1,46 @@
+"""The add-on against the command line on the sphere drape, and against Blender at 50,000 faces."""
+
+import json
+import shutil
+import subprocess
+from collections.abc import Iterator
+from functools import partial
+
+from bench.ratios import Ratio
+from bench.runs import (BUILD, PLEAT, ROOT, Figures, Settings, Unavailable, alternate, run_timed,
+                        words)
+from bench.scenes import THREADS
+
+FRAMES = 48
+PLAY_ALLOWANCE = 1.15
+SHOW_ALLOWANCE = 2
+
+
+def run_addon(task: str, settings: Settings) -> Figures:
+    command = words("blender", "-b", "--factory-startup", "-t", THREADS, "--python-exit-code", 1)
+    command += words("-P", ROOT / "bench/blender_addon.py", "--", task, BUILD / "pleat-blender.zip")
+    command += words(settings.folder, settings.frames or FRAMES)
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    figures: Figures = json.loads((settings.folder / "timing.json").read_text())
+    return figures
+
+
+def run_exported(settings: Settings) -> Figures:
+    """The scene that the add-on has just played, which gives the same frames."""
+    output = settings.folder / "pleat"
+    shutil.rmtree(output, ignore_errors=True)
+    return run_timed(words(PLEAT, "simulate", settings.folder / "scene.json", "-o", output,
+                           "--quiet", "--device", "cpu", "--threads", THREADS))
+
+
+def measure(settings: Settings) -> Iterator[Ratio]:
+    if not shutil.which("blender"):
+        raise Unavailable("blender is not installed")
+    runs = alternate({"play": partial(run_addon, "play", settings),
+                      "command": partial(run_exported, settings),
+                      "scrub": partial(run_addon, "scrub", settings)}, settings.rounds or 3)
+    yield Ratio("play over the command line", runs["play"]["seconds"], runs["command"]["seconds"],
+                "s", at_most=None if settings.frames else PLAY_ALLOWANCE)
+    scrub = runs["scrub"]
+    yield Ratio("a cached frame over building its mesh", scrub["show"], scrub["build"], "ms",
+                at_most=SHOW_ALLOWANCE, notes=(f"{scrub['faces'][0]:.0f} faces",))

@@ -1,0 +1,69 @@
+"""A mesh that is ready to be shown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .carry import Addresses
+from .layers import Layer
+from .library import Array, Ints, Pleat
+from .lines import carry_to_edges
+from .surface import Surface, Topology
+
+
+def _layers_to_show(surface: Surface, extras: Sequence[Layer]) -> list[Layer]:
+    replaced = {extra.name for extra in extras}
+    return [layer for layer in surface.layers
+            if (layer.name not in replaced or layer.kind == "GROUP")
+            and (layer.domain != "EDGE" or layer.values.any())]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    topology: Topology
+    layers: list[Layer]  # the input's
+    positions: Array  # in the owner's coordinates
+    extras: Sequence[Layer]  # on points; they replace any of the input's layers of their name
+    has_threads: bool
+
+    @staticmethod
+    def on_input(surface: Surface, positions: Array, extras: Sequence[Layer]) -> "Result":
+        return Result(surface.topology, _layers_to_show(surface, extras), positions, extras,
+                      len(surface.topology.loose_edges) > 0)
+
+    @staticmethod
+    def remeshed(pleat: Pleat, item: str, surface: Surface, given: Surface, positions: Array,
+                 extras: Sequence[Layer] = ()) -> "Result":
+        """`surface` may have been painted since the library was `given` its own."""
+        corners = pleat.get(item, Ints.CORNER_NODES)
+        topology = Topology(np.full(len(corners) // 3, 3, np.int32), corners,
+                            pleat.get(item, Ints.CORNER_EDGES), pleat.get(item, Ints.EDGE_NODES, 2))
+        # A solid's inner nodes come after those of its surface.
+        count = int(topology.edges.max(initial=-1)) + 1
+        addresses = Addresses(pleat, item, surface.topology, topology, count)
+
+        def carry(layer: Layer) -> Layer:
+            if layer is surface.grain and surface.digest == given.digest:
+                return addresses.carry_grain(layer)
+            if layer.domain == "EDGE":
+                return carry_to_edges(layer, addresses)
+            return addresses.carry(layer)
+
+        layers = [carry(layer) for layer in _layers_to_show(surface, extras)]
+        extras = [replace(extra, values=extra.values[:count]) for extra in extras]
+        return Result(topology, layers, positions[:count], extras,
+                      len(surface.topology.loose_edges) > 0)
+
+    def _outline(self) -> list[object]:
+        layers = (*self.layers, *self.extras)
+        return [len(self.positions), *((each.name, each.kind, each.domain) for each in layers)]
+
+    def _arrays(self) -> list[Array]:
+        shape = self.topology
+        return [shape.sizes, shape.edges, shape.corners, *(layer.values for layer in self.layers)]
+
+    def has_mesh_of(self, other: "Result") -> bool:
+        """Whether only positions and the values of extras differ."""
+        return (self._outline() == other._outline()
+                and all(map(np.array_equal, self._arrays(), other._arrays())))
