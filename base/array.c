@@ -83,15 +83,6 @@ Status array_append_raw(void *array, const void *source, int64_t added, size_t i
     return STATUS_OK;
 }
 
-bool arrays_equal_raw(const void *array, const void *other, size_t item_bytes)
-{
-    AnyArray first = header_of(array);
-    AnyArray second = header_of(other);
-    return first.count == second.count &&
-           (first.count == 0 ||
-            memcmp(first.items, second.items, (size_t)first.count * item_bytes) == 0);
-}
-
 void array_free_raw(void *array)
 {
     free(header_of(array).items);

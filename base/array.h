@@ -54,10 +54,6 @@ typedef ARRAY(Vec3) Vec3Array;
 #define array_copy(array, other)                                                                   \
     ((array)->count = 0, array_append(array, (other)->items, (other)->count))
 
-/* Whether two arrays of one type hold the same bytes. */
-#define arrays_equal(array, other)                                                                 \
-    arrays_equal_raw((array), (other), sizeof *(1 ? (array)->items : (other)->items))
-
 #define array_free(array) array_free_raw(array)
 
 Status array_reserve_raw(void *array, int64_t wanted, size_t item_bytes);
@@ -65,5 +61,4 @@ Status array_resize_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_resize_zeroed_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_grow_zeroed_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_append_raw(void *array, const void *source, int64_t added, size_t item_bytes);
-bool arrays_equal_raw(const void *array, const void *other, size_t item_bytes);
 void array_free_raw(void *array);

@@ -1,18 +1,15 @@
 #include "scene/mending.h"
 
-#include <xxhash.h>
-
-#define HASH_ARRAY(array, seed)                                                                    \
-    XXH3_64bits_withSeed((array).items, (array).count * sizeof *(array).items, seed)
+#include "mesh/checksum.h"
 
 uint64_t mending_checksum(const Surface *input, double length)
 {
     uint64_t checksum = XXH3_64bits(&length, sizeof length);
-    checksum = HASH_ARRAY(input->positions, checksum);
-    checksum = HASH_ARRAY(input->faces, checksum);
-    checksum = HASH_ARRAY(input->uvs, checksum);
-    checksum = HASH_ARRAY(input->face_uvs, checksum);
-    return HASH_ARRAY(input->threads, checksum);
+    checksum = array_checksum(&input->positions, checksum);
+    checksum = array_checksum(&input->faces, checksum);
+    checksum = array_checksum(&input->uvs, checksum);
+    checksum = array_checksum(&input->face_uvs, checksum);
+    return array_checksum(&input->threads, checksum);
 }
 
 static bool is_map(const IntArray *map, int count, int least, int end)

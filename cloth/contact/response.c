@@ -44,7 +44,7 @@ void response_free(Response *response)
 {
     array_free(&response->touches);
     array_free(&response->pairs);
-    array_free(&response->old_pairs);
+    array_free(&response->old_grips);
     array_free(&response->friction_shares);
     array_free(&response->bouncing);
 }
@@ -60,6 +60,7 @@ Status response_set_state(Response *response, const State *state)
 void response_forget(Response *response)
 {
     response->pairs.count = 0;
+    response->old_grips.count = 0;
     response->pushing = 0;
 }
 
@@ -138,13 +139,13 @@ static void set_pair(const Response *response, const Move *move, const Touch *to
     pair->force = pair_force(&law, &grip, touch->normal, touch->distance, slide);
 }
 
-static int first_pair_from(const PairArray *pairs, uint64_t key)
+static int first_grip_from(const KeyedGripArray *grips, uint64_t key)
 {
     int low = 0;
-    int high = pairs->count;
+    int high = grips->count;
     while (low < high) {
         int middle = low + (high - low) / 2;
-        if (pairs->items[middle].touch.key < key) {
+        if (grips->items[middle].key < key) {
             low = middle + 1;
         } else {
             high = middle;
@@ -153,19 +154,19 @@ static int first_pair_from(const PairArray *pairs, uint64_t key)
     return low;
 }
 
-/* Touches and old pairs are both sorted by key. */
+/* Touches and old grips are both sorted by key. */
 static void set_pairs(void *context, int first, int end)
 {
     const PairPass *pass = context;
     const Response *response = pass->response;
-    const PairArray *old = &response->old_pairs;
-    int next = first_pair_from(old, response->touches.items[first].key);
+    const KeyedGripArray *old = &response->old_grips;
+    int next = first_grip_from(old, response->touches.items[first].key);
     for (int index = first; index < end; index++) {
         const Touch *touch = &response->touches.items[index];
-        while (next < old->count && old->items[next].touch.key < touch->key) {
+        while (next < old->count && old->items[next].key < touch->key) {
             next++;
         }
-        bool known = next < old->count && old->items[next].touch.key == touch->key;
+        bool known = next < old->count && old->items[next].key == touch->key;
         set_pair(response, pass->move, touch, known ? &old->items[next].grip : NULL,
                  &response->pairs.items[index]);
     }
@@ -179,11 +180,9 @@ void response_run(const Response *response, PoolTask *task, void *context)
 
 static Status match_pairs(Response *response, const Move *move)
 {
-    PairArray old_pairs = response->pairs;
-    response->pairs = response->old_pairs;
-    response->old_pairs = old_pairs;
-    response_forget(response);
+    response->pushing = 0;
     TRY(array_resize(&response->pairs, response->touches.count));
+    TRY(array_reserve(&response->old_grips, response->pairs.count)); /* for response_follow */
     response_run(response, set_pairs, &(PairPass){.response = response, .move = move});
     return STATUS_OK;
 }
@@ -232,10 +231,12 @@ static void follow_pairs(void *context, int first, int end)
         pair->grip =
             grip_after(&pair->grip, &pair->force, pair->touch.normal,
                        relative_move(&pair->touch, pass->move, pass->direction), pass->reach);
+        pass->response->old_grips.items[index] = (KeyedGrip){pair->touch.key, pair->grip};
     }
 }
 
 void response_follow(Response *response, const Move *move, const Vec3 *direction, double reach)
 {
+    response->old_grips.count = response->pairs.count;
     response_run(response, follow_pairs, &(PairPass){response, move, direction, reach});
 }

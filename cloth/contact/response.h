@@ -13,6 +13,13 @@ typedef struct Pair {
 
 typedef ARRAY(Pair) PairArray;
 
+typedef struct KeyedGrip {
+    uint64_t key;
+    Grip grip;
+} KeyedGrip;
+
+typedef ARRAY(KeyedGrip) KeyedGripArray;
+
 /* One that does not has no grip and no force. */
 static inline bool pair_pushes(const Pair *pair)
 {
@@ -25,11 +32,11 @@ typedef struct Response {
     const Packed *packed;
     Sweeper *sweeper;
 
-    TouchArray touches; /* of the last sweep */
-    int blocked;        /* how many of those would pass through */
-    PairArray pairs;    /* one for each touch that was last linearised */
-    int pushing;        /* how many of those push */
-    PairArray old_pairs;
+    TouchArray touches;          /* of the last sweep */
+    int blocked;                 /* how many of those would pass through */
+    PairArray pairs;             /* one for each touch that was last linearised */
+    int pushing;                 /* how many of those push */
+    KeyedGripArray old_grips;    /* as response_follow last left them */
     DoubleArray friction_shares; /* by cloth: how much of its friction it has now */
     ByteArray bouncing;          /* scratch, by pair */
     double seconds;              /* spent here, for the report */

@@ -37,10 +37,11 @@ void sweeper_free(Sweeper *sweeper)
 Status sweeper_set_state(Sweeper *sweeper, const State *state)
 {
     sweeper->exemptions.pairs.count = 0;
-    bool known = sweeper->is_set;
+    bool was_set = sweeper->is_set;
+    uint64_t former = sweeper->checksum;
     sweeper->is_set = false;
-    TRY(surfaces_read_state(&sweeper->surfaces, state, &known));
-    if (!known) {
+    TRY(surfaces_read_state(&sweeper->surfaces, state, &sweeper->checksum));
+    if (!was_set || sweeper->checksum != former) {
         TRY(surfaces_cut(&sweeper->surfaces));
         TRY(pair_search_reset(&sweeper->search));
     }

@@ -7,6 +7,7 @@ struct Sweeper {
     Surfaces surfaces;
     PairSearch search;
     Exemptions exemptions;
-    bool is_set;      /* the patches and the search are those of the surfaces */
-    Vec3Array points; /* scratch */
+    bool is_set;       /* the patches and the search are those of the surfaces */
+    uint64_t checksum; /* of those */
+    Vec3Array points;  /* scratch */
 };

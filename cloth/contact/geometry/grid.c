@@ -1,5 +1,7 @@
 #include "cloth/contact/geometry/grid.h"
 
+#include <limits.h>
+
 #include "cloth/contact/geometry/box_block.h"
 
 enum {
@@ -21,6 +23,11 @@ typedef struct GridBlock {
     uint8_t first_along[3]; /* a bit for each box whose cells start here along that axis */
     int earlier;            /* the block before, which is full */
 } GridBlock;
+
+typedef struct Query {
+    FloatBox box;
+    int least;
+} Query;
 
 typedef struct CellRange {
     int first[3];
@@ -185,8 +192,8 @@ Status grid_mark(Grid *grid, Bounds bounds, int item)
 }
 
 /* Of the cells that two boxes share, only the first reports them: the one in which, along each
- * axis, one or the other starts. `first` has the axes along which `box` does. */
-static inline Status find_in_list(const Grid *grid, GridList list, const FloatBox *box, int first,
+ * axis, one or the other starts. `first` has the axes along which the query does. */
+static inline Status find_in_list(const Grid *grid, GridList list, const Query *query, int first,
                                   IntArray *items)
 {
     if (items->capacity - items->count < list.count) {
@@ -197,13 +204,16 @@ static inline Status find_in_list(const Grid *grid, GridList list, const FloatBo
     int index = list.last_block;
     for (int left = list.count; left > 0; left -= BLOCK_BOXES) {
         const GridBlock *block = &grid->blocks.items[index];
-        uint32_t found = box_block_overlaps(&block->boxes, box) & used;
+        uint32_t found = box_block_overlaps(&block->boxes, &query->box) & used;
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
             found &= block->first_along[axis] | -(uint32_t)(first >> axis & 1);
         }
         for (; found; found &= found - 1) {
             *next++ = block->items[__builtin_ctz(found)];
+        }
+        if (block->items[0] <= query->least) {
+            break;
         }
         used = (1U << BLOCK_BOXES) - 1;
         index = block->earlier;
@@ -212,34 +222,39 @@ static inline Status find_in_list(const Grid *grid, GridList list, const FloatBo
     return STATUS_OK;
 }
 
-static Status find_in_level(const Grid *grid, int level, const FloatBox *box, IntArray *items)
+static Status find_in_level(const Grid *grid, int level, const Query *query, IntArray *items)
 {
-    CellRange range = cell_range(box, level);
+    CellRange range = cell_range(&query->box, level);
     double cells = 1;
     for (int axis = 0; axis < 3; axis++) {
         cells *= range.last[axis] - range.first[axis] + 1;
     }
     if (cells * BOXES_PER_VISIT > grid->levels[level].list.count) {
-        return find_in_list(grid, grid->levels[level].list, box, ALL_AXES, items);
+        return find_in_list(grid, grid->levels[level].list, query, ALL_AXES, items);
     }
     int at[3] = {range.first[0], range.first[1], range.first[2]};
     do {
         const GridCell *cell = find_cell(grid, cell_key(level, at));
         if (cell->pass == grid->pass) {
-            TRY(find_in_list(grid, cell->list, box, first_along(&range, at), items));
+            TRY(find_in_list(grid, cell->list, query, first_along(&range, at), items));
         }
     } while (next_cell(&range, at));
     return STATUS_OK;
 }
 
-Status grid_find(const Grid *grid, Bounds bounds, IntArray *items)
+Status grid_find_from(const Grid *grid, Bounds bounds, int least, IntArray *items)
 {
-    FloatBox box = float_box_around(bounds, grid->origin);
+    Query query = {float_box_around(bounds, grid->origin), least};
     for (uint32_t levels = grid->used_levels; levels; levels &= levels - 1) {
         int level = __builtin_ctz(levels);
-        if (float_boxes_overlap(&grid->levels[level].box, &box)) {
-            TRY(find_in_level(grid, level, &box, items));
+        if (float_boxes_overlap(&grid->levels[level].box, &query.box)) {
+            TRY(find_in_level(grid, level, &query, items));
         }
     }
     return STATUS_OK;
+}
+
+Status grid_find(const Grid *grid, Bounds bounds, IntArray *items)
+{
+    return grid_find_from(grid, bounds, INT_MIN, items);
 }

@@ -46,3 +46,6 @@ Status grid_mark(Grid *grid, Bounds bounds, int item);
 /* Appends the item of each box that overlaps `bounds`, once, and perhaps of some that miss it by
  * a float's rounding. Threads may do this at once. */
 Status grid_find(const Grid *grid, Bounds bounds, IntArray *items);
+
+/* The same where items were marked in rising order, but it saves time on those under `least`. */
+Status grid_find_from(const Grid *grid, Bounds bounds, int least, IntArray *items);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cloth/contact/geometry/solid_surface.h"
+#include "mesh/checksum.h"
 
 enum {
     PLANE_POINTS = 3
@@ -225,9 +226,6 @@ void surfaces_free(Surfaces *surfaces)
     array_free(&surfaces->objects);
     array_free(&surfaces->patches);
     array_free(&surfaces->numbers);
-    array_free(&surfaces->former.shape);
-    array_free(&surfaces->former.faces);
-    array_free(&surfaces->former.areas);
     grid_free(&surfaces->still_grid);
 }
 
@@ -321,21 +319,16 @@ static Status read_object(Surfaces *surfaces, int index, const State *state)
                : solid_object_read(&surfaces->objects.items[index], &state->solids.items[solid]);
 }
 
-Status surfaces_read_state(Surfaces *surfaces, const State *state, bool *same)
+Status surfaces_read_state(Surfaces *surfaces, const State *state, uint64_t *checksum)
 {
+    *checksum = 0;
     for (int index = 0; index < surfaces->soft_count; index++) {
-        const Object *object = &surfaces->objects.items[index];
-        const Tessellation *now = &object->tessellation;
-        FormerObject *former = &surfaces->former;
-        TRY(array_copy(&former->shape, &object->shape));
-        TRY(array_copy(&former->faces, &now->faces));
-        TRY(array_copy(&former->areas, &now->areas));
-        int seam_edges = object->seams.edges.count;
         TRY(read_object(surfaces, index, state));
-        *same = *same && seam_edges == object->seams.edges.count &&
-                arrays_equal(&former->faces, &now->faces) &&
-                arrays_equal(&former->areas, &now->areas) &&
-                arrays_equal(&former->shape, &object->shape);
+        const Object *object = &surfaces->objects.items[index];
+        *checksum = array_checksum(&object->shape, *checksum);
+        *checksum = array_checksum(&object->tessellation.faces, *checksum);
+        *checksum = array_checksum(&object->tessellation.areas, *checksum);
+        *checksum = array_checksum(&object->seams.edges, *checksum);
     }
     number_points(surfaces);
     return STATUS_OK;

@@ -31,13 +31,6 @@ typedef struct Object {
     ClosedSeams seams; /* of a cloth */
 } Object;
 
-/* What a soft object's patches and gaps were made from. */
-typedef struct FormerObject {
-    Vec3Array shape;
-    TriangleArray faces;
-    FloatArray areas;
-} FormerObject;
-
 typedef struct Surfaces {
     const Model *model;
     int cloth_count;
@@ -49,7 +42,6 @@ typedef struct Surfaces {
     double thickest;      /* m: no gap is wider */
     double thickest_soft; /* m: nor is any between soft surfaces wider than this */
     Grid still_grid;      /* of the patches of mesh colliders that never move */
-    FormerObject former;  /* scratch */
     IntArray numbers;     /* scratch: each Node slot's point */
 } Surfaces;
 
@@ -57,9 +49,9 @@ typedef struct Surfaces {
 Status surfaces_init(Surfaces *surfaces, const Model *model);
 void surfaces_free(Surfaces *surfaces);
 
-/* Takes the soft objects' faces and rest shapes, and clears `same` if they are not as before. They
- * must then be cut into patches again. */
-Status surfaces_read_state(Surfaces *surfaces, const State *state, bool *same);
+/* Takes the soft objects' faces and rest shapes, and gives a checksum of them. If that is not as
+ * before, they must then be cut into patches again. */
+Status surfaces_read_state(Surfaces *surfaces, const State *state, uint64_t *checksum);
 Status surfaces_cut(Surfaces *surfaces);
 
 static inline bool surfaces_is_soft(const Surfaces *surfaces, int object)

@@ -123,10 +123,22 @@ static inline void read_measures(const PairQueue *queue, int slot, Touch *touch)
     touch->distance = queue->distances[slot];
 }
 
+static inline float clear_until_of(const Candidate *candidate)
+{
+    uint32_t bits = (uint32_t)candidate->clear_until << 16;
+    float value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* Dropping a float's lower half rounds towards zero, and a drift is never less than that. */
 static inline void note_clearance(Link *link, Candidate *candidate, double clearance)
 {
-    candidate->clear_until = (float)(CLEARANCE_SHARE * (link->drift + clearance));
-    link->clear_until = (float)smaller(candidate->clear_until, link->clear_until);
+    float value = (float)(CLEARANCE_SHARE * (link->drift + clearance));
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    candidate->clear_until = (uint16_t)(bits >> 16);
+    link->clear_until = value < link->clear_until ? value : link->clear_until;
 }
 
 /* Fills in `touch` whether or not the pair is one, since a branch on that would be taken at random,
@@ -140,9 +152,9 @@ static inline bool judge(const Narrower *narrower, const Waiting *waiting, Touch
     const PairQueue *queue = &narrower->queues[waiting->queue];
     double least = queue->least[waiting->slot];
     if (meeting->own->object == meeting->other->object && candidate->widest_gap == 0) {
-        candidate->widest_gap =
-            widest_gap(&move->surfaces->objects.items[meeting->own->object], kind,
-                       queue->points[waiting->slot], move->widest_reach * meeting->thickness);
+        candidate->widest_gap = (float)widest_gap(
+            &move->surfaces->objects.items[meeting->own->object], kind,
+            queue->points[waiting->slot], move->widest_reach * meeting->thickness);
     }
     double widest = candidate->widest_gap > 0 ? candidate->widest_gap : INFINITY;
     note_clearance(meeting->link, candidate,
@@ -243,10 +255,11 @@ Status narrow_add_link(Narrower *narrower, int patch, Link *link, Candidate *can
     int count = 0;
     float soonest = INFINITY;
     for (int index = 0; index < link->candidate_count; index++) {
-        bool is_due = link->drift >= candidates[index].clear_until;
+        float clear_until = clear_until_of(&candidates[index]);
+        bool is_due = link->drift >= clear_until;
         due[count] = &candidates[index];
         count += is_due;
-        float clear_until = candidates[index].clear_until + (float)is_due * UNKNOWN;
+        clear_until += (float)is_due * UNKNOWN;
         soonest = clear_until < soonest ? clear_until : soonest;
     }
     link->clear_until = soonest;

@@ -16,10 +16,12 @@ typedef struct SweptPoints {
 /* Keeps a cached clearance on the safe side of its rounding to a float. */
 #define CLEARANCE_SHARE 0.999
 
+/* A fine mesh has ten for each face, so they are kept small. */
 typedef struct Candidate {
     PairCode code;
-    float clear_until; /* m: it is no touch while its link has drifted less than this */
-    double widest_gap; /* m: what its rest distance allows, perhaps infinite; 0 until needed */
+    /* m, as the upper half of a float: it is no touch while its link has drifted less than this. */
+    uint16_t clear_until;
+    float widest_gap; /* m: what its rest distance allows, perhaps infinite; 0 until needed */
 } Candidate;
 
 /* What is known of two patches that are near each other. The first, which holds it, is soft. */

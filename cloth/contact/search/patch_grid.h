@@ -12,6 +12,7 @@ typedef struct PatchGrid {
     IntArray patches; /* by box */
     BoundsArray boxes;
     BoundsArray queries; /* by row */
+    Wanted wanted;
     Overlaps overlaps;
 } PatchGrid;
 

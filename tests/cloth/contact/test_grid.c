@@ -29,14 +29,17 @@ static void check_pass(Grid *grid, Random *random, Vec3 centre, double spread)
         Bounds bounds =
             query % 4 ? random_box(random, centre, spread) : bounds_at(boxes[query].high);
         found.count = 0;
-        assert_ok(grid_find(grid, bounds, &found));
+        int least = query % 3 ? 0 : query;
+        assert_ok(least ? grid_find_from(grid, bounds, least, &found)
+                        : grid_find(grid, bounds, &found));
         int times[BOXES] = {0};
         for (int entry = 0; entry < found.count; entry++) {
             times[found.items[entry]]++;
         }
         for (int box = 0; box < BOXES; box++) {
             double separation = bounds_separation(bounds, boxes[box]);
-            assert_in_range(times[box], separation <= 0, separation < 1e-6 * (spread + 10));
+            assert_in_range(times[box], separation <= 0 && box >= least,
+                            separation < 1e-6 * (spread + 10));
         }
     }
     array_free(&found);
