@@ -21,7 +21,9 @@ static const double NOTICED_LOSS = 0.005;
 static const double LARGEST_LOSS = 0.5;
 
 enum {
-    TETRAHEDRA_PER_POINT = 6
+    TETRAHEDRA_PER_POINT = 6,
+    TETRAHEDRA_PER_CELL = 12,
+    OVERLAP_ALLOWANCE = 2 /* for an estimate from the volume, where pieces cross */
 };
 
 typedef struct Filling {
@@ -95,11 +97,13 @@ static Status lay_lattice(Filling *work)
     if (work->edge > vec3_distance(bounds.low, bounds.high)) {
         return refuse_edge(work, false);
     }
-    if (!(work->edge > FINEST_EDGE * bounds_size(bounds_with(bounds, vec3(0, 0, 0))))) {
+    double spacing = SPACING_IN_EDGES * work->edge;
+    double estimate = TETRAHEDRA_PER_CELL * shell_volume(&work->shell) / pow(spacing, 3);
+    if (estimate > OVERLAP_ALLOWANCE * TETRAHEDRON_LIMIT ||
+        !(work->edge > FINEST_EDGE * bounds_size(bounds_with(bounds, vec3(0, 0, 0))))) {
         return refuse_edge(work, true);
     }
-    Status status =
-        lattice_fit(&work->lattice, &work->shell.pieces.surface, SPACING_IN_EDGES * work->edge);
+    Status status = lattice_fit(&work->lattice, &work->shell.pieces.surface, spacing);
     TRY(status == STATUS_BAD_INPUT ? refuse_edge(work, true) : status);
     TRY(sides_find(&work->lattice, &work->shell, work->cancel, &work->sides, work->error));
     int inside = 0;

@@ -205,6 +205,17 @@ Status shell_build(Shell *shell)
     return status;
 }
 
+double shell_volume(const Shell *shell)
+{
+    const Surface *surface = &shell->pieces.surface;
+    double volume = 0;
+    for (int face = 0; face < surface->faces.count; face++) {
+        Vec3 arm = vec3_sub(face_centre(surface, face), shell->dipoles.items[0].centre);
+        volume += vec3_dot(surface_face_cross(surface, face), arm) / 6;
+    }
+    return volume;
+}
+
 bool shell_encloses_something(const Shell *shell)
 {
     double leak = 0;

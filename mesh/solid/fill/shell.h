@@ -51,6 +51,9 @@ static inline bool shell_holds(const Shell *shell, Vec3 point)
  * hundredth of `size` count as closed. */
 bool shell_is_exposed(const Shell *shell, Vec3 point, double size);
 
+/* Counts twice what two pieces hold. */
+double shell_volume(const Shell *shell);
+
 /* False for a sheet, or a bowl with a wide mouth. */
 bool shell_encloses_something(const Shell *shell);
 
