@@ -10,6 +10,7 @@ from collections.abc import Callable
 from tests.cli.harness import EXAMPLES, PROGRAM, SQUARE, ProgramTest, read_obj
 
 SAVERS: dict[str, Callable[[str], bytes]] = {
+    "clean": lambda text: text.encode(),
     "mark": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16, big end, no mark": lambda text: text.encode("utf-16-be"),
@@ -48,7 +49,7 @@ class FileTest(ProgramTest):
         texts = {"a.json": SCENE, "a.obj": SQUARE.read_text(),
                  "b.JSON": (EXAMPLES / "patterns/dress.json").read_text()}
         results = {}
-        for way, save in {"clean": str.encode, **SAVERS}.items():
+        for way, save in SAVERS.items():
             for name, text in texts.items():
                 (self.folder / name).write_bytes(save(text))
             results[way] = (self.last_frame("a.json"), self.pleat("info", "b.JSON").stdout)
@@ -122,6 +123,6 @@ class FileTest(ProgramTest):
         self.assertEqual(json.loads(piped)["faces"], 32)
 
     def test_a_full_disk_is_named(self) -> None:
-        for words in (("remesh", SQUARE, "--edge", 1), ("view", SQUARE)):
+        for words in (("remesh", str(SQUARE), "--edge", "1"), ("view", str(SQUARE))):
             self.assertIn("the disk is full",
                           self.pleat(*words, "-o", "/dev/full", status=1).stderr)

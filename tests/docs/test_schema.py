@@ -60,9 +60,9 @@ class SchemaTest(ProgramTest):
             with self.subTest(example.name):
                 validator.validate(json.loads(example.read_text()))
         validator.validate(SCENE)
-        for mistake in ({"frmes": 1}, {"fps": "24"}, {"cloths": [{}]}, {"gravity": [0, 1]},
-                        {"cloths": [{"mesh": "a.obj", "material": "sillk"}]}):
-            self.assertFalse(validator.is_valid(SCENE | mistake), mistake)
+        for key, mistake in (("frmes", 1), ("fps", "24"), ("cloths", [{}]), ("gravity", [0, 1]),
+                             ("cloths", [{"mesh": "a.obj", "material": "sillk"}])):
+            self.assertFalse(validator.is_valid(SCENE | {key: mistake}), key)
 
     def test_its_objects_have_the_keys_that_the_reader_knows(self) -> None:
         source = "".join(path.read_text() for path in (PROJECT / "scene").rglob("*.c"))

@@ -26,9 +26,9 @@ UNDERLYING(void, free, void *)
 #define PLAIN __attribute__((no_sanitize("address", "undefined")))
 #define EXPORTED __attribute__((visibility("default"))) PLAIN
 
-static atomic_long allocations;
+static _Thread_local long allocations;
+static _Thread_local long failing_allocation = -1;
 static atomic_long unfreed;
-static atomic_long failing_allocation = -1;
 
 void heap_watch(long failing)
 {
@@ -81,11 +81,12 @@ EXPORTED void free(void *memory)
 }
 
 /* Nothing fails while GEOS is in use: it leaks, or throws through its C interface. */
-static atomic_long spared_allocation;
+static _Thread_local long spared_allocation;
 
 EXPORTED void *GEOS_init_r(void)
 {
-    spared_allocation = atomic_exchange(&failing_allocation, -1);
+    spared_allocation = failing_allocation;
+    failing_allocation = -1;
     return ((void *(*)(void))dlsym(RTLD_NEXT, "GEOS_init_r"))();
 }
 

@@ -6,6 +6,7 @@ typedef struct HeapTally {
     long unfreed;
 } HeapTally;
 
-/* Between these, allocation number `failing` fails, counted from 0; with -1, none does. */
+/* Between these, this thread's allocation number `failing` fails, counted from 0; with -1, none
+ * does. Other threads are spared, since a sanitizer allocates as one starts. */
 void heap_watch(long failing);
 HeapTally heap_stop(void);
