@@ -41,10 +41,12 @@ def view_layer(scene: Scene) -> ViewLayer:
 
 
 def _session(scene: Scene) -> Session | None:
-    if _is_main_thread() and stack.is_in_use():
+    if not stack.is_in_use():
+        return None
+    if _is_main_thread():
         stack.remove_leftovers()
-        stack.separate_copies(dict.fromkeys([*scene.objects, *bpy.data.objects]))
-    if not stack.is_in_use() or not stack.entries(scene.objects):
+        stack.separate_copies(scene)
+    if not stack.in_scene(scene):
         return None
     # A render from a window writes the proxies on its own thread, while nothing may draw them.
     if not scene.render.use_lock_interface:
@@ -166,6 +168,13 @@ def after_reload(*_: object) -> None:
 
 
 @persistent
+def before_render(scene: Scene, *_: object) -> None:
+    """A script may have edited the scene without updating the viewport."""
+    if session := sessions.find(scene):
+        session.timeline.forget()
+
+
+@persistent
 def before_save(*_: object) -> None:
     stack.remove_leftovers()
     sessions.open_all()
@@ -188,6 +197,7 @@ HANDLERS = {
     "depsgraph_update_post": on_edit,
     "undo_post": after_reload,
     "redo_post": after_reload,
+    "render_init": before_render,
     "save_pre": before_save,
     "save_post": after_save,
     "load_pre": before_load,

@@ -114,16 +114,19 @@ class Moment:
         return scene
 
 
+def _simulating_entry(owner: Object) -> Entry | None:
+    entry = stack.body(owner)
+    return entry if entry and (entry.is_on(False) or entry.is_on(True)) else None
+
+
 def bodies(scene: Scene) -> list[Entry]:
-    found = (stack.body(owner) for owner in scene.objects)
-    return [entry for entry in found if entry and (entry.is_on(False) or entry.is_on(True))]
+    return list(filter(None, map(_simulating_entry, stack.modified_objects(scene))))
 
 
 def colliders(scene: Scene) -> list[Object]:
-    simulated = {entry.owner for entry in bodies(scene)}
-    return [owner for owner in scene.objects if owner.type == "MESH" and owner not in simulated
-            and any(modifier.type == "COLLISION" for modifier in owner.modifiers)
-            and owner.collision.use]
+    return [owner for owner in stack.modified_objects(scene)
+            if any(modifier.type == "COLLISION" for modifier in owner.modifiers)
+            and owner.type == "MESH" and owner.collision.use and not _simulating_entry(owner)]
 
 
 def group_weights(entry: Entry, shape: Shape, notices: list[Notice]) -> Arrays:

@@ -36,6 +36,11 @@ def in_plain_words(message: str, names: Mapping[str, str]) -> str:
     return text[:1].upper() + text[1:]
 
 
+def subject_of(warning: Json) -> tuple[str, ...]:
+    """Its kind, and the objects that it names."""
+    return (warning["code"], *(each[0] for each in OBJECT_PATH.finditer(warning["message"])))
+
+
 def from_warning(warning: Json, names: Mapping[str, str], prefix: str = "") -> Notice:
     message = warning["message"]
     if advice := ADVICE.get(warning["code"]):

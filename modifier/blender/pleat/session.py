@@ -11,7 +11,7 @@ from .display import Display
 from .inputs import is_readable
 from .library import Json, PleatError
 from .moment import Moment
-from .notices import Notice, from_warning, in_plain_words
+from .notices import Notice, from_warning, in_plain_words, subject_of
 from .simulation import Simulation
 from .timeline import Timeline, Visit
 
@@ -52,25 +52,26 @@ class Session:
         self.error = self._failed_plan = None
 
     def notices(self, scene: Scene) -> list[Notice]:
-        """Of warnings that come again and again, the first of each kind."""
+        """Of warnings that come again and again, only the first."""
         names = self._latest.names if self._latest else {}
-        firsts = {warning["code"]: (row.frame, warning)
-                  for row in reversed(self.simulation.journal.rows) for warning in row.warnings}
-        warnings = [from_warning(warning, names, f"Frame {scene.pleat.start_frame + frame}: ")
-                    for frame, warning in reversed(firsts.values())]
+        firsts: dict[object, Notice] = {}
+        for row in self.simulation.journal.rows:
+            for warning in row.warnings:
+                if (subject := subject_of(warning)) not in firsts:
+                    prefix = f"Frame {scene.pleat.start_frame + row.frame}: "
+                    firsts[subject] = from_warning(warning, names, prefix)
         return [*filter(None, (self.error, self.pause)),
-                *(self._latest.notices if self._latest else ()), *warnings]
+                *(self._latest.notices if self._latest else ()), *firsts.values()]
 
     def _drop_orphaned_bake(self, scene: Scene) -> None:
         """One whose bodies have all been removed would only hold up new ones."""
         journal = self.simulation.journal
         if journal.is_baked and not any(journal.path_of(each.serial)
-                                        for each in stack.entries(scene.objects)):
+                                        for each in stack.in_scene(scene)):
             self.free()
 
-    def _fail(self, error: Exception) -> None:
-        names = self._latest.names if self._latest else {}
-        notice = Notice(in_plain_words(str(error), names), is_error=True)
+    def _fail(self, error: Exception, when: Moment | None) -> None:
+        notice = Notice(in_plain_words(str(error), when.names if when else {}), is_error=True)
         if notice != self.error:
             print(f"Pleat: {notice.message}", file=sys.stderr)
         self.error = notice
@@ -151,8 +152,7 @@ class Session:
             try:
                 self._reach(scene, visit, deadline)
             except (PleatError, OSError) as error:
-                self._latest = visit.latest
-                self._fail(error)
+                self._fail(error, visit.latest)
             self._latest = visit.latest
 
     def review(self, scene: Scene, layer: ViewLayer) -> None:
@@ -186,8 +186,8 @@ class Session:
                 item = live.get(entry.serial)
                 is_new = self.display.show(self.simulation, index, entry, item, fps)
             except (PleatError, OSError) as error:
-                self._fail(error)
+                self._fail(error, self._latest)
                 is_new = self.display.hide(entry)
             if is_new:
                 self.timeline.inputs.mark_below(entry)
-        self.timeline.remesh(stack.entries(scene.objects), depsgraph)
+        self.timeline.remesh(stack.in_scene(scene), depsgraph)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import bpy
-from bpy.types import Modifier, NodeTree, Object
+from bpy.types import Modifier, NodeTree, Object, Scene
 
 from . import versions
 
@@ -82,12 +82,20 @@ def _is_whole(group: NodeTree) -> bool:
     return bool(_proxy(group)) and all(_node(group, node_type) for node_type in NODE_TYPES)
 
 
+def modified_objects(scene: Scene) -> list[Object]:
+    return [owner for owner in scene.objects if owner.modifiers]
+
+
 def entries(objects: Iterable[Object]) -> list[Entry]:
     return [Entry(owner, modifier) for owner in objects if owner.type == "MESH"
             for modifier in owner.modifiers
             if modifier.type == "NODES" and modifier.node_group
             and modifier.node_group.pleat.kind in TITLES
             and (not owner.library or _is_whole(modifier.node_group))]
+
+
+def in_scene(scene: Scene) -> list[Entry]:
+    return entries(modified_objects(scene))
 
 
 def find(owner: Object | None, *kinds: str) -> Entry | None:
@@ -134,10 +142,12 @@ def add(owner: Object, kind: str) -> Entry:
     return _give_group(owner, modifier, kind)
 
 
-def separate_copies(objects: Iterable[Object]) -> None:
+def separate_copies(scene: Scene) -> None:
     """Gives a new group to each entry that shares an earlier one's, or whose own is broken."""
     serials, proxies = set(), set()
-    for entry in entries(objects):
+    # A scene lists a duplicate after its original.
+    others = (owner for owner in bpy.data.objects if owner.modifiers)
+    for entry in entries(dict.fromkeys([*modified_objects(scene), *others])):
         is_shared = entry.serial in serials or entry.proxy in proxies
         if not entry.owner.library and (is_shared or not _is_whole(entry.modifier.node_group)):
             entry = _give_group(entry.owner, entry.modifier, entry.kind)

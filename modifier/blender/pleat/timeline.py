@@ -76,6 +76,6 @@ class Visit:
 
 
 def _remeshers_before_simulation(scene: Scene) -> list[Entry]:
-    found = ((entry, stack.body(entry.owner)) for entry in stack.entries(scene.objects))
+    found = ((entry, stack.body(entry.owner)) for entry in stack.in_scene(scene))
     return [entry for entry, body in found
             if (entry.index < body.index if body else entry.owner.collision is not None)]
