@@ -9,8 +9,15 @@ void probe_open(Probe *probe, const char *device)
 {
     Rig *rig = &probe->rig;
     rig_open(rig, device, 1);
-    assert_ok(array_push(&rig->state.meshes, mesh_make()));
-    assert_ok(reference_build_mesh(rig->model.cloths.items[0].reference, rig->state.meshes.items));
+    if (rig->model.cloths.count > 0) {
+        assert_ok(array_push(&rig->state.meshes, mesh_make()));
+        assert_ok(
+            reference_build_mesh(rig->model.cloths.items[0].reference, rig->state.meshes.items));
+    }
+    if (rig->model.solids.count > 0) {
+        assert_ok(array_push(&rig->state.solids, (SolidState){0}));
+        assert_ok(solid_state_start(rig->state.solids.items, rig->model.solids.items));
+    }
     assert_ok(pack(&probe->packed, &rig->model, &rig->state, 0));
     probe->nodes = probe->packed.positions.count;
     assert_in_range(probe->nodes, 3, PROBE_NODES);

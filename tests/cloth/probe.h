@@ -1,4 +1,4 @@
-/* The cloth kernels on one small mesh, as functions of its positions. */
+/* The cloth and solid kernels on one small mesh, as functions of its positions. */
 #pragma once
 
 #include "cloth/energy.h"
@@ -12,7 +12,7 @@ typedef struct Field {
     Vec3 at[PROBE_NODES];
 } Field;
 
-/* Add a cloth to the rig, then open it. */
+/* Add a cloth, a solid or both to the rig, then open it. */
 typedef struct Probe {
     Rig rig;
     Packed packed;

@@ -178,6 +178,13 @@ static void assert_same_meshes(const Mesh *mesh, const Mesh *other)
     }
 }
 
+static void assert_same_solids(const SolidState *solid, const SolidState *other)
+{
+    int nodes = solid->positions.count;
+    assert_int_equal(nodes, other->positions.count);
+    assert_memory_equal(solid->positions.items, other->positions.items, nodes * sizeof(Vec3));
+}
+
 void assert_same_states(const State *state, const State *other)
 {
     assert_int_equal(state->frame, other->frame);
@@ -185,6 +192,9 @@ void assert_same_states(const State *state, const State *other)
     assert_int_equal(state->held_points.count, other->held_points.count);
     for (int cloth = 0; cloth < state->meshes.count; cloth++) {
         assert_same_meshes(&state->meshes.items[cloth], &other->meshes.items[cloth]);
+    }
+    for (int solid = 0; solid < state->solids.count; solid++) {
+        assert_same_solids(&state->solids.items[solid], &other->solids.items[solid]);
     }
 }
 

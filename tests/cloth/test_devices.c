@@ -1,5 +1,6 @@
-/* Runs every cloth kernel on OpenCL, so this is also what Oclgrind checks. */
+/* Runs every cloth and solid kernel on OpenCL, so this is also what Oclgrind checks. */
 #include "tests/cloth/probe.h"
+#include "tests/cloth/solid/solids.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 
@@ -14,6 +15,16 @@ static bool is_near_left_edge(Vec3 position)
     return position.x < 0.05;
 }
 
+static void add_wedge(Rig *rig)
+{
+    const Vec3 points[] = {{0, 0, 0}, {0.04, 0, 0}, {0, 0.04, 0}, {0, 0, 0.03}, {0, 0, -0.04}};
+    SolidMesh mesh = {0};
+    assert_ok(array_append(&mesh.positions, points, ARRAY_LENGTH(points)));
+    assert_ok(solid_mesh_add(&mesh, (int[]){0, 1, 2, 3}));
+    assert_ok(solid_mesh_add(&mesh, (int[]){0, 2, 1, 4}));
+    rig_add_solid(rig, mesh)->material.yield_strain = 0.05;
+}
+
 static Answers answers_of(const char *device)
 {
     Probe probe = {.sweeps = 3};
@@ -22,6 +33,7 @@ static Answers answers_of(const char *device)
     material->bend[0] = 0.02;
     material->bend[1] = 0.005;
     material->strain_limit = 0.1;
+    add_wedge(&probe.rig);
     probe_open(&probe, device);
     Random random = {7};
     Field positions = probe.start;
