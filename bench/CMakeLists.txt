@@ -5,7 +5,11 @@ add_library(bench_support STATIC EXCLUDE_FROM_ALL
     ${PROJECT_SOURCE_DIR}/tests/support/random.c
     moment.c
     rig.c
+    scalar/solid_scalar.c
     timing.c)
+# The scalar form has every instruction of this machine but its vectors.
+set_source_files_properties(scalar/solid_scalar.c PROPERTIES
+    COMPILE_OPTIONS "-march=native;-ffp-contract=fast;-fno-tree-vectorize;-Wno-unused-parameter")
 target_link_libraries(bench_support PUBLIC pleat_scene)
 
 add_custom_target(bench DEPENDS pleat)

@@ -25,6 +25,8 @@
 
 #ifdef __OPENCL_VERSION__
 #include "gpu/kernels/lanes_opencl.h"
+#elif defined(LANES_HEADER)
+#include LANES_HEADER /* a scalar form, to measure against */
 #else
 #include "gpu/kernels/lanes_c.h"
 #endif
