@@ -9,6 +9,8 @@
 static const double DEFAULT_TOLERANCE = 0.05;
 /* Added to that: this share of the cloth's mean speed. */
 static const double TOLERANCE_PER_SPEED = 0.05;
+/* A scene counts as no heavier than this many times its cloth, whose error a solid would hide. */
+static const double MOST_CLOTH_MASSES = 10;
 
 enum {
     /* Each try may find more of a pin or collider that crushes cloth. */
@@ -91,21 +93,30 @@ static Move move_of(const Step *step)
     return (Move){step->starts.items, step->ends.items, step->loads.items, step->loads.count};
 }
 
+static double free_mass(const Packed *packed, int first, int end)
+{
+    double mass = 0;
+    for (int node = first; node < end; node++) {
+        mass += packed->fixed.items[node] ? 0 : packed->masses.items[node];
+    }
+    return mass;
+}
+
 /* The energy norm of an error of the scene's tolerance in every free node's velocity. */
 static double tolerance_of(const Step *step)
 {
-    double mass = 0;
-    for (int node = 0; node < step->packed.masses.count; node++) {
-        mass += step->packed.fixed.items[node] ? 0 : step->packed.masses.items[node];
-    }
+    double cloth = free_mass(&step->packed, 0, step->packed.first_solid_node);
+    double mass =
+        cloth + free_mass(&step->packed, step->packed.first_solid_node, step->packed.masses.count);
     if (mass == 0) {
         return INFINITY;
     }
+    double counted = cloth > 0 ? smaller(mass, MOST_CLOTH_MASSES * cloth) : mass;
     if (step->model->solver.tolerance > 0) {
-        return step->model->solver.tolerance * sqrt(mass);
+        return step->model->solver.tolerance * sqrt(counted);
     }
     double speed = sqrt(2 * packed_kinetic_energy(&step->packed) / mass);
-    return (DEFAULT_TOLERANCE + TOLERANCE_PER_SPEED * speed) * sqrt(mass);
+    return (DEFAULT_TOLERANCE + TOLERANCE_PER_SPEED * speed) * sqrt(counted);
 }
 
 Status step_release_pins(Step *step, double time, bool *released, Error *error)

@@ -79,18 +79,24 @@ Status response_sweep(Response *response, const Move *move)
 static PairLaw law_of(const Response *response, const Move *move, const Touch *touch,
                       double mobility)
 {
-    double density = 0;
-    double stretch = 0;
+    Skin most = {0};
+    Skin least = {INFINITY, INFINITY};
+    bool has_solid = false;
     double friction_share = 1;
     for (int corner = 0; corner < 4; corner++) {
         if (point_is_free(move, touch->points[corner])) {
             int object = response->packed->node_objects.items[touch->points[corner]];
             const Skin *skin = &response->sweeper->surfaces.objects.items[object].skin;
-            density = larger(density, skin->density);
+            most = (Skin){larger(most.density, skin->density), larger(most.stretch, skin->stretch)};
+            least = (Skin){smaller(least.density, skin->density),
+                           smaller(least.stretch, skin->stretch)};
+            has_solid |= object >= response->model->cloths.count;
             friction_share = smaller(friction_share, response->friction_shares.items[object]);
-            stretch = larger(stretch, skin->stretch);
         }
     }
+    /* A solid may be a thousand times heavier than what it meets, and either may be on top. */
+    double density = has_solid ? sqrt(least.density * most.density) : most.density;
+    double stretch = has_solid ? least.stretch : most.stretch;
     return (PairLaw){
         .unit_force =
             density * touch->area * UNIT_ACCELERATION + stretch * touch->gap * UNIT_STRAIN,

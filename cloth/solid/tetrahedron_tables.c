@@ -11,6 +11,10 @@ static const float NO_YIELD = 1e9F;
 static const double CRUSH_MODULI = 20;
 static const double CRUSH_SPEED = 20;
 
+/* Lame's first parameter acts on the linear strain up to this many times twice the second, as it
+ * does at a Poisson's ratio of 0.4. */
+static const double MOST_LINEAR_LAMBDA = 2;
+
 Status tetrahedra_link(const Packed *packed, NodeLinkArray *links)
 {
     for (int index = 0; index < packed->tetrahedra.count; index++) {
@@ -23,12 +27,21 @@ Status tetrahedra_link(const Packed *packed, NodeLinkArray *links)
     return STATUS_OK;
 }
 
+static double twice_mu(const SolidMaterial *material)
+{
+    return material->young / (1 + material->poisson);
+}
+
+static double lambda_over_twice_mu(const SolidMaterial *material)
+{
+    return material->poisson / (1 - 2 * material->poisson);
+}
+
 static void measure(const PackedTetrahedron *tetrahedron, float fields[TETRAHEDRON_FIELDS])
 {
     const RestShape *s = &tetrahedron->shape;
-    double poisson = tetrahedron->material->poisson;
-    double mu2 =
-        tetrahedron->material->young / (1 + poisson) * square(s->bx) / (36 * rest_shape_volume(s));
+    const SolidMaterial *material = tetrahedron->material;
+    double mu2 = twice_mu(material) * square(s->bx) / (36 * rest_shape_volume(s));
     double values[TETRAHEDRON_FIELDS] = {
         [TETRAHEDRON_BX] = s->bx,
         [TETRAHEDRON_CX] = s->cx,
@@ -36,7 +49,7 @@ static void measure(const PackedTetrahedron *tetrahedron, float fields[TETRAHEDR
         [TETRAHEDRON_D] = s->dx,
         [TETRAHEDRON_D + 1] = s->dy,
         [TETRAHEDRON_D + 2] = s->dz,
-        [TETRAHEDRON_LAMBDA] = mu2 * poisson / (1 - 2 * poisson),
+        [TETRAHEDRON_LAMBDA] = mu2 * smaller(lambda_over_twice_mu(material), MOST_LINEAR_LAMBDA),
         [TETRAHEDRON_MU2] = mu2,
         [TETRAHEDRON_JB] = s->cy * s->dz / s->bx,
         [TETRAHEDRON_JB + 1] = -s->cx * s->dz / s->bx,
@@ -70,10 +83,14 @@ static void put_tetrahedron(TetrahedronTables *tables, const Packed *packed, int
             (Coupling){{rows[COUPLING_START(edge)], rows[COUPLING_END(edge)]}};
     }
     double crush = larger(CRUSH_MODULI * material->young, material->density * square(CRUSH_SPEED));
+    double swell =
+        twice_mu(material) * larger(lambda_over_twice_mu(material) - MOST_LINEAR_LAMBDA, 0);
+    double volume = rest_shape_volume(&tetrahedron->shape);
     float traits[TRAIT_FIELDS] = {
         [TRAIT_DAMPING] = (float)material->damping,
         [TRAIT_YIELD] = material->yield_strain > 0 ? (float)yield_norm(material) : NO_YIELD,
-        [TRAIT_CRUSH] = (float)(crush * rest_shape_volume(&tetrahedron->shape)),
+        [TRAIT_CRUSH] = (float)(crush * volume),
+        [TRAIT_SWELL] = (float)(swell * volume),
     };
     tiling_put(&tables->tiling, tables->traits.items, index, traits, TRAIT_FIELDS);
     tetrahedron_tables_reshape(tables, packed, index);

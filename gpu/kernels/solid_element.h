@@ -1,8 +1,10 @@
 /* One corotational tetrahedron. Its energy is linear elasticity's in the strain S - I, where
- * F = R S, so its force is R J K J^T (R^T x - rest). Three terms go beside that:
+ * F = R S, so its force is R J K J^T (R^T x - rest). Four terms go beside that:
  *
  * - Damping is the same energy in the change of strain over the step.
  * - Past yield, the deviatoric stress grows no further, as in a step of von Mises flow.
+ * - The trace of the strain is the change of volume only to first order. So a nearly incompressible
+ *   material has most of its stiffness on det F instead (Stomakhin et al. 2012).
  * - A linear material is crushed flat by a finite force, so the loss of over half its volume meets
  *   a penalty.
  *
@@ -85,6 +87,7 @@ typedef struct Traits {
     Lanes viscosity; /* damping over the step's length */
     Lanes yield;
     Lanes crush;
+    Lanes swell;
     RowBlock first_strain;
 } Traits;
 
@@ -94,8 +97,16 @@ INLINE Traits traits_load(GLOBAL const float *tile, GLOBAL const float *outset, 
     traits.viscosity = tile_load(tile, TRAIT_DAMPING) * rate;
     traits.yield = tile_load(tile, TRAIT_YIELD);
     traits.crush = tile_load(tile, TRAIT_CRUSH);
+    traits.swell = tile_load(tile, TRAIT_SWELL);
     traits.first_strain = row_symmetric_whole(row_symmetric_load(outset, OUTSET_STRAIN * BIN_ROWS));
     return traits;
+}
+
+/* The tension that the swell's stiffness and its damping give at `volume`, which is det F. */
+INLINE Lanes swell_stress(const Traits *traits, Lanes volume)
+{
+    Lanes first = matrix_determinant(matrix_add_diagonal(traits->first_strain, lanes_splat(1.0f)));
+    return traits->swell * (volume - 1.0f + traits->viscosity * (volume - first));
 }
 
 /* The first Piola stress, turned back by R. The viscous stress is not coaxial with S, so the change
@@ -115,9 +126,9 @@ INLINE RowBlock unturned_stress(RowBlock stress, RowBlock strain)
 typedef struct SolidReaction {
     RowBlock stress; /* first Piola */
     Lanes lambda, mu;
-    Lanes twist;    /* what tension sets against a turn */
-    RowBlock flow;  /* times the root of the stiffness that is lost along it */
-    RowBlock crush; /* the gradient of volume, times the root of the penalty's stiffness */
+    Lanes twist;     /* what tension sets against a turn */
+    RowBlock flow;   /* times the root of the stiffness that is lost along it */
+    RowBlock volume; /* its gradient, times the root of the stiffness on it */
 } SolidReaction;
 
 INLINE SolidReaction solid_reaction(const SolidElement *element, const Distortion *now,
@@ -134,34 +145,36 @@ INLINE SolidReaction solid_reaction(const SolidElement *element, const Distortio
         traits->viscosity);
 
     RowBlock cofactors = matrix_cofactors(now->gradient);
-    Lanes crushed = at_least(CRUSHED_VOLUME - lanes3_dot(now->gradient.x, cofactors.x), 0.0f);
+    Lanes volume = lanes3_dot(now->gradient.x, cofactors.x);
+    Lanes crushed = at_least(CRUSHED_VOLUME - volume, 0.0f);
     Lanes penalty = lanes_select(lanes_greater(crushed, zero), traits->crush, zero);
     Lanes softening = lanes_select(lanes_greater(norm, traits->yield), FLOW_SOFTENING * mu2, zero);
 
     SolidReaction made;
     made.stress =
         row_block_add_scaled(matrix_product(now->rotation, unturned_stress(stress, now->strain)),
-                             cofactors, -penalty * crushed);
+                             cofactors, swell_stress(traits, volume) - penalty * crushed);
     made.mu = 0.5f * (mu2 + traits->viscosity * element->mu2);
     made.lambda = element->bulk * (1.0f + traits->viscosity) - made.mu * (2.0f / 3.0f);
     /* Exact for a pull along one axis. */
     made.twist =
         at_least(matrix_trace(stress), 0.0f) / at_least(2.0f + matrix_trace(now->strain), 1.0f);
     made.flow = matrix_scale(matrix_product(now->rotation, deviator), lanes_sqrt(softening) / norm);
-    made.crush = matrix_scale(cofactors, lanes_sqrt(penalty));
+    made.volume =
+        matrix_scale(cofactors, lanes_sqrt(penalty + traits->swell * (1.0f + traits->viscosity)));
     return made;
 }
 
 /* A corner's shape function's gradient, as each part of the Hessian sees it. */
 typedef struct SolidCorner {
-    Lanes3 turned, flow, crush;
+    Lanes3 turned, flow, volume;
 } SolidCorner;
 
 INLINE SolidCorner solid_corner(const SolidReaction *reaction, RowBlock rotation, Lanes3 gradient)
 {
     SolidCorner made = {row_block_apply(rotation, gradient),
                         row_block_apply(reaction->flow, gradient),
-                        row_block_apply(reaction->crush, gradient)};
+                        row_block_apply(reaction->volume, gradient)};
     return made;
 }
 
@@ -171,7 +184,7 @@ INLINE RowBlock solid_coupling(const SolidReaction *reaction, SolidCorner a, Sol
     RowBlock block =
         row_block_add(matrix_outer(lanes3_scale(a.turned, reaction->lambda), b.turned),
                       matrix_outer(lanes3_scale(b.turned, reaction->mu - half_twist), a.turned));
-    block = matrix_sub(row_block_add(block, matrix_outer(a.crush, b.crush)),
+    block = matrix_sub(row_block_add(block, matrix_outer(a.volume, b.volume)),
                        matrix_outer(a.flow, b.flow));
     return matrix_add_diagonal(block, (reaction->mu + half_twist) * lanes3_dot(a.turned, b.turned));
 }
@@ -212,11 +225,13 @@ INLINE Lanes yield_relief(const SolidElement *element, RowBlock strain, RowBlock
     return 0.5f * element->mu2 * ramp_square_change(norm - yield, growth);
 }
 
-INLINE Lanes crush_change(Lanes stiffness, RowBlock f, RowBlock move)
+INLINE Lanes volume_energy_change(const Traits *traits, RowBlock f, RowBlock move)
 {
     Lanes growth = matrix_dot(matrix_cofactors(f), move) + matrix_dot(matrix_cofactors(move), f) +
                    matrix_determinant(move);
-    return 0.5f * stiffness * ramp_square_change(CRUSHED_VOLUME - matrix_determinant(f), -growth);
+    Lanes volume = matrix_determinant(f);
+    return swell_stress(traits, volume + 0.5f * growth) * growth +
+           0.5f * traits->crush * ramp_square_change(CRUSHED_VOLUME - volume, -growth);
 }
 
 INLINE Lanes solid_energy_change(const SolidElement *element, const Traits *traits, RowBlock edges,
@@ -231,5 +246,5 @@ INLINE Lanes solid_energy_change(const SolidElement *element, const Traits *trai
         row_block_add_scaled(middle, matrix_sub(middle, traits->first_strain), traits->viscosity);
     return matrix_dot(hooke_stress(element, damped), change) -
            yield_relief(element, now.strain, change, traits->yield) +
-           crush_change(traits->crush, now.gradient, move);
+           volume_energy_change(traits, now.gradient, move);
 }

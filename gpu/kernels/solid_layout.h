@@ -12,10 +12,11 @@ enum {
     TETRAHEDRON_BX = 0,
     TETRAHEDRON_CX = 1,
     TETRAHEDRON_CY = 2,
-    TETRAHEDRON_D = 3,      /* 3 */
-    TETRAHEDRON_LAMBDA = 6, /* Lame's first parameter, times bx^2 over 36 volumes */
-    TETRAHEDRON_MU2 = 7,    /* twice the second, likewise */
-    TETRAHEDRON_JB = 8,     /* 3: J's entries for b; those for c and d are rest coordinates */
+    TETRAHEDRON_D = 3, /* 3 */
+    TETRAHEDRON_LAMBDA =
+        6,               /* Lame's first parameter, less TRAIT_SWELL, times bx^2 over 36 volumes */
+    TETRAHEDRON_MU2 = 7, /* twice the second, likewise */
+    TETRAHEDRON_JB = 8,  /* 3: J's entries for b; those for c and d are rest coordinates */
     TETRAHEDRON_FIELDS = 11
 };
 
@@ -24,7 +25,8 @@ enum {
     TRAIT_DAMPING = 0, /* s */
     TRAIT_YIELD = 1,   /* the norm of deviatoric strain past which it flows */
     TRAIT_CRUSH = 2,   /* J: the stiffness against being crushed, times its volume */
-    TRAIT_FIELDS = 3
+    TRAIT_SWELL = 3, /* J: the part of Lame's first parameter that acts on true volume, likewise */
+    TRAIT_FIELDS = 4
 };
 
 /* A tetrahedron as the step starts. */

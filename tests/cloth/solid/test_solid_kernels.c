@@ -15,7 +15,7 @@ static SolidMaterial *add_tetrahedron(Probe *probe, Random *random)
     }
     assert_ok(solid_mesh_add(&mesh, (int[]){0, 1, 2, 3}));
     SolidMaterial *material = &rig_add_solid(&probe->rig, mesh)->material;
-    material->poisson = random_between(random, -0.5, 0.45);
+    material->poisson = random_between(random, -0.5, 0.4);
     material->damping = 0;
     return material;
 }
@@ -96,7 +96,8 @@ TEST(hessian_is_the_dense_stiffness_matrix_turned_with_the_tetrahedron)
     Random random = {1};
     for (int trial = 0; trial < 10; trial++) {
         Probe probe = {0};
-        const SolidMaterial *material = add_tetrahedron(&probe, &random);
+        SolidMaterial *material = add_tetrahedron(&probe, &random);
+        material->poisson = trial % 2 ? material->poisson : 0.45;
         probe_open(&probe, "cpu");
         Mat3 turn = mat3_from_euler_degrees(random_vec3(&random, 180));
         Field positions = turned(&probe.start, turn);
@@ -163,11 +164,12 @@ TEST(forces_match_differences_of_the_energy_when_damped_yielding_crushed_or_inve
 {
     const Vec3 stretches[] = {{1, 1, 1}, {1.8, 0.8, 1}, {0.5, 0.6, 0.7}, {1.2, 1, -0.4}};
     Random random = {3};
-    for (int trial = 0; trial < 24; trial++) {
+    for (int trial = 0; trial < 32; trial++) {
         Probe probe = {0};
         SolidMaterial *material = add_tetrahedron(&probe, &random);
         material->damping = 0.02 * (trial / 4 % 2);
         material->yield_strain = 0.03 * (trial / 8 % 2);
+        material->poisson = trial / 16 ? 0.49 : material->poisson;
         probe_open(&probe, "cpu");
         Field positions = stretched(&probe.start, stretches[trial % 4]);
         positions = shaken(&positions, &random, 0.05);

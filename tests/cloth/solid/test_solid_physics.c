@@ -129,7 +129,7 @@ TEST(limp_stiff_incompressible_and_fast_cubes_land_whole)
     const struct {
         double young, poisson, speed, least_volume;
     } cubes[] = {
-        {200, 0.4, 0, 0.4}, {2e11, 0.3, 0, 0.999}, {3e4, 0.499, 0, 0.97}, {3e4, 0.4, 30, 0.9}};
+        {200, 0.4, 0, 0.4}, {2e11, 0.3, 0, 0.999}, {3e4, 0.499, 0, 0.995}, {3e4, 0.4, 30, 0.9}};
     for (int index = 0; index < ARRAY_LENGTH(cubes); index++) {
         Rig rig = {0};
         Surface box = box_surface(vec3(0.2, 0.2, 0.2));
