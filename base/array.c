@@ -8,7 +8,8 @@
 typedef ARRAY(char) AnyArray;
 
 enum {
-    SMALLEST_CAPACITY = 8
+    SMALLEST_CAPACITY = 8,
+    LARGEST_IDLE_BYTES = 3 << 20
 };
 
 static AnyArray header_of(const void *array)
@@ -87,4 +88,14 @@ void array_free_raw(void *array)
 {
     free(header_of(array).items);
     memset(array, 0, sizeof(AnyArray));
+}
+
+void array_retire_raw(void *array, size_t item_bytes)
+{
+    AnyArray header = header_of(array);
+    header.count = 0;
+    memcpy(array, &header, sizeof header);
+    if ((size_t)header.capacity * item_bytes > LARGEST_IDLE_BYTES) {
+        array_free_raw(array);
+    }
 }

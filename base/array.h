@@ -56,9 +56,13 @@ typedef ARRAY(Vec3) Vec3Array;
 
 #define array_free(array) array_free_raw(array)
 
+/* Empties scratch that is needed once a frame at most. Only a small one keeps its memory. */
+#define array_retire(array) array_retire_raw((array), sizeof *(array)->items)
+
 Status array_reserve_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_resize_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_resize_zeroed_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_grow_zeroed_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_append_raw(void *array, const void *source, int64_t added, size_t item_bytes);
 void array_free_raw(void *array);
+void array_retire_raw(void *array, size_t item_bytes);

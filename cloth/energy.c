@@ -136,6 +136,7 @@ Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed,
                               &energy->faces.couplings));
     NewMesh mesh = {energy, model, packed, error};
     TRY(device_overlap(energy->rows.device, measure_faces, set_pattern, &mesh));
+    array_retire(&energy->faces.couplings);
     energy->has_mesh = true;
     energy->fingerprint = fingerprint;
     return STATUS_OK;

@@ -164,6 +164,8 @@ Status face_tables_measure(FaceTables *tables, const Model *model, const Packed 
     TRY(edit_table(tiling, device, &tables->device.bendings, BENDING_FIELDS, &build.bendings));
     pool_run(rows.pool, packed->faces.count, FACES_PER_CHUNK, measure_faces, &build);
     pool_run(rows.pool, packed->faces.count, FACES_PER_CHUNK, join_faces, &build);
+    array_retire(&tables->plates);
+    array_retire(&tables->links);
     return STATUS_OK;
 }
 

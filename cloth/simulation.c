@@ -236,10 +236,23 @@ static Status make_next_frame(Simulation *simulation, State *state, FrameOutput 
                            output->warnings);
 }
 
-Status simulation_advance(Simulation *simulation, State *state, FrameOutput *output)
+static bool may_edit_meshes(const Model *model)
+{
+    for (int index = 0; index < model->cloths.count; index++) {
+        const Cloth *cloth = &model->cloths.items[index];
+        if (cloth->remesh.mode == REMESH_DYNAMIC || cloth->material.tear_strain > 0 ||
+            reference_surface(cloth->reference)->threads.count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Status advance_copy(Simulation *simulation, State *state, FrameOutput *output)
 {
     int old_warnings = output->warnings->count;
-    TRY(state_copy(&simulation->next, state));
+    TRY((may_edit_meshes(simulation->model) ? state_copy : state_copy_motion)(&simulation->next,
+                                                                              state));
     Status status = make_next_frame(simulation, &simulation->next, output);
     if (status != STATUS_OK) {
         output->warnings->count = old_warnings;
@@ -249,6 +262,13 @@ Status simulation_advance(Simulation *simulation, State *state, FrameOutput *out
     *state = simulation->next;
     simulation->next = old;
     return STATUS_OK;
+}
+
+Status simulation_advance(Simulation *simulation, State *state, FrameOutput *output)
+{
+    Status status = advance_copy(simulation, state, output);
+    state_unshare(&simulation->next, state);
+    return status;
 }
 
 Status simulation_matrix(Simulation *simulation, const State *state, MatrixCopy *matrix,

@@ -28,7 +28,7 @@ static Status copy_solids(State *copy, const State *state)
     return STATUS_OK;
 }
 
-Status state_copy(State *copy, const State *state)
+static Status copy_with(State *copy, const State *state, Status (*copy_mesh)(Mesh *, const Mesh *))
 {
     while (copy->meshes.count > state->meshes.count) {
         mesh_free(&copy->meshes.items[--copy->meshes.count]);
@@ -37,7 +37,7 @@ Status state_copy(State *copy, const State *state)
         TRY(array_push(&copy->meshes, mesh_make()));
     }
     for (int mesh = 0; mesh < state->meshes.count; mesh++) {
-        TRY(mesh_copy(&copy->meshes.items[mesh], &state->meshes.items[mesh]));
+        TRY(copy_mesh(&copy->meshes.items[mesh], &state->meshes.items[mesh]));
     }
     TRY(copy_solids(copy, state));
     TRY(array_copy(&copy->crossings, &state->crossings));
@@ -47,4 +47,21 @@ Status state_copy(State *copy, const State *state)
     copy->last_step = state->last_step;
     copy->next_step = state->next_step;
     return STATUS_OK;
+}
+
+Status state_copy(State *copy, const State *state)
+{
+    return copy_with(copy, state, mesh_copy);
+}
+
+Status state_copy_motion(State *copy, const State *state)
+{
+    return copy_with(copy, state, mesh_copy_nodes);
+}
+
+void state_unshare(State *state, const State *keeper)
+{
+    for (int mesh = 0; mesh < int_min(state->meshes.count, keeper->meshes.count); mesh++) {
+        mesh_unshare(&state->meshes.items[mesh], &keeper->meshes.items[mesh]);
+    }
 }

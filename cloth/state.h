@@ -44,3 +44,6 @@ static inline double state_time(const State *state, double fps)
 void state_free(State *state);
 /* Replaces what `copy` holds. */
 Status state_copy(State *copy, const State *state);
+/* The same, for a frame that edits no mesh: see mesh_copy_nodes and mesh_unshare. */
+Status state_copy_motion(State *copy, const State *state);
+void state_unshare(State *state, const State *keeper);

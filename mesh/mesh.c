@@ -22,6 +22,29 @@ Status mesh_copy(Mesh *copy, const Mesh *mesh)
     return arena_copy(&copy->faces, &mesh->faces);
 }
 
+static void share_arena(Arena *copy, const Arena *arena)
+{
+    arena_free(copy);
+    *copy = *arena;
+}
+
+Status mesh_copy_nodes(Mesh *copy, const Mesh *mesh)
+{
+    share_arena(&copy->verts, &mesh->verts);
+    share_arena(&copy->edges, &mesh->edges);
+    share_arena(&copy->faces, &mesh->faces);
+    return arena_copy(&copy->nodes, &mesh->nodes);
+}
+
+void mesh_unshare(Mesh *mesh, const Mesh *keeper)
+{
+    if (mesh->verts.items && mesh->verts.items == keeper->verts.items) {
+        Arena nodes = mesh->nodes;
+        *mesh = mesh_make();
+        mesh->nodes = nodes;
+    }
+}
+
 const char *element_kind_name(ElementKind kind)
 {
     static const char *const NAMES[ELEMENT_KINDS] = {"node", "vert", "edge", "face"};

@@ -257,6 +257,7 @@ Status run_start(Run *run, const SceneSource *source, const RunOptions *options,
         run->writes_obj = options->writes_obj;
         TRY(cache_writer_open(&run->writer, options->directory, &run->scene, options->earlier,
                               error));
+        run->writer.scratch.pool = run->pool;
         TRY(open_playback(run, options->directory, run->writer.links.identity));
     }
     TRY(reuse_all_frames(run));

@@ -200,6 +200,8 @@ Status bin_matrix_set_pattern(BinMatrix *matrix, Device *device, int bin_count,
         TRY(list_entries(matrix, bin, pairs));
     }
     TRY(lists_sort(&matrix->entries, pairs->pairs.count));
+    array_retire(&matrix->halves);
+    array_retire(&matrix->entries.added);
     return upload(matrix, device);
 }
 

@@ -181,6 +181,7 @@ Status clusters_make(Clusters *clusters, ClusterGraph graph, int limit)
     while (clusters->members.count < graph.node_count) {
         TRY(grow_cluster(&growth));
     }
+    array_retire(&clusters->neighbours);
     return STATUS_OK;
 }
 

@@ -170,6 +170,12 @@ Status archive_put(ArchiveWriter *writer, const char *group, const char *name, C
     return STATUS_OK;
 }
 
+Status archive_put_all(ArchiveWriter *writer, const ArchiveWriter *other)
+{
+    return array_append(&writer->bytes, other->bytes.items + HEADER_BYTES,
+                        other->bytes.count - HEADER_BYTES);
+}
+
 Status archive_save(ArchiveWriter *writer, const char *path, uint64_t *checksum, Error *error)
 {
     int checked = writer->bytes.count;

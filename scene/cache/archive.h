@@ -26,6 +26,8 @@ Status archive_begin(ArchiveWriter *writer);
 /* The column is named `group`, a dot, then `name`. `count` is of numbers. */
 Status archive_put(ArchiveWriter *writer, const char *group, const char *name, ColumnType type,
                    const void *values, int64_t count);
+/* Adds the columns of another that was begun. */
+Status archive_put_all(ArchiveWriter *writer, const ArchiveWriter *other);
 /* Writes the file atomically. */
 Status archive_save(ArchiveWriter *writer, const char *path, uint64_t *checksum, Error *error);
 

@@ -18,6 +18,9 @@ void frame_scratch_free(FrameScratch *scratch)
     array_free(&scratch->column);
     array_free(&scratch->slots);
     array_free(&scratch->text);
+    archive_writer_free(&scratch->second_writer);
+    array_free(&scratch->second_column);
+    array_free(&scratch->second_slots);
 }
 
 static void name_arena(int cloth, ElementKind kind, char group[GROUP_BYTES])
@@ -37,20 +40,53 @@ static Status list_rows(const Arena *arena, IntArray *slots, TableRows *rows)
     return STATUS_OK;
 }
 
-static Status put_mesh(ArchiveWriter *writer, int cloth, const Mesh *mesh, FrameScratch *scratch)
+typedef struct MeshPutting {
+    ArchiveWriter *writer;
+    int cloth;
+    const Mesh *mesh;
+    FrameScratch *scratch;
+} MeshPutting;
+
+static Status put_arena(const MeshPutting *putting, ElementKind kind, ArchiveWriter *writer,
+                        ByteArray *column, IntArray *slots)
 {
-    for (ElementKind kind = 0; kind < ELEMENT_KINDS; kind++) {
-        const Arena *arena = mesh_arena(mesh, kind);
-        char group[GROUP_BYTES];
-        name_arena(cloth, kind, group);
-        TRY(archive_put(writer, group, "generations", COLUMN_INTS, arena->generations,
-                        arena->slots));
-        TRY(archive_put_array(writer, group, "free_slots", COLUMN_INTS, &arena->free_slots));
-        TableRows rows;
-        TRY(list_rows(arena, &scratch->slots, &rows));
-        TRY(table_put(writer, group, &ELEMENT_TABLES[kind], rows, &scratch->column));
+    const Arena *arena = mesh_arena(putting->mesh, kind);
+    char group[GROUP_BYTES];
+    name_arena(putting->cloth, kind, group);
+    TRY(archive_put(writer, group, "generations", COLUMN_INTS, arena->generations, arena->slots));
+    TRY(archive_put_array(writer, group, "free_slots", COLUMN_INTS, &arena->free_slots));
+    TableRows rows;
+    TRY(list_rows(arena, slots, &rows));
+    return table_put(writer, group, &ELEMENT_TABLES[kind], rows, column);
+}
+
+static Status put_first_half(void *context)
+{
+    const MeshPutting *putting = context;
+    FrameScratch *scratch = putting->scratch;
+    for (ElementKind kind = 0; kind < ELEMENT_KINDS / 2; kind++) {
+        TRY(put_arena(putting, kind, putting->writer, &scratch->column, &scratch->slots));
     }
     return STATUS_OK;
+}
+
+static Status put_second_half(void *context)
+{
+    const MeshPutting *putting = context;
+    FrameScratch *scratch = putting->scratch;
+    TRY(archive_begin(&scratch->second_writer));
+    for (ElementKind kind = ELEMENT_KINDS / 2; kind < ELEMENT_KINDS; kind++) {
+        TRY(put_arena(putting, kind, &scratch->second_writer, &scratch->second_column,
+                      &scratch->second_slots));
+    }
+    return STATUS_OK;
+}
+
+static Status put_mesh(ArchiveWriter *writer, int cloth, const Mesh *mesh, FrameScratch *scratch)
+{
+    MeshPutting putting = {writer, cloth, mesh, scratch};
+    TRY(pool_overlap(scratch->pool, put_first_half, put_second_half, &putting));
+    return archive_put_all(writer, &scratch->second_writer);
 }
 
 static Status put_list(ArchiveWriter *writer, const char *group, const Table *table, void *items,

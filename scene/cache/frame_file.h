@@ -15,6 +15,11 @@ typedef struct FrameScratch {
     ByteArray column;
     IntArray slots;
     CharArray text;
+
+    Pool *pool; /* if given, half of a mesh is put on a second thread, with these: */
+    ArchiveWriter second_writer;
+    ByteArray second_column;
+    IntArray second_slots;
 } FrameScratch;
 
 void frame_scratch_free(FrameScratch *scratch);
