@@ -47,6 +47,7 @@ struct Pool {
     int chunk_size;
     int threads;
     atomic_bool stopping;
+    atomic_bool resting;
     _Atomic(Aside *) offered;
     alignas(CACHE_LINE_BYTES) atomic_int chunks_left;
     alignas(CACHE_LINE_BYTES) atomic_int sleepers;
@@ -108,6 +109,9 @@ static void await_loop(Pool *pool, unsigned last_seen)
         if (atomic_load(&pool->loops_started) != last_seen) {
             return;
         }
+        if (atomic_load(&pool->resting)) {
+            break;
+        }
         wait_briefly(polls);
     }
     pthread_mutex_lock(&pool->lock);
@@ -121,6 +125,7 @@ static void await_loop(Pool *pool, unsigned last_seen)
 
 static void announce_loop(Pool *pool)
 {
+    atomic_store_explicit(&pool->resting, false, memory_order_relaxed);
     atomic_fetch_add(&pool->loops_started, 1);
     if (atomic_load(&pool->sleepers) > 0) {
         pthread_mutex_lock(&pool->lock);
@@ -201,6 +206,13 @@ void pool_free(Pool *pool)
 int pool_threads(const Pool *pool)
 {
     return pool ? pool->threads : 1;
+}
+
+void pool_rest(Pool *pool)
+{
+    if (pool) {
+        atomic_store_explicit(&pool->resting, true, memory_order_relaxed);
+    }
 }
 
 static bool is_on_worker(const Pool *pool)

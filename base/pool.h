@@ -21,6 +21,10 @@ int pool_threads(const Pool *pool);
  * order. One loop at a time: a task must not call this on its own pool. */
 void pool_run(Pool *pool, int count, int chunk_size, PoolTask *task, void *context);
 
+/* Idle threads go to sleep now, and not after waiting a while for the next loop: something else
+ * needs the cores. */
+void pool_rest(Pool *pool);
+
 typedef Status PoolJob(void *context);
 
 /* Runs two jobs that share nothing they change, and gives the first failure. The caller does `own`,

@@ -8,7 +8,7 @@ enum {
 
 static const double STEPS_PER_SECOND = 96;
 /* What the remesher leaves, when it refines to one length. */
-static const double NODES_PER_SQUARE_EDGE = 2.95;
+static const double NODES_PER_SQUARE_EDGE = 2.7;
 /* m/s: so loose that a step's first iteration is its last. */
 static const double ANY_ERROR = 100;
 

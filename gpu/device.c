@@ -58,7 +58,9 @@ static Status open_opencl(const char *name, Device **device, Error *error)
 Status device_open(const char *name, Pool *pool, Device **device, Error *error)
 {
     if (strncmp(name, "opencl", strlen("opencl")) == 0) {
-        return open_opencl(name, device, error);
+        TRY(open_opencl(name, device, error));
+        (*device)->pool = pool;
+        return STATUS_OK;
     }
     bool is_auto = strcmp(name, "auto") == 0;
     if (!is_auto && strcmp(name, "cpu") != 0) {
@@ -104,7 +106,7 @@ void device_add_traffic(const Device *device, DeviceTraffic before, DeviceTraffi
 
 Status device_overlap(Device *device, PoolJob *launching, PoolJob *preparing, void *context)
 {
-    return pool_overlap(device->pool, launching, preparing, context);
+    return pool_overlap(device->is_host ? device->pool : NULL, launching, preparing, context);
 }
 
 bool device_is_built_in(const Device *device)
@@ -134,6 +136,9 @@ void device_launch(Device *device, KernelId kernel, int element_count, const voi
     }
     if (item_count > 0 && device->status == STATUS_OK) {
         device->launches++;
+        if (!device->is_host && !device->info.is_gpu) {
+            pool_rest(device->pool);
+        }
         device->driver->launch(device, kernel, item_count, arguments);
     }
 }

@@ -31,7 +31,7 @@ struct Device {
     DeviceInfo info;
     int lane_count;
     bool is_host; /* its memory handles are plain pointers, and its work is done on return */
-    Pool *pool;   /* that it runs on, if it is the host */
+    Pool *pool;   /* the host's, which it runs on if it is the host */
     ByteArray view;
     Buffer *total; /* for buffer_sum */
     int64_t launches;

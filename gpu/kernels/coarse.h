@@ -67,5 +67,5 @@
     X(center_groups, PER_ELEMENT, 16)                                                              \
     X(couple_groups, PER_ELEMENT, 64)                                                              \
     X(factor_top, PER_ELEMENT, 1)                                                                  \
-    X(restrict_groups, PER_ELEMENT, 128)                                                           \
+    X(restrict_groups, PER_ELEMENT, 48)                                                            \
     X(prolong_groups, PER_ELEMENT, 1024)

@@ -112,13 +112,20 @@ KERNEL(judge_error)
     progress[PROGRESS_DONE] = goes_on ? 0.0f : 1.0f;
 }
 
+/* It also takes the last step down the levels, to spare a launch. */
 KERNEL(turn_direction)
 {
     if (progress[PROGRESS_DONE] > 0.0f) {
         return;
     }
     int row = item * LANE_COUNT;
-    GLOBAL const float *motion = motions + row / BIN_ROWS * SIX_FLOATS;
+    int bin = row / BIN_ROWS;
+    Six whole = SIX_IN(motions, bin);
+    if (has_parents) {
+        whole += move_motion(SIX_IN(motions, parents[bin]), quad_load(offsets, bin));
+    }
+    SixParts split = six_parts(whole);
+    const float *motion = split.parts;
     Quads lever = load_row_levers(row_levers, row);
     RowSymmetric root = row_symmetric_load(jacobi, INTERLEAVED(row, SYMMETRIC_VALUES));
     Lanes3 sum = lower_apply_transposed(

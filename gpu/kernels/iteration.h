@@ -38,6 +38,9 @@
     IN(float, row_levers)                                                                          \
     IN(float, jacobi)                                                                              \
     IN(float, motions)                                                                             \
+    VALUE(int, has_parents)                                                                        \
+    IN(int, parents)                                                                               \
+    IN(float, offsets)                                                                             \
     OUT(float, direction)
 
 #define choose_step_ARGUMENTS(IN, OUT, VALUE)                                                      \

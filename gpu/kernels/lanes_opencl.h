@@ -52,7 +52,8 @@ typedef int16 LaneInts;
     (put(lane, value.s0123), put(lane + 4, value.s4567), put(lane + 8, value.s89ab),               \
      put(lane + 12, value.scdef))
 
-INLINE Quad gather_four(GLOBAL const float *base, int4 indices)
+/* Volatile, or the compiler makes a hardware gather of it, which is three times slower. */
+INLINE Quad gather_four(volatile GLOBAL const float *base, int4 indices)
 {
     return (Quad)(base[indices.x], base[indices.y], base[indices.z], base[indices.w]);
 }

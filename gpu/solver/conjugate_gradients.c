@@ -5,7 +5,8 @@
 
 enum {
     /* Between looks at a device whose every read costs as much as an iteration or two. */
-    ITERATIONS_PER_LOOK = 3
+    FEWEST_PER_LOOK = 2,
+    BEFORE_FIRST_LOOK = 4,
 };
 
 void system_multiply(System *system)
@@ -55,13 +56,16 @@ static void judge(System *system, SolveLimits limits)
 
 static void turn(System *system)
 {
-    if (system_has_levels(system)) {
-        levels_prolong(&system->levels, system->device, system->progress);
+    Levels *levels = &system->levels;
+    bool has_parents = system_has_levels(system) && levels->list.count > 1;
+    if (has_parents) {
+        levels_prolong(levels, system->device, system->progress);
     }
     LAUNCH(system->device, turn_direction, system_row_count(system), .progress = system->progress,
            .residual = system->residual, .row_levers = system->matrix.device.row_levers,
-           .jacobi = system->matrix.device.jacobi, .motions = system->levels.device.motions,
-           .direction = system->direction);
+           .jacobi = system->matrix.device.jacobi, .motions = levels->device.motions,
+           .has_parents = has_parents, .parents = levels->device.parents,
+           .offsets = levels->device.offsets, .direction = system->direction);
 }
 
 static void step(System *system)
@@ -91,12 +95,19 @@ void system_iterate(System *system, SolveLimits limits)
     judge(system, limits);
 }
 
-static int iterations_before_look(const System *system, int done)
+/* Goes by the rate so far, which is seldom kept up, but never more than doubles the iterations. */
+static int iterations_before_look(const System *system, SolveLimits limits, const float *progress)
 {
-    if (system->device->is_host) {
-        return 1;
+    double done = progress[PROGRESS_ITERATIONS];
+    if (system->device->is_host || done == 0) {
+        return system->device->is_host ? 1 : BEFORE_FIRST_LOOK;
     }
-    return int_max(ITERATIONS_PER_LOOK, system->last_iterations / 2 - done);
+    double first = sqrt((double)progress[PROGRESS_FIRST_ERROR]);
+    double reached = sqrt((double)progress[PROGRESS_ERROR]) / first;
+    double wanted = larger(larger(limits.relative, limits.absolute / first),
+                           first > limits.large ? limits.rough : 0);
+    double left = reached < 1 && wanted > 0 ? done * (log(wanted) / log(reached) - 1) : done;
+    return int_max((int)smaller(left, done), FEWEST_PER_LOOK);
 }
 
 Status system_solve(System *system, SolveLimits limits, SolveResult *result, Error *error)
@@ -108,8 +119,7 @@ Status system_solve(System *system, SolveLimits limits, SolveResult *result, Err
     system_begin_solve(system, limits);
     float progress[PROGRESS_FLOATS] = {0};
     while (progress[PROGRESS_DONE] == 0) {
-        for (int left = iterations_before_look(system, (int)progress[PROGRESS_ITERATIONS]);
-             left > 0; left--) {
+        for (int left = iterations_before_look(system, limits, progress); left > 0; left--) {
             system_iterate(system, limits);
         }
         TRY(buffer_read(system->device, system->progress, progress, sizeof progress, error));
@@ -118,6 +128,5 @@ Status system_solve(System *system, SolveLimits limits, SolveResult *result, Err
                             .first_error = sqrt((double)progress[PROGRESS_FIRST_ERROR]),
                             .last_error = sqrt((double)progress[PROGRESS_ERROR]),
                             .work = progress[PROGRESS_WORK]};
-    system->last_iterations = result->iterations;
     return STATUS_OK;
 }

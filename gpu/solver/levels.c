@@ -165,7 +165,7 @@ void levels_restrict(Levels *levels, Device *device, const Buffer *progress)
 
 void levels_prolong(Levels *levels, Device *device, const Buffer *progress)
 {
-    for (int index = levels->list.count - 2; index >= 0; index--) {
+    for (int index = levels->list.count - 2; index > 0; index--) {
         Level level = levels->list.items[index];
         LAUNCH(device, prolong_groups, level.body_count, .progress = progress,
                .first_body = level.first_body, .parents = levels->device.parents,

@@ -48,7 +48,7 @@ static inline int levels_body_count(const Levels *levels)
 /* From the lowest level's blocks and centres, makes the other levels' and all the inverses. */
 void levels_assemble(Levels *levels, Device *device);
 
-/* Take the bins' wrenches up to the top, and its motions down to the bins. */
+/* Take the bins' wrenches up to the top, and its motions down to the bins' parents. */
 void levels_restrict(Levels *levels, Device *device, const Buffer *progress);
 void levels_prolong(Levels *levels, Device *device, const Buffer *progress);
 

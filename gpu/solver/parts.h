@@ -22,10 +22,9 @@ struct System {
     Levels levels;
 
     Buffer *progress;
-    Buffer *direction;   /* a quad a row */
-    Buffer *product;     /* three floats a row, interleaved */
-    Buffer *residual;    /* the same */
-    int last_iterations; /* only says when to look at progress */
+    Buffer *direction; /* a quad a row */
+    Buffer *product;   /* three floats a row, interleaved */
+    Buffer *residual;  /* the same */
 };
 
 static inline bool system_has_levels(const System *system)
