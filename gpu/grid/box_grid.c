@@ -16,8 +16,8 @@ enum {
 
 void box_grid_free(BoxGrid *grid)
 {
-    buffers_free(&grid->boxes, &grid->slots, &grid->earlier, &grid->queries, &grid->pairs,
-                 &grid->pair_count);
+    buffers_free(&grid->boxes, &grid->binned, &grid->slots, &grid->earlier, &grid->queries,
+                 &grid->pairs, &grid->pair_count);
 }
 
 void overlaps_free(Overlaps *overlaps)
@@ -82,6 +82,8 @@ static Status begin_pass(BoxGrid *grid, int count)
         grid->slot_count = wanted;
         grid->first_serial = 1;
     }
+    TRY(buffer_reserve(grid->device, &grid->binned,
+                       (size_t)padded_count(count) * sizeof(FloatBox)));
     return buffer_reserve(grid->device, &grid->earlier, (size_t)count * sizeof(int));
 }
 
@@ -96,7 +98,8 @@ Status box_grid_mark(BoxGrid *grid, const BoundsArray *boxes)
     TRY(write_boxes(grid, &grid->boxes, boxes, classes));
     grid->box_count = boxes->count;
     choose_levels(grid, classes);
-    LAUNCH(grid->device, grid_mark_boxes, grid->box_count, .boxes = grid->boxes,
+    LAUNCH(grid->device, grid_mark_boxes, padded_count(grid->box_count),
+           .box_count = grid->box_count, .boxes = grid->boxes, .binned = grid->binned,
            .slots = grid->slots, .earlier = grid->earlier, .cells_per_metre = grid->cells_per_metre,
            .levels = grid->levels, .slot_mask = grid->slot_count - 1,
            .first_serial = grid->first_serial);
@@ -108,8 +111,8 @@ static Status try_test(BoxGrid *grid, int query_count, Wanted wanted, int *found
     TRY(buffer_reserve(grid->device, &grid->pairs, (size_t)grid->pair_capacity * 2 * sizeof(int)));
     TRY(buffer_zero(grid->device, &grid->pair_count, sizeof *found));
     LAUNCH(grid->device, grid_test_boxes, query_count, .queries = grid->queries,
-           .boxes = grid->boxes, .slots = grid->slots, .earlier = grid->earlier,
-           .pairs = grid->pairs, .pair_count = grid->pair_count,
+           .boxes = grid->boxes, .binned = grid->binned, .slots = grid->slots,
+           .earlier = grid->earlier, .pairs = grid->pairs, .pair_count = grid->pair_count,
            .pair_capacity = grid->pair_capacity, .box_count = grid->box_count,
            .skips_earlier = wanted == LATER_OVERLAPS, .cells_per_metre = grid->cells_per_metre,
            .levels = grid->levels, .slot_mask = grid->slot_count - 1,

@@ -18,6 +18,7 @@ typedef struct BoxGrid {
     int first_serial;
     int pair_capacity;
     Buffer *boxes;
+    Buffer *binned;
     Buffer *slots;
     Buffer *earlier;
     Buffer *queries;

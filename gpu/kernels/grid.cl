@@ -3,13 +3,14 @@
  * Sides are powers of two, which makes every product here exact. */
 #include "gpu/kernels/atomics.h"
 #include "gpu/kernels/lanes.h"
+#include "gpu/kernels/layout.h"
 
 /* What lies beyond this many cells shares those at the edge. */
 #define GRID_EDGE 0x1p29f
 /* Pairs that a work item gathers for each atomic addition. */
 #define GATHERED_PAIRS 32
 /* As many boxes are tested in turn in the time that it takes to visit a cell. */
-#define BOXES_PER_CELL_VISIT 4.0f
+#define BOXES_PER_CELL_VISIT (6.0f * LANE_COUNT)
 
 typedef struct Cell {
     int x, y, z;
@@ -68,8 +69,15 @@ INLINE int slot_of(Cell cell, int slot_mask)
 
 KERNEL(grid_mark_boxes)
 {
-    int slot = slot_of(cell_of_box(boxes + 6 * item, cells_per_metre, levels), slot_mask);
-    earlier[item] = int_exchange(slots + slot, first_serial + item) - first_serial;
+    for (int part = 0; part < 6; part++) {
+        float padding = part < 3 ? INFINITY : -INFINITY;
+        binned[INTERLEAVED(item, 6) + part * BIN_ROWS] =
+            item < box_count ? boxes[6 * item + part] : padding;
+    }
+    if (item < box_count) {
+        int slot = slot_of(cell_of_box(boxes + 6 * item, cells_per_metre, levels), slot_mask);
+        earlier[item] = int_exchange(slots + slot, first_serial + item) - first_serial;
+    }
 }
 
 INLINE bool boxes_meet(GLOBAL const float *a, GLOBAL const float *b)
@@ -96,9 +104,10 @@ INLINE void write_pairs(Gathered *gathered, PairList list)
     gathered->count = 0;
 }
 
-INLINE void gather_pair(Gathered *gathered, int box, PairList list)
+INLINE void gather_pair(Gathered *gathered, int box, int is_wanted, PairList list)
 {
-    gathered->boxes[gathered->count++] = box;
+    gathered->boxes[gathered->count] = box;
+    gathered->count += is_wanted;
     if (gathered->count == GATHERED_PAIRS) {
         write_pairs(gathered, list);
     }
@@ -108,6 +117,29 @@ INLINE float cells_covered(GLOBAL const float *box, float scale)
 {
     return ((box[3] - box[0]) * scale + 2.0f) * ((box[4] - box[1]) * scale + 2.0f) *
            ((box[5] - box[2]) * scale + 2.0f);
+}
+
+/* For a query that covers too many cells to visit: tries the boxes from `least` on, a lane each. */
+INLINE void try_every_box(GLOBAL const float *query, GLOBAL const float *binned, int least,
+                          int box_count, Gathered *gathered, PairList list)
+{
+    Lanes3 low = lanes3_splat(query[0], query[1], query[2]);
+    Lanes3 high = lanes3_splat(query[3], query[4], query[5]);
+    for (int first = least - least % LANE_COUNT; first < box_count; first += LANE_COUNT) {
+        int place = INTERLEAVED(first, 6);
+        Lanes3 above = lanes3_sub(lanes3_load(binned, place, BIN_ROWS), high);
+        Lanes3 below = lanes3_sub(low, lanes3_load(binned, place + 3 * BIN_ROWS, BIN_ROWS));
+        Lanes apart = lanes_max(lanes_max(lanes_max(above.x, below.x), lanes_max(above.y, below.y)),
+                                lanes_max(above.z, below.z));
+        if (mask_any(mask_not(lanes_greater(apart, lanes_splat(0.0f))))) {
+            float gaps[LANE_COUNT];
+            lanes_store(gaps, 0, apart);
+            for (int lane = 0; lane < LANE_COUNT; lane++) {
+                gather_pair(gathered, first + lane, (gaps[lane] <= 0.0f) & (first + lane >= least),
+                            list);
+            }
+        }
+    }
 }
 
 /* Steps from `first` to `last`; false after that. */
@@ -132,11 +164,10 @@ KERNEL(grid_test_boxes)
     Gathered gathered;
     gathered.query = item;
     gathered.count = 0;
-    bool tries_all = BOXES_PER_CELL_VISIT * cells_covered(query, cells_per_metre) > box_count;
-    for (int box = least; tries_all && box < box_count; box++) {
-        if (boxes_meet(query, boxes + 6 * box)) {
-            gather_pair(&gathered, box, list);
-        }
+    bool tries_all =
+        BOXES_PER_CELL_VISIT * cells_covered(query, cells_per_metre) > box_count - least;
+    if (tries_all) {
+        try_every_box(query, binned, least, box_count, &gathered, list);
     }
     float scale = cells_per_metre;
     for (int level = 0; !tries_all && levels >> level != 0; level++, scale *= 0.5f) {
@@ -148,9 +179,9 @@ KERNEL(grid_test_boxes)
             /* Cells share slots, and only a box's own reports it. */
             for (int box = slots[slot_of(cell, slot_mask)] - first_serial; box >= 0;
                  box = earlier[box]) {
-                if (box >= least && boxes_meet(query, boxes + 6 * box) &&
-                    same_cell(cell, cell_of_box(boxes + 6 * box, cells_per_metre, levels))) {
-                    gather_pair(&gathered, box, list);
+                if (box >= least && boxes_meet(query, boxes + 6 * box)) {
+                    Cell own = cell_of_box(boxes + 6 * box, cells_per_metre, levels);
+                    gather_pair(&gathered, box, same_cell(cell, own), list);
                 }
             }
         }

@@ -6,15 +6,18 @@
 
 /* Each level's cells are twice the last's. `levels` has a bit for each that is used. */
 #define GRID_SHAPE(VALUE)                                                                          \
+    VALUE(int, box_count)                                                                          \
     VALUE(float, cells_per_metre)                                                                  \
     VALUE(int, levels)                                                                             \
     VALUE(int, slot_mask)                                                                          \
     VALUE(int, first_serial)
 
 /* Links each box into the list of its cell's slot. A slot holds the serial number of its last box,
- * which is `first_serial` plus its index, so one that an earlier pass wrote reads as empty. */
+ * which is `first_serial` plus its index, so one that an earlier pass wrote reads as empty. Also
+ * copies the boxes into whole bins, interleaved. */
 #define grid_mark_boxes_ARGUMENTS(IN, OUT, VALUE)                                                  \
     IN(float, boxes)                                                                               \
+    OUT(float, binned)                                                                             \
     OUT(int, slots)                                                                                \
     OUT(int, earlier)                                                                              \
     GRID_SHAPE(VALUE)
@@ -24,12 +27,12 @@
 #define grid_test_boxes_ARGUMENTS(IN, OUT, VALUE)                                                  \
     IN(float, queries)                                                                             \
     IN(float, boxes)                                                                               \
+    IN(float, binned)                                                                              \
     IN(int, slots)                                                                                 \
     IN(int, earlier)                                                                               \
     OUT(int, pairs)                                                                                \
     OUT(int, pair_count)                                                                           \
     VALUE(int, pair_capacity)                                                                      \
-    VALUE(int, box_count)                                                                          \
     VALUE(int, skips_earlier)                                                                      \
     GRID_SHAPE(VALUE)
 

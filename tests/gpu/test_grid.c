@@ -8,7 +8,7 @@
 #include "tests/support/random.h"
 
 enum {
-    MOST_BOXES = 400,
+    MOST_BOXES = 4000, /* so many that the widest lanes visit cells too */
     QUERIES = 40,
 };
 
@@ -81,7 +81,7 @@ static void check_device(Device *device)
     BoxGrid grid = {.device = device};
     assert_int_equal(check_pass(&grid, (Cloud){home, 1, 0.1, 0, 0}, ALL_OVERLAPS), 0);
     check_pass(&grid, (Cloud){home, 0.1, 0, 0, 50}, ALL_OVERLAPS);
-    check_pass(&grid, (Cloud){home, 0.1, 0.05, 0, MOST_BOXES}, LATER_OVERLAPS);
+    check_pass(&grid, (Cloud){home, 0.1, 0.01, 0.5, MOST_BOXES}, LATER_OVERLAPS);
     check_pass(&grid, (Cloud){far, 0.01, 0.001, 1, 300}, ALL_OVERLAPS);
     check_pass(&grid, (Cloud){home, 1e9, 1e-6, 15, 301}, ALL_OVERLAPS);
 
