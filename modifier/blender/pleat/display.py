@@ -23,10 +23,12 @@ class _Shown:
 
 
 def _to_local(placement: list[list[float]]) -> Array:
-    """A flattened object has no inverse, but its result should stay finite."""
-    matrix = np.nan_to_num(placement, posinf=0, neginf=0)
-    inverse = np.linalg.pinv(matrix[:, :3])
-    return np.column_stack([inverse, -inverse @ matrix[:, 3]])
+    """An object that is scaled to nothing shows nothing."""
+    matrix = np.array([*placement, [0, 0, 0, 1]])
+    try:
+        return np.linalg.inv(matrix)[:3]
+    except np.linalg.LinAlgError:
+        return np.zeros((3, 4))
 
 
 def _local_motion(simulation: Simulation, frame: int, path: str, fps: float,
@@ -34,20 +36,21 @@ def _local_motion(simulation: Simulation, frame: int, path: str, fps: float,
     """Positions and velocities. A renderer adds the object's own motion, so that is taken out."""
     arrays = ((Doubles.INPUT_POSITIONS, Doubles.INPUT_VELOCITIES) if keeps_topology
               else (Doubles.POSITIONS, Doubles.VELOCITIES))
-    positions, velocities = (simulation.at(frame).get(path, array, 3) for array in arrays)
-    rows = simulation.journal.rows
-    now, before = (_to_local(rows[each].placements[path]) for each in (frame, max(frame - 1, 0)))
-    velocities = world.transform(now * [1, 1, 1, 0], velocities)
-    if not np.array_equal(now, before):
-        velocities += world.transform((now - before) * fps, positions)
-    return world.transform(now, positions), velocities
+    pleat, rows = simulation.at(frame), simulation.journal.rows
+    positions, velocities = pleat.get(path, arrays[0], 3), pleat.get(path, arrays[1], 3, np.float32)
+    now, before = (rows[each].placements[path] for each in (frame, max(frame - 1, 0)))
+    to_local = _to_local(now)
+    velocities = world.transform(to_local * [1, 1, 1, 0], velocities)
+    if now != before:
+        velocities += world.transform((to_local - _to_local(before)) * fps, positions)
+    return world.transform(to_local, positions), velocities
 
 
 def _read_result(simulation: Simulation, frame: int, entry: Entry, path: str, surface: Surface,
                  fps: float) -> Result:
     keeps_topology = entry.settings.keep_topology
     positions, velocities = _local_motion(simulation, frame, path, fps, keeps_topology)
-    extras = [Layer("velocity", "FLOAT_VECTOR", "POINT", velocities.astype(np.float32, "C"))]
+    extras = [Layer("velocity", "FLOAT_VECTOR", "POINT", velocities)]
     if keeps_topology:
         return Result.on_input(surface, positions, extras)
     pleat = simulation.at(frame)

@@ -31,12 +31,18 @@ def is_readable(owner: Object, depsgraph: Depsgraph) -> bool:
     return bool(owner.evaluated_get(depsgraph).is_evaluated and not owner.data.is_editmode)
 
 
+def _deforms_without_modifiers(owner: Object) -> bool:
+    mesh = owner.data
+    return bool(mesh.shape_keys or mesh.animation_data
+                or owner.parent_type in ("ARMATURE", "LATTICE"))
+
+
 @contextmanager
 def _mesh_above(entry: Entry, depsgraph: Depsgraph) -> Iterator[Mesh]:
     owner, index = entry.owner, entry.index
     switch = "show_render" if depsgraph.mode == "RENDER" else "show_viewport"
     if not (any(getattr(modifier, switch) for modifier in owner.modifiers[:index])
-            or owner.data.shape_keys or owner.parent_type in ("ARMATURE", "LATTICE")):
+            or _deforms_without_modifiers(owner)):
         yield owner.data
         return
     rest = [modifier for modifier in owner.modifiers[index:] if getattr(modifier, switch)]
@@ -108,7 +114,9 @@ class Inputs:
         """The mesh as it is seen, after all of its modifiers."""
         slots = self._kept.setdefault(owner.as_pointer(), {})
         kept = slots.get(None)
-        if not kept or kept.has_moved:
+        # Blender reports a change at every frame for the Collision modifier alone.
+        can_move = len(owner.modifiers) > 1 or _deforms_without_modifiers(owner)
+        if not kept or kept.is_edited or (kept.has_moved and can_move):
             if entries([owner]):
                 depsgraph.update()
             mesh = owner.evaluated_get(depsgraph).data

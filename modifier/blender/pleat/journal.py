@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -114,12 +114,12 @@ class Journal:
 
     def cut(self, last_frame: int) -> None:
         del self.rows[last_frame + 1:]
-        lines = (json.dumps(asdict(each)) + "\n" for each in (self.header, *self.rows))
+        lines = (json.dumps(vars(each)) + "\n" for each in (self.header, *self.rows))
         (self.folder / LOG_FILE).write_text("".join(lines), "utf-8")
 
     def append(self, moment: Moment, warnings: list[Json]) -> None:
         placements = {path: item.placement.tolist() for path, item in moment.bodies.items()}
         row = Row(len(self.rows), moment.digest, placements, warnings)
         with (self.folder / LOG_FILE).open("a", encoding="utf-8") as log:
-            log.write(json.dumps(asdict(row)) + "\n")
+            log.write(json.dumps(vars(row)) + "\n")
         self.rows.append(row)

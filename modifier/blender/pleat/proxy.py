@@ -47,7 +47,8 @@ def write_result(proxy: Object, result: Result, before: Result | None) -> None:
     mesh = proxy.data
     if before is None or not result.has_mesh_of(before):
         mesh.clear_geometry()
-        proxy.vertex_groups.clear()
+        if proxy.vertex_groups:
+            proxy.vertex_groups.clear()
         _build_topology(mesh, result.topology, len(result.positions))
         for layer in result.layers:
             write_layer(proxy, layer)

@@ -42,8 +42,9 @@ def placement(owner: Object, depsgraph: Depsgraph) -> Array:
 def transform(matrix: Array, points: Array) -> Array:
     """Not a matrix product, which numpy would hand to a library with threads of its own."""
     moved = np.empty_like(points)
-    for axis, (x, y, z, shift) in enumerate(matrix.tolist()):
-        moved[:, axis] = points[:, 0] * x + points[:, 1] * y + points[:, 2] * z + shift
+    for axis, (*factors, shift) in enumerate(matrix.tolist()):
+        terms = (column * factor for column, factor in zip(points.T, factors) if factor)
+        moved[:, axis] = sum(terms, shift)
     return moved
 
 
