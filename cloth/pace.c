@@ -1,6 +1,7 @@
 #include "cloth/pace.h"
 
 #include "cloth/calm.h"
+#include "cloth/pin_jumps.h"
 #include "cloth/solid/ringing.h"
 
 /* s: short enough for cloth's flutter, which is seldom above 10 Hz. */
@@ -172,6 +173,7 @@ static Status tear(Step *step, Tearing *tearing, State *state, double seconds_le
 Status pace_frame(Step *step, Tearing *tearing, State *state, FrameOutput *output)
 {
     TRY(step_take_state(step, state, output->error));
+    TRY(pins_refuse_jumps(step->model, &step->packed, state->frame + 1, output->error));
     for (double seconds_left = 1 / step->model->fps; seconds_left > 0;) {
         double left_before = seconds_left;
         TRY(advance(step, state, &seconds_left, output));

@@ -112,7 +112,8 @@ static Status check_given_are_used(const SceneReader *reader, Error *error)
 {
     const SceneInputArray *given = &reader->source->given;
     for (int input = 0; input < given->count; input++) {
-        if (!scene_inputs_find(&reader->scene->inputs, given->items[input].object)) {
+        if (!scene_input_is_empty(&given->items[input]) &&
+            !scene_inputs_find(&reader->scene->inputs, given->items[input].object)) {
             return FAIL(error, STATUS_BAD_INPUT, "%s: has arrays, but is not in the scene",
                         given->items[input].object);
         }

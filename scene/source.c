@@ -44,6 +44,17 @@ Status scene_inputs_add(SceneInputArray *inputs, const char *object, SceneInput 
     return STATUS_OK;
 }
 
+bool scene_input_is_empty(const SceneInput *input)
+{
+    const Surface *surface = &input->file.surface;
+    const Polygons *polygons = &input->file.polygons;
+    const InputMarks *marks = &input->marks;
+    return !(surface->positions.count || surface->threads.count || polygons->sizes.count ||
+             polygons->corners.count || polygons->corner_uvs.count || polygons->uvs.count ||
+             input->tetrahedra.count || marks->pin_weights.count || marks->detail.count ||
+             marks->kept_edges.count);
+}
+
 static Status check_index(int index, int count, const char *user, int which, const char *kind,
                           Error *error)
 {
@@ -114,6 +125,12 @@ static Status check_input(const SceneInput *input, Error *error)
         const int *ends = surface->threads.items[thread].ends;
         TRY(check_index(ends[0], nodes, "thread", thread, "node", error));
         TRY(check_index(ends[1], nodes, "thread", thread, "node", error));
+    }
+    for (int index = 0; index < input->tetrahedra.count; index++) {
+        const int *corners = input->tetrahedra.items[index].nodes;
+        for (int corner = 0; corner < 4; corner++) {
+            TRY(check_index(corners[corner], nodes, "tetrahedron", index, "node", error));
+        }
     }
     return check_polygons(polygons, nodes, error);
 }

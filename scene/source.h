@@ -55,6 +55,8 @@ SceneInput *scene_inputs_find(const SceneInputArray *inputs, const char *object)
 /* Appends an empty input, which stays where it is until the next is added. */
 Status scene_inputs_add(SceneInputArray *inputs, const char *object, SceneInput **input);
 
+/* Whether it has none of the arrays that a host can give. */
+bool scene_input_is_empty(const SceneInput *input);
 /* Makes the empty `input` a checked and triangulated copy of `given`. Without polygon sizes, all
  * are triangles; without corner UVs, there are none. */
 Status scene_input_accept(SceneInput *input, const SceneInput *given, Error *error);

@@ -90,6 +90,71 @@ TEST(what_is_refused_during_a_run_leaves_no_trace)
     sheet_free(&sheet);
 }
 
+static double half(Vec3 position)
+{
+    (void)position;
+    return 0.5;
+}
+
+TEST(a_pin_that_leaps_is_refused_and_can_be_put_right)
+{
+    Paint *const paints[] = {far_edge, half};
+    Sheet sheet = sheet_make(2);
+    for (int paint = 0; paint < ARRAY_LENGTH(paints); paint++) {
+        Pleat *pleat = host_sheet("{'cloths': [{'animated': true}]}", &sheet);
+        check(pleat, give_weights(pleat, PLEAT_PIN_WEIGHTS, &sheet, paints[paint]));
+        check(pleat, start_in(pleat, NULL, NULL));
+        check(pleat, give_shifted(pleat, CLOTH, &sheet, vec3(9e5, 0, 0)));
+        check_refused(pleat, pleat_advance(pleat), "frame 1: a pin of cloths.0 moves 9e+05 m");
+        check(pleat, give_shifted(pleat, CLOTH, &sheet, vec3(0.01, 0, 0)));
+        check(pleat, pleat_advance(pleat));
+        pleat_destroy(pleat);
+    }
+    sheet_free(&sheet);
+}
+
+TEST(a_fast_pin_is_refused_only_if_its_cloth_is_slow)
+{
+    Sheet sheet = sheet_make(2);
+    Pleat *pleat = host_sheet("{'air_density': 0, 'cloths': [{'remesh': {'mode': 'off'}, 'pins':"
+                              " [{'nodes': [0], 'keys': [{'time': 0},"
+                              " {'time': 1, 'translate': [600, 0, 0]}]}]}]}",
+                              &sheet);
+    check(pleat, start_in(pleat, NULL, NULL));
+    check_refused(pleat, pleat_advance(pleat), "moves 25 m");
+    check(pleat, pleat_finish(pleat));
+    check(pleat, pleat_set(pleat, "cloths.0.velocity", "[600, 0, 0]"));
+    check(pleat, start_in(pleat, NULL, NULL));
+    advance_by(pleat, 2);
+    pleat_destroy(pleat);
+    sheet_free(&sheet);
+}
+
+TEST(tetrahedra_without_positions_are_refused)
+{
+    Pleat *pleat = pleat_create();
+    check(pleat, pleat_set(pleat, "solids", "[{}]"));
+    check(pleat,
+          pleat_set_ints(pleat, "solids.0", PLEAT_TETRAHEDRON_NODES, (int32_t[]){0, 1, 2, 3}, 4));
+    check_refused(pleat, start_in(pleat, NULL, NULL), "uses node 0, but the mesh has 0");
+    pleat_destroy(pleat);
+}
+
+TEST(arrays_that_are_emptied_or_refused_name_no_object)
+{
+    Sheet sheet = sheet_make(2);
+    Pleat *pleat = host_both(&sheet);
+    const char *stray = "colliders.7";
+    check(pleat, pleat_set_ints(pleat, stray, PLEAT_KEPT_EDGES, (int32_t[]){0, 1}, 2));
+    check_refused(pleat, start_in(pleat, NULL, NULL), "is not in the scene");
+    check(pleat, pleat_set_ints(pleat, stray, PLEAT_KEPT_EDGES, NULL, 0));
+    check_refused(pleat, pleat_set_doubles(pleat, "cloth.0", PLEAT_POSITIONS, (double[]){0}, 1),
+                  "groups of 3");
+    check(pleat, start_in(pleat, NULL, NULL));
+    pleat_destroy(pleat);
+    sheet_free(&sheet);
+}
+
 static PleatStatus set_at_random(Pleat *pleat, const char *object, Random *random)
 {
     static const double NUMBERS[] = {0, 1, 0.5, 0.25, -1, 1e-300, 1e300, NAN};
@@ -182,6 +247,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_arrays_are_refused_at_the_start),
         cmocka_unit_test(what_is_refused_during_a_run_leaves_no_trace),
+        cmocka_unit_test(a_pin_that_leaps_is_refused_and_can_be_put_right),
+        cmocka_unit_test(a_fast_pin_is_refused_only_if_its_cloth_is_slow),
+        cmocka_unit_test(tetrahedra_without_positions_are_refused),
+        cmocka_unit_test(arrays_that_are_emptied_or_refused_name_no_object),
         cmocka_unit_test(calls_in_any_order_end_in_a_result_or_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
