@@ -107,7 +107,7 @@ static double shock_of(const Cloth *cloth)
 {
     double size = sqrt(reference_rest_area(cloth->reference));
     double span =
-        smaller(2 * cloth->remesh.min_edge, smaller(LONGEST_SHOCK_SPAN, SHOCK_SPAN_SHARE * size));
+        smaller(2 * cloth_finest_edge(cloth), smaller(LONGEST_SHOCK_SPAN, SHOCK_SPAN_SHARE * size));
     return SHOCK_STRENGTH * cloth->material.density * square(square(span)) * span;
 }
 

@@ -52,6 +52,15 @@ void model_free(Model *model)
     array_free(&model->colliders);
 }
 
+double cloth_finest_edge(const Cloth *cloth)
+{
+    if (cloth->remesh.mode != REMESH_OFF) {
+        return cloth->remesh.min_edge;
+    }
+    int faces = reference_surface(cloth->reference)->faces.count;
+    return sqrt(2 * reference_rest_area(cloth->reference) / faces);
+}
+
 Status cloth_add_pin_detail(Cloth *cloth)
 {
     const DoubleArray *pins = &cloth->drive.pin_weights;

@@ -131,5 +131,8 @@ static inline int model_soft_count(const Model *model)
 
 void model_free(Model *model);
 
+/* m: `min_edge`, or with remeshing off, the side of a square of two of the input's faces. */
+double cloth_finest_edge(const Cloth *cloth);
+
 /* Raises the cloth's detail where its pin weights change fast, so that remeshing keeps them. */
 Status cloth_add_pin_detail(Cloth *cloth);

@@ -173,12 +173,9 @@ static double self_thickness_of(const Cloth *cloth)
 {
     const double most_edges = 3;
     const double most_share_of_size = 0.02;
-    double area = reference_rest_area(cloth->reference);
-    double edge = cloth->remesh.mode == REMESH_OFF
-                      ? sqrt(2 * area / reference_surface(cloth->reference)->faces.count)
-                      : cloth->remesh.min_edge;
+    double size = sqrt(reference_rest_area(cloth->reference));
     return smaller(cloth->material.thickness,
-                   larger(most_edges * edge, most_share_of_size * sqrt(area)));
+                   larger(most_edges * cloth_finest_edge(cloth), most_share_of_size * size));
 }
 
 static Object cloth_object(const Cloth *cloth)
