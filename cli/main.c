@@ -14,8 +14,9 @@ static const Command *const COMMANDS[] = {
 
 static void print_help(FILE *stream)
 {
-    (void)fprintf(stream, "Usage: pleat COMMAND [ARGUMENT]...\n\n"
-                          "Simulates cloth on a mesh that adapts as it moves.\n\n");
+    (void)fprintf(stream,
+                  "Usage: pleat COMMAND [ARGUMENT]...\n\n"
+                  "Simulates cloth on a mesh that adapts as it moves, and soft solids.\n\n");
     for (const Command *const *command = COMMANDS; *command; command++) {
         (void)fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
     }

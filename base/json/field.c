@@ -199,12 +199,6 @@ Status field_require(const Field *object, const char *key)
     return field_has(object, key) ? STATUS_OK : FIELD_FAIL(object, "needs \"%s\"", key);
 }
 
-Status field_not_supported(const Field *object, const char *key)
-{
-    Field field = field_member(object, key);
-    return field.value ? FIELD_FAIL(&field, "is not supported yet") : STATUS_OK;
-}
-
 static bool is_within(Range range, double value)
 {
     return value >= range.low && value <= range.high;

@@ -58,8 +58,6 @@ Status field_object(Field *field, const char *const *known_keys);
 Status field_list(Field *field, int *count);
 
 Status field_require(const Field *object, const char *key);
-/* Refuses a key that the scene format has, and this version does not. */
-Status field_not_supported(const Field *object, const char *key);
 
 Status field_number(const Field *object, const char *key, Range range, double *value);
 Status field_integer(const Field *object, const char *key, Range range, int *value);

@@ -15,10 +15,6 @@ static const float RATE = 96;
 static const double TWIST = 300; /* degrees a metre */
 static const double AGREEMENT = 1e-4;
 
-enum {
-    LEAST_RUNS = 5
-};
-
 typedef struct Bench {
     Rig rig;
     Scene scene;

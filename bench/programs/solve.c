@@ -167,7 +167,8 @@ static Status measure(Moment *moment, char **words)
 
 int main(int count, char **words)
 {
-    static Moment moment = {.error = {"usage: solve SCENE FRAME NODES [FILE]"}};
+    static Moment moment;
+    moment.error = (Error){"usage: solve SCENE FRAME NODES [FILE]"};
     Status status = count == 4 || count == 5 ? measure(&moment, words) : STATUS_BAD_INPUT;
     if (status != STATUS_OK) {
         (void)fprintf(stderr, "%s\n",

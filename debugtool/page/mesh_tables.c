@@ -120,7 +120,7 @@ static void put_node(const MeshTables *tables, Handle handle)
     const Node *node = arena_get(&tables->cloth->mesh->nodes, handle);
     Vec3 position = node->position;
     table_set(tables->node, (int)handle.index, (double[]){handle.generation, node->pin});
-    table_set(tables->position, (int)handle.index, (double[]){position.x, position.y, position.z});
+    table_set_point(tables->position, (int)handle.index, position);
     extend(&tables->page->low, &tables->page->high, position);
 }
 
@@ -130,7 +130,7 @@ static void put_vert(const MeshTables *tables, Handle handle)
     const Vert *vert = arena_get(&mesh->verts, handle);
     int slot = (int)handle.index;
     table_set(tables->vert, slot, (double[]){handle.generation, CODE(mesh->nodes, vert->node)});
-    table_set(tables->rest, slot, (double[]){vert->rest.x, vert->rest.y, vert->rest.z});
+    table_set_point(tables->rest, slot, vert->rest);
     if (tables->cloth->uvs) {
         Vec2 uv = tables->cloth->uvs[slot];
         table_set(tables->uv, slot, (double[]){uv.x, uv.y});

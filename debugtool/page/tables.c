@@ -86,19 +86,28 @@ static void touch(Table *table, int row)
     }
 }
 
+static int64_t cell_of(const Table *table, double value)
+{
+    double units = clamped(value / table->shape.unit, -LARGEST_CELL, LARGEST_CELL);
+    return isfinite(value) ? llrint(units) : NOT_FINITE_CELL;
+}
+
 void table_set(Table *table, int row, const double *values)
 {
     int64_t *cells = table->cells.items + (int64_t)row * table->shape.columns;
     for (int column = 0; column < table->shape.columns; column++) {
-        double units = clamped(values[column] / table->shape.unit, -LARGEST_CELL, LARGEST_CELL);
-        cells[column] = isfinite(values[column]) ? llrint(units) : NOT_FINITE_CELL;
+        cells[column] = cell_of(table, values[column]);
     }
     touch(table, row);
 }
 
 void table_set_point(Table *table, int row, Vec3 point)
 {
-    table_set(table, row, (double[]){point.x, point.y, point.z});
+    int64_t *cells = table->cells.items + (int64_t)row * 3;
+    cells[0] = cell_of(table, point.x);
+    cells[1] = cell_of(table, point.y);
+    cells[2] = cell_of(table, point.z);
+    touch(table, row);
 }
 
 void table_set_first(Table *table, int row, int64_t value)

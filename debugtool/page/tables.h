@@ -57,6 +57,7 @@ Status tables_open(Tables *tables, TableShape shape, int rows, Table **table);
 
 /* `values` has one for each column. They need not be finite. */
 void table_set(Table *table, int row, const double *values);
+/* For a table of three columns. */
 void table_set_point(Table *table, int row, Vec3 point);
 /* Leaves the row's other columns as they are, which costs nothing to store. */
 void table_set_first(Table *table, int row, int64_t value);

@@ -67,7 +67,7 @@ INLINE int slot_of(Cell cell, int slot_mask)
     return (int)(((row ^ row >> 15) + (unsigned)cell.x) & (unsigned)slot_mask);
 }
 
-KERNEL(grid_mark_boxes)
+KERNEL(grid_mark_boxes) /* NOLINT(readability-non-const-parameter): atomics write them */
 {
     for (int part = 0; part < 6; part++) {
         float padding = part < 3 ? INFINITY : -INFINITY;
@@ -156,7 +156,7 @@ INLINE bool step_cell(Cell *cell, Cell first, Cell last)
     return ++cell->z <= last.z;
 }
 
-KERNEL(grid_test_boxes)
+KERNEL(grid_test_boxes) /* NOLINT(readability-non-const-parameter): written through `list` */
 {
     GLOBAL const float *query = queries + 6 * item;
     int least = skips_earlier ? item : 0;
@@ -165,12 +165,12 @@ KERNEL(grid_test_boxes)
     gathered.query = item;
     gathered.count = 0;
     bool tries_all =
-        BOXES_PER_CELL_VISIT * cells_covered(query, cells_per_metre) > box_count - least;
+        BOXES_PER_CELL_VISIT * cells_covered(query, cells_per_metre) > (float)(box_count - least);
     if (tries_all) {
         try_every_box(query, binned, least, box_count, &gathered, list);
     }
-    float scale = cells_per_metre;
-    for (int level = 0; !tries_all && levels >> level != 0; level++, scale *= 0.5f) {
+    for (int level = 0; !tries_all && levels >> level != 0; level++) {
+        float scale = cells_per_metre / (float)(1 << level);
         Cell low = cell_at(query, scale, level);
         Cell first = {low.x - 1, low.y - 1, low.z - 1, level};
         Cell last = cell_at(query + 3, scale, level);

@@ -12,6 +12,7 @@ INLINE Quads quads_from_quad(Quad value)
 
 INLINE void store_quads(GLOBAL float *base, int first, int stride, Quads value)
 {
+    (void)stride;
     quad_store(base, first, quad(value.v.x, value.v.y, value.v.z, value.w));
 }
 

@@ -5,7 +5,7 @@
 Status tool_export(ToolCall *call)
 {
     ExportJob job = {.cancel = host_cancel(call->host)};
-    bool only_checks = false; /* for the command line alone, before a long run; not public */
+    bool only_checks = false; /* as before a long run */
     TRY(field_object(&call->arguments, NAMES("input", "obj", "usd", "original_topology", "check")));
     TRY(field_text(&call->arguments, "obj", &job.obj_directory));
     TRY(field_text(&call->arguments, "usd", &job.usd_path));

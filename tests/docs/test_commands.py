@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 from tests.cli.harness import EXAMPLES, PROGRAM, PROJECT, ProgramTest
 from tests.docs.pages import PAGES, blocks
@@ -14,13 +15,13 @@ NOT_RUN = re.compile(r"(scripts/|bench/|build[\w-]*/tests/|cmake |cpack |ctest |
                      r"|python3 -m tests\.)")
 
 
-def commands(page):
+def commands(page: Path) -> list[str]:
     text = "".join(blocks(page, "sh")).replace("\\\n", " ")
     return text.splitlines()
 
 
 class Commands(ProgramTest):
-    def make_clone(self, name):
+    def make_clone(self, name: str) -> Path:
         clone = self.folder / name
         shutil.copytree(EXAMPLES, clone / "examples")
         (clone / "build").mkdir()
@@ -29,7 +30,7 @@ class Commands(ProgramTest):
         (clone / "modifier").symlink_to(PROJECT / "modifier")
         return clone
 
-    def test_every_page_runs_as_it_is_shown(self):
+    def test_every_page_runs_as_it_is_shown(self) -> None:
         for page in PAGES:
             script = "\n".join(line for line in commands(page) if not NOT_RUN.match(line))
             with self.subTest(page.name):
@@ -39,7 +40,7 @@ class Commands(ProgramTest):
                                       env=os.environ | path, capture_output=True, text=True)
                 self.assertEqual(done.returncode, 0, done.stderr)
 
-    def test_the_scripts_that_are_not_run_exist(self):
+    def test_the_scripts_that_are_not_run_exist(self) -> None:
         scripts = {line.split()[0] for page in PAGES for line in commands(page)
                    if line.startswith(("scripts/", "bench/"))}
         self.assertIn("scripts/demo", scripts)

@@ -5,7 +5,7 @@ from tests.package.outside import OutsideTest
 
 
 class Fetched(OutsideTest):
-    def publish(self):
+    def publish(self) -> str:
         """A repository of the sources as they are now, committed or not."""
         unwanted = shutil.ignore_patterns(".git", "build", "build-*", "out", "node_modules")
         origin = shutil.copytree(PROJECT, self.folder / "origin", ignore=unwanted)
@@ -15,7 +15,7 @@ class Fetched(OutsideTest):
         self.succeed(*git, "commit", "--no-gpg-sign", "--message", "The sources")
         return origin.as_uri()
 
-    def test_fetch_content_builds_the_example_with_clang_and_no_warning(self):
+    def test_fetch_content_builds_the_example_with_clang_and_no_warning(self) -> None:
         program = self.build_consumer(f"-DPLEAT_URL={self.publish()}", "-DCMAKE_C_COMPILER=clang",
                                       "-DPLEAT_WERROR=ON")
         self.assert_sheet_falls(program)

@@ -5,12 +5,18 @@
 
 RemeshSettings static_settings(double edge)
 {
-    return (RemeshSettings){REMESH_STATIC, edge, 0, edge, radians(17), 0.25};
+    RemeshSettings settings = dynamic_settings(edge, edge);
+    settings.mode = REMESH_STATIC;
+    return settings;
 }
 
 RemeshSettings dynamic_settings(double min_edge, double max_edge)
 {
-    return (RemeshSettings){REMESH_DYNAMIC, min_edge, 0, max_edge, radians(17), 0.25};
+    return (RemeshSettings){.mode = REMESH_DYNAMIC,
+                            .min_edge = min_edge,
+                            .max_edge = max_edge,
+                            .max_angle = radians(17),
+                            .min_aspect = 0.25};
 }
 
 Workpiece *workpiece_create(Surface surface, RestKind rest, const int *pins,

@@ -149,8 +149,9 @@ static void check_frame(Rig *rig)
         surface_free(&own);
     }
     assert_int_equal(brute_self_crossings(&all), 0);
-    assert_true(rig->model.colliders.count == 0 ||
-                bounds_of(all.positions.items, all.positions.count).low.z > 0);
+    for (int node = 0; rig->model.colliders.count > 0 && node < all.positions.count; node++) {
+        assert_true(all.positions.items[node].z > 0);
+    }
     assert_int_equal(rig->warnings.count, 0);
     array_free(&nodes);
     surface_free(&all);
