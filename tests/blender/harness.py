@@ -81,6 +81,15 @@ def play(last: int, first: int = 1) -> None:
         bpy.context.scene.frame_set(frame)
 
 
+def bake(last: int) -> None:
+    bpy.context.scene.frame_end = last
+    assert bpy.ops.pleat.bake() == {"FINISHED"}
+
+
+def contents(folder: Path) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
 def evaluated(owner: Object) -> Mesh:
     return owner.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
 

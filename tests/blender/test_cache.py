@@ -8,8 +8,8 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from tests.blender.harness import (Array, BlenderTest, ball, collide, curtain, key, messages, play,
-                                   points, points_at, session)
+from tests.blender.harness import (Array, BlenderTest, bake, ball, collide, curtain, key, messages,
+                                   play, points, points_at, session)
 
 
 def stamps(folder: Path | None = None) -> dict[str, int]:
@@ -21,11 +21,6 @@ def stamps(folder: Path | None = None) -> dict[str, int]:
 def is_stale() -> bool:
     bpy.context.view_layer.update()
     return bool(session().is_stale)
-
-
-def bake(last: int) -> None:
-    bpy.context.scene.frame_end = last
-    assert bpy.ops.pleat.bake() == {"FINISHED"}
 
 
 class Playing(BlenderTest):

@@ -40,7 +40,9 @@ class CleanFile(BlenderTest):
         sheet.modifiers.clear()
         self.assertEqual((census(), len(points_at(sheet, 4))), ([1, 1, 0], 25))
         sheet.location.z = 1
-        self.assert_close(points_at(add_cloth(sheet), 3)[:, 2].max(), 1)
+        add_cloth(sheet)
+        bpy.ops.pleat.free_cache()
+        self.assert_close(points_at(sheet, 3)[:, 2].max(), 1)
         self.assertFalse(session().is_stale)
         bpy.ops.object.delete()
         self.assertEqual(census(), [0, 1, 0])

@@ -33,9 +33,11 @@ def name_cache(scene: Scene) -> None:
 
 
 def cache_folder(scene: Scene) -> Path:
+    """It has the file's name in it, so that files can share a chosen folder."""
     chosen, saved = scene.pleat.cache_folder, bpy.data.filepath
     if chosen and (saved or not chosen.startswith("//")):
         root = Path(bpy.path.abspath(chosen)).absolute()
     else:
-        root = Path(saved).with_name(f"{Path(saved).stem}_pleat") if saved else scratch()
-    return root / str(bpy.path.clean_name(scene.pleat.cache_name))
+        root = Path(saved).parent if saved else scratch()
+    stem = Path(saved).stem if saved else "untitled"
+    return root / f"{stem}_pleat" / str(bpy.path.clean_name(scene.pleat.cache_name))

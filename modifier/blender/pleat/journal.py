@@ -1,7 +1,9 @@
 """What the add-on keeps in a cache folder, beside the library's own files."""
 
 import json
+import os
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import BadZipFile
@@ -64,7 +66,7 @@ class Journal:
         try:
             self._read()
         except (OSError, ValueError, TypeError):
-            pass  # The frames from the damage on are simulated again.
+            pass  # The frames from the damage on are simulated again, unless it is a whole bake.
 
     def _read(self) -> None:
         first, *lines = (self.folder / LOG_FILE).read_text("utf-8").splitlines()
@@ -80,7 +82,11 @@ class Journal:
 
     @property
     def is_baked(self) -> bool:
-        return bool(self.rows) and (self.folder / BAKED_FILE).exists()
+        return os.path.exists(self.folder / BAKED_FILE)
+
+    def is_unusable_bake(self, serials: Iterable[int]) -> bool:
+        """Whether it is a bake with nothing to show for any of these entries."""
+        return self.is_baked and not any(map(self.path_of, serials))
 
     def set_baked(self) -> None:
         (self.folder / BAKED_FILE).touch()
@@ -109,7 +115,6 @@ class Journal:
         self._surfaces = {path: item.shape.surface for path, item in bodies}
         for path, surface in self._surfaces.items():
             surface.save(self._surface_file(path))
-        (self.folder / BAKED_FILE).unlink(missing_ok=True)
         self.cut(-1)
 
     def cut(self, last_frame: int) -> None:

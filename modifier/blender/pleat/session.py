@@ -24,6 +24,11 @@ def frame_index(scene: Scene) -> int:
     return int(max(scene.frame_current - scene.pleat.start_frame, 0))
 
 
+def _print_if_new(notice: Notice | None, before: Notice | None) -> None:
+    if notice and (before is None or notice.message != before.message):
+        print(f"Pleat: {notice.message}", file=sys.stderr)
+
+
 class Session:
     """It holds none of Blender's data, so it outlives an undo."""
 
@@ -34,6 +39,7 @@ class Session:
         self.is_stale = False
         self.error: Notice | None = None
         self.pause: Notice | None = None
+        self._unusable_bake: Notice | None = None
         self._latest: Moment | None = None
         self._failed_plan: str | None = None
 
@@ -49,7 +55,7 @@ class Session:
         self.retry()
 
     def retry(self) -> None:
-        self.error = self._failed_plan = None
+        self.error = self._unusable_bake = self._failed_plan = None
 
     def notices(self, scene: Scene) -> list[Notice]:
         """Of warnings that come again and again, only the first."""
@@ -60,20 +66,24 @@ class Session:
                 if (subject := subject_of(warning)) not in firsts:
                     prefix = f"Frame {scene.pleat.start_frame + row.frame}: "
                     firsts[subject] = from_warning(warning, names, prefix)
-        return [*filter(None, (self.error, self.pause)),
+        return [*filter(None, (self.error, self._unusable_bake, self.pause)),
                 *(self._latest.notices if self._latest else ()), *firsts.values()]
 
-    def _drop_orphaned_bake(self, scene: Scene) -> None:
-        """One whose bodies have all been removed would only hold up new ones."""
-        journal = self.simulation.journal
-        if journal.is_baked and not any(journal.path_of(each.serial)
-                                        for each in stack.in_scene(scene)):
-            self.free()
+    def _note_unusable_bake(self, scene: Scene) -> None:
+        """It may be all that someone has of many hours, so only Bake and Free remove it."""
+        journal, found = self.simulation.journal, None
+        if journal.is_unusable_bake(each.serial for each in stack.in_scene(scene)):
+            what = ("another bake, of objects that are not in this scene" if journal.rows
+                    else "a bake that is damaged, or from a newer version of Pleat")
+            found = Notice(f"The cache folder holds {what}. Bake replaces it, and Free deletes it",
+                           is_error=True)
+            self.is_stale = True
+        _print_if_new(found, self._unusable_bake)
+        self._unusable_bake = found
 
     def _fail(self, error: Exception, when: Moment | None) -> None:
         notice = Notice(in_plain_words(str(error), when.names if when else {}), is_error=True)
-        if notice != self.error:
-            print(f"Pleat: {notice.message}", file=sys.stderr)
+        _print_if_new(notice, self.error)
         self.error = notice
 
     def _find_pause(self, scene: Scene, depsgraph: Depsgraph) -> Notice | None:
@@ -99,17 +109,19 @@ class Session:
             self.is_stale = visit.moment(known).digest != journal.rows[known].digest
 
     def _mend(self, scene: Scene, index: int) -> None:
-        """Gives up the cache from a frame that cannot be read."""
+        """Gives up the cache from a frame that cannot be read, but never the whole of a bake."""
         simulation = self.simulation
         if not simulation.journal.rows or self.is_stale:
             return
         try:
             simulation.at(min(index, simulation.last_frame))
-        except PleatError:
+        except PleatError as unreadable:
             simulation.close()
             try:
                 simulation.resume(**_run_options(scene))
             except PleatError:
+                if simulation.journal.is_baked:
+                    raise unreadable
                 simulation.journal.rows.clear()
 
     def _simulate(self, scene: Scene, visit: Visit, index: int, deadline: float) -> None:
@@ -126,8 +138,8 @@ class Session:
 
     def _reach(self, scene: Scene, visit: Visit, deadline: float) -> None:
         index = frame_index(scene)
-        self._drop_orphaned_bake(scene)
         self._check(visit, index)
+        self._note_unusable_bake(scene)
         if self.is_stale and self.simulation.journal.is_baked:
             return
         plan = (visit.latest or visit.moment(index)).plan
@@ -161,7 +173,6 @@ class Session:
         self.pause = self._find_pause(scene, layer.depsgraph)
         if self.pause or scene.frame_subframe:
             return
-        self._drop_orphaned_bake(scene)
         journal, index = self.simulation.journal, scene.frame_current - scene.pleat.start_frame
         with self.timeline.visit(scene, layer) as visit:
             self._latest = now = visit.moment(index)
@@ -169,6 +180,7 @@ class Session:
             self.is_stale = now.digest != journal.rows[index].digest
         elif journal.rows:
             self.is_stale |= now.plan != journal.header.plan
+        self._note_unusable_bake(scene)
 
     def is_behind(self, scene: Scene) -> bool:
         """Whether playing would make more frames."""

@@ -5,8 +5,8 @@ from pathlib import Path
 import bpy
 from bpy.types import Scene
 
-from . import folders
-from .journal import copy_cache
+from . import folders, stack
+from .journal import Journal, copy_cache
 from .notices import Notice
 from .session import Session
 from .simulation import Simulation
@@ -49,6 +49,12 @@ def open_all() -> None:
             get(scene)
 
 
+def _may_be_another_files(folder: Path, scene: Scene) -> bool:
+    """Files of one name can meet in a chosen folder. Beside the file, it was the replaced one's."""
+    serials = (each.serial for each in stack.in_scene(scene))
+    return bool(scene.pleat.cache_folder) and Journal(folder).is_unusable_bake(serials)
+
+
 def follow_file() -> None:
     """After saving. Each cache is unlocked, and copied if the file has a new place."""
     for scene in bpy.data.scenes:
@@ -57,7 +63,8 @@ def follow_file() -> None:
             origin, target = session.simulation.folder, folders.cache_folder(scene)
             if origin != target:
                 try:
-                    copy_cache(origin, target)
+                    if not _may_be_another_files(target, scene):
+                        copy_cache(origin, target)
                     _open_folder(session, target)
                 except OSError as error:
                     _open_folder(session, target)
