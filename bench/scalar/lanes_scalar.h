@@ -36,14 +36,14 @@ INLINE Lanes lanes_max(Lanes a, Lanes b)
 {
     return a > b ? a : b;
 }
-INLINE Quad quad(float x, float y, float z, float w)
+INLINE Quad make_quad(float x, float y, float z, float w)
 {
     return (Quad){x, y, z, w};
 }
 INLINE Quad quad_load(const float *base, int index)
 {
     const float *at = base + 4 * (size_t)index;
-    return quad(at[0], at[1], at[2], at[3]);
+    return make_quad(at[0], at[1], at[2], at[3]);
 }
 INLINE void quad_store(float *base, int index, Quad value)
 {

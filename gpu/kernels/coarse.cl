@@ -4,7 +4,7 @@
 INLINE void add_term(BodyBlock *sum, GLOBAL const int *rows, GLOBAL const float *values,
                      GLOBAL const float *levers, int left_bin, int right_bin)
 {
-    Quad left = quad(0.0f, 0.0f, 0.0f, 0.0f);
+    Quad left = make_quad(0.0f, 0.0f, 0.0f, 0.0f);
     Quad right = left;
     UNROLLED
     for (int first = 0; first < TERM_ROWS * BIN_ROWS; first += BIN_ROWS) {
@@ -45,8 +45,8 @@ KERNEL(couple_terms)
 KERNEL(center_groups)
 {
     int body = first_body + item;
-    Quad spatial = quad(1.0f, 1.0f, 1.0f, 0.0f);
-    Quad sum = quad(0.0f, 0.0f, 0.0f, 0.0f);
+    Quad spatial = make_quad(1.0f, 1.0f, 1.0f, 0.0f);
+    Quad sum = make_quad(0.0f, 0.0f, 0.0f, 0.0f);
     float count = 0.0f;
     for (int index = child_starts[body]; index < child_starts[body + 1]; index++) {
         Quad center = quad_load(centers, children[index]);
@@ -54,7 +54,7 @@ KERNEL(center_groups)
         count += QUAD_PART(center, w);
     }
     Quad mean = sum * spatial / (count > 0.0f ? count : 1.0f);
-    quad_store(centers, body, mean + quad(0.0f, 0.0f, 0.0f, count));
+    quad_store(centers, body, mean + make_quad(0.0f, 0.0f, 0.0f, count));
     for (int index = child_starts[body]; index < child_starts[body + 1]; index++) {
         int child = children[index];
         int block = child + child_to_block;

@@ -41,7 +41,8 @@ INLINE void store_restriction(Team team, Restriction sum, int bin, GLOBAL float 
         team_sum(team, quads_sum(quads(lanes3(sum.torque.y, sum.torque.z, sum.error), sum.error)));
     if (team.member == 0) {
         quad_store(wrenches, 2 * bin, low);
-        quad_store(wrenches, 2 * bin + 1, quad(QUAD_PART(high, x), QUAD_PART(high, y), 0.0f, 0.0f));
+        quad_store(wrenches, 2 * bin + 1,
+                   make_quad(QUAD_PART(high, x), QUAD_PART(high, y), 0.0f, 0.0f));
         partials[bin] = QUAD_PART(high, z);
     }
 }
@@ -57,7 +58,7 @@ INLINE float sum_partials(Team team, GLOBAL const float *partials, int count)
     for (int index = whole + team.member; index < count; index += team.size) {
         sum += partials[index];
     }
-    Quad total = team_sum(team, quad(sum, 0.0f, 0.0f, 0.0f));
+    Quad total = team_sum(team, make_quad(sum, 0.0f, 0.0f, 0.0f));
     return QUAD_PART(total, x);
 }
 

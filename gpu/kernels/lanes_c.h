@@ -169,7 +169,7 @@ INLINE float float_sqrt(float a)
     return sqrtf(a);
 }
 
-INLINE Quad quad(float x, float y, float z, float w)
+INLINE Quad make_quad(float x, float y, float z, float w)
 {
     return (Quad){x, y, z, w};
 }

@@ -116,7 +116,7 @@ INLINE void prefetch_line(GLOBAL const float *base, int index)
 #endif
 }
 
-INLINE Quad quad(float x, float y, float z, float w)
+INLINE Quad make_quad(float x, float y, float z, float w)
 {
     return (Quad)(x, y, z, w);
 }

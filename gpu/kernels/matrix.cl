@@ -12,7 +12,7 @@ INLINE Quads free_place(GLOBAL const float *places, int row)
  * gathered, and interleaved. A fixed row's is zero. */
 KERNEL(center_bins)
 {
-    Quad sum = quad(0.0f, 0.0f, 0.0f, 0.0f);
+    Quad sum = make_quad(0.0f, 0.0f, 0.0f, 0.0f);
     FOR_EACH_PART (lane, team) {
         sum += quads_sum(free_place(places, item * BIN_ROWS + lane));
     }
@@ -21,7 +21,7 @@ KERNEL(center_bins)
     Quad mean = sum / (count > 0.0f ? count : 1.0f);
     if (team.member == 0) {
         quad_store(centers, item,
-                   quad(QUAD_PART(mean, x), QUAD_PART(mean, y), QUAD_PART(mean, z), count));
+                   make_quad(QUAD_PART(mean, x), QUAD_PART(mean, y), QUAD_PART(mean, z), count));
     }
     Lanes3 center = lanes3_splat(QUAD_PART(mean, x), QUAD_PART(mean, y), QUAD_PART(mean, z));
     FOR_EACH_PART (lane, team) {
@@ -163,7 +163,7 @@ KERNEL(assemble_bins)
     Quad sums[12];
     UNROLLED
     for (int part = 0; part < 12; part++) {
-        sums[part] = quad(0.0f, 0.0f, 0.0f, 0.0f);
+        sums[part] = make_quad(0.0f, 0.0f, 0.0f, 0.0f);
     }
     FOR_EACH_PART (lane, team) {
         int row = item * BIN_ROWS + lane;
@@ -249,7 +249,7 @@ KERNEL(multiply)
         lanes3_store(product, INTERLEAVED(row, 3), BIN_ROWS, sum);
         curvature += lanes3_dot(own, sum);
     }
-    Quad total = team_sum(team, quad(lanes_sum(curvature), 0.0f, 0.0f, 0.0f));
+    Quad total = team_sum(team, make_quad(lanes_sum(curvature), 0.0f, 0.0f, 0.0f));
     if (team.member == 0) {
         partials[item] = QUAD_PART(total, x);
     }

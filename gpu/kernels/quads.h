@@ -13,12 +13,12 @@ INLINE Quads quads_from_quad(Quad value)
 INLINE void store_quads(GLOBAL float *base, int first, int stride, Quads value)
 {
     (void)stride;
-    quad_store(base, first, quad(value.v.x, value.v.y, value.v.z, value.w));
+    quad_store(base, first, make_quad(value.v.x, value.v.y, value.v.z, value.w));
 }
 
 INLINE Quad quads_sum(Quads value)
 {
-    return quad(value.v.x, value.v.y, value.v.z, value.w);
+    return make_quad(value.v.x, value.v.y, value.v.z, value.w);
 }
 
 #else

@@ -47,7 +47,7 @@ INLINE Quad greatest_parts(Lanes3 value)
 #elif LANE_COUNT == 8
     most = lanes_max(most, _mm256_permute2f128_ps(most, most, 1));
 #endif
-    return quad(most[0], most[1], most[2], most[3]);
+    return make_quad(most[0], most[1], most[2], most[3]);
 }
 
 INLINE Quad least_parts(Lanes3 value)
@@ -88,7 +88,7 @@ INLINE bool follow_end(const Patch *patch, const Vec3 *points, int time, PatchMo
     Quad shift = offset_between(&move->origins[time], origin);
     Quad fall = least_parts(changes.low);
     Quad rise = greatest_parts(changes.high);
-    Quad error = quad(rounding, rounding, rounding, 0) *
+    Quad error = make_quad(rounding, rounding, rounding, 0) *
                  (sum_of_sizes(shift) + sum_of_sizes(high - low + rise - fall));
     quad_store(change->low[time], 0, shift + fall - error);
     quad_store(change->high[time], 0, shift + rise + error);
