@@ -106,8 +106,8 @@ static Plate plate_of(const Chart *chart, const Material *material)
 static double shock_of(const Cloth *cloth)
 {
     double size = sqrt(reference_rest_area(cloth->reference));
-    double span =
-        smaller(2 * cloth_finest_edge(cloth), smaller(LONGEST_SHOCK_SPAN, SHOCK_SPAN_SHARE * size));
+    double edge = smaller(cloth->remesh.min_edge, cloth_finest_edge(cloth));
+    double span = smaller(2 * edge, smaller(LONGEST_SHOCK_SPAN, SHOCK_SPAN_SHARE * size));
     return SHOCK_STRENGTH * cloth->material.density * square(square(span)) * span;
 }
 

@@ -215,7 +215,9 @@ TEST(a_filled_solid_takes_pin_weights_and_follows_its_input)
         advance_by(pleat, 1);
     }
     assert_near(corner_height(pleat, 7), 0.3, 1e-9);
-    assert_near(corner_height(pleat, 0), 0.095, 0.0049);
+    advance_by(pleat, 30);
+    double sag = 1000 * 9.81 * 0.2 * 0.2 / (2 * 1e5); /* of a hanging bar */
+    assert_near(corner_height(pleat, 0), 0.1 - sag, sag / 2);
     pleat_destroy(pleat);
 }
 

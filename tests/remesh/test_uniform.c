@@ -202,10 +202,10 @@ TEST(senseless_settings_are_refused_before_any_work)
 {
     assert_refused(static_settings(0), "above 0");
     assert_refused(static_settings(NAN), "above 0");
-    assert_refused(static_settings(1e-5), "too many");
-    assert_refused(static_settings(1e-300), "too many");
+    assert_refused(static_settings(1e-5), "past the limit");
+    assert_refused(static_settings(1e-300), "past the limit");
     assert_refused(dynamic_settings(0.2, 0.1), "min_edge (0.2) is above max_edge (0.1)");
-    assert_refused(dynamic_settings(1e-7, 0.1), "too many");
+    assert_refused(dynamic_settings(1e-7, 0.1), "past the limit");
     RemeshSettings settings = static_settings(0.1);
     settings.min_edge_v = 0.2;
     assert_refused(settings, "no UVs");

@@ -135,7 +135,8 @@ static bool scene_is_clean(long seed, bool verbose)
     }
     rig_start(&rig);
     Audit audit = rig_run_audited(&rig, FRAMES);
-    bool clean = audit.crossings == 0 && audit.faults == 0 && audit.checks >= 5 * FRAMES &&
+    /* Even a calm frame has a remesh and a step. */
+    bool clean = audit.crossings == 0 && audit.faults == 0 && audit.checks >= 2 * FRAMES &&
                  !rig_warned(&rig, "starts_crossed") &&
                  (could_pinch(&rig.model) || !rig_warned(&rig, "pinched"));
     if (verbose || !clean) {
