@@ -22,5 +22,7 @@ foreach(program ${programs})
     add_dependencies(bench bench_${name})
 endforeach()
 
-add_dependencies(bench addon)
+if(TARGET pleat_blender)
+    add_dependencies(bench addon)
+endif()
 add_subdirectory(peers)

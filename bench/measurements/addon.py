@@ -11,6 +11,7 @@ from bench.runs import (BUILD, PLEAT, ROOT, Figures, Settings, Unavailable, alte
                         words)
 from bench.scenes import THREADS
 
+ZIP = BUILD / "pleat-blender.zip"
 FRAMES = 48
 PLAY_ALLOWANCE = 1.15
 SHOW_ALLOWANCE = 2
@@ -18,7 +19,7 @@ SHOW_ALLOWANCE = 2
 
 def run_addon(task: str, settings: Settings) -> Figures:
     command = words("blender", "-b", "--factory-startup", "-t", THREADS, "--python-exit-code", 1)
-    command += words("-P", ROOT / "bench/blender_addon.py", "--", task, BUILD / "pleat-blender.zip")
+    command += words("-P", ROOT / "bench/blender_addon.py", "--", task, ZIP)
     command += words(settings.folder, settings.frames or FRAMES)
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     figures: Figures = json.loads((settings.folder / "timing.json").read_text())
@@ -36,6 +37,8 @@ def run_exported(settings: Settings) -> Figures:
 def measure(settings: Settings) -> Iterator[Ratio]:
     if not shutil.which("blender"):
         raise Unavailable("blender is not installed")
+    if not ZIP.exists():
+        raise Unavailable("the add-on cannot be built here; the target `addon` says why")
     runs = alternate({"play": partial(run_addon, "play", settings),
                       "command": partial(run_exported, settings),
                       "scrub": partial(run_addon, "scrub", settings)}, settings.rounds or 3)

@@ -1,6 +1,6 @@
 # Each file runs in a Blender of its own, which installs the zip into a fresh profile.
 find_program(BLENDER blender)
-if(NOT BLENDER OR PLEAT_SANITIZE OR PLEAT_FUZZ OR CMAKE_CROSSCOMPILING)
+if(NOT BLENDER OR NOT TARGET pleat_blender OR PLEAT_SANITIZE OR PLEAT_FUZZ OR CMAKE_CROSSCOMPILING)
     return()
 endif()
 
