@@ -68,6 +68,21 @@ class CleanFile(BlenderTest):
         self.assertEqual(session().simulation.last_frame, 3)
         self.assert_close(points_at(sheet, 4), expected, 0)
 
+    def test_a_cloth_in_two_scenes_shows_the_frame_of_each(self) -> None:
+        sheet, first = curtain(), bpy.context.scene
+        expected = [points_at(sheet, frame) for frame in (1, 8)]
+        bpy.ops.scene.new(type="LINK_COPY")
+        second = bpy.context.scene
+        second.use_gravity = False
+        for frame, shown in zip((8, 1), reversed(expected)):
+            bpy.context.window.scene = second
+            self.assert_close(points_at(sheet, 4)[:, 2], 0)
+            bpy.context.window.scene = first
+            self.assert_close(points_at(sheet, frame), shown, 0)
+        points_at(sheet, 8)
+        bpy.context.window.scene = second
+        self.assert_close(points(sheet)[:, 2], 0)
+
     def test_renaming_changes_nothing(self) -> None:
         sheet = curtain()
         expected = points_at(sheet, 4)

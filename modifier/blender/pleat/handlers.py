@@ -81,6 +81,7 @@ def _catch_up() -> float | None:
         return None
     depsgraph = bpy.context.evaluated_depsgraph_get()
     with exclusive():
+        session = sessions.get(scene)
         session.play(scene, bpy.context.view_layer, True, time.monotonic() + TURN_SECONDS)
         session.show(scene, depsgraph)
     redraw()
@@ -138,6 +139,9 @@ def on_frame(scene: Scene, depsgraph: Depsgraph) -> None:
 @persistent
 def on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
     if _busy.locked() or depsgraph != view_layer(scene).depsgraph:
+        return
+    # Each write to a shared proxy is an edit of the other scene, so two windows would never rest.
+    if scene != bpy.context.scene and sessions.has_lost_proxies(scene):
         return
     with exclusive():
         if (session := _session(scene)) is None:

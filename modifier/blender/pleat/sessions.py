@@ -13,6 +13,8 @@ from .simulation import Simulation
 
 # By the name of the scene's cache, which survives undo and renaming.
 _sessions: dict[str, Session] = {}
+# An object in several scenes has one proxy. By the entry's serial, the session that last took it.
+_holders: dict[int, Session] = {}
 
 
 def find(scene: Scene) -> Session | None:
@@ -28,7 +30,17 @@ def get(scene: Scene) -> Session:
         session = _sessions[scene.pleat.cache_name] = Session(folder)
     elif session.simulation.folder != folder:
         _open_folder(session, folder)
+    if has_lost_proxies(scene):
+        session.forget()
+    _holders.update((entry.serial, session) for entry in stack.in_scene(scene))
     return session
+
+
+def has_lost_proxies(scene: Scene) -> bool:
+    """Whether another scene has shown one of this scene's objects since it did."""
+    session = find(scene)
+    return any(_holders.get(entry.serial, session) is not session
+               for entry in stack.in_scene(scene))
 
 
 def _open_folder(session: Session, folder: Path) -> None:
@@ -75,3 +87,4 @@ def close_all() -> None:
     for session in _sessions.values():
         session.simulation.close()
     _sessions.clear()
+    _holders.clear()
