@@ -49,6 +49,20 @@ class Remeshing(BlenderTest):
         self.assertTrue(0.15 < longest_edge(sheet) < 0.2001)
         self.assertGreater(len(points(sheet)), 2 * count)
 
+    def test_an_object_in_two_scenes_is_remeshed_for_each(self) -> None:
+        sheet = add_remesh(grid(), remesh_mode="static", min_edge=0.2)
+        sheet.shape_key_add()
+        raised = sheet.shape_key_add()
+        for point in raised.data:
+            point.co.z = 1
+        key(raised, "value", {1: 0, 2: 1})
+        first = bpy.context.scene
+        self.assert_close(points_at(sheet, 1)[:, 2], 0)
+        bpy.ops.scene.new(type="LINK_COPY")
+        self.assert_close(points_at(sheet, 2)[:, 2], 1)
+        bpy.context.window.scene = first
+        self.assert_close(points_at(sheet, 1)[:, 2], 0)
+
     def test_a_closed_mesh_stays_closed(self) -> None:
         bpy.ops.mesh.primitive_uv_sphere_add(segments=48, ring_count=24)
         sphere = add_remesh(bpy.context.object)
@@ -87,6 +101,15 @@ class Debugging(BlenderTest):
         self.assert_close(np.linalg.norm(after - self.middles[self.inner], axis=1).min(), 0)
         bpy.ops.pleat.clear_edits()
         self.assert_close(points(self.sheet), before, 0)
+
+    def test_edits_end_with_their_modifier_and_a_second_is_refused(self) -> None:
+        before = points(self.sheet)
+        bpy.ops.pleat.edit_edge(operation="split", edge=self.inner)
+        with self.assertRaisesRegex(RuntimeError, "has an Adaptive Remesh modifier already"):
+            bpy.ops.pleat.add_remesh()
+        self.assertEqual(len(points(self.sheet)), len(before) + 1)
+        self.sheet.modifiers.clear()
+        self.assert_close(points(add_remesh(self.sheet)), before, 0)
 
     def test_flip_and_collapse_by_index(self) -> None:
         def pairs() -> set[frozenset[int]]:

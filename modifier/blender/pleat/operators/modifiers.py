@@ -68,7 +68,11 @@ class PLEAT_OT_add_remesh(_OnMesh, Operator):
     bl_label = stack.TITLES["remesh"]
 
     def act(self, context: Context) -> None:
-        stack.add(context.object, "remesh")
+        owner = context.object
+        if stack.find(owner, "remesh"):
+            raise PleatError(f'"{owner.name}" has an {self.bl_label} modifier already')
+        # Those of an earlier modifier name the vertices of another mesh.
+        stack.add(owner, "remesh").settings.edits.clear()
         refresh(context)
 
 
