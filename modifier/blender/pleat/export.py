@@ -1,17 +1,19 @@
 """Writes a scene for the command line, which gives the same frames as Blender does."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from .library import Array, Arrays, Doubles, Ints, Json
+from .library import Array, Arrays, Doubles, Ints, Json, PleatError
 from .moment import Moment
 
 WEIGHT_KEYS = {Doubles.PIN_WEIGHTS: "pin_weights", Doubles.DETAIL_WEIGHTS: "detail"}
+# The library reads no larger scene file.
+MOST_SCENE_BYTES = 32 << 20
 
 
 def _obj_lines(arrays: Arrays, positions: Array) -> Iterator[str]:
@@ -27,8 +29,30 @@ def _obj_lines(arrays: Arrays, positions: Array) -> Iterator[str]:
     yield from (f"l {a + 1} {b + 1}\n" for a, b in arrays.get(Ints.THREAD_NODES, ()))
 
 
-def _once_or_each(values: list[Any]) -> Any:
-    return values[0] if all(value == values[0] for value in values) else values
+def _check_size(size: int) -> None:
+    if size > MOST_SCENE_BYTES:
+        raise PleatError(f"The scene would pass its limit of {MOST_SCENE_BYTES >> 20} MB, since it "
+                         "has animated weights for every frame; export fewer frames or vertices")
+
+
+class _Series:
+    """A value for each frame. A scene holds the last, so repeats of that are left out."""
+
+    def __init__(self) -> None:
+        self._values: list[list[float]] = []
+        self._frames = 0
+        self._size = self._last_size = 0  # in bytes of JSON
+
+    def add(self, value: list[float]) -> None:
+        if self._values[-1:] != [value]:
+            repeats, size = self._frames - len(self._values), len(json.dumps(value))
+            self._size, self._last_size = self._size + repeats * self._last_size + size, size
+            _check_size(self._size)
+            self._values += [*self._values[-1:] * repeats, value]
+        self._frames += 1
+
+    def once_or_each(self) -> object:
+        return self._values[0] if len(self._values) == 1 else self._values
 
 
 class _Track:
@@ -41,7 +65,7 @@ class _Track:
         self.stem = path.replace("s.", "_")
         self.written = 0
         self.has_moved = False
-        self.values: dict[str, list[Any]] = {}
+        self.values: dict[str, _Series] = defaultdict(_Series)
 
     def _write(self, frame: int, positions: Array) -> None:
         with (self.folder / f"{self.stem}_{frame:04d}.obj").open("w") as file:
@@ -58,12 +82,12 @@ class _Track:
             self._write(frame, positions)
         for array, key in WEIGHT_KEYS.items():
             if array in item.weights:
-                self.values.setdefault(key, []).append(item.weights[array].tolist())
+                self.values[key].add(item.weights[array].tolist())
         if item.wind is not None:
-            self.values.setdefault("wind", []).append(item.wind)
+            self.values["wind"].add(item.wind)
 
     def keys(self) -> Json:
-        keys = {key: _once_or_each(values) for key, values in self.values.items()}
+        keys: Json = {key: series.once_or_each() for key, series in self.values.items()}
         if Ints.KEPT_EDGES in self.arrays:
             keys["kept_edges"] = self.arrays[Ints.KEPT_EDGES].tolist()
         if self.has_moved:
@@ -90,14 +114,16 @@ def write_scene(file: Path, start: Moment, later: Iterable[Moment]) -> None:
     folder = file.with_name(f"{file.stem}_meshes")
     folder.mkdir(parents=True, exist_ok=True)
     tracks = [_Track(path, start, folder) for path in start.items]
-    gravities = []
+    gravity = _Series()
     for frame, moment in enumerate(chain([start], later)):
         moment.check_fits(start.vertex_counts)
-        gravities.append(moment.gravity)
+        gravity.add(moment.gravity)
         for track in tracks:
             track.add(frame, moment)
     for track in tracks:
         kind, index = track.path.split(".")
         scene[kind][int(index)] = scene[kind][int(index)] | track.keys()
-    scene |= {"frames": len(gravities) - 1, "gravity": _once_or_each(gravities)}
-    file.write_text(_lay_out(scene) + "\n", "utf-8")
+    scene |= {"frames": frame, "gravity": gravity.once_or_each()}
+    text = (_lay_out(scene) + "\n").encode()
+    _check_size(len(text))
+    file.write_bytes(text)
