@@ -27,6 +27,8 @@ def decorate(sheet: Object) -> Object:
     ramp.data.foreach_set("color", np.repeat(column(mesh.vertices, "co")[:, 0] + 0.5, 4))
     for edge in mesh.edges:
         edge.use_edge_sharp = all(mesh.vertices[end].co.y == 0.25 for end in edge.vertices)
+        if all(mesh.vertices[end].co.y == 0 for end in edge.vertices):
+            edge.crease, edge.bevel_weight = 0.5, 0.25
     sheet.vertex_groups.new(name="Empty")
     paint(sheet, "Slope", lambda at: at.y + 0.5)
     return sheet
@@ -52,6 +54,9 @@ class Attributes(BlenderTest):
         ends = slope[column(mesh.edges, "vertices")]
         self.assertEqual(list(column(mesh.edges, "use_edge_sharp")),
                          list((np.abs(ends - 0.75) < 1e-5).all(axis=1)))
+        is_middle = (np.abs(ends - 0.5) < 1e-5).all(axis=1)
+        self.assert_close(column(mesh.edges, "crease"), 0.5 * is_middle)
+        self.assert_close(column(mesh.edges, "bevel_weight"), 0.25 * is_middle)
 
     def test_every_layer_arrives_unblurred_after_many_remeshes(self) -> None:
         sheet = decorate(grid(8))

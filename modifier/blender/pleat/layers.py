@@ -27,7 +27,7 @@ ATTRIBUTE_TYPES: dict[str, tuple[str, Any, int]] = {
 @dataclass(frozen=True, eq=False)
 class Layer:
     name: str
-    kind: str  # "UV", "GROUP", "FLAG", or one of ATTRIBUTE_TYPES
+    kind: str  # "UV", "GROUP", "FLAG" (a property of each element), or one of ATTRIBUTE_TYPES
     domain: str  # "POINT", "EDGE", "FACE" or "CORNER"
     values: Array  # a row for each element
 
@@ -75,6 +75,9 @@ def read_layers(mesh: Mesh, group_names: list[str]) -> Iterator[Layer]:
             yield Layer(name, attribute.data_type, attribute.domain, values)
     for domain, name in versions.FLAGS:
         yield Layer(name, "FLAG", domain, read_array(_flagged(mesh, domain), name, np.bool_))
+    for name in versions.EDGE_NUMBERS:
+        if (values := read_array(mesh.edges, name, np.float32)).any():
+            yield Layer(name, "FLAG", "EDGE", values)
     yield from _read_groups(mesh, group_names)
 
 

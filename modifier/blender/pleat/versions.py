@@ -12,6 +12,9 @@ FLAGS = [("EDGE", "use_seam")]
 if VERSION < (4, 1):
     FLAGS += [("FACE", "use_smooth"), ("EDGE", "use_edge_sharp")]
 
+# Numbers on edges that are not attributes.
+EDGE_NUMBERS = ("crease", "bevel_weight") if VERSION < (4, 0) else ()
+
 # Properties of a mesh as a whole that say how it is shaded.
 SHADING = ("use_auto_smooth", "auto_smooth_angle") if VERSION < (4, 1) else ()
 
