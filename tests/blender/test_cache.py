@@ -10,6 +10,7 @@ import numpy as np
 
 from tests.blender.harness import (Array, BlenderTest, bake, ball, collide, curtain, key, messages,
                                    play, points, points_at, session)
+from tests.cli.harness import PROGRAM
 
 
 def stamps(folder: Path | None = None) -> dict[str, int]:
@@ -125,6 +126,25 @@ class Baking(BlenderTest):
         self.assert_close(points_at(sheet, 8), expected, 0)
         bake(8)
         self.assert_differ(points_at(sheet, 8), expected)
+
+    def test_a_bake_that_fails_unlocks_the_folder_and_returns_to_its_frame(self) -> None:
+        sphere = collide(ball(0.1, location=(0, 0, -1)))
+        key(sphere.modifiers.new("Subdivision", "SUBSURF"), "show_viewport", {1: False, 4: True})
+        curtain()
+        play(2)
+        with self.assertRaisesRegex(RuntimeError, "must keep its own"):
+            bake(6)
+        self.assertEqual((bpy.context.scene.frame_current, len(stamps())), (2, 3))
+        done = subprocess.run([PROGRAM, "simulate", session().simulation.folder, "--resume",
+                               "--frames", "2"], capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+
+    def test_a_bake_that_cannot_begin_stays_at_its_frame(self) -> None:
+        curtain(max_edge=0.01)
+        play(3)
+        with self.assertRaisesRegex(RuntimeError, "above max edge"):
+            bake(6)
+        self.assertEqual(bpy.context.scene.frame_current, 3)
 
     def test_a_baked_file_moves_with_its_cache_folder(self) -> None:
         sheet = curtain()

@@ -30,10 +30,15 @@ class PLEAT_OT_bake(_OnSimulation, Operator):
         self._frame = context.scene.frame_current
         self._session = refresh(context)
         self._session.retry()
-        self._make(context, max(self._session.simulation.last_frame, 0))
-        if self._session.is_stale:
-            self._session.free()
-            self._make(context, 0)
+        try:
+            self._make(context, max(self._session.simulation.last_frame, 0))
+            if self._session.is_stale:
+                self._session.free()
+                self._make(context, 0)
+        except (PleatError, OSError):
+            context.scene.frame_set(self._frame)
+            self._session.simulation.close()
+            raise
 
     def _make(self, context: Context, index: int) -> None:
         handlers.play_to(context.scene, context.scene.pleat.start_frame + index)
@@ -53,9 +58,11 @@ class PLEAT_OT_bake(_OnSimulation, Operator):
 
     def act(self, context: Context) -> None:
         self._begin(context)
-        while self._frames_left(context) > 0:
-            self._make(context, self._session.simulation.last_frame + 1)
-        self._end(context)
+        try:
+            while self._frames_left(context) > 0:
+                self._make(context, self._session.simulation.last_frame + 1)
+        finally:
+            self._end(context)
 
     def invoke(self, context: Context, _: Event) -> set[str]:
         if bpy.app.background:
