@@ -82,7 +82,8 @@ class Remesher:
                 result, warnings = _remesh(item)
                 write_result(entry.proxy, result, None)
             except PleatError as error:
-                warnings = [Notice(in_plain_words(str(error), {PATH: item.name}), is_error=True)]
+                message = in_plain_words(str(error), {PATH: item.name})
+                warnings = [Notice(message, position=(0, 0, 0), is_error=True)]
             entry.set_has_result(not any(each.is_error for each in warnings))
             self._made[entry.serial] = _Made(wanted, item, notices + warnings)
         copy_appearance(entry.owner, entry.proxy.data)

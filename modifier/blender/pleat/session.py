@@ -82,7 +82,10 @@ class Session:
         self._unusable_bake = found
 
     def _fail(self, error: Exception, when: Moment | None) -> None:
-        notice = Notice(in_plain_words(str(error), when.names if when else {}), is_error=True)
+        message = in_plain_words(str(error), when.names if when else {})
+        origins = (tuple(item.placement[:, 3].tolist())
+                   for item in (when.items.values() if when else ()) if f'"{item.name}"' in message)
+        notice = Notice(message, next(origins, None), is_error=True)
         _print_if_new(notice, self.error)
         self.error = notice
 
