@@ -67,6 +67,22 @@ class Breaking(BlenderTest):
         self.assert_close(np.ptp(points_at(strip, 10)[:, 1]), 0.6)
         self.assertNotIn("island", evaluated(strip).attributes)
 
+    def test_a_soft_body_breaks_into_closed_islands(self) -> None:
+        bar = cube(0.1)
+        bar.modifiers.new("Subdivision", "SUBSURF").subdivision_type = "SIMPLE"
+        bar.modifiers["Subdivision"].levels = 3
+        bpy.ops.object.modifier_apply(modifier="Subdivision")
+        pull_apart(bar, 0.08, 8)
+        add_soft_body(bar, edge=0.02, damping=0.01, use_tearing=True, tear_strain=0.2)
+        self.assertEqual(set(islands(bar)), {0})
+        play(12)
+        self.assert_in_pieces(bar)
+        mesh = evaluated(bar)
+        self.assertEqual(set(column(mesh.loops, "vertex_index")), set(range(len(mesh.vertices))))
+        self.assertFalse((np.bincount(column(mesh.loops, "edge_index")) % 2).any())
+        self.assert_close(volume(bar), 0.001, 5e-5)
+        self.assert_exports_alike([bar], 12)
+
     def test_a_soft_body_that_yields_stays_longer(self) -> None:
         bar = cube(0.1)
         pull_apart(bar, 0.03, 4)

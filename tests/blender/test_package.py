@@ -10,10 +10,12 @@ from pathlib import Path
 
 import bpy
 
-from tests.blender.harness import ZIP, BlenderTest, messages, module, points_at
+from tests.blender.harness import (ZIP, BlenderTest, contents, evaluated, messages, module,
+                                   points_at, session)
 from tests.cli.harness import PROGRAM, PROJECT
 
 FIXTURE = Path(__file__).with_name("fixtures") / "settings_0.1.blend"
+BAKE = FIXTURE.with_name("baked_0.1_pleat")
 C_RUNTIME = re.compile(r"(lib(c|m|dl|pthread)|ld-linux.*)\.so")
 
 
@@ -78,3 +80,19 @@ class StoredFile(BlenderTest):
         self.assertEqual(len(points_at(objects["Soft"], 8)), 8)
         self.assertEqual(len(points_at(objects["Remeshed"], 8)), 5)
         self.assertEqual(messages(), "")
+
+    def test_its_bake_shows_its_frames_and_is_not_rewritten(self) -> None:
+        cache = shutil.copytree(BAKE, self.folder / BAKE.name) / "Scene"
+        file = shutil.copy(BAKE.with_name("baked_0.1.blend"), self.folder)
+        bpy.ops.wm.open_mainfile(filepath=file)
+        sheet = bpy.data.objects["Grid"]
+        middles = {3: (2.4e-6, 0.0142513, -0.0212443), 1: (0, 0, 0),
+                   2: (9e-7, 0.0024834, -0.0050244)}
+        for frame, middle in middles.items():
+            self.assert_close(points_at(sheet, frame).mean(axis=0), middle)
+        self.assertEqual((session().simulation.journal.is_baked, session().is_stale), (True, False))
+        # Without its input, a body takes its layers from the cache too.
+        sheet.data.clear_geometry()
+        self.assert_close(points_at(sheet, 3).mean(axis=0), middles[3])
+        self.assertEqual(evaluated(sheet).uv_layers.keys(), ["UVMap"])
+        self.assertEqual(contents(cache), contents(BAKE / "Scene"))
