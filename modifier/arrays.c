@@ -42,8 +42,9 @@ Status input_set_doubles(SceneInputArray *inputs, const char *object, PleatDoubl
     TRY(find_input(inputs, object, &input, error));
     switch (array) {
     case PLEAT_POSITIONS:
+        TRY(REPLACE(object, &input->file.surface.positions, values, count, error));
         input->sequence.count = 0;
-        return REPLACE(object, &input->file.surface.positions, values, count, error);
+        return STATUS_OK;
     case PLEAT_UVS:
         return REPLACE(object, &input->file.polygons.uvs, values, count, error);
     case PLEAT_PIN_WEIGHTS:

@@ -128,9 +128,7 @@ PleatStatus pleat_set(Pleat *pleat, const char *path, const char *json)
         Run *run = &pleat->run;
         return conclude(pleat, feed_setting(&run->feed, &run->scene, path, json, &pleat->error));
     }
-    Document *document = &pleat->source.document;
-    return conclude(pleat, path[0] ? scene_source_set(&pleat->source, path, json, &pleat->error)
-                                   : document_parse(document, NULL, json, &pleat->error));
+    return conclude(pleat, scene_source_set(&pleat->source, path, json, &pleat->error));
 }
 
 PleatStatus pleat_set_doubles(Pleat *pleat, const char *object, PleatDoubles array,

@@ -1,6 +1,7 @@
 #include "scene/source.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/limits.h"
@@ -170,26 +171,60 @@ Status input_marks_copy(InputMarks *copy, const InputMarks *marks)
     return array_copy(&copy->kept_edges, &marks->kept_edges);
 }
 
-static bool names_file_of(const char *path, const char *object)
+/* Whether setting `path` replaces the value at `inner`. */
+static bool path_covers(const char *path, const char *inner)
 {
-    size_t length = strlen(object);
-    if (strncmp(path, object, length) != 0) {
-        return false;
+    size_t length = strlen(path);
+    return length == 0 ||
+           (strncmp(path, inner, length) == 0 && (inner[length] == '.' || inner[length] == '\0'));
+}
+
+/* NULL if there are none. */
+static const json_t *settings_of(const Document *document, const char *object)
+{
+    char list[OBJECT_NAME_BYTES] = "";
+    size_t length = strcspn(object, ".");
+    memcpy(list, object, length);
+    return object[length] ? json_array_get(json_object_get(document->root, list),
+                                           strtoul(object + length + 1, NULL, 10))
+                          : NULL;
+}
+
+/* Whether what has just been set at `path` names a file for the object. */
+static bool names_file_of(const Document *document, const char *path, const char *object)
+{
+    static const char *const KEYS[] = {"mesh", "pattern", "sequence"};
+    const json_t *settings = settings_of(document, object);
+    for (int key = 0; key < ARRAY_LENGTH(KEYS); key++) {
+        char inner[2 * OBJECT_NAME_BYTES];
+        (void)snprintf(inner, sizeof inner, "%s.%s", object, KEYS[key]);
+        const json_t *file = json_object_get(settings, KEYS[key]);
+        if (file && !json_is_null(file) && path_covers(path, inner)) {
+            return true;
+        }
     }
-    const char *key = path + length;
-    return strcmp(key, ".mesh") == 0 || strcmp(key, ".pattern") == 0 ||
-           strcmp(key, ".sequence") == 0;
+    return false;
+}
+
+/* Its marks stay, since they go with a file as well. */
+static void drop_mesh(SceneInput *input)
+{
+    SceneInput kept = {.marks = input->marks};
+    memcpy(kept.object, input->object, sizeof kept.object);
+    input->marks = (InputMarks){0};
+    input_free(input);
+    *input = kept;
 }
 
 Status scene_source_set(SceneSource *source, const char *path, const char *value, Error *error)
 {
-    TRY(document_set(&source->document, path, value, error));
-    SceneInputArray *given = &source->given;
-    for (int input = 0; input < given->count && strcmp(value, "null") != 0; input++) {
-        if (names_file_of(path, given->items[input].object)) {
-            input_free(&given->items[input]);
-            given->items[input] = given->items[--given->count];
-            break;
+    Document *document = &source->document;
+    TRY(path[0] ? document_set(document, path, value, error)
+                : document_parse(document, NULL, value, error));
+    for (int index = 0; index < source->given.count; index++) {
+        SceneInput *input = &source->given.items[index];
+        if (names_file_of(document, path, input->object)) {
+            drop_mesh(input);
         }
     }
     return STATUS_OK;

@@ -63,7 +63,8 @@ Status scene_input_accept(SceneInput *input, const SceneInput *given, Error *err
 
 Status input_marks_copy(InputMarks *copy, const InputMarks *marks);
 
-/* As document_set. A file that is named in this way takes the place of a mesh that was given. */
+/* As document_set, but that the path "" is all of the settings. A file that the value names takes
+ * the place of a mesh that was given, and keeps its marks. */
 Status scene_source_set(SceneSource *source, const char *path, const char *value, Error *error);
 
 void scene_source_free(SceneSource *source);
