@@ -113,3 +113,14 @@ void feed_keep(Feed *feed, int frame)
     feed->made = spare;
     feed->held_frame = frame;
 }
+
+void feed_give_up(Feed *feed)
+{
+    for (int index = 0; index < int_min(feed->wanted.count, feed->made.count); index++) {
+        if (!cue_has(&feed->wanted, index)) {
+            DoubleArray spare = feed->wanted.items[index];
+            feed->wanted.items[index] = feed->made.items[index];
+            feed->made.items[index] = spare;
+        }
+    }
+}

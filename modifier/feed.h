@@ -6,7 +6,7 @@
 
 /* A zeroed Feed is that of frame 0, where a host has set nothing. */
 typedef struct Feed {
-    Cue wanted; /* set since the last advance */
+    Cue wanted; /* set since a frame was last simulated or read */
     Cue made;   /* of the frame last simulated: what was wanted, and else what held before it */
     Cue held;   /* of the frame before the next to be simulated, unless that is not `held_frame` */
     int held_frame;
@@ -25,6 +25,8 @@ Status feed_doubles(Feed *feed, const Scene *scene, const char *object, PleatDou
 Status feed_frame(Feed *feed, Scene *scene, int frame, const char *directory, Error *error);
 /* Once that frame is finished. */
 void feed_keep(Feed *feed, int frame);
+/* If it is given up instead: its values are wanted again, but for those set since. */
+void feed_give_up(Feed *feed);
 
 /* The failure of whatever else is set during a run. */
 Status fail_during_run(const char *what, Error *error);

@@ -208,12 +208,14 @@ static PleatStatus advance(Pleat *pleat)
     return conclude(pleat, keep_warnings(pleat, first, run_advance(&pleat->run)));
 }
 
-/* What was set for a frame that was then read from the cache must not leak into a later one. */
+/* What was set for a frame that was then read from the cache must not leak into a later one. What
+ * is set while a frame waits to be saved is for the one after. */
 PleatStatus pleat_advance(Pleat *pleat)
 {
     REQUIRE(pleat, check_running(pleat));
+    bool only_saves = pleat->run.is_unsaved;
     PleatStatus status = advance(pleat);
-    if (status == PLEAT_OK) {
+    if (status == PLEAT_OK && !only_saves) {
         cue_clear(&pleat->run.feed.wanted);
     }
     return status;

@@ -50,6 +50,9 @@ Status run_seek(Run *run, int frame)
     run->warnings = warnings;
     run->row = frame < run->report.rows.count ? run->report.rows.items[frame] : row;
     run->is_outline = true;
+    if (run->is_unsaved) {
+        feed_give_up(&run->feed);
+    }
     run->is_unsaved = false;
     return STATUS_OK;
 }

@@ -1,5 +1,6 @@
 /* Inputs that change frame by frame: through arrays, through scene files, and from the cache. */
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/text.h"
 #include "tests/modifier/hosting.h"
 
@@ -327,6 +328,49 @@ static void an_animated_run_is_exported_and_viewed_without_its_host(void **fixtu
     pleat_destroy(pleat);
 }
 
+/* A folder is in the way of the frame's file, and is then taken away. */
+static void fail_to_save(Pleat *pleat, const Path *run, int frame)
+{
+    Path obstacle = scratch_path(run, json_format("state_%04d.pleat", frame).message);
+    Error error;
+    assert_ok(folder_make(obstacle.text, &error));
+    assert_int_equal(pleat_advance(pleat), PLEAT_IO);
+    scratch_remove(&obstacle);
+}
+
+static void what_is_set_before_a_save_is_retried_is_for_the_next_frame(void **fixture)
+{
+    const Stage *stage = *fixture;
+    Path run = scratch_path(&stage->scratch, "retried");
+    Pleat *pleat = host_stage(stage);
+    check(pleat, start_in(pleat, &run, NULL));
+    feed(pleat, stage, 1);
+    fail_to_save(pleat, &run, 1);
+    assert_int_equal(progress_of(pleat, "frame"), 1);
+    assert_int_equal(progress_of(pleat, "cached"), 0);
+    feed(pleat, stage, 2);
+    advance_by(pleat, 2);
+    play(pleat, stage, 3, FRAMES);
+    assert_same_last_file(&run, &stage->run);
+    pleat_destroy(pleat);
+}
+
+static void a_frame_that_is_given_up_keeps_what_was_set_for_it(void **fixture)
+{
+    const Stage *stage = *fixture;
+    Path run = scratch_path(&stage->scratch, "given_up");
+    Pleat *pleat = host_stage(stage);
+    check(pleat, start_in(pleat, &run, NULL));
+    play(pleat, stage, 1, 1);
+    feed(pleat, stage, 2);
+    fail_to_save(pleat, &run, 2);
+    check(pleat, pleat_seek(pleat, 1));
+    advance_by(pleat, 1);
+    play(pleat, stage, 3, FRAMES);
+    assert_same_last_file(&run, &stage->run);
+    pleat_destroy(pleat);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -339,6 +383,8 @@ int main(void)
         cmocka_unit_test(an_animated_object_that_stays_is_a_plain_one),
         cmocka_unit_test(other_weights_make_a_run_stale),
         cmocka_unit_test(an_animated_run_is_exported_and_viewed_without_its_host),
+        cmocka_unit_test(what_is_set_before_a_save_is_retried_is_for_the_next_frame),
+        cmocka_unit_test(a_frame_that_is_given_up_keeps_what_was_set_for_it),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
