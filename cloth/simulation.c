@@ -179,16 +179,26 @@ static void set_off(Mesh *mesh, const Cloth *cloth)
     }
 }
 
-/* Contact leaves a device's failure on the device. */
-static Status explained(const Simulation *simulation, Status status, FrameOutput *output)
+/* Has `make` make a frame, and words the failures that contact leaves without a message: a
+ * device's, which stays on the device, and points that are not finite. */
+static Status explained(Status (*make)(Simulation *, State *, FrameOutput *),
+                        Simulation *simulation, State *state, FrameOutput *output)
 {
-    if (status == STATUS_DEVICE) {
-        (void)device_check(simulation->device, output->error);
+    Error *error = output->error;
+    Error earlier = *error;
+    error->message[0] = '\0';
+    Status status = make(simulation, state, output);
+    if (status == STATUS_OK) {
+        *error = earlier;
+    } else if (status == STATUS_DEVICE) {
+        (void)device_check(simulation->device, error);
+    } else if (status == STATUS_FAILED && !error->message[0]) {
+        error_write(error, "frame %d: positions are not finite", output->report.frame);
     }
     return status;
 }
 
-Status simulation_start(Simulation *simulation, State *state, FrameOutput *output)
+static Status make_first_frame(Simulation *simulation, State *state, FrameOutput *output)
 {
     const Model *model = simulation->model;
     output->report = (FrameReport){0};
@@ -207,12 +217,17 @@ Status simulation_start(Simulation *simulation, State *state, FrameOutput *outpu
         TRY(mesh_compact(&state->meshes.items[cloth]));
         set_off(&state->meshes.items[cloth], &model->cloths.items[cloth]);
     }
-    TRY(explained(simulation, panels_move_clear(simulation->sweeper, state), output));
-    TRY(explained(simulation, start_apart(simulation->sweeper, state, output->warnings), output));
+    TRY(panels_move_clear(simulation->sweeper, state));
+    TRY(start_apart(simulation->sweeper, state, output->warnings));
     TRY(pack(&simulation->step.packed, model, state, 0));
     output->report.kinetic_energy = packed_kinetic_energy(&simulation->step.packed);
     TRY(tearing_report(model, state, &output->report));
     return solids_report(state, model_can_tear(model), &output->report);
+}
+
+Status simulation_start(Simulation *simulation, State *state, FrameOutput *output)
+{
+    return explained(make_first_frame, simulation, state, output);
 }
 
 static Status make_next_frame(Simulation *simulation, State *state, FrameOutput *output)
@@ -253,10 +268,10 @@ static Status advance_copy(Simulation *simulation, State *state, FrameOutput *ou
     int old_warnings = output->warnings->count;
     TRY((may_edit_meshes(simulation->model) ? state_copy : state_copy_motion)(&simulation->next,
                                                                               state));
-    Status status = make_next_frame(simulation, &simulation->next, output);
+    Status status = explained(make_next_frame, simulation, &simulation->next, output);
     if (status != STATUS_OK) {
         output->warnings->count = old_warnings;
-        return explained(simulation, status, output);
+        return status;
     }
     State old = *state;
     *state = simulation->next;

@@ -131,6 +131,24 @@ TEST(both_devices_swing_a_flag_alike)
     assert_below(vec3_distance(corners[0], corners[1]), 0.002);
 }
 
+TEST(positions_that_are_not_finite_are_an_error_with_its_own_words)
+{
+    Rig rig = {0};
+    add_flag(&rig);
+    rig.model.cloths.items[0].remesh.mode = REMESH_OFF;
+    rig_start(&rig);
+    error_write(rig.output.error, "an earlier failure");
+    rig_run(&rig, 1);
+    assert_string_equal(rig.output.error->message, "an earlier failure");
+    Mesh *mesh = rig.state.meshes.items;
+    FOR_EACH_NODE (mesh, node) {
+        mesh_node(mesh, node)->position.y = NAN;
+    }
+    assert_int_equal(simulation_advance(rig.simulation, &rig.state, &rig.output), STATUS_FAILED);
+    assert_string_equal(rig.output.error->message, "frame 2: positions are not finite");
+    rig_free(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +156,7 @@ int main(void)
         cmocka_unit_test(a_cancelled_frame_changes_nothing),
         cmocka_unit_test(a_remesh_keeps_the_mass_and_momentum_of_a_curved_cloth),
         cmocka_unit_test(forces_beyond_a_float_are_an_error_that_keeps_the_last_frame),
+        cmocka_unit_test(positions_that_are_not_finite_are_an_error_with_its_own_words),
         cmocka_unit_test(both_devices_swing_a_flag_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
