@@ -9,6 +9,7 @@
 #include "gpu/cpu/cpu_device.h"
 #include "gpu/driver.h"
 #include "gpu/opencl/opencl_device.h"
+#include "gpu/probe.h"
 
 Status device_list(DeviceInfoArray *devices)
 {
@@ -32,7 +33,7 @@ static int find_opencl(const DeviceInfoArray *devices, const char *name)
 }
 
 /* For "auto", finding no GPU is no error, and leaves `device` as it is. */
-static Status open_opencl(const char *name, Device **device, Error *error)
+static Status open_opencl(const char *name, Pool *pool, Device **device, Error *error)
 {
     DeviceInfoArray devices = {0};
     Status status = opencl_list(&devices);
@@ -41,7 +42,9 @@ static Status open_opencl(const char *name, Device **device, Error *error)
     array_free(&devices);
     TRY(status);
     if (index >= 0) {
-        return opencl_device_open(index, OPENCL_BEST_LANES, device, error);
+        TRY(opencl_device_open(index, OPENCL_BEST_LANES, device, error));
+        (*device)->pool = pool;
+        return STATUS_OK;
     }
     if (strcmp(name, "auto") == 0) {
         return STATUS_OK;
@@ -55,12 +58,22 @@ static Status open_opencl(const char *name, Device **device, Error *error)
                 count - 1);
 }
 
+/* Leaves `device` NULL if there is no GPU, or on failure. */
+static Status open_sound_gpu(Pool *pool, Device **device, Error *error)
+{
+    TRY(open_opencl("auto", pool, device, error));
+    Status status = *device ? device_probe(*device, error) : STATUS_OK;
+    if (status != STATUS_OK) {
+        device_close(*device);
+        *device = NULL;
+    }
+    return status;
+}
+
 Status device_open(const char *name, Pool *pool, Device **device, Error *error)
 {
     if (strncmp(name, "opencl", strlen("opencl")) == 0) {
-        TRY(open_opencl(name, device, error));
-        (*device)->pool = pool;
-        return STATUS_OK;
+        return open_opencl(name, pool, device, error);
     }
     bool is_auto = strcmp(name, "auto") == 0;
     if (!is_auto && strcmp(name, "cpu") != 0) {
@@ -71,7 +84,7 @@ Status device_open(const char *name, Pool *pool, Device **device, Error *error)
     /* Only to load a driver for CPUs, such as PoCL, takes 40 ms and 60 MB. */
     *device = NULL;
     if (is_auto && graphics_card_is_possible()) {
-        TRY(open_opencl(name, device, error));
+        TRY(open_sound_gpu(pool, device, error));
     }
     return *device ? STATUS_OK : cpu_device_open(cpu_widest_instructions(), pool, device);
 }

@@ -116,12 +116,41 @@ TEST(under_auto_a_lost_device_is_a_warning_and_the_cpu_goes_on)
     try_faults(CALL_CREATE_CONTEXT, true, fall_back);
 }
 
+TEST(under_auto_a_gpu_with_wrong_numbers_is_a_warning_and_the_cpu_goes_on)
+{
+    static const float WRONG[] = {77, NAN, -77}; /* for each of the probe's results */
+    for (int read = 0; read < ARRAY_LENGTH(WRONG); read++) {
+        Path directory = scratch_make();
+        Pleat *pleat = pleat_create();
+        driver_plan(NO_FAULT);
+        driver_spoil_read(read, WRONG[read]);
+        fall_back(pleat, &directory);
+        assert_int_equal(driver_count(CALL_READ), ARRAY_LENGTH(WRONG));
+        pleat_destroy(pleat);
+        scratch_remove(&directory);
+    }
+}
+
+TEST(under_auto_a_sound_gpu_gives_the_bytes_that_it_does_by_name)
+{
+    Path directory = scratch_make();
+    Pleat *pleat = pleat_create();
+    driver_plan(NO_FAULT);
+    check(pleat, run_scene(pleat, SCENE, options_for("auto", &directory).message));
+    pleat_destroy(pleat);
+    assert_true(driver_count(CALL_LAUNCH) > clean_counts[CALL_LAUNCH]);
+    assert_int_equal(hash_of_files(&directory), clean_hash);
+    scratch_remove(&directory);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lost_device_is_an_error_and_the_run_resumes_to_the_same_bytes),
         cmocka_unit_test(after_one_failed_call_the_same_frame_can_be_made_again),
         cmocka_unit_test(under_auto_a_lost_device_is_a_warning_and_the_cpu_goes_on),
+        cmocka_unit_test(under_auto_a_gpu_with_wrong_numbers_is_a_warning_and_the_cpu_goes_on),
+        cmocka_unit_test(under_auto_a_sound_gpu_gives_the_bytes_that_it_does_by_name),
     };
     return test_has_opencl() ? cmocka_run_group_tests(tests, run_without_faults, NULL) : 0;
 }
