@@ -99,7 +99,8 @@ PLEAT_API PleatStatus pleat_set_ints(Pleat *pleat, const char *object, PleatInts
  * "snapshots", "snapshot_frames", "read_only". */
 PLEAT_API PleatStatus pleat_start(Pleat *pleat, const char *options);
 
-/* Makes the next frame. After a cancel or a failure, calling it again makes that same frame. */
+/* Makes the next frame, or reads it if it is stored, and then drops what was set for it. After a
+ * cancel or a failure, calling it again makes that same frame. */
 PLEAT_API PleatStatus pleat_advance(Pleat *pleat);
 
 /* Goes to a frame that is in the run's directory. pleat_advance then reads the frames after it, and
@@ -111,7 +112,8 @@ PLEAT_API PleatStatus pleat_finish(Pleat *pleat);
 
 /* These give a cloth or a solid's surface as it is now, in triangles. A solid's inner nodes come
  * after all those of its surface. `count` is of numbers. They are the library's, and last until the
- * next pleat_advance, pleat_seek or pleat_finish. */
+ * next pleat_advance, pleat_seek, pleat_start, pleat_finish, pleat_destroy or "remesh" of an
+ * object. */
 PLEAT_API PleatStatus pleat_get_doubles(Pleat *pleat, const char *object, PleatDoubles array,
                                         const double **values, size_t *count);
 PLEAT_API PleatStatus pleat_get_ints(Pleat *pleat, const char *object, PleatInts array,
