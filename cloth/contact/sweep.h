@@ -50,7 +50,7 @@ void sweeper_place_colliders(const Sweeper *sweeper, double time, Vec3 *points);
  * depends on the arguments and the state alone, not on earlier calls or the thread count.
  * Within one cloth, reach ends at three quarters of the rest distance. A move cut to its least free
  * share passes through nothing, and a pair whose points stay still is free. Fails, with no message,
- * on points that are not finite. */
+ * on points that are not finite. `reach` is at most 1. */
 Status sweeper_sweep(Sweeper *sweeper, const Vec3 *from, const Vec3 *to, double reach,
                      TouchArray *touches);
 

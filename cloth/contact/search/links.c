@@ -49,7 +49,7 @@ Status links_mark_still(PairSearch *search)
 static double widest_distance(const PairSearch *search, bool to_collider)
 {
     const Surfaces *surfaces = search->surfaces;
-    return search->widest_reach * (to_collider ? surfaces->thickest : surfaces->thickest_soft);
+    return to_collider ? surfaces->thickest : surfaces->thickest_soft;
 }
 
 /* Soft patches come first among those that move, so a row has the number of its box. */

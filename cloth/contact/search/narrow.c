@@ -152,13 +152,12 @@ static inline bool judge(const Narrower *narrower, const Waiting *waiting, Touch
     const PairQueue *queue = &narrower->queues[waiting->queue];
     double least = queue->least[waiting->slot];
     if (meeting->own->object == meeting->other->object && candidate->widest_gap == 0) {
-        candidate->widest_gap = (float)widest_gap(
-            &move->surfaces->objects.items[meeting->own->object], kind,
-            queue->points[waiting->slot], move->widest_reach * meeting->thickness);
+        candidate->widest_gap =
+            (float)widest_gap(&move->surfaces->objects.items[meeting->own->object], kind,
+                              queue->points[waiting->slot], meeting->thickness);
     }
     double widest = candidate->widest_gap > 0 ? candidate->widest_gap : INFINITY;
-    note_clearance(meeting->link, candidate,
-                   least - reach_distance(meeting, widest, move->widest_reach));
+    note_clearance(meeting->link, candidate, least - reach_distance(meeting, widest, 1));
 
     read_measures(queue, waiting->slot, touch);
     touch->key = meeting->key | candidate->code;
@@ -183,8 +182,7 @@ static int dismiss_far_pairs(Narrower *narrower)
     for (int index = 0; index < narrower->waiting_count; index++) {
         Waiting waiting = narrower->waiting[index];
         const Meeting *meeting = &narrower->meetings[waiting.meeting];
-        double clearance = narrower->queues[waiting.queue].least[waiting.slot] -
-                           narrower->move->widest_reach * meeting->thickness;
+        double clearance = narrower->queues[waiting.queue].least[waiting.slot] - meeting->thickness;
         bool near = !(clearance > 0);
         note_clearance(meeting->link, waiting.candidate, clearance + near * (double)UNKNOWN);
         narrower->waiting[kept] = waiting;

@@ -9,8 +9,7 @@ typedef struct SweptPoints {
     const Surfaces *surfaces;
     const Vec3 *from;
     const Vec3 *to;
-    double reach;
-    double widest_reach; /* at least 1, and at least any reach that a cached result must serve */
+    double reach; /* at most 1, which is what cached results serve */
 } SweptPoints;
 
 /* Keeps a cached clearance on the safe side of its rounding to a float. */

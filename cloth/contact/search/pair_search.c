@@ -1,5 +1,6 @@
 #include "cloth/contact/search/pair_search.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -71,7 +72,6 @@ Status pair_search_reset(PairSearch *search)
 {
     const Surfaces *surfaces = search->surfaces;
     search->remembers = false;
-    search->widest_reach = 1;
     search->moving.count = 0;
     for (int index = 0; index < surfaces->objects.count; index++) {
         const Object *object = &surfaces->objects.items[index];
@@ -170,12 +170,9 @@ static Status run_passes(Pass *pass, TouchArray *touches)
 Status pair_search_run(PairSearch *search, const Vec3 *from, const Vec3 *to, double reach,
                        TouchArray *touches)
 {
-    if (reach > search->widest_reach) {
-        search->widest_reach = reach;
-        search->remembers = false;
-    }
+    assert(reach <= 1);
     Pass pass = {.search = search,
-                 .move = {search->surfaces, from, to, reach, search->widest_reach},
+                 .move = {search->surfaces, from, to, reach},
                  .escaped = !search->remembers};
     Status status = run_passes(&pass, touches);
     search->remembers = status == STATUS_OK;

@@ -46,7 +46,6 @@ typedef struct PairSearch {
     ARRAY(Batch) batches;
     PatchGrid still_grid;
     PatchGrid moving_grid;
-    double widest_reach;
     bool remembers; /* whether the last search's work holds */
 } PairSearch;
 

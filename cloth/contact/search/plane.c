@@ -65,7 +65,7 @@ Status plane_test_link(Narrower *narrower, int patch, Link *link)
     }
     /* A plane that turns moves farther than its three points do. */
     bool moves = move->surfaces->objects.items[meeting.other->object].moves;
-    double clearance = lowest - move->widest_reach * meeting.thickness;
+    double clearance = lowest - meeting.thickness;
     link->clear_until = moves ? 0 : (float)(CLEARANCE_SHARE * clearance);
     link->drift = 0;
     return STATUS_OK;

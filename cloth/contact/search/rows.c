@@ -60,15 +60,15 @@ static int list_pairs(const PairSearch *search, CullPatch *own, Link *link,
     MovingPatch other = moving_patch(search, link->other);
     double thickness =
         surfaces_thickness(search->surfaces, own->moving.patch->object, other.patch->object);
-    double needed = search->widest_reach * thickness;
-    double spare = moving_bounds_separation(own->moving.move->bounds, other.move->bounds) - needed;
+    double spare =
+        moving_bounds_separation(own->moving.move->bounds, other.move->bounds) - thickness;
     link->drift = 0;
     if (spare > 0) {
         link->room = (float)(CLEARANCE_SHARE * spare);
         return 0;
     }
     link->room = link->margin > 0 ? link->margin : (float)(CANDIDATE_MARGIN * thickness);
-    int count = search->kernels->cull(own, &other, needed + link->room, codes);
+    int count = search->kernels->cull(own, &other, thickness + link->room, codes);
     double growth = count < FEW_CANDIDATES ? 2 : count > MANY_CANDIDATES ? 0.5 : 1;
     link->margin = (float)clamped(growth * link->room, CANDIDATE_MARGIN * thickness,
                                   WIDEST_MARGIN * thickness);

@@ -164,8 +164,8 @@ TEST(every_instruction_set_finds_what_trying_every_pair_finds)
         double size = seed < 6 ? 0.002 : 0.04;
         disturb(&stage, &random, size, 1, stage.to.items);
         sweeper_place_colliders(stage.sweeper, 10 * size, stage.to.items);
-        stage_sweep(&stage, 2);
-        check_against_every_pair(&stage, 2);
+        stage_sweep(&stage, 1);
+        check_against_every_pair(&stage, 1);
         stage_free(&stage);
     }
 }
@@ -183,7 +183,7 @@ static void check_against_fresh_searches(Device *device, Pool *pool)
             sweeper_place_colliders(used.sweeper, sweep / 300.0, used.to.items);
         }
         disturb(&used, &random, 0.003 * pow(0.5, sweep % 10), sweep % 3 ? 1 : 0.02, used.to.items);
-        double reach = sweep % 50 < 47 ? 1.5 : 2;
+        double reach = sweep % 50 < 47 ? 1 : 0.75;
         stage_sweep(&used, reach);
 
         assert_ok(pair_search_reset(&fresh.sweeper->search));

@@ -118,7 +118,7 @@ static int touches_when_scaled(Surface sheet, RestKind rest, double scale)
     for (int point = 0; point < stage.to.count; point++) {
         stage.to.items[point] = vec3_scale(stage.from.items[point], scale);
     }
-    stage_sweep(&stage, 2);
+    stage_sweep(&stage, 1);
     int count = stage.touches.count;
     stage_free(&stage);
     return count;
