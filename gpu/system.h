@@ -46,9 +46,9 @@ typedef struct SystemBuffers {
 } SystemBuffers;
 
 typedef struct SolveLimits {
-    /* It stops when sqrt(r . z), an estimate of the error in the energy norm, is under either. */
-    double relative; /* times its first value */
-    double absolute;
+    /* It stops when sqrt(r . z), an estimate of the error in the energy norm, is under this share
+     * of its first value. */
+    double relative;
     int iterations;
     /* If its first value is over `large`, then `rough` times that is enough. */
     double large;
@@ -58,8 +58,7 @@ typedef struct SolveLimits {
 typedef struct SolveResult {
     int iterations;
     double first_error; /* sqrt(r . z) before the first iteration; not finite if the input is not */
-    double last_error;
-    double work; /* right . solution */
+    double work;        /* right . solution */
 } SolveResult;
 
 /* A system's matrix on the host, as plain compressed rows with no padding rows. */

@@ -108,7 +108,7 @@ KERNEL(judge_error)
     progress[PROGRESS_ERROR] = error;
     float first = progress[PROGRESS_FIRST_ERROR];
     float share = first > large && rough > relative ? rough : relative;
-    bool goes_on = error > absolute && error > share * first &&
+    bool goes_on = error > 0.0f && error > share * first &&
                    progress[PROGRESS_ITERATIONS] < (float)most_iterations;
     progress[PROGRESS_DONE] = goes_on ? 0.0f : 1.0f;
 }

@@ -17,7 +17,6 @@
 
 #define judge_error_ARGUMENTS(IN, OUT, VALUE)                                                      \
     VALUE(float, relative)                                                                         \
-    VALUE(float, absolute)                                                                         \
     VALUE(float, large)                                                                            \
     VALUE(float, rough)                                                                            \
     VALUE(int, most_iterations)                                                                    \

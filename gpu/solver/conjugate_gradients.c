@@ -43,8 +43,8 @@ static void judge(System *system, SolveLimits limits)
         levels_restrict(levels, system->device, system->progress);
     }
     LAUNCH(system->device, judge_error, 1, .relative = (float)square(limits.relative),
-           .absolute = (float)square(limits.absolute), .large = (float)square(limits.large),
-           .rough = (float)square(limits.rough), .most_iterations = limits.iterations,
+           .large = (float)square(limits.large), .rough = (float)square(limits.rough),
+           .most_iterations = limits.iterations,
            .body_count = coarse ? levels_body_count(levels) : system->matrix.bin_count,
            .partials = levels->device.partials,
            .column_count = coarse ? levels->top.column_count : 0,
@@ -104,8 +104,7 @@ static int iterations_before_look(const System *system, SolveLimits limits, cons
     }
     double first = sqrt((double)progress[PROGRESS_FIRST_ERROR]);
     double reached = sqrt((double)progress[PROGRESS_ERROR]) / first;
-    double wanted = larger(larger(limits.relative, limits.absolute / first),
-                           first > limits.large ? limits.rough : 0);
+    double wanted = larger(limits.relative, first > limits.large ? limits.rough : 0);
     double left = reached < 1 && wanted > 0 ? done * (log(wanted) / log(reached) - 1) : done;
     return int_max((int)smaller(left, done), FEWEST_PER_LOOK);
 }
@@ -126,7 +125,6 @@ Status system_solve(System *system, SolveLimits limits, SolveResult *result, Err
     }
     *result = (SolveResult){.iterations = (int)progress[PROGRESS_ITERATIONS],
                             .first_error = sqrt((double)progress[PROGRESS_FIRST_ERROR]),
-                            .last_error = sqrt((double)progress[PROGRESS_ERROR]),
                             .work = progress[PROGRESS_WORK]};
     return STATUS_OK;
 }

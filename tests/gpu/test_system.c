@@ -149,17 +149,13 @@ TEST(each_limit_stops_the_solve)
         Solved few =
             solve_sheet(&sheet, device, PRECONDITIONER_FASTEST, (SolveLimits){.iterations = 4});
         assert_int_equal(few.result.iterations, 4);
-        double limit = few.result.first_error / 50;
-        Solved absolute = solve_sheet(&sheet, device, PRECONDITIONER_FASTEST,
-                                      (SolveLimits){.absolute = limit, .iterations = 999});
-        Solved relative = solve_sheet(&sheet, device, PRECONDITIONER_FASTEST,
-                                      (SolveLimits){.relative = 0.02, .iterations = 999});
-        assert_int_equal(absolute.result.iterations, relative.result.iterations);
-        assert_below(absolute.result.last_error, limit);
-        assert_below(limit / 10, absolute.result.last_error);
+        Solved close = solve_sheet(&sheet, device, PRECONDITIONER_FASTEST, TIGHT);
+        Solved loose = solve_sheet(&sheet, device, PRECONDITIONER_FASTEST, LOOSE);
+        assert_in_range(loose.result.iterations, 1, close.result.iterations - 1);
+        assert_below(energy_error(&sheet, &loose.solution, &close.solution), 10 * LOOSE.relative);
         array_free(&few.solution);
-        array_free(&absolute.solution);
-        array_free(&relative.solution);
+        array_free(&close.solution);
+        array_free(&loose.solution);
     }
     sheet_free(&sheet);
 }
