@@ -1,5 +1,7 @@
 #include "cloth/model.h"
 
+#include <stdio.h>
+
 /* The most that a pin weight should change over one edge. */
 static const double PIN_WEIGHT_STEP = 0.34;
 
@@ -59,6 +61,16 @@ double cloth_finest_edge(const Cloth *cloth)
     }
     int faces = reference_surface(cloth->reference)->faces.count;
     return sqrt(2 * reference_rest_area(cloth->reference) / faces);
+}
+
+ObjectName model_object_name(const Model *model, int object)
+{
+    const char *const lists[] = {"cloths", "solids", "colliders"};
+    int firsts[] = {0, model->cloths.count, model_soft_count(model)};
+    int list = (object >= firsts[1]) + (object >= firsts[2]);
+    ObjectName name;
+    (void)snprintf(name.text, sizeof name.text, "%s.%d", lists[list], object - firsts[list]);
+    return name;
 }
 
 Status cloth_add_pin_detail(Cloth *cloth)

@@ -37,6 +37,12 @@ typedef struct Sewing {
     bool force_split; /* a seam's sides split together, even below the size limit */
 } Sewing;
 
+/* A weld needs its sides to match, as `force_split` makes them. */
+static inline bool sewing_splits_together(Sewing sewing)
+{
+    return sewing.force_split || sewing.weld;
+}
+
 typedef struct Cloth {
     Reference *reference; /* placed in the world */
     Material material;
@@ -128,6 +134,13 @@ static inline int model_soft_count(const Model *model)
 {
     return model->cloths.count + model->solids.count;
 }
+
+typedef struct ObjectName {
+    char text[32];
+} ObjectName;
+
+/* As the scene has it: "solids.1". */
+ObjectName model_object_name(const Model *model, int object);
 
 void model_free(Model *model);
 

@@ -12,7 +12,7 @@ enum {
     FACES_PER_CHUNK = 512
 };
 
-bool pin_holds(const PinGroup *group, double time)
+static bool pin_holds(const PinGroup *group, double time)
 {
     return time + TIME_ROUNDING < group->until;
 }

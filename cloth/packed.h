@@ -70,8 +70,6 @@ typedef struct Packed {
     IntArray face_numbers;               /* scratch: by slot */
 } Packed;
 
-bool pin_holds(const PinGroup *group, double time);
-
 /* Replaces `packed` with the state's meshes, and the pins that hold at `time`. */
 Status pack(Packed *packed, const Model *model, const State *state, double time);
 

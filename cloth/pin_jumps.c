@@ -55,10 +55,9 @@ Status pins_refuse_jumps(const Model *model, const Packed *packed, int frame, Er
     if (jump.length <= LONGEST_PULL || jump.length <= longest_travel(packed, seconds)) {
         return STATUS_OK;
     }
-    int object = packed->node_objects.items[jump.node];
-    int solid = object - model->cloths.count;
+    ObjectName name = model_object_name(model, packed->node_objects.items[jump.node]);
     return FAIL(error, STATUS_BAD_INPUT,
-                "frame %d: a pin of %s.%d moves %.3g m in this frame, faster than sound; check "
+                "frame %d: a pin of %s moves %.3g m in this frame, faster than sound; check "
                 "its animation and its units",
-                frame, solid < 0 ? "cloths" : "solids", solid < 0 ? object : solid, jump.length);
+                frame, name.text, jump.length);
 }

@@ -119,7 +119,7 @@ static Status remesh_cloth(Simulation *simulation, State *state, int index, Fram
         .settings = cloth->remesh,
         .buckling = buckling_of(&cloth->material),
         .detail = cloth->detail.count > 0 ? cloth->detail.items : NULL,
-        .force_split = cloth->sewing.force_split || cloth->sewing.weld,
+        .force_split = sewing_splits_together(cloth->sewing),
         .notch_strain = NOTCH_REFINED_AT * cloth->material.tear_strain,
         .watcher = output->watcher.remesh,
         .pool = simulation->pool,

@@ -1,7 +1,5 @@
 #include "cloth/contact/start.h"
 
-#include <stdio.h>
-
 #include "cloth/contact/geometry/advance.h"
 #include "cloth/contact/sweeper.h"
 #include "mesh/adjacency.h"
@@ -282,32 +280,15 @@ static Status push_apart(Starter *starter, State *state)
     return STATUS_OK;
 }
 
-enum {
-    NAME_BYTES = 32
-};
-
-/* As the scene has it: "solids.1". */
-static void name_object(const Surfaces *surfaces, int object, char name[NAME_BYTES])
-{
-    const char *const lists[] = {"cloths", "solids", "colliders"};
-    int firsts[] = {0, surfaces->cloth_count, surfaces->soft_count};
-    int list = (object >= firsts[1]) + (object >= firsts[2]);
-    (void)snprintf(name, NAME_BYTES, "%s.%d", lists[list], object - firsts[list]);
-}
-
 static Status warn_of(const Surfaces *surfaces, const Crossing *crossing, WarningArray *warnings)
 {
     const int *objects = crossing->objects;
-    char first[NAME_BYTES];
-    char other[NAME_BYTES] = "itself";
-    name_object(surfaces, objects[0], first);
-    if (objects[0] != objects[1]) {
-        name_object(surfaces, objects[1], other);
-    }
+    ObjectName first = model_object_name(surfaces->model, objects[0]);
+    ObjectName other = model_object_name(surfaces->model, objects[1]);
     return warn(warnings, "starts_crossed", 0, crossing->position,
                 "%s starts through %s, and contact is off there until they part; "
                 "move them clear of each other",
-                first, other);
+                first.text, objects[0] == objects[1] ? "itself" : other.text);
 }
 
 static Status start(Starter *starter, State *state, WarningArray *warnings)

@@ -3,8 +3,6 @@
  * tears that exist go first, and at most one new one starts. */
 #include "cloth/tearing/tearing.h"
 
-#include <string.h>
-
 #include "base/clock.h"
 #include "cloth/contact/geometry/gap.h"
 #include "cloth/solid/fracture/fracture.h"
@@ -80,12 +78,9 @@ static double weakness_of(const Mesh *mesh, NodeHandle node)
     return weakness;
 }
 
-/* The bits of a positive double sort as it does. */
 static Status rank(KeyedArray *list, NodeHandle node, double strain)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, &strain, sizeof bits);
-    return array_push(list, (Keyed){~bits, (int)node.index});
+    return array_push(list, (Keyed){falling_key(strain), (int)node.index});
 }
 
 /* Over its neighbours' Faces too. One Node may be strained by a crease that its Faces cut across,
@@ -264,7 +259,7 @@ static Status tear_cloth(Round *round, int index, bool *changed, FrameOutput *ou
         .mesh = round->mesh,
         .reference = cloth->reference,
         .settings = cloth->remesh,
-        .force_split = cloth->sewing.force_split || cloth->sewing.weld,
+        .force_split = sewing_splits_together(cloth->sewing),
         .lip_gap = LIP_GAPS * THINNEST_GAP_SHARE * cloth->material.thickness,
         .watcher = watcher->remesh,
     };

@@ -55,7 +55,8 @@ Status tessellation_find_fans(Tessellation *tessellation)
     return STATUS_OK;
 }
 
-int tessellation_next_face(const Tessellation *tessellation, int face, int side)
+/* The face after `face` among those with its side `side`, going round; itself if it is alone. */
+static int tessellation_next_face(const Tessellation *tessellation, int face, int side)
 {
     const int *corners = tessellation->faces.items[face].corners;
     const int *starts = tessellation->fans.starts.items;

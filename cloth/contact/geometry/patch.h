@@ -53,9 +53,6 @@ static inline bool triangle_has(const Triangle *triangle, int point)
     return ((corners[0] == point) | (corners[1] == point) | (corners[2] == point)) != 0;
 }
 
-/* The face after `face` among those with its side `side`, going round; itself if it is alone. */
-int tessellation_next_face(const Tessellation *tessellation, int face, int side);
-
 /* Appends the patches of a tessellation that has its fans. They depend on its topology alone. */
 Status patches_cut(const Tessellation *tessellation, int object, PatchArray *patches);
 
