@@ -1,11 +1,11 @@
 #include "cloth/guides.h"
 
+#include "cloth/sewing.h"
+
 /* m: how far above or below a thread a ledge is looked for. A shoulder is about this deep. */
 static const double REACH = 0.12;
 /* m: a shorter thread has no room to stray. */
 static const double SHORTEST_THREAD = 0.02;
-/* s: a thread that is still long this much after `sewing.time` is stuck, not astray. */
-static const double PATIENCE = 0.5;
 /* A ledge leans from level by less than the angle of this cosine; an arm at 55 degrees does. */
 static const double LEVEL_COSINE = 0.45;
 
@@ -118,7 +118,7 @@ Status guides_find(Guides *guides, const Model *model, const Packed *packed, con
         const int *nodes = packed->threads.items[index].nodes;
         const Cloth *cloth = &model->cloths.items[packed->node_objects.items[nodes[0]]];
         Vec3 ends[2] = {points[nodes[0]], points[nodes[1]]};
-        if (!cloth_is_garment(cloth) || time > cloth->sewing.time + PATIENCE ||
+        if (!cloth_is_garment(cloth) || time > cloth->sewing.time + SEWING_GRACE ||
             vec3_distance(ends[0], ends[1]) < SHORTEST_THREAD) {
             continue;
         }

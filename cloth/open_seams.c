@@ -3,11 +3,7 @@
 #include <stdio.h>
 
 #include "base/sort.h"
-
-/* s: how long after `sewing.time` a seam may take to weld before the user is told. */
-static const double GRACE = 0.5;
-/* A seam that is not to be welded is closed within this many thicknesses. */
-static const double CLOSED_THICKNESSES = 3;
+#include "cloth/sewing.h"
 
 /* The nearest `v` line of the input, from 0. */
 static int input_position(const Cloth *cloth, Address address)
@@ -107,7 +103,7 @@ Status open_seams_warn(const Model *model, const Packed *packed, int frame, Warn
     KeyedArray open = {0};
     Status status = STATUS_OK;
     for (int cloth = 0; cloth < model->cloths.count && status == STATUS_OK; cloth++) {
-        if (frame == ceil((model->cloths.items[cloth].sewing.time + GRACE) * model->fps)) {
+        if (frame == ceil((model->cloths.items[cloth].sewing.time + SEWING_GRACE) * model->fps)) {
             status = warn_of_cloth(model, cloth, packed, frame, &open, warnings);
         }
     }

@@ -5,6 +5,11 @@
 #include "cloth/guides.h"
 #include "cloth/host_terms.h"
 
+/* s: a thread that is still long this much after `sewing.time` is stuck, not on its way. */
+static const double SEWING_GRACE = 0.5;
+/* Contact stops a seam about a thickness short, so a thread under this many has done its work. */
+static const double CLOSED_THICKNESSES = 3;
+
 /* Panels that are being sewn round a body would fall off it, catch on it, twist, or be flung past
  * each other. So they move as if in a bath of starch, which drains as the seams close. */
 typedef struct Bath {

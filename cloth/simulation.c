@@ -9,13 +9,12 @@
 #include "cloth/contact/start.h"
 #include "cloth/open_seams.h"
 #include "cloth/pace.h"
+#include "cloth/sewing.h"
 #include "cloth/solid/census.h"
 #include "cloth/stillness.h"
 #include "mesh/adjacency.h"
 #include "mesh/compact.h"
 
-/* Contact stops a seam about a thickness short, so a thread under this many has done its work. */
-static const double WELD_THICKNESSES = 3;
 /* m: a thread's pull fades below this, so under tension it gets no shorter however thin the cloth.
  */
 static const double WELD_REACH = 0.005;
@@ -92,7 +91,7 @@ static bool remeshes_now(const Cloth *cloth, const FrameOutput *output)
 
 static double weld_reach(const Cloth *cloth)
 {
-    return larger(WELD_THICKNESSES * cloth->material.thickness,
+    return larger(CLOSED_THICKNESSES * cloth->material.thickness,
                   smaller(WELD_REACH, cloth->remesh.min_edge / 2));
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "cloth/contact/geometry/gap.h"
+#include "cloth/sewing.h"
 #include "cloth/solid/fracture/fracture.h"
 #include "mesh/adjacency.h"
 #include "mesh/islands.h"
@@ -27,9 +28,8 @@ static const double RECOIL_STRENGTH = 2;
 static const double LIP_GAPS = 1.5;
 
 /* A thread's pull is bounded, so it may never strain stiff cloth. It has failed once it is this
- * long, in m, this many seconds after it should have closed. */
+ * long, in m, SEWING_GRACE after it should have closed. */
 static const double LONGEST_THREAD = 0.05;
-static const double THREAD_GRACE = 0.5;
 
 enum {
     MOST_CUTS_A_TIP = 4, /* before the next step */
@@ -142,7 +142,7 @@ static bool thread_fails(const Round *round, const Edge *thread, double weakness
 {
     const Mesh *mesh = round->mesh;
     const Cloth *cloth = round->cloth;
-    bool fails = round->time > cloth->sewing.time + THREAD_GRACE &&
+    bool fails = round->time > cloth->sewing.time + SEWING_GRACE &&
                  vec3_distance(mesh_position_of(mesh, thread->verts[0]),
                                mesh_position_of(mesh, thread->verts[1])) > LONGEST_THREAD;
     for (int end = 0; end < 2; end++) {
