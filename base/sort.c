@@ -48,3 +48,13 @@ Status sort_keyed(KeyedArray *array)
     }
     return STATUS_OK;
 }
+
+void lengths_to_cursors(IntArray *starts)
+{
+    int total = 0;
+    for (int index = 1; index < starts->count; index++) {
+        int length = starts->items[index];
+        starts->items[index] = total;
+        total += length;
+    }
+}

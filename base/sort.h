@@ -15,6 +15,10 @@ typedef ARRAY(Keyed) KeyedArray;
 /* By rising key; equal keys keep their order. Uses the array's spare capacity, and grows it. */
 Status sort_keyed(KeyedArray *array);
 
+/* For a counting sort. Takes the length of list n in starts[n + 1], and leaves its start there.
+ * Filling each list by starts[n + 1]++ then gives the usual starts. */
+void lengths_to_cursors(IntArray *starts);
+
 /* The same key for two indices in either order. */
 static inline uint64_t pair_key(int a, int b)
 {

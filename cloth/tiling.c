@@ -1,5 +1,6 @@
 #include "cloth/tiling.h"
 
+#include "base/sort.h"
 #include "gpu/buffer.h"
 #include "gpu/kernels/cloth_layout.h"
 
@@ -9,13 +10,11 @@ Status tiling_place(Tiling *tiling, int bins)
     tiling->count = padded_count(tiling->places.count + 1);
     TRY(array_resize_zeroed(&tiling->tallies, bins + 1));
     TRY(array_resize(&tiling->elements, tiling->places.count));
-    int *next_places = tiling->tallies.items;
+    int *next_places = tiling->tallies.items + 1;
     for (int element = 0; element < tiling->places.count; element++) {
-        next_places[places[element] / BIN_ROWS + 1]++;
+        next_places[places[element] / BIN_ROWS]++;
     }
-    for (int bin = 0; bin < bins; bin++) {
-        next_places[bin + 1] += next_places[bin];
-    }
+    lengths_to_cursors(&tiling->tallies);
     for (int element = 0; element < tiling->places.count; element++) {
         places[element] = next_places[places[element] / BIN_ROWS]++;
         tiling->elements.items[places[element]] = element;

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "base/sort.h"
 #include "gpu/launch.h"
 
 enum {
@@ -125,15 +126,13 @@ static Status try_test(BoxGrid *grid, int query_count, Wanted wanted, int *found
 static Status group_by_query(const int (*pairs)[2], int count, Overlaps *overlaps)
 {
     TRY(array_resize(&overlaps->boxes, count));
-    int *starts = overlaps->starts.items;
+    int *cursors = overlaps->starts.items + 1;
     for (int pair = 0; pair < count; pair++) {
-        starts[pairs[pair][0]]++;
+        cursors[pairs[pair][0]]++;
     }
-    for (int query = 1; query < overlaps->starts.count; query++) {
-        starts[query] += starts[query - 1];
-    }
-    for (int pair = 0; pair < count; pair++) {
-        overlaps->boxes.items[--starts[pairs[pair][0]]] = pairs[pair][1];
+    lengths_to_cursors(&overlaps->starts);
+    for (int pair = count - 1; pair >= 0; pair--) {
+        overlaps->boxes.items[cursors[pairs[pair][0]]++] = pairs[pair][1];
     }
     return STATUS_OK;
 }

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "gpu/kernels/layout.h"
 
 static bool is_used(Coupling coupling)

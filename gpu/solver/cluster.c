@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "gpu/solver/lists.h"
+#include "base/sort.h"
 
 enum {
     FREE = -1,

@@ -1,15 +1,6 @@
 #include "gpu/solver/lists.h"
 
-int lengths_to_cursors(IntArray *starts)
-{
-    int total = 0;
-    for (int index = 1; index < starts->count; index++) {
-        int length = starts->items[index];
-        starts->items[index] = total;
-        total += length;
-    }
-    return total;
-}
+#include "base/sort.h"
 
 Status lists_sort(Lists *lists, int list_count)
 {

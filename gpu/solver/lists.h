@@ -25,7 +25,3 @@ static inline Status lists_add(Lists *lists, int list, int value)
 Status lists_sort(Lists *lists, int list_count);
 Status lists_upload(Lists *lists, Device *device);
 void lists_free(Lists *lists);
-
-/* For a counting sort. Takes the length of list n in starts[n + 1], and leaves its start there.
- * Filling each list by starts[n + 1]++ then gives the usual starts. Returns the total. */
-int lengths_to_cursors(IntArray *starts);

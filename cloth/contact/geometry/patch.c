@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/sort.h"
+
 typedef struct FaceLinks {
     int next[3]; /* around each side */
     int placed_neighbours;
@@ -38,18 +40,16 @@ Status tessellation_find_fans(Tessellation *tessellation)
     Fans *fans = &tessellation->fans;
     TRY(array_resize_zeroed(&fans->starts, tessellation->point_count + 1LL));
     TRY(array_resize(&fans->faces, 3LL * faces->count));
-    int *starts = fans->starts.items;
+    int *cursors = fans->starts.items + 1;
     for (int face = 0; face < faces->count; face++) {
         for (int corner = 0; corner < 3; corner++) {
-            starts[faces->items[face].corners[corner]]++;
+            cursors[faces->items[face].corners[corner]]++;
         }
     }
-    for (int point = 0; point < tessellation->point_count; point++) {
-        starts[point + 1] += starts[point];
-    }
-    for (int face = faces->count - 1; face >= 0; face--) {
+    lengths_to_cursors(&fans->starts);
+    for (int face = 0; face < faces->count; face++) {
         for (int corner = 0; corner < 3; corner++) {
-            fans->faces.items[--starts[faces->items[face].corners[corner]]] = face;
+            fans->faces.items[cursors[faces->items[face].corners[corner]]++] = face;
         }
     }
     return STATUS_OK;

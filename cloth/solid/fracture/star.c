@@ -1,8 +1,8 @@
 #include "cloth/solid/fracture/star.h"
 
 #include "base/disjoint_sets.h"
+#include "base/sort.h"
 #include "cloth/contact/geometry/patch.h"
-#include "gpu/solver/lists.h"
 
 Status star_index_build(StarIndex *index, const Solid *solid)
 {
