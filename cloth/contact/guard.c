@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cloth/contact/geometry/collider_surface.h"
 #include "cloth/contact/guard/face_index.h"
 #include "cloth/contact/guard/fan_clearance.h"
 #include "cloth/contact/guard/parting_clearance.h"

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "cloth/contact/geometry/closest.h"
+#include "cloth/contact/geometry/collider_surface.h"
 #include "cloth/contact/sweeper.h"
 #include "mesh/adjacency.h"
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cloth/contact/geometry/collider_surface.h"
 #include "cloth/contact/sweeper.h"
 
 Status sweeper_create(const Model *model, Device *device, Pool *pool, Sweeper **sweeper)

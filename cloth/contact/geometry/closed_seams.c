@@ -1,6 +1,7 @@
 #include "cloth/contact/geometry/closed_seams.h"
 
 #include "cloth/contact/geometry/gap.h"
+#include "cloth/contact/geometry/spacing.h"
 #include "mesh/adjacency.h"
 
 void closed_seams_free(ClosedSeams *seams)

@@ -2,79 +2,10 @@
 
 #include <string.h>
 
+#include "cloth/contact/geometry/collider_surface.h"
 #include "cloth/contact/geometry/solid_surface.h"
+#include "cloth/contact/geometry/spacing.h"
 #include "mesh/checksum.h"
-
-enum {
-    PLANE_POINTS = 3
-};
-
-static const Collider *collider_of(const Surfaces *surfaces, int object)
-{
-    return &surfaces->model->colliders.items[object - surfaces->soft_count];
-}
-
-static void place_plane(const Collider *plane, Vec3 points[PLANE_POINTS])
-{
-    Vec3 aside = fabs(plane->normal.x) < 0.5 ? vec3(1, 0, 0) : vec3(0, 1, 0);
-    Vec3 across = vec3_unit(vec3_cross(plane->normal, aside));
-    points[0] = plane->point;
-    points[1] = vec3_add(plane->point, vec3_cross(across, plane->normal));
-    points[2] = vec3_add(plane->point, across);
-}
-
-static void place_sequence(const Collider *collider, double frame, Vec3 *points)
-{
-    int count = collider->surface.positions.count;
-    int last = collider->sequence.count / count - 1;
-    double held = clamped(frame - collider->first_frame, 0, last);
-    int before = (int)held;
-    const Vec3 *earlier = collider->sequence.items + (size_t)before * (size_t)count;
-    const Vec3 *later = before < last ? earlier + count : earlier;
-    for (int point = 0; point < count; point++) {
-        points[point] = vec3_lerp(earlier[point], later[point], held - before);
-    }
-}
-
-static void pose_collider(const Surfaces *surfaces, int object, double time, Vec3 *points)
-{
-    const Collider *collider = collider_of(surfaces, object);
-    int count = surfaces->objects.items[object].tessellation.point_count;
-    const Vec3 *unposed = points;
-    if (collider->kind == COLLIDER_PLANE) {
-        place_plane(collider, points);
-    } else if (collider->sequence.count > 0 && time > 0) {
-        place_sequence(collider, time * surfaces->model->fps, points);
-    } else {
-        unposed = collider->surface.positions.items;
-    }
-    Pose pose = motion_pose(&collider->motion, time);
-    for (int point = 0; point < count; point++) {
-        points[point] = pose_apply(&pose, unposed[point]);
-    }
-}
-
-void surfaces_place_collider(const Surfaces *surfaces, int object, double time, Vec3 *points)
-{
-    const Object *placed = &surfaces->objects.items[object];
-    if (placed->moves) {
-        pose_collider(surfaces, object, time, points);
-    } else if (placed->shape.count > 0) {
-        memcpy(points, placed->shape.items, (size_t)placed->shape.count * sizeof *points);
-    }
-}
-
-void surfaces_collider_in_state(const Surfaces *surfaces, int object, const State *state,
-                                Vec3 *points)
-{
-    surfaces_place_collider(surfaces, object, state_time(state, surfaces->model->fps), points);
-    for (int index = 0; index < state->held_points.count; index++) {
-        const HeldPoint *held = &state->held_points.items[index];
-        if (held->collider == object - surfaces->soft_count) {
-            points[held->point] = held->position;
-        }
-    }
-}
 
 Status surfaces_points_in_state(const Surfaces *surfaces, const State *state, Vec3Array *points)
 {
@@ -95,65 +26,6 @@ Status surfaces_points_in_state(const Surfaces *surfaces, const State *state, Ve
             *next++ = mesh_node(mesh, node)->position;
         }
     }
-    return STATUS_OK;
-}
-
-static double winding_of(const Object *collider)
-{
-    /* The share of its area that a surface may lack and still have an inside. */
-    const double holes = 0.1;
-    const Vec3 *points = collider->shape.items;
-    Vec3 unbalanced = {0};
-    double area = 0;
-    double volume = 0;
-    for (int face = 0; face < collider->tessellation.faces.count; face++) {
-        const int *corners = collider->tessellation.faces.items[face].corners;
-        Vec3 across = triangle_cross(points[corners[0]], points[corners[1]], points[corners[2]]);
-        unbalanced = vec3_add(unbalanced, across);
-        area += vec3_length(across);
-        volume += vec3_dot(across, vec3_sub(points[corners[0]], points[0]));
-    }
-    bool solid = fabs(volume) > 1e-6 * area * sqrt(area);
-    return solid && vec3_length(unbalanced) < holes * area ? copysign(1, volume) : 0;
-}
-
-static Status cut_collider(Surfaces *surfaces, int index)
-{
-    Object *object = &surfaces->objects.items[index];
-    Tessellation *tessellation = &object->tessellation;
-    TRY(array_copy(&tessellation->faces, &collider_of(surfaces, index)->surface.faces));
-    /* Only the cloth's area counts in a pair. */
-    TRY(array_resize_zeroed(&tessellation->areas, tessellation->faces.count));
-    TRY(tessellation_find_fans(tessellation));
-    object->outward = winding_of(object);
-    TRY(patches_cut(tessellation, index, &surfaces->patches));
-    for (int patch = object->first_patch; !object->moves && patch < surfaces->patches.count;
-         patch++) {
-        Bounds bounds = patch_bounds(&surfaces->patches.items[patch], object->shape.items);
-        TRY(grid_mark(&surfaces->still_grid, bounds, patch));
-    }
-    return STATUS_OK;
-}
-
-static Status add_collider(Surfaces *surfaces, int index)
-{
-    const Collider *collider = collider_of(surfaces, index);
-    Object *object = &surfaces->objects.items[index];
-    object->is_plane = collider->kind == COLLIDER_PLANE;
-    int count = object->is_plane ? PLANE_POINTS : collider->surface.positions.count;
-    object->moves = collider_moves(collider);
-    object->friction = collider->friction;
-    object->tessellation.point_count = count;
-    object->first_patch = surfaces->patches.count;
-    TRY(array_resize(&object->shape, count));
-    pose_collider(surfaces, index, 0, object->shape.items);
-    if (object->is_plane) {
-        Patch plane = {.object = index, .point_count = PLANE_POINTS, .points = {0, 1, 2}};
-        TRY(array_push(&surfaces->patches, plane));
-    } else {
-        TRY(cut_collider(surfaces, index));
-    }
-    object->patch_count = surfaces->patches.count - object->first_patch;
     return STATUS_OK;
 }
 
@@ -206,7 +78,7 @@ Status surfaces_init(Surfaces *surfaces, const Model *model)
     surfaces->thickest_soft =
         surfaces->soft_count == 1 ? surfaces->objects.items[0].self_thickness : surfaces->thickest;
     for (int object = surfaces->soft_count; object < surfaces->objects.count; object++) {
-        TRY(add_collider(surfaces, object));
+        TRY(surfaces_add_collider(surfaces, object));
     }
     surfaces->first_cloth_patch = surfaces->patches.count;
     number_points(surfaces);
@@ -224,47 +96,6 @@ void surfaces_free(Surfaces *surfaces)
     array_free(&surfaces->patches);
     array_free(&surfaces->numbers);
     grid_free(&surfaces->still_grid);
-}
-
-static bool is_torn(const Mesh *mesh)
-{
-    /* Rest points of one Node that are farther apart than this, in m, are not just rounded. */
-    const double torn = 1e-7;
-    if (mesh->verts.count == mesh->nodes.count) {
-        return false;
-    }
-    FOR_EACH_VERT (mesh, handle) {
-        const Vert *vert = mesh_vert(mesh, handle);
-        if (HANDLE_IS_SET(vert->next_vert) &&
-            vec3_distance(vert->rest, mesh_vert(mesh, vert->next_vert)->rest) > torn) {
-            return true;
-        }
-    }
-    return false;
-}
-
-Spacing spacing_of(const Cloth *cloth, const Mesh *mesh)
-{
-    const Surface *input = reference_surface(cloth->reference);
-    if (input->threads.count == 0 && !is_torn(mesh)) {
-        return (Spacing){0};
-    }
-    return (Spacing){cloth->reference,
-                     sqrt(reference_rest_area(cloth->reference) / surface_area(input))};
-}
-
-Vec3 spacing_point_of_vert(Spacing spacing, const Mesh *mesh, VertHandle handle)
-{
-    const Vert *vert = mesh_vert(mesh, handle);
-    if (!spacing.reference) {
-        return vert->rest;
-    }
-    return vec3_scale(reference_position(spacing.reference, vert->address), spacing.scale);
-}
-
-Vec3 spacing_point(Spacing spacing, const Mesh *mesh, NodeHandle node)
-{
-    return spacing_point_of_vert(spacing, mesh, mesh_node(mesh, node)->first_vert);
 }
 
 static Status read_nodes(Surfaces *surfaces, int cloth, const Mesh *mesh, Spacing spacing)

@@ -65,24 +65,5 @@ int surfaces_object_of(const Surfaces *surfaces, int point);
 double surfaces_thickness(const Surfaces *surfaces, int cloth, int object);
 double surfaces_friction(const Surfaces *surfaces, int cloth, int object);
 
-/* Writes where the scene wants one collider's points at `time`. */
-void surfaces_place_collider(const Surfaces *surfaces, int object, double time, Vec3 *points);
-
-/* Writes where a State has one collider's points: as wanted, but for those that are held back. */
-void surfaces_collider_in_state(const Surfaces *surfaces, int object, const State *state,
-                                Vec3 *points);
-
 /* Replaces `points` with every point of the State that was last set. */
 Status surfaces_points_in_state(const Surfaces *surfaces, const State *state, Vec3Array *points);
-
-/* How to measure rest distances on a cloth. A flat rest shape is torn open along its UV seams, so
- * where it has any, or will once it is sewn, the input stands in for it, at the rest shape's
- * scale. */
-typedef struct Spacing {
-    const Reference *reference; /* NULL to use rest points */
-    double scale;
-} Spacing;
-
-Spacing spacing_of(const Cloth *cloth, const Mesh *mesh);
-Vec3 spacing_point_of_vert(Spacing spacing, const Mesh *mesh, VertHandle handle);
-Vec3 spacing_point(Spacing spacing, const Mesh *mesh, NodeHandle node);

@@ -1,6 +1,7 @@
 /* Judges a moving fan against the still faces of one object. */
 #pragma once
 
+#include "cloth/contact/geometry/spacing.h"
 #include "cloth/contact/geometry/surfaces.h"
 #include "cloth/contact/guard/fan.h"
 
