@@ -163,7 +163,8 @@ static Status gather_faces(Guard *guard, const Operation *operation, Bounds swep
                                  bounds_grown(swept, GUARDED_GAP_SHARE * surfaces->thickest));
 }
 
-/* The first remesh comes before anything is known of crossings. */
+/* Frame 0's remesh comes before anything is known of crossings. Frame 1's, which sees a State of
+ * the same time, is as wary. */
 static bool may_be_crossed(const Guard *guard, int object)
 {
     bool may = guard->state->frame == 0 && guard->state->elapsed == 0;

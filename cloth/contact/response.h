@@ -37,7 +37,7 @@ typedef struct Response {
     PairArray pairs;             /* one for each touch that was last linearised */
     int pushing;                 /* how many of those push */
     KeyedGripArray old_grips;    /* as response_follow last left them */
-    DoubleArray friction_shares; /* by cloth: how much of its friction it has now */
+    DoubleArray friction_shares; /* by soft object: how much of its friction it has now */
     ByteArray bouncing;          /* scratch, by pair */
     double seconds;              /* spent here, for the report */
 } Response;

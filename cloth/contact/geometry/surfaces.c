@@ -80,7 +80,7 @@ Status surfaces_init(Surfaces *surfaces, const Model *model)
     for (int object = surfaces->soft_count; object < surfaces->objects.count; object++) {
         TRY(surfaces_add_collider(surfaces, object));
     }
-    surfaces->first_cloth_patch = surfaces->patches.count;
+    surfaces->first_soft_patch = surfaces->patches.count;
     number_points(surfaces);
     return STATUS_OK;
 }
@@ -164,7 +164,7 @@ Status surfaces_read_state(Surfaces *surfaces, const State *state, uint64_t *che
 
 Status surfaces_cut(Surfaces *surfaces)
 {
-    surfaces->patches.count = surfaces->first_cloth_patch;
+    surfaces->patches.count = surfaces->first_soft_patch;
     for (int index = 0; index < surfaces->soft_count; index++) {
         Object *object = &surfaces->objects.items[index];
         object->first_patch = surfaces->patches.count;

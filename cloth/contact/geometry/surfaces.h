@@ -37,7 +37,7 @@ typedef struct Surfaces {
     int soft_count;        /* of cloths and solids */
     ARRAY(Object) objects; /* cloths, then solids, then colliders */
     PatchArray patches;    /* colliders', then soft objects' */
-    int first_cloth_patch;
+    int first_soft_patch;
     int point_count;
     double thickest;      /* m: no gap is wider */
     double thickest_soft; /* m: nor is any between soft surfaces wider than this */

@@ -149,7 +149,7 @@ static Status find_piercing_edges(const Finder *finder, const IntArray *moving)
                           moving->items[entry]));
         }
     }
-    for (int patch = surfaces->first_cloth_patch; patch < surfaces->patches.count; patch++) {
+    for (int patch = surfaces->first_soft_patch; patch < surfaces->patches.count; patch++) {
         if (may_cross(finder, &surfaces->patches.items[patch])) {
             TRY(pierce_neighbours(finder, patch));
         }

@@ -22,8 +22,7 @@ static Vec3 mean_shift(const PairSearch *search)
 {
     Vec3 total = {0};
     for (int row = 0; row < search->row_count; row++) {
-        const Vec3 *origins =
-            search->moves.items[search->surfaces->first_cloth_patch + row].origins;
+        const Vec3 *origins = search->moves.items[search->surfaces->first_soft_patch + row].origins;
         total = vec3_add(total, vec3_sub(origins[1], origins[0]));
     }
     return vec3_scale(total, 1.0 / int_max(search->row_count, 1));
@@ -37,7 +36,7 @@ static Status add_box(PatchGrid *grid, Bounds bounds, int patch)
 
 Status links_mark_still(PairSearch *search)
 {
-    for (int patch = 0; patch < search->surfaces->first_cloth_patch; patch++) {
+    for (int patch = 0; patch < search->surfaces->first_soft_patch; patch++) {
         const Object *object = object_of(search->surfaces, patch);
         if (!object->moves && !object->is_plane) {
             TRY(add_box(&search->still_grid, search->loose.items[patch].at[0], patch));
@@ -108,7 +107,7 @@ static void sort_patches(int *patches, int count)
 static Status find_neighbours(const PairSearch *search, int row, IntArray *found)
 {
     const Surfaces *surfaces = search->surfaces;
-    int patch = surfaces->first_cloth_patch + row;
+    int patch = surfaces->first_soft_patch + row;
     const LooseBounds *loose = &search->loose.items[patch];
     found->count = 0;
     TRY(patch_grid_find(&search->still_grid, row, found));
@@ -116,7 +115,7 @@ static Status find_neighbours(const PairSearch *search, int row, IntArray *found
     int kept = 0;
     for (int entry = 0; entry < found->count; entry++) {
         int other = found->items[entry];
-        bool is_collider = other < surfaces->first_cloth_patch;
+        bool is_collider = other < surfaces->first_soft_patch;
         if ((other >= patch || is_collider) &&
             moving_bounds_separation(loose->at, search->loose.items[other].at) <=
                 widest_distance(search, is_collider)) {
@@ -135,7 +134,7 @@ static Status find_neighbours(const PairSearch *search, int row, IntArray *found
 
 static Link new_link(const Surfaces *surfaces, int other)
 {
-    bool is_plane = other < surfaces->first_cloth_patch && object_of(surfaces, other)->is_plane;
+    bool is_plane = other < surfaces->first_soft_patch && object_of(surfaces, other)->is_plane;
     return (Link){.other = other, .is_to_plane = is_plane, .room = is_plane ? INFINITY : 0};
 }
 

@@ -35,7 +35,7 @@ Status pair_search_init(PairSearch *search, const Surfaces *surfaces, Device *de
     search->moving_grid.kernels.device = device;
     search->kernels = pair_kernels(cpu_widest_instructions());
     TRY(size_for_patches(search));
-    for (int index = 0; index < surfaces->first_cloth_patch; index++) {
+    for (int index = 0; index < surfaces->first_soft_patch; index++) {
         const Patch *patch = &surfaces->patches.items[index];
         const Vec3 *shape = surfaces->objects.items[patch->object].shape.items;
         PatchMove *move = &search->moves.items[index];
@@ -79,7 +79,7 @@ Status pair_search_reset(PairSearch *search)
             TRY(array_push(&search->moving, object->first_patch + patch));
         }
     }
-    search->row_count = surfaces->patches.count - surfaces->first_cloth_patch;
+    search->row_count = surfaces->patches.count - surfaces->first_soft_patch;
     TRY(size_for_patches(search));
     TRY(array_grow_zeroed(&search->rows, search->row_count));
     return array_grow_zeroed(&search->batches, search->row_count / ROWS_PER_BATCH + 1);

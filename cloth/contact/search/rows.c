@@ -134,7 +134,7 @@ Status rows_test(PairSearch *search, const SweptPoints *move, int first, int end
     Narrower narrower;
     narrow_begin(&narrower, move, search->kernels->measure, touches);
     for (int row = first; row < end; row++) {
-        TRY(test_row(search, search->surfaces->first_cloth_patch + row, &search->rows.items[row],
+        TRY(test_row(search, search->surfaces->first_soft_patch + row, &search->rows.items[row],
                      &narrower));
     }
     return narrow_flush(&narrower);
