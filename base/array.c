@@ -9,7 +9,8 @@ typedef ARRAY(char) AnyArray;
 
 enum {
     SMALLEST_CAPACITY = 8,
-    LARGEST_IDLE_BYTES = 3 << 20
+    LARGEST_IDLE_BYTES = 3 << 20,
+    LEAST_TRIMMED_BYTES = 512
 };
 
 static AnyArray header_of(const void *array)
@@ -88,6 +89,22 @@ void array_free_raw(void *array)
 {
     free(header_of(array).items);
     memset(array, 0, sizeof(AnyArray));
+}
+
+void array_trim_raw(void *array, size_t item_bytes)
+{
+    AnyArray header = header_of(array);
+    int64_t capacity = (int64_t)header.count + header.count / 4 + SMALLEST_CAPACITY;
+    if (header.count > header.capacity / 2 ||
+        (header.capacity - capacity) * (int64_t)item_bytes < LEAST_TRIMMED_BYTES) {
+        return;
+    }
+    char *items = realloc(header.items, (size_t)capacity * item_bytes);
+    if (items) {
+        header.items = items;
+        header.capacity = (int)capacity;
+        memcpy(array, &header, sizeof header);
+    }
 }
 
 void array_retire_raw(void *array, size_t item_bytes)

@@ -59,10 +59,15 @@ typedef ARRAY(Vec3) Vec3Array;
 /* Empties scratch that is needed once a frame at most. Only a small one keeps its memory. */
 #define array_retire(array) array_retire_raw((array), sizeof *(array)->items)
 
+/* Gives back most of the room that it does not use, once that is over half of it. For the many
+ * small arrays whose largest sizes, each at its own time, would add up. */
+#define array_trim(array) array_trim_raw((array), sizeof *(array)->items)
+
 Status array_reserve_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_resize_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_resize_zeroed_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_grow_zeroed_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_append_raw(void *array, const void *source, int64_t added, size_t item_bytes);
 void array_free_raw(void *array);
+void array_trim_raw(void *array, size_t item_bytes);
 void array_retire_raw(void *array, size_t item_bytes);

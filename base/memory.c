@@ -6,6 +6,9 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/file.h"
 
@@ -13,6 +16,7 @@ enum {
     STATUS_FILE_BYTES = 1 << 20,
     CACHE_LINE_BYTES = 64,
     HUGE_PAGE_BYTES = 2 << 20,
+    LEAST_DISCARDED_BYTES = 16 << 20,
 };
 
 /* On Linux, getrusage also counts the peak of the process that started this one. */
@@ -40,6 +44,16 @@ double peak_memory_mb(void)
     return peak_kb / 1024;
 }
 
+/* Left alone, glibc raises these limits to the largest block freed so far, and the holes that
+ * reading a large mesh leaves then stay in memory. */
+void memory_return_large_blocks(void)
+{
+#ifdef __GLIBC__
+    (void)mallopt(M_MMAP_THRESHOLD, HUGE_PAGE_BYTES);
+    (void)mallopt(M_TRIM_THRESHOLD, 2 * HUGE_PAGE_BYTES);
+#endif
+}
+
 void *bulk_allocate(size_t bytes)
 {
     void *memory = NULL;
@@ -53,6 +67,13 @@ void *bulk_allocate(size_t bytes)
     }
 #endif
     return memory;
+}
+
+void bulk_discard(void *memory, size_t bytes)
+{
+    if (bytes >= LEAST_DISCARDED_BYTES) {
+        (void)madvise(memory, bytes - bytes % HUGE_PAGE_BYTES, MADV_DONTNEED);
+    }
 }
 
 void bulk_free(void *memory)

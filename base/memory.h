@@ -5,7 +5,14 @@
 /* The most memory that this process has held in RAM so far, in units of 2^20 bytes. */
 double peak_memory_mb(void);
 
+/* For a program, not a library: from now on, the process hands large blocks back to the system as
+ * soon as they are freed. */
+void memory_return_large_blocks(void);
+
 /* Memory for arrays that loops stream through: on a cache line, and if it is large, on huge pages
  * where the system has them. NULL when out of memory. */
 void *bulk_allocate(size_t bytes);
+/* Its contents are no longer needed. If it is large, the system has its pages back until they are
+ * next written. */
+void bulk_discard(void *memory, size_t bytes);
 void bulk_free(void *memory);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/terminal.h"
 #include "cli/arguments.h"
 #include "cli/output.h"
@@ -68,6 +69,7 @@ static Exit run(char **words)
 
 int main(int count, char **words)
 {
+    memory_return_large_blocks();
     Exit status = run(count > 0 ? words + 1 : words);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
         print_message("error: cannot write to standard output");

@@ -30,17 +30,17 @@ typedef struct Chart {
 
 static Chart chart_of(const PackedFace *face)
 {
-    Vec3 cross = triangle_cross(face->rest[0], face->rest[1], face->rest[2]);
+    Vec3 cross = triangle_cross(packed_rest(face, 0), packed_rest(face, 1), packed_rest(face, 2));
     Chart chart = {.normal = vec3_unit(cross), .area = vec3_length(cross) / 2};
-    Vec3 weft = vec3_cross(chart.normal, face->warp);
+    Vec3 weft = vec3_cross(chart.normal, widened(face->warp));
     chart.has_warp = vec3_length_squared(weft) > 1e-12;
     if (!chart.has_warp) {
-        weft = vec3_sub(face->rest[1], face->rest[0]);
+        weft = vec3_sub(packed_rest(face, 1), packed_rest(face, 0));
     }
     weft = vec3_unit(weft);
     Vec3 warp = vec3_cross(weft, chart.normal);
     for (int side = 0; side < 3; side++) {
-        Vec3 along = vec3_sub(face->rest[(side + 1) % 3], face->rest[side]);
+        Vec3 along = vec3_sub(packed_rest(face, (side + 1) % 3), packed_rest(face, side));
         chart.sides[side] = vec2(vec3_dot(along, warp), vec3_dot(along, weft));
     }
     return chart;
@@ -182,7 +182,7 @@ void element_join(const Packed *packed, const Plate *plates, int face,
         int across = own->across[side];
         const Plate *other = across == NO_SIDE ? NULL : &plates[across / 3];
         Joint joint = joint_between(plate, side, other, across % 3);
-        Vec3 along = vec3_sub(own->rest[(side + 1) % 3], own->rest[side]);
+        Vec3 along = vec3_sub(packed_rest(own, (side + 1) % 3), packed_rest(own, side));
         double length = vec3_length(along);
         Vec2 rest = vec2(1, 0);
         if (other && !(own->flat_sides >> side & 1)) {

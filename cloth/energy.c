@@ -142,6 +142,11 @@ Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed,
     return STATUS_OK;
 }
 
+void energy_rest(Energy *energy)
+{
+    buffer_discard(system_buffers(energy->rows.system)->blocks);
+}
+
 Status energy_flow(Energy *energy, Packed *packed)
 {
     bool may_have_flowed = false;

@@ -13,6 +13,9 @@ Status energy_create(Device *device, Pool *pool, Energy **energy);
 void energy_free(Energy *energy);
 
 /* Holds the Hessian and forces after energy_linearise, ready to assemble. */
+/* Between frames: gives up what the next linearisation writes anew, to leave room for output. */
+void energy_rest(Energy *energy);
+
 System *energy_system(const Energy *energy);
 
 /* Takes a new mesh, or a new set of fixed nodes. The free angles start again from zero. If

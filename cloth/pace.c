@@ -182,6 +182,7 @@ Status pace_frame(Step *step, Tearing *tearing, State *state, FrameOutput *outpu
             TRY(tear(step, tearing, state, seconds_left, output));
         }
     }
+    energy_rest(step->energy);
     state->frame++;
     return step_give_state(step, state);
 }

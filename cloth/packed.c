@@ -107,17 +107,25 @@ static int side_across(const Packed *packed, const Mesh *mesh, FaceHandle handle
     return 3 * packed->face_numbers.items[neighbour.index] + its_side;
 }
 
+static FloatVector narrowed(Vec3 vector)
+{
+    return (FloatVector){(float)vector.x, (float)vector.y, (float)vector.z};
+}
+
 static PackedFace pack_face(const Packed *packed, const Part *part, FaceHandle handle)
 {
     const Mesh *mesh = part->mesh;
     const Face *face = mesh_face(mesh, handle);
     bool flat = reference_rest_kind(part->cloth->reference) == REST_UV;
     PackedFace result = {.cloth = part->index,
-                         .warp = reference_warp(part->cloth->reference, mesh, handle)};
+                         .warp = narrowed(reference_warp(part->cloth->reference, mesh, handle))};
+    Vec3 origin = mesh_rest_of(mesh, face->verts[0]);
     for (int corner = 0; corner < 3; corner++) {
         const Vert *vert = mesh_vert(mesh, face->verts[corner]);
         result.nodes[corner] = packed->node_numbers.items[vert->node.index];
-        result.rest[corner] = vert->rest;
+        if (corner > 0) {
+            result.corners[corner - 1] = narrowed(vec3_sub(vert->rest, origin));
+        }
         result.across[corner] = side_across(packed, mesh, handle, corner);
         bool is_flat = flat || (mesh_edge(mesh, face->edges[corner])->flags & EDGE_SEWN);
         result.flat_sides |= is_flat << corner;
@@ -221,7 +229,8 @@ static void lump_masses(Packed *packed, const Part *part)
     double total_area = 0;
     for (int index = 0; index < part->mesh->faces.count; index++) {
         const PackedFace *face = &packed->faces.items[part->first_face + index];
-        double area = triangle_area(face->rest[0], face->rest[1], face->rest[2]);
+        double area =
+            triangle_area(packed_rest(face, 0), packed_rest(face, 1), packed_rest(face, 2));
         total_area += area;
         for (int corner = 0; corner < 3; corner++) {
             masses[face->nodes[corner]] += area / 3;

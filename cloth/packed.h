@@ -9,6 +9,11 @@ enum {
     NO_SIDE = -1
 };
 
+/* As exact as the tables that are made from it. */
+typedef struct FloatVector {
+    float x, y, z;
+} FloatVector;
+
 typedef struct PackedFace {
     int nodes[3];
     /* Side k runs from corner k to the next. Its other half is side (across % 3) of face
@@ -16,9 +21,22 @@ typedef struct PackedFace {
     int across[3];
     int flat_sides; /* bit k: at rest, whatever the rest points say, as across a sewn seam */
     int cloth;
-    Vec3 rest[3];
-    Vec3 warp; /* in rest space; zero if there is none */
+    /* In rest space: corners 1 and 2, from corner 0; and the warp, which is zero if there is none.
+     */
+    FloatVector corners[2];
+    FloatVector warp;
 } PackedFace;
+
+static inline Vec3 widened(FloatVector vector)
+{
+    return vec3(vector.x, vector.y, vector.z);
+}
+
+/* A corner at rest, from corner 0. */
+static inline Vec3 packed_rest(const PackedFace *face, int corner)
+{
+    return corner == 0 ? vec3(0, 0, 0) : widened(face->corners[corner - 1]);
+}
 
 typedef struct PackedTetrahedron {
     int nodes[4];

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "gpu/driver.h"
 
 Status buffer_reserve(Device *device, Buffer **buffer, size_t bytes)
@@ -115,6 +116,13 @@ Status buffer_sum(Device *device, const Buffer *partials, int element_count, dou
     TRY(buffer_read(device, device->total, &sum, sizeof sum, error));
     *total = sum;
     return STATUS_OK;
+}
+
+void buffer_discard(Buffer *buffer)
+{
+    if (buffer && buffer->device->is_host && !buffer->is_lent) {
+        bulk_discard(buffer->memory, buffer->capacity);
+    }
 }
 
 void buffer_free(Buffer **buffer)

@@ -59,6 +59,9 @@ Status buffer_sum(Device *device, const Buffer *partials, int element_count, dou
 /* Returns a kept failure as a read would, but waits for nothing. */
 Status device_check(Device *device, Error *error);
 
+/* Its contents are no longer needed, so the host may use the memory until it is next written. */
+void buffer_discard(Buffer *buffer);
+
 /* Leaves it NULL. Free a device's buffers before closing it. */
 void buffer_free(Buffer **buffer);
 

@@ -82,7 +82,7 @@ static Status reserve_buffers(System *system, int coupling_count)
 {
     Device *device = system->device;
     size_t row_bytes = (size_t)system_row_count(system) * sizeof(float);
-    size_t block_bytes = (size_t)padded_count(coupling_count) * 3 * QUAD_BYTES;
+    size_t block_bytes = (size_t)padded_count(coupling_count) * BLOCK_VALUES * sizeof(float);
     TRY(buffer_reserve(device, &system->buffers.blocks, block_bytes));
     TRY(buffer_reserve(device, &system->buffers.mass, 8 * row_bytes));
     TRY(buffer_reserve(device, &system->buffers.places, 4 * row_bytes));

@@ -37,7 +37,7 @@ typedef struct Term {
 /* What the caller's kernels fill in and read. They are valid from one system_set_pattern to the
  * next. */
 typedef struct SystemBuffers {
-    Buffer *blocks;   /* three quads a coupling: the rows of its block */
+    Buffer *blocks;   /* nine floats a coupling: its block, row-major */
     Buffer *mass;     /* two quads a row: M as xx, yy, zz, spare; xy, xz, yz, spare */
     Buffer *places;   /* a quad a row: the position less one point near them all, and 1 if the row
                          is free or 0 if fixed. Only the preconditioner reads the positions. */

@@ -8,6 +8,7 @@
 #include "bench/timing.h"
 #include "cloth/row_tables.h"
 #include "cloth/solid/solid_energy.h"
+#include "gpu/kernels/layout.h"
 #include "gpu/launch.h"
 #include "scene/scene.h"
 
@@ -60,7 +61,7 @@ static Status twist(Bench *bench)
     TRY(rows_write_quads(rows, &bench->shifts, bench->twisted.items, positions->items));
     solid_energy_start_step(&bench->energy, bench->coarse, bench->fine);
     return buffer_reserve(rows.device, &bench->blocks,
-                          (size_t)bench->couplings.count * 3 * QUAD_BYTES);
+                          (size_t)bench->couplings.count * BLOCK_VALUES * sizeof(float));
 }
 
 static Status read_floats(Bench *bench, const Buffer *buffer, int64_t count, FloatArray *floats)
@@ -84,7 +85,7 @@ static Status copy_to_host(Bench *bench)
     TRY(read_floats(bench, bench->shifts, 4LL * system_row_count(bench->rig.system),
                     &scalar->shifts));
     TRY(array_resize(&scalar->corner_forces, count * TETRAHEDRON_NODES * 4));
-    return array_resize(&scalar->blocks, count * TETRAHEDRON_COUPLINGS * 3 * 4);
+    return array_resize(&scalar->blocks, count * TETRAHEDRON_COUPLINGS * BLOCK_VALUES);
 }
 
 static Status run_scalar(void *context)

@@ -40,18 +40,26 @@ INLINE Quad make_quad(float x, float y, float z, float w)
 {
     return (Quad){x, y, z, w};
 }
-INLINE Quad quad_load(const float *base, int index)
+INLINE Quad quad_load_at(const float *base, int place)
 {
-    const float *at = base + 4 * (size_t)index;
+    const float *at = base + place;
     return make_quad(at[0], at[1], at[2], at[3]);
 }
-INLINE void quad_store(float *base, int index, Quad value)
+INLINE void quad_store_at(float *base, int place, Quad value)
 {
-    float *at = base + 4 * (size_t)index;
+    float *at = base + place;
     at[0] = value.x;
     at[1] = value.y;
     at[2] = value.z;
     at[3] = value.w;
+}
+INLINE Quad quad_load(const float *base, int index)
+{
+    return quad_load_at(base, 4 * index);
+}
+INLINE void quad_store(float *base, int index, Quad value)
+{
+    quad_store_at(base, 4 * index, value);
 }
 
 #define PARAMETER_IN(type, name) , const type *restrict name

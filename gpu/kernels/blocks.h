@@ -35,6 +35,24 @@ INLINE void row_block_store(GLOBAL float *base, int first, RowBlock a)
     lanes3_store(base, first + 3 * BIN_ROWS, BIN_ROWS, a.y);
     lanes3_store(base, first + 6 * BIN_ROWS, BIN_ROWS, a.z);
 }
+
+/* In a system's `blocks` each block is whole. Lane n has the coupling `first` + n, or the one that
+ * begins at places[n]. The last quad overlaps, so as not to reach into the next block. */
+INLINE void coupling_store(GLOBAL float *blocks, int first, RowBlock a)
+{
+    int place = first * BLOCK_VALUES;
+    store_quads_at(blocks, place, BLOCK_VALUES, quads(a.x, a.y.x));
+    store_quads_at(blocks, place + 4, BLOCK_VALUES, quads(lanes3(a.y.y, a.y.z, a.z.x), a.z.y));
+    store_quads_at(blocks, place + 5, BLOCK_VALUES, quads(lanes3(a.y.z, a.z.x, a.z.y), a.z.z));
+}
+INLINE RowBlock coupling_gather(GLOBAL const float *blocks, GLOBAL const int *places)
+{
+    Quads first = gather_quads_at(blocks, places);
+    Quads second = gather_quads_at(blocks + 4, places);
+    return row_block(first.v, lanes3(first.w, second.v.x, second.v.y),
+                     lanes3(second.v.z, second.w, gather_quads_at(blocks + 5, places).w));
+}
+
 INLINE RowBlock row_block_add(RowBlock a, RowBlock b)
 {
     return row_block(lanes3_add(a.x, b.x), lanes3_add(a.y, b.y), lanes3_add(a.z, b.z));
@@ -57,6 +75,24 @@ INLINE RowBlock row_block_transpose(RowBlock a)
 INLINE Lanes3 row_block_apply(RowBlock a, Lanes3 v)
 {
     return lanes3(lanes3_dot(a.x, v), lanes3_dot(a.y, v), lanes3_dot(a.z, v));
+}
+
+/* a^T v: the rows, weighted. */
+INLINE Lanes3 row_block_mix(RowBlock a, Lanes3 v)
+{
+    return lanes3_add_scaled(lanes3_add_scaled(lanes3_scale(a.x, v.x), a.y, v.y), a.z, v.z);
+}
+INLINE RowBlock row_block_diagonal(Lanes value)
+{
+    Lanes zero = lanes_splat(0.0f);
+    return row_block(lanes3(value, zero, zero), lanes3(zero, value, zero),
+                     lanes3(zero, zero, value));
+}
+/* a + left right^T */
+INLINE RowBlock row_block_add_outer(RowBlock a, Lanes3 left, Lanes3 right)
+{
+    return row_block(lanes3_add_scaled(a.x, right, left.x), lanes3_add_scaled(a.y, right, left.y),
+                     lanes3_add_scaled(a.z, right, left.z));
 }
 
 /* The block that takes a rotation w to a (w x arm). */

@@ -60,7 +60,7 @@ KERNEL(cloth_faces)
     Lanes viscosity = tile_load(membrane, MEMBRANE_DAMPING) * rate;
     Stencil stencil = stencil_now(TILE_OF(stencils, STENCIL_FIELDS), start, shifts);
     Stencil forces = stencil_zero();
-    Block couplings[FACE_COUPLINGS];
+    RowBlock couplings[FACE_COUPLINGS];
     stretch_linearise(membrane, start, &stencil, viscosity, &forces, couplings);
     GLOBAL const float *bending = TILE_OF(bendings, BENDING_FIELDS);
     Lanes3 others = sides_across(TILE_OF(stencils, STENCIL_FIELDS), moments);
@@ -78,10 +78,8 @@ KERNEL(cloth_faces)
     }
     UNROLLED
     for (int coupling = 0; coupling < FACE_COUPLINGS; coupling++) {
-        int first = 3 * TILE_INDEX(item * LANE_COUNT, coupling, FACE_COUPLINGS);
-        store_quads(blocks, first, 3, quads(couplings[coupling].x, zero));
-        store_quads(blocks, first + 1, 3, quads(couplings[coupling].y, zero));
-        store_quads(blocks, first + 2, 3, quads(couplings[coupling].z, zero));
+        coupling_store(blocks, TILE_INDEX(item * LANE_COUNT, coupling, FACE_COUPLINGS),
+                       couplings[coupling]);
     }
 }
 
@@ -108,8 +106,8 @@ KERNEL(cloth_rows)
     Lanes through = through_air(row, shift);
     Lanes resistance = tile_load(row, ROW_DRAG) * lanes_abs(through);
     force = lanes3_add_scaled(force, normal, -resistance * through);
-    Block own =
-        block_add_outer(block_diagonal(inertia), lanes3_scale(normal, 2.0f * resistance), normal);
+    RowBlock own = row_block_add_outer(row_block_diagonal(inertia),
+                                       lanes3_scale(normal, 2.0f * resistance), normal);
 
     Lanes zero = lanes_splat(0.0f);
     LaneMask is_free = lanes_greater(inertia, zero);

@@ -13,7 +13,7 @@
 /* A face squashed thinner than this, over its side's length, bends as if it were this thin. */
 #define THINNEST_FACE 1e-4f
 
-/* atan2, as exact as a float, and the same on every device. */
+/* atan2, as exact as a float. */
 INLINE Lanes angle_of(Lanes cosine, Lanes sine)
 {
     Lanes run = lanes_abs(cosine);
@@ -162,7 +162,7 @@ INLINE HingeGradient hinge_gradient(Hinge hinge)
  * it. `moments` are each edge's whole: both faces' by their shares. */
 INLINE void bending_linearise(GLOBAL const float *bending, const Lanes *moments,
                               GLOBAL const float *turns, const Stencil *stencil, Lanes viscosity,
-                              float rate, Stencil *forces, Block *blocks)
+                              float rate, Stencil *forces, RowBlock *blocks)
 {
     UNROLLED
     for (int side = 0; side < 3; side++) {
@@ -179,11 +179,11 @@ INLINE void bending_linearise(GLOBAL const float *bending, const Lanes *moments,
         Lanes stiffness =
             tile_load(bending, BENDING_HINGE + side) * (1.0f + viscosity) + 2.0f * shock;
         Lanes3 corner = lanes3_scale(gradient.corner, stiffness);
-        blocks[side] = block_add_outer(blocks[side], lanes3_scale(gradient.start, stiffness * 0.5f),
-                                       gradient.end);
-        blocks[next] = block_add_outer(blocks[next], gradient.end, corner);
-        blocks[far] = block_add_outer(blocks[far], corner, gradient.start);
+        blocks[side] = row_block_add_outer(
+            blocks[side], lanes3_scale(gradient.start, stiffness * 0.5f), gradient.end);
+        blocks[next] = row_block_add_outer(blocks[next], gradient.end, corner);
+        blocks[far] = row_block_add_outer(blocks[far], corner, gradient.start);
         blocks[3 + side] =
-            block_add_outer(block_diagonal(lanes_splat(0.0f)), corner, gradient.wing);
+            row_block_add_outer(row_block_diagonal(lanes_splat(0.0f)), corner, gradient.wing);
     }
 }

@@ -1,6 +1,7 @@
 /* What the cloth kernels share: tables, and a face with the far corners of its neighbours. */
 #pragma once
 
+#include "gpu/kernels/blocks.h"
 #include "gpu/kernels/cloth_layout.h"
 
 /* Where a work item's first field is in a table. */
@@ -93,25 +94,4 @@ INLINE Lanes3 sides_across(GLOBAL const int *stencil, GLOBAL const float *sides)
     return lanes3(lanes_gather(sides, ints_load(across, 0)),
                   lanes_gather(sides, ints_load(across, BIN_ROWS)),
                   lanes_gather(sides, ints_load(across, 2 * BIN_ROWS)));
-}
-
-/* A 3x3 block of the Hessian, by rows. */
-typedef struct Block {
-    Lanes3 x, y, z;
-} Block;
-
-INLINE Block block_diagonal(Lanes value)
-{
-    Lanes zero = lanes_splat(0.0f);
-    Block block = {lanes3(value, zero, zero), lanes3(zero, value, zero), lanes3(zero, zero, value)};
-    return block;
-}
-
-/* block + left right^T */
-INLINE Block block_add_outer(Block block, Lanes3 left, Lanes3 right)
-{
-    Block sum = {lanes3_add_scaled(block.x, right, left.x),
-                 lanes3_add_scaled(block.y, right, left.y),
-                 lanes3_add_scaled(block.z, right, left.z)};
-    return sum;
 }

@@ -159,7 +159,7 @@ INLINE Lanes stretch_energy_change(GLOBAL const float *membrane, GLOBAL const fl
 /* A stress, and its derivative by strain. */
 typedef struct Reaction {
     Lanes3 stress;
-    Block stiffness;
+    RowBlock stiffness;
 } Reaction;
 
 INLINE Reaction add_penalties(Reaction reaction, Penalties penalties)
@@ -176,11 +176,11 @@ INLINE Reaction add_penalties(Reaction reaction, Penalties penalties)
         lanes_min((first_stress - second_stress) / (4.0f * axes.radius),
                   0.5f * lanes_max(penalties.first.stiffness, penalties.second.stiffness));
     reaction.stress = lanes3_add(reaction.stress, along_axes(axes, first_stress, second_stress));
-    reaction.stiffness =
-        block_add_outer(reaction.stiffness, lanes3_scale(first, penalties.first.stiffness), first);
-    reaction.stiffness = block_add_outer(reaction.stiffness,
-                                         lanes3_scale(second, penalties.second.stiffness), second);
-    reaction.stiffness = block_add_outer(reaction.stiffness, lanes3_scale(turn, turning), turn);
+    reaction.stiffness = row_block_add_outer(reaction.stiffness,
+                                             lanes3_scale(first, penalties.first.stiffness), first);
+    reaction.stiffness = row_block_add_outer(
+        reaction.stiffness, lanes3_scale(second, penalties.second.stiffness), second);
+    reaction.stiffness = row_block_add_outer(reaction.stiffness, lanes3_scale(turn, turning), turn);
     return reaction;
 }
 
@@ -201,24 +201,18 @@ INLINE Reaction reaction_of(GLOBAL const float *membrane, GLOBAL const float *st
 }
 
 /* The derivative of each of the three strains by a corner's position. */
-INLINE Block strain_gradient(Deformation f, Slope slope)
+INLINE RowBlock strain_gradient(Deformation f, Slope slope)
 {
-    Block gradient = {lanes3_scale(f.warp, slope.warp), lanes3_scale(f.weft, slope.weft),
-                      blend(f.warp, slope.weft, f.weft, slope.warp)};
+    RowBlock gradient = {lanes3_scale(f.warp, slope.warp), lanes3_scale(f.weft, slope.weft),
+                         blend(f.warp, slope.weft, f.weft, slope.warp)};
     return gradient;
-}
-
-/* block^T weights */
-INLINE Lanes3 mix_rows(Block block, Lanes3 weights)
-{
-    return lanes3_add_scaled(blend(block.x, weights.x, block.y, weights.y), block.z, weights.z);
 }
 
 /* Adds each corner's force, and sets the block that couples it to the next corner. Compression's
  * part of the stress term is dropped, which leaves the Hessian positive semi-definite. */
 INLINE void stretch_linearise(GLOBAL const float *membrane, GLOBAL const float *start,
                               const Stencil *stencil, Lanes viscosity, Stencil *forces,
-                              Block *blocks)
+                              RowBlock *blocks)
 {
     Deformation f = deformation_of(membrane, stencil);
     Reaction reaction = reaction_of(membrane, start, strain_of(f), viscosity);
@@ -229,13 +223,15 @@ INLINE void stretch_linearise(GLOBAL const float *membrane, GLOBAL const float *
     for (int corner = 0; corner < 3; corner++) {
         Slope own = slope_of(membrane, corner);
         Slope next = slope_of(membrane, (corner + 1) % 3);
-        Block left = strain_gradient(f, own);
-        Block right = strain_gradient(f, next);
-        forces->at[corner] = lanes3_sub(forces->at[corner], mix_rows(left, reaction.stress));
-        Block block = block_diagonal(own.warp * (tension.x * next.warp + tension.z * next.weft) +
-                                     own.weft * (tension.z * next.warp + tension.y * next.weft));
-        block = block_add_outer(block, left.x, mix_rows(right, reaction.stiffness.x));
-        block = block_add_outer(block, left.y, mix_rows(right, reaction.stiffness.y));
-        blocks[corner] = block_add_outer(block, left.z, mix_rows(right, reaction.stiffness.z));
+        RowBlock left = strain_gradient(f, own);
+        RowBlock right = strain_gradient(f, next);
+        forces->at[corner] = lanes3_sub(forces->at[corner], row_block_mix(left, reaction.stress));
+        RowBlock block =
+            row_block_diagonal(own.warp * (tension.x * next.warp + tension.z * next.weft) +
+                               own.weft * (tension.z * next.warp + tension.y * next.weft));
+        block = row_block_add_outer(block, left.x, row_block_mix(right, reaction.stiffness.x));
+        block = row_block_add_outer(block, left.y, row_block_mix(right, reaction.stiffness.y));
+        blocks[corner] =
+            row_block_add_outer(block, left.z, row_block_mix(right, reaction.stiffness.z));
     }
 }

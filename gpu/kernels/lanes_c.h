@@ -175,6 +175,16 @@ INLINE Quad make_quad(float x, float y, float z, float w)
 }
 
 /* `index` counts quads. */
+INLINE Quad quad_load_at(const float *base, int place)
+{
+    Quad value;
+    memcpy(&value, base + place, sizeof value);
+    return value;
+}
+INLINE void quad_store_at(float *base, int place, Quad value)
+{
+    memcpy(base + place, &value, sizeof value);
+}
 INLINE Quad quad_load(const float *base, int index)
 {
     Quad value;

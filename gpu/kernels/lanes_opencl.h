@@ -120,6 +120,14 @@ INLINE Quad make_quad(float x, float y, float z, float w)
 {
     return (Quad)(x, y, z, w);
 }
+INLINE Quad quad_load_at(GLOBAL const float *base, int place)
+{
+    return vload4(0, base + (uint)place);
+}
+INLINE void quad_store_at(GLOBAL float *base, int place, Quad value)
+{
+    vstore4(value, 0, base + (uint)place);
+}
 INLINE Quad quad_load(GLOBAL const float *base, int index)
 {
     return ((GLOBAL const Quad *)base)[(uint)index];

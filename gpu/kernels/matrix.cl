@@ -50,7 +50,7 @@ INLINE void prefetch_sources(GLOBAL const float *blocks, GLOBAL const int *sourc
 {
     UNROLLED
     for (int lane = 0; lane < LANE_COUNT; lane++) {
-        prefetch_line(blocks, 4 * sources[first + lane] + 4);
+        prefetch_line(blocks, sources[first + lane] + 4);
     }
 }
 
@@ -64,9 +64,7 @@ INLINE RowBlock sum_sources(GLOBAL const float *blocks, GLOBAL const int *source
         GLOBAL const int *indices = sources + (source * BIN_ROWS + lane);
         int ahead = source + SOURCES_AHEAD < last ? source + SOURCES_AHEAD : last;
         prefetch_sources(blocks, sources, ahead * BIN_ROWS + lane);
-        RowBlock block =
-            row_block(gather_quads(blocks, indices).v, gather_quads(blocks + 4, indices).v,
-                      gather_quads(blocks + 8, indices).v);
+        RowBlock block = coupling_gather(blocks, indices);
         LaneMask unused = ints_equal(used_bit & kinds[source], none);
         LaneMask upright = ints_equal(used_bit & (kinds[source] >> BIN_ROWS), none);
         block = row_block_select(upright, block, row_block_transpose(block));

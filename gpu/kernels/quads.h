@@ -1,5 +1,6 @@
 /* Moves quads between memory, where each is whole, and lanes, by 128-bit accesses and transposes
- * in registers: hardware gathers are several times slower. Indices and strides count quads. */
+ * in registers: hardware gathers are several times slower. Indices and strides count quads, but
+ * in the functions that end in `_at` they count floats. */
 #pragma once
 
 #if LANE_COUNT == 1
@@ -10,11 +11,7 @@ INLINE Quads quads_from_quad(Quad value)
 }
 #define RETURN_QUADS(get) return quads_from_quad(get(0))
 
-INLINE void store_quads(GLOBAL float *base, int first, int stride, Quads value)
-{
-    (void)stride;
-    quad_store(base, first, make_quad(value.v.x, value.v.y, value.v.z, value.w));
-}
+#define PUT_QUADS(put, value) put(0, quads_sum(value))
 
 INLINE Quad quads_sum(Quads value)
 {
@@ -39,16 +36,12 @@ INLINE Quads transpose_quads(Lanes a, Lanes b, Lanes c, Lanes d)
     return transpose_quads(JOIN_QUADS(get, 0), JOIN_QUADS(get, 1), JOIN_QUADS(get, 2),             \
                            JOIN_QUADS(get, 3))
 
-/* Lane n goes to quad first + n * stride. */
-INLINE void store_quads(GLOBAL float *base, int first, int stride, Quads value)
-{
-    Quads turned = transpose_quads(value.v.x, value.v.y, value.v.z, value.w);
-#define PUT_STRIDED(lane, part) quad_store(base, first + stride * (lane), part)
-    SPLIT_QUADS(PUT_STRIDED, 0, turned.v.x);
-    SPLIT_QUADS(PUT_STRIDED, 1, turned.v.y);
-    SPLIT_QUADS(PUT_STRIDED, 2, turned.v.z);
-    SPLIT_QUADS(PUT_STRIDED, 3, turned.w);
-}
+#define PUT_QUADS(put, value)                                                                      \
+    Quads turned = transpose_quads((value).v.x, (value).v.y, (value).v.z, (value).w);              \
+    SPLIT_QUADS(put, 0, turned.v.x);                                                               \
+    SPLIT_QUADS(put, 1, turned.v.y);                                                               \
+    SPLIT_QUADS(put, 2, turned.v.z);                                                               \
+    SPLIT_QUADS(put, 3, turned.w)
 
 /* Four sums across lanes, for little more than the price of one. */
 INLINE Quad quads_sum(Quads value)
@@ -74,4 +67,23 @@ INLINE Quads load_quads(GLOBAL const float *base, int first, int stride)
 {
 #define GET_STRIDED(lane) quad_load(base, first + stride * (lane))
     RETURN_QUADS(GET_STRIDED);
+}
+
+/* Lane n goes to quad first + n * stride. */
+INLINE void store_quads(GLOBAL float *base, int first, int stride, Quads value)
+{
+#define PUT_STRIDED(lane, part) quad_store(base, first + stride * (lane), part)
+    PUT_QUADS(PUT_STRIDED, value);
+}
+
+INLINE Quads gather_quads_at(GLOBAL const float *base, GLOBAL const int *places)
+{
+#define GET_PLACED(lane) quad_load_at(base, places[lane])
+    RETURN_QUADS(GET_PLACED);
+}
+
+INLINE void store_quads_at(GLOBAL float *base, int first, int stride, Quads value)
+{
+#define PUT_PLACED(lane, part) quad_store_at(base, first + stride * (lane), part)
+    PUT_QUADS(PUT_PLACED, value);
 }

@@ -46,11 +46,9 @@ KERNEL(solid_elements)
     for (int coupling = 0; coupling < TETRAHEDRON_COUPLINGS; coupling++) {
         RowBlock block =
             solid_coupling(&reaction, ends[COUPLING_START(coupling)], ends[COUPLING_END(coupling)]);
-        int first =
-            3 * (first_coupling + TILE_INDEX(item * LANE_COUNT, coupling, TETRAHEDRON_COUPLINGS));
-        store_quads(blocks, first, 3, quads(block.x, zero));
-        store_quads(blocks, first + 1, 3, quads(block.y, zero));
-        store_quads(blocks, first + 2, 3, quads(block.z, zero));
+        coupling_store(
+            blocks, first_coupling + TILE_INDEX(item * LANE_COUNT, coupling, TETRAHEDRON_COUPLINGS),
+            block);
     }
 }
 

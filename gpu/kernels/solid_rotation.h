@@ -5,13 +5,9 @@
 #include "gpu/kernels/cloth_stencil.h"
 
 /* v^T a */
-INLINE Lanes3 matrix_combine(RowBlock a, Lanes3 v)
-{
-    return lanes3_add_scaled(lanes3_add_scaled(lanes3_scale(a.x, v.x), a.y, v.y), a.z, v.z);
-}
 INLINE RowBlock matrix_product(RowBlock a, RowBlock b)
 {
-    return row_block(matrix_combine(b, a.x), matrix_combine(b, a.y), matrix_combine(b, a.z));
+    return row_block(row_block_mix(b, a.x), row_block_mix(b, a.y), row_block_mix(b, a.z));
 }
 INLINE RowBlock matrix_sub(RowBlock a, RowBlock b)
 {

@@ -105,7 +105,7 @@ static void fill_slots(BinMatrix *matrix, int bin)
             int source = matrix->slot_sources.items[slot] + place[1];
             uint32_t kind = 1U | (uint32_t)(half.source & 1) << BIN_ROWS;
             matrix->columns.items[slot * BIN_ROWS + lane] = half.column;
-            matrix->sources.items[source * BIN_ROWS + lane] = 3 * (half.source >> 1);
+            matrix->sources.items[source * BIN_ROWS + lane] = BLOCK_VALUES * (half.source >> 1);
             matrix->source_kinds.items[source] |= kind << lane;
         }
     }
@@ -193,6 +193,9 @@ static Status start_empty(BinMatrix *matrix, PairSet *pairs)
 Status bin_matrix_set_pattern(BinMatrix *matrix, Device *device, int bin_count,
                               const Coupling *couplings, int count, PairSet *pairs)
 {
+    if (count > INT_MAX / BLOCK_VALUES - BIN_ROWS) {
+        return STATUS_NO_MEMORY; /* kernels index by int */
+    }
     matrix->bin_count = bin_count;
     TRY(start_empty(matrix, pairs));
     TRY(sort_by_row(matrix, couplings, count));

@@ -17,7 +17,7 @@ typedef struct BinMatrix {
     IntArray bin_slots; /* each bin's first slot, then the number of slots */
     IntArray columns;   /* BIN_ROWS a slot; a row's own number is padding */
 
-    /* A slot is the sum of its sources. Each source is, for every lane, the first quad of a
+    /* A slot is the sum of its sources. Each source is, for every lane, the first float of a
      * coupling's block; its kind has bit n set if lane n uses that, and bit 16 + n to transpose. */
     IntArray slot_sources;
     IntArray sources;

@@ -130,6 +130,12 @@ void archive_writer_free(ArchiveWriter *writer)
     writer->compressor = NULL;
 }
 
+void archive_writer_retire(ArchiveWriter *writer)
+{
+    array_retire(&writer->bytes);
+    array_retire(&writer->planes);
+}
+
 Status archive_begin(ArchiveWriter *writer)
 {
     if (!writer->compressor) {

@@ -22,6 +22,8 @@ typedef struct ArchiveWriter {
 } ArchiveWriter;
 
 void archive_writer_free(ArchiveWriter *writer);
+/* Between archives: keeps its memory only if that is small. */
+void archive_writer_retire(ArchiveWriter *writer);
 Status archive_begin(ArchiveWriter *writer);
 /* The column is named `group`, a dot, then `name`. `count` is of numbers. */
 Status archive_put(ArchiveWriter *writer, const char *group, const char *name, ColumnType type,

@@ -23,6 +23,13 @@ void frame_scratch_free(FrameScratch *scratch)
     array_free(&scratch->second_slots);
 }
 
+void frame_scratch_retire(FrameScratch *scratch)
+{
+    array_retire(&scratch->column);
+    array_retire(&scratch->second_column);
+    archive_writer_retire(&scratch->second_writer);
+}
+
 static void name_arena(int cloth, ElementKind kind, char group[GROUP_BYTES])
 {
     (void)snprintf(group, GROUP_BYTES, "cloths.%d.%ss", cloth, element_kind_name(kind));

@@ -192,7 +192,10 @@ Status cache_writer_save(CacheWriter *writer, const State *state, const Cue *cue
     TRY(frame_put(&writer->encoder, writer->links, &writer->scene->model, state, report, warnings,
                   &writer->scratch));
     TRY(cue_put(&writer->encoder, &writer->scene->channels, cue));
-    return archive_save(&writer->encoder, path.text, &writer->checksum, error);
+    TRY(archive_save(&writer->encoder, path.text, &writer->checksum, error));
+    archive_writer_retire(&writer->encoder);
+    frame_scratch_retire(&writer->scratch);
+    return STATUS_OK;
 }
 
 void cache_writer_pass(CacheWriter *writer)

@@ -149,7 +149,8 @@ double rig_largest_stretch(const Rig *rig)
         const Vec3 *positions = packed.positions.items;
         Vec3 world[3] = {positions[face->nodes[0]], positions[face->nodes[1]],
                          positions[face->nodes[2]]};
-        largest = larger(largest, face_stretch(world, face->rest));
+        Vec3 rest[3] = {packed_rest(face, 0), packed_rest(face, 1), packed_rest(face, 2)};
+        largest = larger(largest, face_stretch(world, rest));
     }
     packed_free(&packed);
     return largest;

@@ -77,24 +77,25 @@ static Status write_rows(const Sheet *sheet, Device *device, System *system, Flo
     return buffer_write(device, &buffers.mass, mass, 2 * count * QUAD_BYTES);
 }
 
-static Status write_blocks(const Sheet *sheet, Device *device, System *system,
-                           FloatQuadArray *quads)
+static Status write_blocks(const Sheet *sheet, Device *device, System *system, FloatArray *floats)
 {
     SystemBuffers buffers = *system_buffers(system);
-    TRY(array_resize(quads, 3 * sheet->blocks.count));
-    for (int index = 0; index < quads->count; index++) {
-        quads->items[index] = float_quad(sheet->blocks.items[index / 3].rows[index % 3]);
+    for (int index = 0; index < 3 * sheet->blocks.count; index++) {
+        Vec3 row = sheet->blocks.items[index / 3].rows[index % 3];
+        TRY(array_append(floats, ((float[]){(float)row.x, (float)row.y, (float)row.z}), 3));
     }
-    return buffer_write_array(device, &buffers.blocks, quads);
+    return buffer_write_array(device, &buffers.blocks, floats);
 }
 
 Status sheet_set_values(const Sheet *sheet, Device *device, System *system)
 {
     FloatQuadArray quads = {0};
+    FloatArray floats = {0};
     Status status = write_rows(sheet, device, system, &quads);
     if (status == STATUS_OK) {
-        status = write_blocks(sheet, device, system, &quads);
+        status = write_blocks(sheet, device, system, &floats);
     }
+    array_free(&floats);
     array_free(&quads);
     return status;
 }

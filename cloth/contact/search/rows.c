@@ -107,6 +107,7 @@ static Status renew_candidates(const PairSearch *search, int patch, Row *row)
         }
         first += link->candidate_count;
     }
+    array_trim(&row->candidates);
     return STATUS_OK;
 }
 
@@ -137,5 +138,7 @@ Status rows_test(PairSearch *search, const SweptPoints *move, int first, int end
         TRY(test_row(search, search->surfaces->first_soft_patch + row, &search->rows.items[row],
                      &narrower));
     }
-    return narrow_flush(&narrower);
+    TRY(narrow_flush(&narrower));
+    array_trim(touches);
+    return STATUS_OK;
 }
