@@ -186,10 +186,14 @@ static void pack_tuck(const Packed *packed, const Mesh *mesh, EdgeHandle handle,
 {
     Tuck tuck;
     thread->tucked = find_tuck(mesh, handle, &tuck);
+    Vec3 fold = {0};
     for (int point = 0; point < 4 && thread->tucked; point++) {
         thread->tuck_nodes[point] = packed->node_numbers.items[tuck.nodes[point].index];
         thread->tuck_weights[point] = tuck.weights[point];
+        fold = vec3_add_scaled(fold, mesh_node(mesh, tuck.nodes[point])->position,
+                               tuck.weights[point]);
     }
+    thread->tuck_length = vec3_length(fold);
 }
 
 static Status pack_threads(Packed *packed, const Part *part)

@@ -64,6 +64,7 @@ typedef struct PackedThread {
     bool tucked;         /* then it unrolls the cloth, as tuck.h describes, and does not pull */
     int tuck_nodes[4];
     double tuck_weights[4];
+    double tuck_length; /* m: of their weighted sum, as packed */
 } PackedThread;
 
 /* A zeroed Packed is empty. */

@@ -22,6 +22,10 @@ static const double BATH_DRAG = 15;
 /* m: how far a guide would move a thread in `sewing.time`. It is out before its panels arrive. */
 static const double GUIDED_DISTANCE = 0.5;
 
+/* m/s: how fast a tuck is drawn out. Snatched in one step, the edge whips round and twists; left
+ * half open at the end of a frame, it is pulled sideways. */
+static const double UNROLLING_SPEED = 0.4;
+
 /* N m: like thin card, so that a narrow tab turns as a whole and does not twist. */
 static const double STARCHED_BEND = 1e-3;
 
@@ -84,10 +88,10 @@ static double rest_length_of(const Model *model, const Packed *packed, const Pac
     return larger(thread->start_length * left, (thread->length - TAKEN_IN) * kept);
 }
 
-static Status add_thread(const PackedThread *thread, const Vec3 *positions, double rest_length,
-                         double strength, HostTerms *host)
+/* Pulls the weighted sum of the points in, until it is no longer than `rest_length`. */
+static Status add_pull(const PackedThread *thread, const int points[4], const double weights[4],
+                       Vec3 span, double rest_length, double strength, HostTerms *host)
 {
-    Vec3 span = vec3_sub(positions[thread->nodes[0]], positions[thread->nodes[1]]);
     double length = vec3_length(span);
     double stretch = length - rest_length;
     if (stretch <= 0) {
@@ -97,21 +101,28 @@ static Status add_thread(const PackedThread *thread, const Vec3 *positions, doub
     double across = along * stretch / length;
     Sym3 stiffness =
         sym3_add(sym3_isotropic(across), sym3_outer(span, (along - across) / square(length)));
-    int points[4] = {thread->nodes[0], thread->nodes[1], -1, -1};
-    double weights[4] = {1, -1, 0, 0};
     return host_terms_add(host, points, weights, vec3_scale(span, -across), stiffness);
 }
 
-static Status add_tuck(const PackedThread *thread, const Vec3 *positions, HostTerms *host)
+static Status add_thread(const PackedThread *thread, const Vec3 *positions, double rest_length,
+                         double strength, HostTerms *host)
+{
+    Vec3 span = vec3_sub(positions[thread->nodes[0]], positions[thread->nodes[1]]);
+    int points[4] = {thread->nodes[0], thread->nodes[1], -1, -1};
+    double weights[4] = {1, -1, 0, 0};
+    return add_pull(thread, points, weights, span, rest_length, strength, host);
+}
+
+static Status add_tuck(const PackedThread *thread, const Vec3 *positions, double since_packed,
+                       HostTerms *host)
 {
     Vec3 fold = {0};
     for (int point = 0; point < 4; point++) {
         fold = vec3_add_scaled(fold, positions[thread->tuck_nodes[point]],
                                thread->tuck_weights[point]);
     }
-    double stiffness = secant_stiffness(thread, vec3_length(fold));
-    return host_terms_add(host, thread->tuck_nodes, thread->tuck_weights,
-                          vec3_scale(fold, -stiffness), sym3_isotropic(stiffness));
+    double left = larger(thread->tuck_length - UNROLLING_SPEED * since_packed, 0);
+    return add_pull(thread, thread->tuck_nodes, thread->tuck_weights, fold, left, 1, host);
 }
 
 static Status add_guide(const Guide *guide, const PackedThread *thread, const Vec3 *positions,
@@ -137,7 +148,7 @@ Status sewing_add_terms(const Model *model, const Packed *packed, const Guides *
         double rest_length = rest_length_of(model, packed, thread, time);
         double strength =
             sewing_bath(model, packed->node_objects.items[thread->nodes[0]], time).pull;
-        TRY(thread->tucked ? add_tuck(thread, positions, host)
+        TRY(thread->tucked ? add_tuck(thread, positions, time - packed->time, host)
                            : add_thread(thread, positions, rest_length, strength, host));
     }
     for (int index = 0; index < guides->list.count; index++) {

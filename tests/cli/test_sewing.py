@@ -100,10 +100,12 @@ class SewingTest(ProgramTest):
 
     def test_an_edge_tucked_behind_its_own_panel_unrolls_and_welds(self) -> None:
         cloth = {"mesh": self.write("hook.obj", hooked_panels()), "rest": "uv",
-                 "sewing": {"time": 0.3}, "remesh": {"mode": "off"}}
+                 "remesh": {"mode": "off"}}
         scene = self.write("hook.json", json.dumps({"gravity": [0, 0, 0], "cloths": [cloth]}))
-        mesh, threads = self.sew(scene, 12)
-        self.assertEqual((len(threads), count_loops(mesh)), (0, 1))
+        for seconds in (0.15, 0.25, 0.28, 0.3, 0.4):
+            with self.subTest(seconds):
+                mesh, threads = self.sew(scene, 12, "--set", f"cloths.0.sewing.time={seconds}")
+                self.assertEqual((len(threads), count_loops(mesh)), (0, 1))
 
     def test_a_run_resumes_bit_for_bit_while_its_seams_weld(self) -> None:
         run = ("simulate", EXAMPLES / "pillow.json", *COARSE, "--device", "cpu", "--obj")
