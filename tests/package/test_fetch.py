@@ -8,7 +8,8 @@ class Fetched(OutsideTest):
     def publish(self) -> str:
         """A repository of the sources as they are now, committed or not."""
         unwanted = shutil.ignore_patterns(".git", "build", "build-*", "out", "node_modules")
-        origin = shutil.copytree(PROJECT, self.folder / "origin", ignore=unwanted)
+        origin = self.folder / "origin"
+        shutil.copytree(PROJECT, origin, ignore=unwanted)
         git = ("git", "-C", origin, "-c", "user.name=test", "-c", "user.email=test@example.org")
         self.succeed(*git, "init", "--initial-branch=main")
         self.succeed(*git, "add", ".")
