@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "mesh/io/pattern/panels.h"
 #include "mesh/polygons.h"
 
@@ -202,6 +203,24 @@ static Status read_panel(Reader *reader, const Field *item)
     return read_placement(reader, item, panel);
 }
 
+/* Letter case matters only between panels whose names differ in nothing else. */
+static const Panel *panel_named(const Pattern *pattern, const char *name)
+{
+    const Panel *alike = NULL;
+    int alike_count = 0;
+    for (int index = 0; index < pattern->panels.count; index++) {
+        const Panel *panel = &pattern->panels.items[index];
+        if (strcmp(panel->name, name) == 0) {
+            return panel;
+        }
+        if (text_equal_in_any_case(panel->name, name)) {
+            alike = panel;
+            alike_count++;
+        }
+    }
+    return alike_count == 1 ? alike : NULL;
+}
+
 static Status read_side(const Pattern *pattern, const Field *side, int *edge)
 {
     const char *name = "";
@@ -209,19 +228,16 @@ static Status read_side(const Pattern *pattern, const Field *side, int *edge)
     TRY(field_text(side, "panel", &name));
     TRY(field_require(side, "edge"));
     TRY(field_integer(side, "edge", INDEX_RANGE, edge));
-    for (int index = 0; index < pattern->panels.count; index++) {
-        const Panel *panel = &pattern->panels.items[index];
-        if (strcmp(panel->name, name) != 0) {
-            continue;
-        }
-        if (*edge < 0 || *edge >= panel->edge_count) {
-            return FIELD_FAIL(side, "sews edge %d of panel \"%s\", whose edges are 0 to %d", *edge,
-                              name, panel->edge_count - 1);
-        }
-        *edge += panel->first_edge;
-        return STATUS_OK;
+    const Panel *panel = panel_named(pattern, name);
+    if (!panel) {
+        return FIELD_FAIL(side, "sews panel \"%s\", which the pattern does not have", name);
     }
-    return FIELD_FAIL(side, "sews panel \"%s\", which the pattern does not have", name);
+    if (*edge < 0 || *edge >= panel->edge_count) {
+        return FIELD_FAIL(side, "sews edge %d of panel \"%s\", whose edges are 0 to %d", *edge,
+                          name, panel->edge_count - 1);
+    }
+    *edge += panel->first_edge;
+    return STATUS_OK;
 }
 
 static Status read_stitch(Pattern *pattern, const Field *stitch)

@@ -271,6 +271,11 @@ TEST(a_panel_sewn_to_itself_is_a_tube)
     assert_sphere_with_holes(sew(ONE(SQUARE, STITCH(a, 1, a, 3))), 2);
 }
 
+TEST(a_stitch_may_name_its_panel_in_another_letter_case)
+{
+    assert_sphere_with_holes(sew(ONE(SQUARE, STITCH(A, 1, a, 3))), 2);
+}
+
 TEST(no_edge_lies_along_a_thread_in_a_narrow_tube)
 {
     ObjFile file =
@@ -394,6 +399,8 @@ TEST(a_bad_pattern_is_refused_with_its_file_line_and_panel)
         {ONE(SQUARE, STITCH(a, 0, a, 4)),
          "p.json:4: pattern.stitches.0.1: sews edge 4 of panel \"a\", whose edges are 0 to 3"},
         {ONE(SQUARE, STITCH(a, 0, b, 0)), "sews panel \"b\", which the pattern does not have"},
+        {PATTERN("", "'aB': {" SQUARE "}, 'Ab': {" SQUARE "}", STITCH(aB, 0, ab, 0)),
+         "sews panel \"ab\", which"},
         {ONE(SQUARE, STITCH(a, 0, a, 0)), "sews edge 0 of panel \"a\" a second time"},
         {ONE(SQUARE, STITCH(a, 0, a, 2) "," STITCH(a, 1, a, 2)), "edge 2 of panel \"a\" a second"},
         {ONE(SQUARE, "[" SIDE(a, 0) "]"), "stitches.0: must be a list of two edges"},
@@ -420,6 +427,7 @@ int main(void)
         cmocka_unit_test(a_right_wrong_stitch_turns_the_lesser_panel_over),
         cmocka_unit_test(a_dart_has_no_thread_at_its_tip),
         cmocka_unit_test(a_panel_sewn_to_itself_is_a_tube),
+        cmocka_unit_test(a_stitch_may_name_its_panel_in_another_letter_case),
         cmocka_unit_test(no_edge_lies_along_a_thread_in_a_narrow_tube),
         cmocka_unit_test(a_tiny_edge_is_merged_away_on_both_sides),
         cmocka_unit_test(a_tiny_seam_between_two_openings_stays),
