@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -49,14 +50,13 @@ def run_program(name: str, *arguments: object) -> Figures:
 
 
 def run_timed(command: Command) -> Figures:
-    """Wall seconds and peak megabytes. The peak is never below this script's own, about 15."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return {"seconds": time.perf_counter() - start, "megabytes": usage.ru_maxrss / 1024}
+    """Wall seconds and peak megabytes."""
+    # A child's peak starts at its parent's, so the small GNU time stands between them.
+    with tempfile.NamedTemporaryFile("r") as kilobytes:
+        timed = words("time", "--format=%M", "--output", kilobytes.name, *command)
+        start = time.perf_counter()
+        subprocess.run(timed, stdout=subprocess.DEVNULL, check=True)
+        return {"seconds": time.perf_counter() - start, "megabytes": int(kilobytes.read()) / 1024}
 
 
 def alternate(runs: Mapping[str, Callable[[], Figures]], rounds: int) -> dict[str, Series]:
