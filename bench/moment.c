@@ -45,7 +45,7 @@ static Status start_step(Moment *moment, FrameOutput *output)
     model->solver.tolerance = ANY_ERROR;
     Scheme scheme = scheme_for(1 / model->fps, moment->state.last_step);
     StepResult result;
-    return step_try(&moment->step, &scheme, (moment->state.frame + 1) / model->fps, &result,
+    return step_try(&moment->step, &scheme, (moment->state.frame + 1) / model->fps, false, &result,
                     output);
 }
 

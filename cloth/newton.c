@@ -4,6 +4,7 @@
 
 enum {
     MOST_ITERATIONS = 12,
+    MOST_PATIENT_ITERATIONS = 48,
     /* After it has converged, while some pair is still blocked. */
     MOST_EXTRA_ITERATIONS = 1,
     /* Past these, a rise in the error means that pairs are going in and out of touch by turns. */
@@ -119,6 +120,7 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
     int extra_iterations = 0;
     double trust = 1;
     double last_error = INFINITY;
+    int most_iterations = problem->is_patient ? MOST_PATIENT_ITERATIONS : MOST_ITERATIONS;
     TRY(response_sweep(response, &problem->move));
     for (result->iterations = 1;; result->iterations++) {
         bool fresh = result->iterations == 1 && problem->angles_are_fresh;
@@ -140,7 +142,7 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         TRY(response_sweep(response, &problem->move));
         bool settled = result->error <= 1 &&
                        (response->blocked == 0 || extra_iterations++ == MOST_EXTRA_ITERATIONS);
-        if (settled || result->iterations == MOST_ITERATIONS) {
+        if (settled || result->iterations == most_iterations) {
             return STATUS_OK;
         }
     }

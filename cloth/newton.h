@@ -19,6 +19,7 @@ typedef struct NewtonProblem {
     Vec3 *direction;       /* scratch, by node */
     double tolerance;      /* root joules: the error, in the energy norm, that is small enough */
     bool angles_are_fresh; /* the free angles have not been relaxed since the mesh was set */
+    bool is_patient;       /* goes on for longer before it gives up */
 } NewtonProblem;
 
 typedef struct NewtonResult {

@@ -126,7 +126,10 @@ static Status advance(Step *step, State *state, double *seconds_left, FrameOutpu
     Scheme scheme = next_scheme(model, state, *seconds_left);
     double left_after = *seconds_left - scheme.length;
     StepResult result = {0};
-    TRY(step_try(step, &scheme, frame_end - left_after, &result, output));
+    bool can_shorten = wanted > SHORTEST_STEP * usual;
+    /* Failures in a row mean that the scene asks the impossible, and patience only costs time. */
+    bool is_patient = !can_shorten && state->last_step > 0;
+    TRY(step_try(step, &scheme, frame_end - left_after, is_patient, &result, output));
     double allowed = allowed_step(step, &scheme, may_be_calm);
     if (scheme.length > TOO_LONG * allowed) {
         state->next_step = allowed;
@@ -134,7 +137,7 @@ static Status advance(Step *step, State *state, double *seconds_left, FrameOutpu
     }
     bool failed = result.blocked || !(result.newton.error <= FAILING_ERROR);
     if (failed) {
-        if (wanted > SHORTEST_STEP * usual) {
+        if (can_shorten) {
             state->next_step = scheme.length / 2;
             return step_discard(step);
         }

@@ -157,8 +157,8 @@ static Status guess(Step *step, const Scheme *scheme, double time)
     return energy_set_loads(step->energy, move.from, move.loads);
 }
 
-static Status solve(Step *step, const Scheme *scheme, double time, NewtonResult *result,
-                    FrameOutput *output)
+static Status solve(Step *step, const Scheme *scheme, double time, bool is_patient,
+                    NewtonResult *result, FrameOutput *output)
 {
     TRY(guess(step, scheme, time));
     NewtonProblem problem = {
@@ -172,19 +172,20 @@ static Status solve(Step *step, const Scheme *scheme, double time, NewtonResult 
         .direction = step->direction.items,
         .tolerance = step->tolerance,
         .angles_are_fresh = step->angles_are_fresh,
+        .is_patient = is_patient,
     };
     step->angles_are_fresh = false;
     return newton_solve(&problem, result, output);
 }
 
-Status step_try(Step *step, const Scheme *scheme, double time, StepResult *result,
+Status step_try(Step *step, const Scheme *scheme, double time, bool is_patient, StepResult *result,
                 FrameOutput *output)
 {
     Move move = move_of(step);
     bool pinched = true;
     for (int tries = 0; pinched && tries < MOST_PINCHED_TRIES; tries++) {
         TRY(tries > 0 ? step_discard(step) : STATUS_OK);
-        TRY(solve(step, scheme, time, &result->newton, output));
+        TRY(solve(step, scheme, time, is_patient, &result->newton, output));
         pinched = !(result->newton.error <= 1) || step->response.blocked > 0;
         TRY(pinched ? prescribed_find_pinches(&step->prescribed, &move, &pinched) : STATUS_OK);
     }

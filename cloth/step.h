@@ -43,7 +43,7 @@ typedef struct StepResult {
 } StepResult;
 
 /* Solves for a step that ends at `time`, without taking it. */
-Status step_try(Step *step, const Scheme *scheme, double time, StepResult *result,
+Status step_try(Step *step, const Scheme *scheme, double time, bool is_patient, StepResult *result,
                 FrameOutput *output);
 
 /* Takes the step that was last tried. Whatever is still blocked stops short. */

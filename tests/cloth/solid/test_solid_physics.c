@@ -146,6 +146,22 @@ TEST(limp_stiff_incompressible_and_fast_cubes_land_whole)
     }
 }
 
+TEST(a_cube_that_is_crushed_by_its_own_speed_converges_however_it_lands)
+{
+    for (int turn = 0; turn < 16; turn++) {
+        Rig rig = {0};
+        Surface box = box_surface(vec3(0.2, 0.2, 0.2));
+        surface_place(&box, vec3(15 + turn, 35 - turn, 10), vec3(0, 0, 0.3));
+        Solid *cube = rig_fill_solid(&rig, box, 0.05);
+        cube->material.young = 3e4;
+        cube->velocity.z = -36;
+        add_floor(&rig, 0.4);
+        rig_start(&rig);
+        rig_run_checked(&rig, 1);
+        rig_free(&rig);
+    }
+}
+
 TEST(a_block_slides_as_far_as_coulomb_says)
 {
     Rig rig = {0};
@@ -214,6 +230,7 @@ int main(void)
         cmocka_unit_test(a_scrambled_cube_finds_its_shape_again),
         cmocka_unit_test(a_dropped_jelly_bounces_and_settles_with_its_volume),
         cmocka_unit_test(limp_stiff_incompressible_and_fast_cubes_land_whole),
+        cmocka_unit_test(a_cube_that_is_crushed_by_its_own_speed_converges_however_it_lands),
         cmocka_unit_test(a_block_slides_as_far_as_coulomb_says),
         cmocka_unit_test(a_stack_of_stiff_blocks_stands_still),
         cmocka_unit_test(a_remeshing_hammock_holds_a_cube),
