@@ -100,7 +100,7 @@ static Status solve_linearised(const NewtonProblem *problem, int sweeps, SolveRe
     TRY(system_assemble(system, error));
     SolveLimits limits = {.relative = LINEAR_REDUCTION,
                           .iterations = MOST_LINEAR_ITERATIONS,
-                          .large = problem->tolerance,
+                          .large = problem->aim * problem->tolerance,
                           .rough = ROUGH_REDUCTION};
     return system_solve(system, limits, solve, error);
 }
@@ -140,7 +140,7 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         last_error = result->error;
         TRY(move_along_solution(problem, solve.work, trust, output->error));
         TRY(response_sweep(response, &problem->move));
-        bool settled = result->error <= 1 &&
+        bool settled = result->error <= problem->aim &&
                        (response->blocked == 0 || extra_iterations++ == MOST_EXTRA_ITERATIONS);
         if (settled || result->iterations == most_iterations) {
             return STATUS_OK;

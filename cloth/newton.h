@@ -18,6 +18,7 @@ typedef struct NewtonProblem {
     Move move;             /* its end is a guess, which becomes the answer */
     Vec3 *direction;       /* scratch, by node */
     double tolerance;      /* root joules: the error, in the energy norm, that is small enough */
+    double aim;            /* the share of the tolerance at which the iterations stop */
     bool angles_are_fresh; /* the free angles have not been relaxed since the mesh was set */
     bool is_patient;       /* goes on for longer before it gives up */
 } NewtonProblem;

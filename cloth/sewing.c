@@ -29,6 +29,9 @@ static const double UNROLLING_SPEED = 0.4;
 /* N m: like thin card, so that a narrow tab turns as a whole and does not twist. */
 static const double STARCHED_BEND = 1e-3;
 
+/* Weightless panels pass each other by millimetres, and the side that they pass on is for good. */
+static const double WEIGHTLESS_TOLERANCE_SHARE = 0.2;
+
 /* Rises from 0 to 1 with no jump in speed at either end. */
 static double eased(double share)
 {
@@ -62,6 +65,17 @@ Bath sewing_bath(const Model *model, int object, double time)
         .bend = STARCHED_BEND * square(1 - weight),
         .drag = BATH_DRAG * (1 - drained) / own->sewing.time,
     };
+}
+
+double sewing_tolerance_share(const Model *model, const Packed *packed, double time)
+{
+    for (int index = 0; index < packed->threads.count; index++) {
+        int object = packed->node_objects.items[packed->threads.items[index].nodes[0]];
+        if (sewing_bath(model, object, time).weight == 0) {
+            return WEIGHTLESS_TOLERANCE_SHARE;
+        }
+    }
+    return 1;
 }
 
 static const Cloth *cloth_of(const Model *model, const Packed *packed, const PackedThread *thread)

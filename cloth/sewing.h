@@ -22,6 +22,9 @@ typedef struct Bath {
 
 Bath sewing_bath(const Model *model, int object, double time);
 
+/* The share of the default tolerance that a step to `time` aims at. */
+double sewing_tolerance_share(const Model *model, const Packed *packed, double time);
+
 /* Adds the threads' pull and their guides' push, for nodes at `positions` at `time`. */
 Status sewing_add_terms(const Model *model, const Packed *packed, const Guides *guides,
                         const Vec3 *positions, double time, HostTerms *host);

@@ -4,6 +4,7 @@
 
 #include "cloth/contact/clearance.h"
 #include "cloth/contact/impact.h"
+#include "cloth/sewing.h"
 
 /* m/s: an error in the velocity of all the cloth, or as much energy in any other form. */
 static const double DEFAULT_TOLERANCE = 0.05;
@@ -171,6 +172,9 @@ static Status solve(Step *step, const Scheme *scheme, double time, bool is_patie
         .move = move_of(step),
         .direction = step->direction.items,
         .tolerance = step->tolerance,
+        .aim = step->model->solver.tolerance > 0
+                   ? 1
+                   : sewing_tolerance_share(step->model, &step->packed, time),
         .angles_are_fresh = step->angles_are_fresh,
         .is_patient = is_patient,
     };
