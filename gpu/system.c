@@ -28,8 +28,7 @@ void system_free(System *system)
     }
     buffers_free(&system->buffers.blocks, &system->buffers.mass, &system->buffers.places,
                  &system->buffers.right, &system->buffers.solution, &system->progress,
-                 &system->direction, &system->product, &system->residual, &system->curvatures,
-                 &system->whole_curvature);
+                 &system->direction, &system->product, &system->residual);
     clusters_free(&system->clusters);
     bin_matrix_free(&system->matrix);
     terms_free(&system->terms);
@@ -92,8 +91,6 @@ static Status reserve_buffers(System *system, int coupling_count)
     TRY(buffer_reserve(device, &system->direction, 4 * row_bytes));
     TRY(buffer_reserve(device, &system->product, 3 * row_bytes));
     TRY(buffer_reserve(device, &system->residual, 3 * row_bytes));
-    TRY(buffer_reserve(device, &system->curvatures, row_bytes / BIN_ROWS));
-    TRY(buffer_reserve(device, &system->whole_curvature, sizeof(float)));
     return buffer_reserve(device, &system->progress, PROGRESS_FLOATS * sizeof(float));
 }
 

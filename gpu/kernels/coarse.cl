@@ -1,4 +1,4 @@
-#include "gpu/kernels/restriction.h"
+#include "gpu/kernels/cholesky.h"
 
 /* Weights are summed before any product, so that those of one bin cancel exactly. */
 INLINE void add_term(BodyBlock *sum, GLOBAL const int *rows, GLOBAL const float *values,
@@ -113,8 +113,19 @@ KERNEL(restrict_groups)
     if (progress[PROGRESS_DONE] > 0.0f) {
         return;
     }
-    restrict_group(first_body + item, child_starts, children, offsets, inverses, wrenches, motions,
-                   partials);
+    int body = first_body + item;
+    Six sum = SIX_ZERO;
+    Six squares = SIX_ZERO;
+    for (int index = child_starts[body]; index < child_starts[body + 1]; index++) {
+        int child = children[index];
+        Six wrench = SIX_IN(wrenches, child);
+        Six root = apply_inverse_root(inverses, child, wrench);
+        SIX_AT(motions, child) = apply_inverse_root_transposed(inverses, child, root);
+        squares += root * root;
+        sum += move_wrench(wrench, quad_load(offsets, child));
+    }
+    SIX_AT(wrenches, body) = sum;
+    partials[body] = six_sum(squares);
 }
 
 /* Adds its group's motion to each child's. */

@@ -1,4 +1,4 @@
-#include "gpu/kernels/restriction.h"
+#include "gpu/kernels/cholesky.h"
 
 /* What the preconditioner needs of a bin's residual. */
 typedef struct Restriction {
@@ -90,23 +90,12 @@ KERNEL(begin_solve)
     store_restriction(team, sum, item, wrenches, partials);
 }
 
-/* Takes the last step up the levels, to spare a launch, and solves the top. That completes r . z
- * without z itself, since each level's part of it is a sum of squares. The limits on the error are
- * squared. */
+/* Solves the top level. That completes r . z without z itself, since each level's part of it is
+ * a sum of squares. The limits on the error are squared. */
 KERNEL(judge_error)
 {
-    int first_group = progress[PROGRESS_DONE] > 0.0f ? body_count : body_count - group_count;
-    for (int body = first_group + team.member; body < body_count; body += team.size) {
-        restrict_group(body, child_starts, children, offsets, inverses, wrenches, motions,
-                       partials);
-    }
-    team_meet(team);
     float error = sum_partials(team, partials, body_count);
     if (team.member > 0 || progress[PROGRESS_DONE] > 0.0f) {
-        return;
-    }
-    if (progress[PROGRESS_STUCK] > 0.0f) {
-        progress[PROGRESS_DONE] = 1.0f;
         return;
     }
     TopFactor top = {column_count, column_starts, slot_bodies, factor, inverses};
@@ -149,31 +138,30 @@ KERNEL(turn_direction)
     store_quads(direction, row, 1, quads(sum, lanes_splat(0.0f)));
 }
 
-INLINE void record_step(GLOBAL float *progress, float curvature, float step)
+KERNEL(choose_step)
 {
-    if (curvature > 0.0f) {
-        progress[PROGRESS_WORK] += step * progress[PROGRESS_ERROR];
-        progress[PROGRESS_ITERATIONS] += 1.0f;
-    } else {
-        /* Rounding has outweighed what was left to solve; or else this passes on a NaN. */
-        progress[PROGRESS_FIRST_ERROR] += 0.0f * curvature;
-        progress[PROGRESS_STUCK] = 1.0f;
-    }
-}
-
-/* Each team sums the curvature for itself. The first records the step, in floats that no other
- * reads. */
-KERNEL(take_step)
-{
-    float curvature = sum_partials(team, curvatures, curvature_count);
-    bool is_live = !(progress[PROGRESS_DONE] > 0.0f);
-    float step = progress[PROGRESS_ERROR] / curvature;
-    if (is_live && item == 0 && team.member == 0) {
-        record_step(progress, curvature, step);
-    }
-    if (!is_live || !(curvature > 0.0f)) {
+    float curvature = sum_partials(team, partials, bin_count);
+    if (team.member > 0 || progress[PROGRESS_DONE] > 0.0f) {
         return;
     }
+    if (!(curvature > 0.0f)) {
+        /* Rounding has outweighed what was left to solve; or else this passes on a NaN. */
+        progress[PROGRESS_FIRST_ERROR] += 0.0f * curvature;
+        progress[PROGRESS_DONE] = 1.0f;
+        return;
+    }
+    float step = progress[PROGRESS_ERROR] / curvature;
+    progress[PROGRESS_STEP] = step;
+    progress[PROGRESS_WORK] += step * progress[PROGRESS_ERROR];
+    progress[PROGRESS_ITERATIONS] += 1.0f;
+}
+
+KERNEL(take_step)
+{
+    if (progress[PROGRESS_DONE] > 0.0f) {
+        return;
+    }
+    float step = progress[PROGRESS_STEP];
     Restriction sum = restriction_zero();
     FOR_EACH_PART (lane, team) {
         int row = item * BIN_ROWS + lane;

@@ -21,17 +21,13 @@
     VALUE(float, rough)                                                                            \
     VALUE(int, most_iterations)                                                                    \
     VALUE(int, body_count)                                                                         \
-    VALUE(int, group_count)                                                                        \
-    IN(int, child_starts)                                                                          \
-    IN(int, children)                                                                              \
-    IN(float, offsets)                                                                             \
-    OUT(float, partials)                                                                           \
+    IN(float, partials)                                                                            \
     VALUE(int, column_count)                                                                       \
     IN(int, column_starts)                                                                         \
     IN(int, slot_bodies)                                                                           \
     IN(float, factor)                                                                              \
     IN(float, inverses)                                                                            \
-    OUT(float, wrenches)                                                                           \
+    IN(float, wrenches)                                                                            \
     OUT(float, motions)                                                                            \
     OUT(float, progress)
 
@@ -46,15 +42,19 @@
     IN(float, offsets)                                                                             \
     OUT(float, direction)
 
+#define choose_step_ARGUMENTS(IN, OUT, VALUE)                                                      \
+    VALUE(int, bin_count)                                                                          \
+    IN(float, partials)                                                                            \
+    OUT(float, progress)
+
+/* For buffer_sum. */
 #define sum_floats_ARGUMENTS(IN, OUT, VALUE)                                                       \
     VALUE(int, count)                                                                              \
     IN(float, values)                                                                              \
     OUT(float, total)
 
 #define take_step_ARGUMENTS(IN, OUT, VALUE)                                                        \
-    OUT(float, progress)                                                                           \
-    VALUE(int, curvature_count)                                                                    \
-    IN(float, curvatures)                                                                          \
+    IN(float, progress)                                                                            \
     IN(float, direction)                                                                           \
     IN(float, product)                                                                             \
     IN(float, row_levers)                                                                          \
@@ -68,5 +68,6 @@
     X(begin_solve, PER_TEAM, 32)                                                                   \
     X(judge_error, PER_LARGE_TEAM, 1)                                                              \
     X(turn_direction, PER_LANES, 512)                                                              \
+    X(choose_step, PER_LARGE_TEAM, 1)                                                              \
     X(sum_floats, PER_LARGE_TEAM, 1)                                                               \
     X(take_step, PER_TEAM, 32)

@@ -28,7 +28,7 @@ enum {
     PROGRESS_FIRST_ERROR, /* r . z */
     PROGRESS_ERROR,
     PROGRESS_WORK,
-    PROGRESS_STUCK, /* the last direction had no curvature */
+    PROGRESS_STEP,
     PROGRESS_MOMENTUM,
     PROGRESS_FLOATS
 };

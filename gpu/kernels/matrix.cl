@@ -249,6 +249,6 @@ KERNEL(multiply)
     }
     Quad total = team_sum(team, make_quad(lanes_sum(curvature), 0.0f, 0.0f, 0.0f));
     if (team.member == 0) {
-        curvatures[item] = QUAD_PART(total, x);
+        partials[item] = QUAD_PART(total, x);
     }
 }

@@ -51,7 +51,7 @@
     IN(float, term_forces)                                                                         \
     IN(float, direction)                                                                           \
     OUT(float, product)                                                                            \
-    OUT(float, curvatures)
+    OUT(float, partials)
 
 #define matrix_KERNELS(X)                                                                          \
     X(center_bins, PER_TEAM, 128)                                                                  \

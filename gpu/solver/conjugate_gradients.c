@@ -7,8 +7,6 @@ enum {
     /* Between looks at a device whose every read costs as much as an iteration or two. */
     FEWEST_PER_LOOK = 2,
     BEFORE_FIRST_LOOK = 4,
-    /* Up to here, it is cheaper for every bin to sum all bins' curvatures than to launch a sum. */
-    MOST_BINS_SUMMED_BY_EACH = 512,
 };
 
 void system_multiply(System *system)
@@ -25,7 +23,7 @@ void system_multiply(System *system)
            .has_terms = terms->shared_count > 0, .bin_shares = terms->device.bin_shares,
            .share_terms = terms->device.share_terms, .share_weights = terms->device.share_weights,
            .term_forces = terms->device.forces, .direction = system->direction,
-           .product = system->product, .curvatures = system->curvatures);
+           .product = system->product, .partials = system->levels.device.partials);
 }
 
 static void begin(System *system)
@@ -48,9 +46,6 @@ static void judge(System *system, SolveLimits limits)
            .large = (float)square(limits.large), .rough = (float)square(limits.rough),
            .most_iterations = limits.iterations,
            .body_count = coarse ? levels_body_count(levels) : system->matrix.bin_count,
-           .group_count = coarse ? levels_top_group_count(levels) : 0,
-           .child_starts = levels->children.device_starts,
-           .children = levels->children.device_values, .offsets = levels->device.offsets,
            .partials = levels->device.partials,
            .column_count = coarse ? levels->top.column_count : 0,
            .column_starts = levels->top.device.column_starts,
@@ -76,18 +71,14 @@ static void turn(System *system)
 static void step(System *system)
 {
     int bin_count = system->matrix.bin_count;
-    bool is_summed = bin_count > MOST_BINS_SUMMED_BY_EACH;
-    if (is_summed) {
-        LAUNCH(system->device, sum_floats, 1, .count = bin_count, .values = system->curvatures,
-               .total = system->whole_curvature);
-    }
+    Buffer *partials = system->levels.device.partials;
+    LAUNCH(system->device, choose_step, 1, .bin_count = bin_count, .partials = partials,
+           .progress = system->progress);
     LAUNCH(system->device, take_step, bin_count, .progress = system->progress,
-           .curvature_count = is_summed ? 1 : bin_count,
-           .curvatures = is_summed ? system->whole_curvature : system->curvatures,
            .direction = system->direction, .product = system->product,
            .row_levers = system->matrix.device.row_levers, .jacobi = system->matrix.device.jacobi,
            .solution = system->buffers.solution, .residual = system->residual,
-           .wrenches = system->levels.device.wrenches, .partials = system->levels.device.partials);
+           .wrenches = system->levels.device.wrenches, .partials = partials);
 }
 
 void system_begin_solve(System *system, SolveLimits limits)

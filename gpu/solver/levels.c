@@ -151,14 +151,9 @@ void levels_assemble(Levels *levels, Device *device)
            .inverses = levels->device.inverses);
 }
 
-int levels_top_group_count(const Levels *levels)
-{
-    return levels->list.count > 1 ? top_level(levels).body_count : 0;
-}
-
 void levels_restrict(Levels *levels, Device *device, const Buffer *progress)
 {
-    for (int index = 1; index < levels->list.count - 1; index++) {
+    for (int index = 1; index < levels->list.count; index++) {
         Level level = levels->list.items[index];
         LAUNCH(device, restrict_groups, level.body_count, .progress = progress,
                .first_body = level.first_body, .child_starts = levels->children.device_starts,

@@ -45,13 +45,10 @@ static inline int levels_body_count(const Levels *levels)
     return levels->pairs.latest.count;
 }
 
-/* The top's bodies, which are the last; or none, if they are the bins. */
-int levels_top_group_count(const Levels *levels);
-
 /* From the lowest level's blocks and centres, makes the other levels' and all the inverses. */
 void levels_assemble(Levels *levels, Device *device);
 
-/* Take the bins' wrenches up to the top's children, and its motions down to the bins' parents. */
+/* Take the bins' wrenches up to the top, and its motions down to the bins' parents. */
 void levels_restrict(Levels *levels, Device *device, const Buffer *progress);
 void levels_prolong(Levels *levels, Device *device, const Buffer *progress);
 

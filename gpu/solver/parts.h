@@ -25,9 +25,6 @@ struct System {
     Buffer *direction; /* a quad a row */
     Buffer *product;   /* three floats a row, interleaved */
     Buffer *residual;  /* the same */
-
-    Buffer *curvatures; /* each bin's part of direction . product */
-    Buffer *whole_curvature;
 };
 
 static inline bool system_has_levels(const System *system)
