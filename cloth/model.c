@@ -19,6 +19,7 @@ static void cloth_free(Cloth *cloth)
     pins_free(&cloth->pins);
     drive_free(&cloth->drive);
     array_free(&cloth->detail);
+    array_free(&cloth->contact_weights);
     array_free(&cloth->input_positions);
     array_free(&cloth->panels);
 }
@@ -35,6 +36,7 @@ static void collider_free(Collider *collider)
 {
     surface_free(&collider->surface);
     array_free(&collider->sequence);
+    array_free(&collider->contact_weights);
     array_free(&collider->motion.keys);
 }
 

@@ -54,6 +54,9 @@ typedef struct Cloth {
     PinGroupArray pins;
     Drive drive;
     DoubleArray detail; /* as a RemeshJob's; may be empty */
+    DoubleArray contact_weights; /* by position of the reference; may be empty */
+    bool has_layer;
+    int layer; /* of two cloths that both have one, the higher belongs outside */
     /* For messages, and may be empty: the input's number for each position of the reference. */
     IntArray input_positions;
     PanelNameArray panels;
@@ -102,6 +105,7 @@ typedef struct Collider {
     int first_frame;
     Motion motion;
     double friction;
+    DoubleArray contact_weights; /* by position; may be empty */
 } Collider;
 
 /* When this changes, a Simulation must be made anew. */

@@ -2,60 +2,18 @@
 
 #include <string.h>
 
-enum {
-    PLANE_POINTS = 3
-};
+#include "cloth/collider_pose.h"
 
 static const Collider *collider_of(const Surfaces *surfaces, int object)
 {
     return &surfaces->model->colliders.items[object - surfaces->soft_count];
 }
 
-static void place_plane(const Collider *plane, Vec3 points[PLANE_POINTS])
-{
-    Vec3 aside = fabs(plane->normal.x) < 0.5 ? vec3(1, 0, 0) : vec3(0, 1, 0);
-    Vec3 across = vec3_unit(vec3_cross(plane->normal, aside));
-    points[0] = plane->point;
-    points[1] = vec3_add(plane->point, vec3_cross(across, plane->normal));
-    points[2] = vec3_add(plane->point, across);
-}
-
-static void place_sequence(const Collider *collider, double frame, Vec3 *points)
-{
-    int count = collider->surface.positions.count;
-    int last = collider->sequence.count / count - 1;
-    double held = clamped(frame - collider->first_frame, 0, last);
-    int before = (int)held;
-    const Vec3 *earlier = collider->sequence.items + (size_t)before * (size_t)count;
-    const Vec3 *later = before < last ? earlier + count : earlier;
-    for (int point = 0; point < count; point++) {
-        points[point] = vec3_lerp(earlier[point], later[point], held - before);
-    }
-}
-
-static void pose_collider(const Surfaces *surfaces, int object, double time, Vec3 *points)
-{
-    const Collider *collider = collider_of(surfaces, object);
-    int count = surfaces->objects.items[object].tessellation.point_count;
-    const Vec3 *unposed = points;
-    if (collider->kind == COLLIDER_PLANE) {
-        place_plane(collider, points);
-    } else if (collider->sequence.count > 0 && time > 0) {
-        place_sequence(collider, time * surfaces->model->fps, points);
-    } else {
-        unposed = collider->surface.positions.items;
-    }
-    Pose pose = motion_pose(&collider->motion, time);
-    for (int point = 0; point < count; point++) {
-        points[point] = pose_apply(&pose, unposed[point]);
-    }
-}
-
 void surfaces_place_collider(const Surfaces *surfaces, int object, double time, Vec3 *points)
 {
     const Object *placed = &surfaces->objects.items[object];
     if (placed->moves) {
-        pose_collider(surfaces, object, time, points);
+        collider_pose(surfaces->model, collider_of(surfaces, object), time, points);
     } else if (placed->shape.count > 0) {
         memcpy(points, placed->shape.items, (size_t)placed->shape.count * sizeof *points);
     }
@@ -115,15 +73,15 @@ Status surfaces_add_collider(Surfaces *surfaces, int index)
     const Collider *collider = collider_of(surfaces, index);
     Object *object = &surfaces->objects.items[index];
     object->is_plane = collider->kind == COLLIDER_PLANE;
-    int count = object->is_plane ? PLANE_POINTS : collider->surface.positions.count;
+    int count = collider_point_count(collider);
     object->moves = collider_moves(collider);
     object->friction = collider->friction;
     object->tessellation.point_count = count;
     object->first_patch = surfaces->patches.count;
     TRY(array_resize(&object->shape, count));
-    pose_collider(surfaces, index, 0, object->shape.items);
+    collider_pose(surfaces->model, collider, 0, object->shape.items);
     if (object->is_plane) {
-        Patch plane = {.object = index, .point_count = PLANE_POINTS, .points = {0, 1, 2}};
+        Patch plane = {.object = index, .point_count = count, .points = {0, 1, 2}};
         TRY(array_push(&surfaces->patches, plane));
     } else {
         TRY(cut_collider(surfaces, index));

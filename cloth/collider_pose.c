@@ -1,0 +1,49 @@
+#include "cloth/collider_pose.h"
+
+enum {
+    PLANE_POINTS = 3
+};
+
+static void place_plane(const Collider *plane, Vec3 points[PLANE_POINTS])
+{
+    Vec3 aside = fabs(plane->normal.x) < 0.5 ? vec3(1, 0, 0) : vec3(0, 1, 0);
+    Vec3 across = vec3_unit(vec3_cross(plane->normal, aside));
+    points[0] = plane->point;
+    points[1] = vec3_add(plane->point, vec3_cross(across, plane->normal));
+    points[2] = vec3_add(plane->point, across);
+}
+
+static void place_sequence(const Collider *collider, double frame, Vec3 *points)
+{
+    int count = collider->surface.positions.count;
+    int last = collider->sequence.count / count - 1;
+    double held = clamped(frame - collider->first_frame, 0, last);
+    int before = (int)held;
+    const Vec3 *earlier = collider->sequence.items + (size_t)before * (size_t)count;
+    const Vec3 *later = before < last ? earlier + count : earlier;
+    for (int point = 0; point < count; point++) {
+        points[point] = vec3_lerp(earlier[point], later[point], held - before);
+    }
+}
+
+int collider_point_count(const Collider *collider)
+{
+    return collider->kind == COLLIDER_PLANE ? PLANE_POINTS : collider->surface.positions.count;
+}
+
+void collider_pose(const Model *model, const Collider *collider, double time, Vec3 *points)
+{
+    const Vec3 *unposed = points;
+    if (collider->kind == COLLIDER_PLANE) {
+        place_plane(collider, points);
+    } else if (collider->sequence.count > 0 && time > 0) {
+        place_sequence(collider, time * model->fps, points);
+    } else {
+        unposed = collider->surface.positions.items;
+    }
+    Pose pose = motion_pose(&collider->motion, time);
+    int count = collider_point_count(collider);
+    for (int point = 0; point < count; point++) {
+        points[point] = pose_apply(&pose, unposed[point]);
+    }
+}

@@ -1,0 +1,10 @@
+/* Where the scene has a collider's points at any time. */
+#pragma once
+
+#include "cloth/model.h"
+
+/* A plane has three points: a triangle in it that faces its way. */
+int collider_point_count(const Collider *collider);
+
+/* Writes that many points, for `time` in seconds from frame 0. */
+void collider_pose(const Model *model, const Collider *collider, double time, Vec3 *points);
