@@ -36,6 +36,13 @@ static inline double clamped(double value, double low, double high)
 {
     return smaller(larger(value, low), high);
 }
+
+/* Rises from 0 to 1 with no jump in speed at either end. */
+static inline double smoothstep(double share)
+{
+    double within = clamped(share, 0, 1);
+    return within * within * (3 - 2 * within);
+}
 static inline int int_min(int a, int b)
 {
     return a < b ? a : b;

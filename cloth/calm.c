@@ -27,7 +27,7 @@ bool calm_is_possible(const Step *step, double time)
             return false;
         }
     }
-    return time > EARLIEST && step->model->solids.count == 0;
+    return model_age(step->model, time) > EARLIEST && step->model->solids.count == 0;
 }
 
 static double length_for_material(const Material *material, double length)

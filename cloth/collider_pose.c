@@ -26,6 +26,17 @@ static void place_sequence(const Collider *collider, double frame, Vec3 *points)
     }
 }
 
+static void place_lead_in(const Model *model, const Collider *collider, double time, Vec3 *points)
+{
+    LeadInFrame frame = lead_in_frame(model, time);
+    for (int point = 0; point < collider->surface.positions.count; point++) {
+        Vec3 shift = vec3_lerp(lead_in_shift(&collider->lead_in, point, frame.shares[0]),
+                               lead_in_shift(&collider->lead_in, point, frame.shares[1]),
+                               (time - frame.time) / frame.length);
+        points[point] = vec3_add(collider->surface.positions.items[point], shift);
+    }
+}
+
 int collider_point_count(const Collider *collider)
 {
     return collider->kind == COLLIDER_PLANE ? PLANE_POINTS : collider->surface.positions.count;
@@ -38,6 +49,8 @@ void collider_pose(const Model *model, const Collider *collider, double time, Ve
         place_plane(collider, points);
     } else if (collider->sequence.count > 0 && time > 0) {
         place_sequence(collider, time * model->fps, points);
+    } else if (collider->lead_in.poses > 0) {
+        place_lead_in(model, collider, time, points);
     } else {
         unposed = collider->surface.positions.items;
     }

@@ -16,6 +16,7 @@ void drive_free(Drive *drive)
     array_free(&drive->starts);
     array_free(&drive->ends);
     array_free(&drive->pin_weights);
+    array_free(&drive->lead_in.shifts);
 }
 
 static Vec3 blend_points(const Vec3Array *points, const int positions[3], const double weights[3])
@@ -41,11 +42,28 @@ double pin_weight_between(const double *pin_weights, const int positions[3], con
     return sum;
 }
 
-PinTarget drive_target(const Drive *drive, const int positions[3], const double weights[3],
-                       Vec3 still)
+static PinTarget lead_in_target(const LeadIn *lead_in, const LeadInFrame *frame,
+                                const int positions[3], const double weights[3], Vec3 still)
+{
+    Vec3 ends[2] = {still, still};
+    for (int end = 0; end < 2; end++) {
+        for (int corner = 0; corner < 3; corner++) {
+            Vec3 shift = lead_in_shift(lead_in, positions[corner], frame->shares[end]);
+            ends[end] = vec3_add_scaled(ends[end], shift, weights[corner]);
+        }
+    }
+    return (PinTarget){.time = frame->time,
+                       .start = ends[0],
+                       .velocity = vec3_scale(vec3_sub(ends[1], ends[0]), 1 / frame->length)};
+}
+
+PinTarget drive_target(const Drive *drive, const LeadInFrame *frame, const int positions[3],
+                       const double weights[3], Vec3 still)
 {
     PinTarget target = {.time = drive->time, .start = still};
-    if (drive->starts.count > 0) {
+    if (drive->lead_in.poses > 0 && frame->time < 0) {
+        target = lead_in_target(&drive->lead_in, frame, positions, weights, still);
+    } else if (drive->starts.count > 0) {
         target.start = blend_points(&drive->starts, positions, weights);
         Vec3 end = blend_points(&drive->ends, positions, weights);
         target.velocity = vec3_scale(vec3_sub(end, target.start), 1 / drive->length);

@@ -1,7 +1,7 @@
 /* What an animated or painted input asks of an object in the frame that is being made. */
 #pragma once
 
-#include "base/array.h"
+#include "cloth/lead_in.h"
 
 /* Each array goes by the input's positions, as mended, or is empty. A zeroed Drive asks nothing. */
 typedef struct Drive {
@@ -10,6 +10,7 @@ typedef struct Drive {
     Vec3Array starts; /* where the input is as the frame starts; empty if it stands still */
     Vec3Array ends;
     DoubleArray pin_weights; /* from 0 (free) to 1 (held) */
+    LeadIn lead_in;          /* before frame 0, in place of `starts` and `ends` */
 } Drive;
 
 void drive_free(Drive *drive);
@@ -31,8 +32,8 @@ typedef struct PinTarget {
 } PinTarget;
 
 /* The point at a weighted sum of three positions, of which `still` has the place at the start. */
-PinTarget drive_target(const Drive *drive, const int positions[3], const double weights[3],
-                       Vec3 still);
+PinTarget drive_target(const Drive *drive, const LeadInFrame *frame, const int positions[3],
+                       const double weights[3], Vec3 still);
 
 static inline Vec3 pin_target_at(const PinTarget *target, double time)
 {

@@ -118,7 +118,8 @@ Status guides_find(Guides *guides, const Model *model, const Packed *packed, con
         const int *nodes = packed->threads.items[index].nodes;
         const Cloth *cloth = &model->cloths.items[packed->node_objects.items[nodes[0]]];
         Vec3 ends[2] = {points[nodes[0]], points[nodes[1]]};
-        if (!cloth_is_garment(cloth) || time > cloth->sewing.time + SEWING_GRACE ||
+        if (!cloth_is_garment(cloth) ||
+            model_age(model, time) > cloth->sewing.time + SEWING_GRACE ||
             vec3_distance(ends[0], ends[1]) < SHORTEST_THREAD) {
             continue;
         }

@@ -36,6 +36,7 @@ static void collider_free(Collider *collider)
 {
     surface_free(&collider->surface);
     array_free(&collider->sequence);
+    array_free(&collider->lead_in.shifts);
     array_free(&collider->contact_weights);
     array_free(&collider->motion.keys);
 }

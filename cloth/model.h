@@ -49,11 +49,11 @@ typedef struct Cloth {
     RemeshSettings remesh;
     Sewing sewing;
     double pressure; /* Pa, along the normals */
-    Vec3 velocity;   /* at the start */
+    Vec3 velocity;   /* gained at frame 0 */
     Vec3 wind;       /* added to the world's */
     PinGroupArray pins;
     Drive drive;
-    DoubleArray detail; /* as a RemeshJob's; may be empty */
+    DoubleArray detail;          /* as a RemeshJob's; may be empty */
     DoubleArray contact_weights; /* by position of the reference; may be empty */
     bool has_layer;
     int layer; /* of two cloths that both have one, the higher belongs outside */
@@ -82,7 +82,7 @@ typedef struct SolidMaterial {
 typedef struct Solid {
     SolidMesh mesh; /* at rest, placed in the world; valid, and with every node in use */
     SolidMaterial material;
-    Vec3 velocity; /* at the start */
+    Vec3 velocity; /* gained at frame 0 */
     PinGroupArray pins;
     IntArray node_pins; /* by node: its group, or NO_PIN */
     Drive drive;
@@ -100,9 +100,10 @@ typedef struct Collider {
     Vec3 normal;     /* of a plane, of unit length */
     Surface surface; /* of a mesh, as read: not mended */
     /* A deforming mesh's positions, frame after frame from `first_frame`; the last is held. Else
-     * empty. At time 0 it is the surface. */
+     * empty. At time 0 it is the surface, or the last pose of `lead_in`. */
     Vec3Array sequence;
     int first_frame;
+    LeadIn lead_in;
     Motion motion;
     double friction;
     DoubleArray contact_weights; /* by position; may be empty */
@@ -111,7 +112,7 @@ typedef struct Collider {
 /* When this changes, a Simulation must be made anew. */
 static inline bool collider_moves(const Collider *collider)
 {
-    return collider->motion.keys.count > 1 ||
+    return collider->motion.keys.count > 1 || collider->lead_in.poses > 0 ||
            collider->sequence.count > collider->surface.positions.count;
 }
 
@@ -124,6 +125,7 @@ typedef struct SolverSettings {
 /* A zeroed Model is empty. It owns all that it points to. */
 typedef struct Model {
     double fps;
+    int preroll_frames; /* simulated before frame 0 */
     Vec3 gravity;
     Vec3 wind;
     double air_density;
@@ -132,6 +134,24 @@ typedef struct Model {
     ARRAY(Solid) solids;
     ARRAY(Collider) colliders;
 } Model;
+
+/* Where the simulation starts: 0, or less with a preroll. */
+static inline int model_first_frame(const Model *model)
+{
+    return -model->preroll_frames;
+}
+
+/* s: that frame's time. All times count from frame 0. */
+static inline double model_first_time(const Model *model)
+{
+    return model_first_frame(model) / model->fps;
+}
+
+/* s: how long the simulation has run at `time`. */
+static inline double model_age(const Model *model, double time)
+{
+    return time - model_first_time(model);
+}
 
 /* Objects are numbered cloths first, then solids, then colliders. The first two kinds are soft. */
 static inline int model_soft_count(const Model *model)

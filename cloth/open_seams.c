@@ -103,7 +103,8 @@ Status open_seams_warn(const Model *model, const Packed *packed, int frame, Warn
     KeyedArray open = {0};
     Status status = STATUS_OK;
     for (int cloth = 0; cloth < model->cloths.count && status == STATUS_OK; cloth++) {
-        if (frame == ceil((model->cloths.items[cloth].sewing.time + SEWING_GRACE) * model->fps)) {
+        double due = model->cloths.items[cloth].sewing.time + SEWING_GRACE;
+        if (frame - model_first_frame(model) == ceil(due * model->fps)) {
             status = warn_of_cloth(model, cloth, packed, frame, &open, warnings);
         }
     }

@@ -50,6 +50,7 @@ typedef struct Part {
     int index;
     int first_node;
     int first_face;
+    LeadInFrame frame;
 } Part;
 
 static PinTarget target_of(const Part *part, const Node *node)
@@ -61,7 +62,7 @@ static PinTarget target_of(const Part *part, const Node *node)
         return (PinTarget){.start = still};
     }
     const int *corners = reference_surface(reference)->faces.items[address.face].corners;
-    return drive_target(&part->cloth->drive, corners, address.weights, still);
+    return drive_target(&part->cloth->drive, &part->frame, corners, address.weights, still);
 }
 
 Status packed_add_pin(Packed *packed, int node, const PinGroup *group, PinTarget target)
@@ -261,7 +262,7 @@ Status pack(Packed *packed, const Model *model, const State *state, double time)
     packed->time = time;
     TRY(make_room(packed, state));
     TRY(array_resize(&packed->pressures, state->meshes.count));
-    Part part = {0};
+    Part part = {.frame = lead_in_frame(model, time)};
     for (; part.index < state->meshes.count; part.index++) {
         part.cloth = &model->cloths.items[part.index];
         part.mesh = &state->meshes.items[part.index];

@@ -32,13 +32,6 @@ static const double STARCHED_BEND = 1e-3;
 /* Weightless panels pass each other by millimetres, and the side that they pass on is for good. */
 static const double WEIGHTLESS_TOLERANCE_SHARE = 0.2;
 
-/* Rises from 0 to 1 with no jump in speed at either end. */
-static double eased(double share)
-{
-    double within = clamped(share, 0, 1);
-    return square(within) * (3 - 2 * within);
-}
-
 static bool has_body(const Model *model)
 {
     for (int collider = 0; collider < model->colliders.count; collider++) {
@@ -52,12 +45,13 @@ static bool has_body(const Model *model)
 Bath sewing_bath(const Model *model, int object, double time)
 {
     const Cloth *own = object < model->cloths.count ? &model->cloths.items[object] : NULL;
-    if (!own || time >= own->sewing.time || !cloth_is_garment(own) || !has_body(model)) {
+    double age = model_age(model, time);
+    if (!own || age >= own->sewing.time || !cloth_is_garment(own) || !has_body(model)) {
         return (Bath){.weight = 1, .friction = 1, .pull = 1};
     }
-    double share = time / own->sewing.time;
-    double weight = eased((share - DRAWN_AT) / (HANGING_AT - DRAWN_AT));
-    double drained = eased((share - HANGING_AT) / (1 - HANGING_AT));
+    double share = age / own->sewing.time;
+    double weight = smoothstep((share - DRAWN_AT) / (HANGING_AT - DRAWN_AT));
+    double drained = smoothstep((share - HANGING_AT) / (1 - HANGING_AT));
     return (Bath){
         .weight = weight,
         .friction = drained,
@@ -94,11 +88,12 @@ static double rest_length_of(const Model *model, const Packed *packed, const Pac
                              double time)
 {
     double drawing = DRAWN_AT * cloth_of(model, packed, thread)->sewing.time;
-    if (time >= drawing) {
+    double age = model_age(model, time);
+    if (age >= drawing) {
         return 0;
     }
-    double left = 1 - eased(time / drawing);
-    double kept = left / (1 - eased(packed->time / drawing));
+    double left = 1 - smoothstep(age / drawing);
+    double kept = left / (1 - smoothstep(model_age(model, packed->time) / drawing));
     return larger(thread->start_length * left, (thread->length - TAKEN_IN) * kept);
 }
 

@@ -9,6 +9,7 @@
 #include "cloth/contact/start.h"
 #include "cloth/open_seams.h"
 #include "cloth/pace.h"
+#include "cloth/preroll.h"
 #include "cloth/sewing.h"
 #include "cloth/solid/census.h"
 #include "cloth/stillness.h"
@@ -83,10 +84,10 @@ static double buckling_of(const Material *material)
                              (material->stretch[0] * material->stretch[1]));
 }
 
-static bool remeshes_now(const Cloth *cloth, const FrameOutput *output)
+static bool remeshes_now(const Cloth *cloth, bool is_first)
 {
     RemeshMode mode = cloth->remesh.mode;
-    return mode == REMESH_DYNAMIC || (mode == REMESH_STATIC && output->report.frame == 0);
+    return mode == REMESH_DYNAMIC || (mode == REMESH_STATIC && is_first);
 }
 
 static double weld_reach(const Cloth *cloth)
@@ -95,9 +96,9 @@ static double weld_reach(const Cloth *cloth)
                   smaller(WELD_REACH, cloth->remesh.min_edge / 2));
 }
 
-static bool welds_now(const Cloth *cloth, const Mesh *mesh, const FrameOutput *output)
+static bool welds_now(const Cloth *cloth, const Mesh *mesh, bool is_first)
 {
-    if (!cloth->sewing.weld || output->report.frame == 0 ||
+    if (!cloth->sewing.weld || is_first ||
         reference_surface(cloth->reference)->threads.count == 0) {
         return false;
     }
@@ -109,7 +110,8 @@ static bool welds_now(const Cloth *cloth, const Mesh *mesh, const FrameOutput *o
     return false;
 }
 
-static Status remesh_cloth(Simulation *simulation, State *state, int index, FrameOutput *output)
+static Status remesh_cloth(Simulation *simulation, State *state, int index, bool is_first,
+                           FrameOutput *output)
 {
     const Cloth *cloth = &simulation->model->cloths.items[index];
     RemeshJob job = {
@@ -124,14 +126,14 @@ static Status remesh_cloth(Simulation *simulation, State *state, int index, Fram
         .pool = simulation->pool,
     };
     guard_attach(simulation->guard, index, &job);
-    if (output->report.frame == 0) {
+    if (is_first) {
         TRY(remesh_start(simulation->remesher, &job, output->error));
         return remesh_warn_over_budget(&job, output->warnings);
     }
-    if (welds_now(cloth, job.mesh, output)) {
+    if (welds_now(cloth, job.mesh, is_first)) {
         TRY(remesh_weld(simulation->remesher, &job, weld_reach(cloth), output->error));
     }
-    if (!remeshes_now(cloth, output)) {
+    if (!remeshes_now(cloth, is_first)) {
         return STATUS_OK;
     }
     TRY(obstacle_sizing(simulation->obstacle_sizer, state, index, &job.extra_sizing));
@@ -142,6 +144,7 @@ static Status remesh_cloths(Simulation *simulation, State *state, FrameOutput *o
 {
     double started = clock_seconds();
     const SimulationWatcher *watcher = &output->watcher;
+    bool is_first = output->report.frame == model_first_frame(simulation->model);
     bool guarded = false;
     bool spared = stillness_spares_remesh(simulation->model, state);
     for (int cloth = 0; cloth < state->meshes.count; cloth++) {
@@ -150,10 +153,10 @@ static Status remesh_cloths(Simulation *simulation, State *state, FrameOutput *o
             TRY(watcher->remesh_begins(watcher->context, output->report.frame, 0, cloth, mesh));
         }
         const Cloth *own = &simulation->model->cloths.items[cloth];
-        if ((remeshes_now(own, output) && !spared) || welds_now(own, mesh, output)) {
+        if ((remeshes_now(own, is_first) && !spared) || welds_now(own, mesh, is_first)) {
             TRY(guarded ? STATUS_OK : guard_begin(simulation->guard, state));
             guarded = true;
-            TRY(remesh_cloth(simulation, state, cloth, output));
+            TRY(remesh_cloth(simulation, state, cloth, is_first, output));
         }
         if (watcher->remesh_ends) {
             TRY(watcher->remesh_ends(watcher->context, mesh));
@@ -164,15 +167,12 @@ static Status remesh_cloths(Simulation *simulation, State *state, FrameOutput *o
     return STATUS_OK;
 }
 
-static void set_off(Mesh *mesh, const Cloth *cloth)
+static void place_pins(Mesh *mesh, const Cloth *cloth, double time)
 {
     FOR_EACH_NODE (mesh, handle) {
         Node *node = mesh_node(mesh, handle);
-        for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
-            node->velocities[kind] = node->pin == NO_PIN ? cloth->velocity : vec3(0, 0, 0);
-        }
         if (node->pin != NO_PIN) {
-            Pose pose = motion_pose(&cloth->pins.items[node->pin].motion, 0);
+            Pose pose = motion_pose(&cloth->pins.items[node->pin].motion, time);
             node->position = pose_apply(&pose, node->position);
         }
     }
@@ -200,7 +200,9 @@ static Status explained(Status (*make)(Simulation *, State *, FrameOutput *),
 static Status make_first_frame(Simulation *simulation, State *state, FrameOutput *output)
 {
     const Model *model = simulation->model;
-    output->report = (FrameReport){0};
+    double time = model_first_time(model);
+    state->frame = model_first_frame(model);
+    output->report = (FrameReport){.frame = state->frame};
     for (int cloth = 0; cloth < model->cloths.count; cloth++) {
         TRY(array_push(&state->meshes, mesh_make()));
         TRY(reference_build_mesh(model->cloths.items[cloth].reference,
@@ -208,25 +210,18 @@ static Status make_first_frame(Simulation *simulation, State *state, FrameOutput
     }
     TRY(array_resize_zeroed(&state->solids, model->solids.count));
     for (int solid = 0; solid < model->solids.count; solid++) {
-        TRY(solid_state_start(&state->solids.items[solid], &model->solids.items[solid]));
+        TRY(solid_state_start(&state->solids.items[solid], &model->solids.items[solid], time));
     }
     TRY(remesh_cloths(simulation, state, output));
     for (int cloth = 0; cloth < model->cloths.count; cloth++) {
         /* A fine input may have left far more holes than elements. */
         TRY(mesh_compact(&state->meshes.items[cloth]));
-        set_off(&state->meshes.items[cloth], &model->cloths.items[cloth]);
+        place_pins(&state->meshes.items[cloth], &model->cloths.items[cloth], time);
     }
     TRY(panels_move_clear(simulation->sweeper, state));
     TRY(start_apart(simulation->sweeper, state, output->warnings));
-    TRY(pack(&simulation->step.packed, model, state, 0));
-    output->report.kinetic_energy = packed_kinetic_energy(&simulation->step.packed);
     TRY(tearing_report(model, state, &output->report));
     return solids_report(state, model_can_tear(model), &output->report);
-}
-
-Status simulation_start(Simulation *simulation, State *state, FrameOutput *output)
-{
-    return explained(make_first_frame, simulation, state, output);
 }
 
 static Status make_next_frame(Simulation *simulation, State *state, FrameOutput *output)
@@ -283,6 +278,22 @@ Status simulation_advance(Simulation *simulation, State *state, FrameOutput *out
     Status status = advance_copy(simulation, state, output);
     state_unshare(&simulation->next, state);
     return status;
+}
+
+Status simulation_start(Simulation *simulation, State *state, FrameOutput *output)
+{
+    int old_warnings = output->warnings->count;
+    TRY(explained(make_first_frame, simulation, state, output));
+    while (state->frame < 0) {
+        FrameReport before = output->report;
+        TRY(simulation_advance(simulation, state, output));
+        preroll_add_work(&before, &output->report);
+    }
+    preroll_gather_warnings(output->warnings, old_warnings);
+    preroll_launch(simulation->model, state);
+    TRY(pack(&simulation->step.packed, simulation->model, state, 0));
+    output->report.kinetic_energy = packed_kinetic_energy(&simulation->step.packed);
+    return STATUS_OK;
 }
 
 Status simulation_matrix(Simulation *simulation, const State *state, MatrixCopy *matrix,

@@ -51,7 +51,8 @@ typedef struct FrameOutput {
     Error *error;
 } FrameOutput;
 
-/* Fills an empty State with frame 0: the input after its first remesh. */
+/* Fills an empty State with frame 0: the input after its first remesh and the preroll. The report
+ * counts the work of all of that; the watcher sees the preroll's frames, with negative numbers. */
 Status simulation_start(Simulation *simulation, State *state, FrameOutput *output);
 
 /* Makes `state` the next frame. On failure, a cancel too, it is left as it was. */

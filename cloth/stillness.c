@@ -43,7 +43,7 @@ static double speed_of_obstacles(const Model *model, const State *state)
 bool stillness_spares_remesh(const Model *model, const State *state)
 {
     /* Cloth that has only just been let go is slow, but not still. */
-    if (state->frame < MOST_FRAMES_PER_REMESH) {
+    if (state->frame - model_first_frame(model) < MOST_FRAMES_PER_REMESH) {
         return false;
     }
     double approach = speed_of_obstacles(model, state);

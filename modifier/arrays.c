@@ -51,6 +51,10 @@ Status input_set_doubles(SceneInputArray *inputs, const char *object, PleatDoubl
         return REPLACE(object, &input->marks.pin_weights, values, count, error);
     case PLEAT_DETAIL_WEIGHTS:
         return REPLACE(object, &input->marks.detail, values, count, error);
+    case PLEAT_CONTACT_WEIGHTS:
+        return REPLACE(object, &input->marks.contact_weights, values, count, error);
+    case PLEAT_PREROLL_POSITIONS:
+        return REPLACE(object, &input->marks.lead_in, values, count, error);
     default:
         return fail_unknown_array(object, (int)array, error);
     }

@@ -15,8 +15,8 @@ void feed_free(Feed *feed)
 Status fail_during_run(const char *what, Error *error)
 {
     return FAIL(error, STATUS_BAD_INPUT,
-                "%s: only wind, gravity, weights and animated positions can change during a run; "
-                "finish the run first",
+                "%s: only wind, gravity, pin and detail weights, and animated positions can change "
+                "during a run; finish the run first",
                 what);
 }
 

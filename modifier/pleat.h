@@ -35,14 +35,16 @@ typedef enum PleatStatus {
 
 /* A corner is one polygon's use of one node. Indices count from 0. */
 typedef enum PleatDoubles {
-    PLEAT_POSITIONS = 0,       /* in and out: x, y, z for each node */
-    PLEAT_UVS = 1,             /* in and out: u, v pairs */
-    PLEAT_VELOCITIES = 2,      /* out: x, y, z for each node */
-    PLEAT_SOURCE_WEIGHTS = 3,  /* out: for each corner, the shares of its PLEAT_SOURCE_CORNERS */
-    PLEAT_PIN_WEIGHTS = 4,     /* in: for each node, from 0 (free) to 1 (held) */
-    PLEAT_DETAIL_WEIGHTS = 5,  /* in: for each node, from 0 (no wish) to 1 (the finest edges) */
-    PLEAT_INPUT_POSITIONS = 6, /* out: x, y, z for each node of the input, where it is now */
-    PLEAT_INPUT_VELOCITIES = 7 /* out: likewise */
+    PLEAT_POSITIONS = 0,        /* in and out: x, y, z for each node */
+    PLEAT_UVS = 1,              /* in and out: u, v pairs */
+    PLEAT_VELOCITIES = 2,       /* out: x, y, z for each node */
+    PLEAT_SOURCE_WEIGHTS = 3,   /* out: for each corner, the shares of its PLEAT_SOURCE_CORNERS */
+    PLEAT_PIN_WEIGHTS = 4,      /* in: for each node, from 0 (free) to 1 (held) */
+    PLEAT_DETAIL_WEIGHTS = 5,   /* in: for each node, from 0 (no wish) to 1 (the finest edges) */
+    PLEAT_INPUT_POSITIONS = 6,  /* out: x, y, z for each node of the input, where it is now */
+    PLEAT_INPUT_VELOCITIES = 7, /* out: likewise */
+    PLEAT_CONTACT_WEIGHTS = 8,  /* in: for each node; a face with a 0 collides with nothing */
+    PLEAT_PREROLL_POSITIONS = 9 /* in: poses that lead from PLEAT_POSITIONS into frame 0's */
 } PleatDoubles;
 
 typedef enum PleatInts {
@@ -86,9 +88,9 @@ PLEAT_API PleatStatus pleat_load(Pleat *pleat, const char *path);
 PLEAT_API PleatStatus pleat_set(Pleat *pleat, const char *path, const char *json);
 
 /* These give an object, such as "cloths.0" or "colliders.1", a mesh in place of a file. `count`
- * is of numbers, which are copied. During a run, positions and weights may be set again: they are
- * what the object's input will be at the next frame that is made, and hold until set again.
- * Positions need "animated": true in the object's settings. */
+ * is of numbers, which are copied. During a run, positions and pin and detail weights may be set
+ * again: they are what the object's input will be at the next frame that is made, and hold until
+ * set again. Positions need "animated": true in the object's settings. */
 PLEAT_API PleatStatus pleat_set_doubles(Pleat *pleat, const char *object, PleatDoubles array,
                                         const double *values, size_t count);
 PLEAT_API PleatStatus pleat_set_ints(Pleat *pleat, const char *object, PleatInts array,

@@ -10,6 +10,7 @@ static const Range ANGLE_RANGE = {0.01, 180, " degrees"};
 static const Range SEWING_TIME_RANGE = {0, 1e6, " s"};
 static const Range PRESSURE_RANGE = {-1e7, 1e7, " Pa"};
 static const Range ASPECT_RANGE = {0.001, 1, NULL};
+static const Range LAYER_RANGE = {-1e6, 1e6, NULL};
 static const Range FACES_RANGE = {1, FACE_LIMIT, NULL};
 
 /* Default edges are these shares of the square root of the area. */
@@ -136,6 +137,9 @@ static Status carry_marks(Workbench *bench, const ClothOrigin *origin, Cloth *cl
             TRY(array_push(&bench->kept_edges, kept));
         }
     }
+    if (marks->contact_weights.count > 0) {
+        TRY(blend_weights(&origin->blends, marks->contact_weights.items, &cloth->contact_weights));
+    }
     return blend_pin_weights(&origin->blends, first_pin_weights(marks), &cloth->drive.pin_weights);
 }
 
@@ -229,12 +233,18 @@ static Status read_sewing(const Field *item, Sewing *sewing)
     return field_flag(&object, "force_split", &sewing->force_split);
 }
 
+static Status read_layer(const Field *item, Cloth *cloth)
+{
+    cloth->has_layer = field_has(item, "layer");
+    return cloth->has_layer ? field_integer(item, "layer", LAYER_RANGE, &cloth->layer) : STATUS_OK;
+}
+
 Status read_cloth(const SceneReader *reader, Field *item)
 {
-    TRY(field_object(item,
-                     NAMES("mesh", "pattern", "rest", "transform", "velocity", "material",
-                           "merge_distance", "pins", "sewing", "pressure", "remesh", "sequence",
-                           "animated", "pin_weights", "detail", "kept_edges", "wind")));
+    TRY(field_object(item, NAMES("mesh", "pattern", "rest", "transform", "velocity", "material",
+                                 "merge_distance", "pins", "sewing", "pressure", "remesh",
+                                 "sequence", "animated", "pin_weights", "detail", "kept_edges",
+                                 "wind", "preroll_poses", "contact_weights", "layer")));
     Scene *scene = reader->scene;
     TRY(array_push(&scene->model.cloths, (Cloth){0}));
     TRY(array_push(&scene->origins, (ClothOrigin){0}));
@@ -245,6 +255,7 @@ Status read_cloth(const SceneReader *reader, Field *item)
     TRY(read_material(item, &cloth->material));
     TRY(read_sewing(item, &cloth->sewing));
     TRY(field_number(item, "pressure", PRESSURE_RANGE, &cloth->pressure));
+    TRY(read_layer(item, cloth));
 
     Workbench bench = {0};
     Status status = make_reference(reader, item, &bench, origin, cloth);

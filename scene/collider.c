@@ -7,6 +7,12 @@ static const Range DIRECTION_RANGE = {-1e12, 1e12, NULL};
 
 static Status read_plane(const Field *item, const Placing *placing, Collider *collider)
 {
+    for (const char *const *key = NAMES("contact_weights", "preroll_poses"); *key; key++) {
+        Field field = field_member(item, *key);
+        if (field.value) {
+            return FIELD_FAIL(&field, "does not go with \"plane\", which has no vertices");
+        }
+    }
     (void)json_object_del(item->value, "animated"); /* false says no more than nothing does */
     Field plane = field_member(item, "plane");
     TRY(field_object(&plane, NAMES("point", "normal")));
@@ -35,13 +41,14 @@ static Status read_mesh(const SceneReader *reader, const Field *item, const Plac
     TRY(place_surface(item, placing, &collider->surface));
     TRY(advise_on_units(&collider->surface.positions, placing->scale.x, true, name.message,
                         &reader->scene->warnings));
+    TRY(array_copy(&collider->contact_weights, &input->marks.contact_weights));
     return read_object_channels(item, OWNER_COLLIDER, input, reader->scene);
 }
 
 Status read_collider(const SceneReader *reader, Field *item)
 {
     TRY(field_object(item, NAMES("mesh", "plane", "sequence", "transform", "keys", "pivot",
-                                 "friction", "animated")));
+                                 "friction", "animated", "preroll_poses", "contact_weights")));
     bool is_plane = field_has(item, "plane");
     int files = field_has(item, "mesh") + field_has(item, "sequence");
     if (is_plane + int_max(files, item_has_given_input(reader, item)) != 1) {

@@ -121,6 +121,12 @@ static const char *changed_part(const SceneInput *before, const SceneInput *now)
     if (!ARE_ALIKE(before->marks.kept_edges, now->marks.kept_edges)) {
         return "kept edges";
     }
+    if (!ARE_ALIKE(before->marks.contact_weights, now->marks.contact_weights)) {
+        return "contact weights";
+    }
+    if (!ARE_ALIKE(before->marks.lead_in, now->marks.lead_in)) {
+        return "poses in the preroll";
+    }
     if ((before->sequence.count == 0) != (now->sequence.count == 0) ||
         !START_ALIKE(before->sequence, now->sequence)) {
         return "frames in its sequence";

@@ -87,11 +87,10 @@ static bool same_ints(const IntArray *a, const IntArray *b)
            (a->count == 0 || memcmp(a->items, b->items, a->count * sizeof(int)) == 0);
 }
 
-static Status append_frame(const char *path, SceneInput *input, Error *error)
+static Status append_frame(const char *path, const ObjFile *first, Vec3Array *frames, Error *error)
 {
     ObjFile file = {0};
     TRY(obj_read(path, &file, error));
-    const ObjFile *first = &input->file;
     const Vec3Array *positions = &file.surface.positions;
     Status status = STATUS_OK;
     if (positions->count != first->surface.positions.count) {
@@ -102,7 +101,7 @@ static Status append_frame(const char *path, SceneInput *input, Error *error)
         status = FAIL(error, STATUS_BAD_INPUT,
                       "%s: has other faces than frame 0; a sequence keeps one topology", path);
     } else {
-        status = array_append(&input->sequence, positions->items, positions->count);
+        status = array_append(frames, positions->items, positions->count);
     }
     obj_file_free(&file);
     return status;
@@ -130,7 +129,7 @@ static Status read_sequence(const Field *field, int frames, SceneInput *input, P
     for (int frame = 1; frame < count; frame++) {
         Path later;
         TRY(find_frame(field, frame, &later));
-        TRY(append_frame(later.text, input, field->error));
+        TRY(append_frame(later.text, &input->file, &input->sequence, field->error));
     }
     return STATUS_OK;
 }
@@ -224,6 +223,35 @@ static Status accept_given(const Field *item, int frames, const SceneInput *give
     return STATUS_OK;
 }
 
+/* The first file's pose becomes the input, whose own then ends the lead-in. */
+static Status read_preroll_poses(const Field *item, SceneInput *input)
+{
+    Field list = field_member(item, "preroll_poses");
+    int count = 0;
+    TRY(field_list(&list, &count));
+    Vec3Array *poses = &input->marks.lead_in;
+    poses->count = count > 0 ? 0 : poses->count;
+    for (int index = 0; index < count; index++) {
+        Field field = field_item(&list, index);
+        if (!json_is_string(field.value)) {
+            return FIELD_FAIL(&field, "must be the name of an OBJ file");
+        }
+        Path path;
+        TRY(field_blame(&field, find_file(&field, json_string_value(field.value), &path)));
+        TRY(field_blame(&field, append_frame(path.text, &input->file, poses, item->error)));
+    }
+    (void)json_object_del(item->value, "preroll_poses");
+    if (count == 0) {
+        return STATUS_OK;
+    }
+    Vec3Array *positions = &input->file.surface.positions;
+    TRY(array_append(poses, positions->items, positions->count));
+    memcpy(positions->items, poses->items, positions->count * sizeof(Vec3));
+    poses->count -= positions->count;
+    memmove(poses->items, poses->items + positions->count, poses->count * sizeof(Vec3));
+    return polygons_triangulate(&input->file.polygons, &input->file.surface);
+}
+
 Status read_input(const SceneReader *reader, const Field *item, const SceneInput **input,
                   Error *name)
 {
@@ -248,5 +276,6 @@ Status read_input(const SceneReader *reader, const Field *item, const SceneInput
     (void)json_object_del(item->value, "pattern");
     (void)json_object_del(item->value, "sequence");
     *input = added;
+    TRY(read_preroll_poses(item, added));
     return read_marks(item, added);
 }

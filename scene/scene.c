@@ -57,6 +57,23 @@ static Status read_solver(const Field *root, double fps, SolverSettings *solver)
     return field_number(&object, "tolerance", (Range){1e-9, 100, " m/s"}, &solver->tolerance);
 }
 
+/* None is not written back where that is usual, so scenes from before the key keep their identity.
+ */
+static Status read_preroll(const Field *root, double usual, Model *model)
+{
+    double seconds = usual;
+    TRY(field_number(root, "preroll", (Range){0, 1e6, " s"}, &seconds));
+    if (seconds * model->fps > MAX_FRAMES) {
+        Field field = field_member(root, "preroll");
+        return FIELD_FAIL(&field, "at this fps is more than the limit of %d frames", MAX_FRAMES);
+    }
+    if (seconds == 0 && usual == 0) {
+        (void)json_object_del(root->value, "preroll");
+    }
+    model->preroll_frames = seconds > 0 ? int_max((int)lround(seconds * model->fps), 1) : 0;
+    return STATUS_OK;
+}
+
 static Status read_world(const Field *root, Scene *scene)
 {
     Model *model = &scene->model;
@@ -66,6 +83,7 @@ static Status read_world(const Field *root, Scene *scene)
     TRY(field_integer(root, "version", (Range){1, SCENE_VERSION, NULL}, &version));
     TRY(field_number(root, "fps", (Range){0.01, 1e6, NULL}, &model->fps));
     TRY(field_integer(root, "frames", (Range){0, MAX_FRAMES, NULL}, &scene->frames));
+    TRY(read_preroll(root, 0, model));
     TRY(read_world_channels(root, scene));
     TRY(field_number(root, "air_density", (Range){0, 1e5, " kg/m^3"}, &model->air_density));
     return read_solver(root, model->fps, &model->solver);
@@ -132,8 +150,8 @@ static Status build(const SceneSource *source, Scene *scene, Error *error)
     Field root = field_root(document, scene->settings, error);
     TRY(read_version(&root));
     (void)json_object_del(root.value, "$schema"); /* is for editors, and no part of the scene */
-    TRY(field_object(&root, NAMES("version", "fps", "frames", "gravity", "wind", "air_density",
-                                  "cloths", "solids", "colliders", "solver")));
+    TRY(field_object(&root, NAMES("version", "fps", "frames", "preroll", "gravity", "wind",
+                                  "air_density", "cloths", "solids", "colliders", "solver")));
     TRY(read_world(&root, scene));
     TRY(read_objects(&reader, &root));
     TRY(check_given_are_used(&reader, error));

@@ -15,7 +15,9 @@ static void input_free(SceneInput *input)
     array_free(&input->sequence);
     array_free(&input->marks.pin_weights);
     array_free(&input->marks.detail);
+    array_free(&input->marks.contact_weights);
     array_free(&input->marks.kept_edges);
+    array_free(&input->marks.lead_in);
     mended_free(&input->mending.mended);
 }
 
@@ -53,7 +55,7 @@ bool scene_input_is_empty(const SceneInput *input)
     return !(surface->positions.count || surface->threads.count || polygons->sizes.count ||
              polygons->corners.count || polygons->corner_uvs.count || polygons->uvs.count ||
              input->tetrahedra.count || marks->pin_weights.count || marks->detail.count ||
-             marks->kept_edges.count);
+             marks->contact_weights.count || marks->kept_edges.count || marks->lead_in.count);
 }
 
 static Status check_index(int index, int count, const char *user, int which, const char *kind,
@@ -168,6 +170,8 @@ Status input_marks_copy(InputMarks *copy, const InputMarks *marks)
 {
     TRY(array_copy(&copy->pin_weights, &marks->pin_weights));
     TRY(array_copy(&copy->detail, &marks->detail));
+    TRY(array_copy(&copy->contact_weights, &marks->contact_weights));
+    TRY(array_copy(&copy->lead_in, &marks->lead_in));
     return array_copy(&copy->kept_edges, &marks->kept_edges);
 }
 

@@ -12,9 +12,11 @@ enum {
 
 /* What a host or a scene says of an input's nodes and edges. Each may be empty. */
 typedef struct InputMarks {
-    DoubleArray pin_weights; /* by node, frame after frame from 0; the last frame's are held */
-    DoubleArray detail;      /* likewise */
+    DoubleArray pin_weights;     /* by node, frame after frame from 0; the last frame's are held */
+    DoubleArray detail;          /* likewise */
+    DoubleArray contact_weights; /* by node */
     SegmentArray kept_edges;
+    Vec3Array lead_in; /* by node, pose after pose: as a LeadIn's, but positions */
 } InputMarks;
 
 typedef struct InputTetrahedron {

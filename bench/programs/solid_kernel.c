@@ -39,7 +39,7 @@ static Status load(Bench *bench, const char *path)
         return FAIL(&bench->rig.error, STATUS_BAD_INPUT, "%s has no solid", path);
     }
     TRY(array_push(&bench->state.solids, (SolidState){0}));
-    TRY(solid_state_start(bench->state.solids.items, model->solids.items));
+    TRY(solid_state_start(bench->state.solids.items, model->solids.items, 0));
     TRY(pack(packed, model, &bench->state, 0));
     TRY(tetrahedra_link(packed, &bench->links));
     TRY(system_create(bench->rig.device, &bench->rig.system));

@@ -1,7 +1,7 @@
 #include "cloth/solid/packing.h"
 
 static Status pack_nodes(Packed *packed, const Solid *solid, const SolidState *state, int object,
-                         int first_node)
+                         int first_node, const LeadInFrame *frame)
 {
     for (int node = 0; node < state->positions.count; node++) {
         int number = first_node + node;
@@ -13,7 +13,7 @@ static Status pack_nodes(Packed *packed, const Solid *solid, const SolidState *s
         packed->node_objects.items[number] = object;
         int group = solid_pin_of(state, solid, node);
         int origin = state->origins.items[node];
-        PinTarget target = drive_target(&solid->drive, (int[3]){origin}, (double[3]){1},
+        PinTarget target = drive_target(&solid->drive, frame, (int[3]){origin}, (double[3]){1},
                                         state->mesh.positions.items[node]);
         TRY(packed_add_pin(packed, number, group == NO_PIN ? NULL : &solid->pins.items[group],
                            target));
@@ -46,10 +46,11 @@ Status solids_pack(Packed *packed, const Model *model, const State *state)
 {
     packed->tetrahedra.count = 0;
     int first_node = packed->first_solid_node;
+    LeadInFrame frame = lead_in_frame(model, packed->time);
     for (int index = 0; index < state->solids.count; index++) {
         const Solid *solid = &model->solids.items[index];
         const SolidState *own = &state->solids.items[index];
-        TRY(pack_nodes(packed, solid, own, model->cloths.count + index, first_node));
+        TRY(pack_nodes(packed, solid, own, model->cloths.count + index, first_node, &frame));
         TRY(pack_tetrahedra(packed, solid, own, first_node));
         first_node += own->positions.count;
     }

@@ -47,26 +47,26 @@ RestShape solid_first_shape(const SolidState *state, int tetrahedron)
     return rest_shape_of(corners);
 }
 
-static Status start_node(SolidState *state, const Solid *solid, int node)
+static Status start_node(SolidState *state, const Solid *solid, int node, double time)
 {
     int pin = solid->node_pins.items[node];
     Vec3 position = solid->mesh.positions.items[node];
     if (pin != NO_PIN) {
-        Pose pose = motion_pose(&solid->pins.items[pin].motion, 0);
+        Pose pose = motion_pose(&solid->pins.items[pin].motion, time);
         position = pose_apply(&pose, position);
     }
     for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
-        TRY(array_push(&state->velocities[kind], pin == NO_PIN ? solid->velocity : vec3(0, 0, 0)));
+        TRY(array_push(&state->velocities[kind], vec3(0, 0, 0)));
     }
     TRY(array_push(&state->origins, node));
     return array_push(&state->positions, position);
 }
 
-Status solid_state_start(SolidState *state, const Solid *solid)
+Status solid_state_start(SolidState *state, const Solid *solid, double time)
 {
     TRY(solid_mesh_copy(&state->mesh, &solid->mesh));
     for (int node = 0; node < solid->mesh.positions.count; node++) {
-        TRY(start_node(state, solid, node));
+        TRY(start_node(state, solid, node, time));
     }
     bool yields = solid->material.yield_strain > 0;
     for (int index = 0; yields && index < solid->mesh.tetrahedra.count; index++) {

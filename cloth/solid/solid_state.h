@@ -21,8 +21,8 @@ void solid_state_free(SolidState *state);
 /* Replaces what `copy` holds. */
 Status solid_state_copy(SolidState *copy, const SolidState *state);
 
-/* Fills an empty state with the solid as the scene starts it. */
-Status solid_state_start(SolidState *state, const Solid *solid);
+/* Fills an empty state with the solid at rest, and its pins where they are at `time`. */
+Status solid_state_start(SolidState *state, const Solid *solid, double time);
 
 /* Appends a node that is as `node` is, and in no tetrahedron yet. */
 Status solid_state_copy_node(SolidState *state, int node);

@@ -41,7 +41,7 @@ typedef struct Round {
     Tearing *tearing;
     const Cloth *cloth;
     Mesh *mesh;
-    double time;
+    double age; /* s since the simulation started */
     bool is_settled;
     bool tore;
 } Round;
@@ -142,7 +142,7 @@ static bool thread_fails(const Round *round, const Edge *thread, double weakness
 {
     const Mesh *mesh = round->mesh;
     const Cloth *cloth = round->cloth;
-    bool fails = round->time > cloth->sewing.time + SEWING_GRACE &&
+    bool fails = round->age > cloth->sewing.time + SEWING_GRACE &&
                  vec3_distance(mesh_position_of(mesh, thread->verts[0]),
                                mesh_position_of(mesh, thread->verts[1])) > LONGEST_THREAD;
     for (int end = 0; end < 2; end++) {
@@ -175,7 +175,7 @@ static Status survey(Round *round, bool *is_due)
     const Cloth *cloth = round->cloth;
     *is_due = false;
     if (cloth->material.tear_strain == 0 ||
-        (cloth_is_garment(cloth) && round->time < cloth->sewing.time)) {
+        (cloth_is_garment(cloth) && round->age < cloth->sewing.time)) {
         return STATUS_OK;
     }
     bool may_start = false;
@@ -283,7 +283,7 @@ Status tearing_advance(Tearing *tearing, State *state, bool is_settled, TearResu
         Round round = {tearing,
                        &tearing->model->cloths.items[cloth],
                        &state->meshes.items[cloth],
-                       state_time(state, tearing->model->fps),
+                       model_age(tearing->model, state_time(state, tearing->model->fps)),
                        is_settled,
                        false};
         bool is_due = false;

@@ -150,6 +150,7 @@ static Status build_lone_cloth(const SceneInput *given, const Field *arguments, 
     Error *error = arguments->error;
     SceneInput borrowed = *given;
     borrowed.marks.pin_weights.count = 0;
+    borrowed.marks.lead_in.count = 0;
     borrowed.sequence.count = 0;
     (void)snprintf(borrowed.object, sizeof borrowed.object, "cloths.0");
     SceneSource source = {.given = {&borrowed, 1, 1}};

@@ -46,6 +46,20 @@ typedef struct Driven {
     const Vec3Array *positions; /* likewise, of what is simulated */
 } Driven;
 
+static Driven driven_of(Scene *scene, const Channel *channel)
+{
+    if (channel->owner == OWNER_SOLID) {
+        Solid *solid = &scene->model.solids.items[channel->index];
+        const SolidOrigin *origin = &scene->solid_origins.items[channel->index];
+        return (Driven){&solid->drive, &origin->blends, &origin->placed.positions,
+                        &solid->mesh.positions};
+    }
+    Cloth *cloth = &scene->model.cloths.items[channel->index];
+    const ClothOrigin *origin = &scene->origins.items[channel->index];
+    return (Driven){&cloth->drive, &origin->blends, &origin->placed,
+                    &reference_surface(cloth->reference)->positions};
+}
+
 static Status cue_drive(Driven driven, const Span *span)
 {
     Drive *drive = driven.drive;
@@ -66,27 +80,20 @@ static Status cue_drive(Driven driven, const Span *span)
 }
 
 /* The detail's channel comes after the pins', which ask for some too. */
-static Status cue_cloth(Cloth *cloth, const ClothOrigin *origin, const Span *span)
+static Status cue_cloth(Scene *scene, const Span *span)
 {
+    int index = span->channel->index;
+    Cloth *cloth = &scene->model.cloths.items[index];
     switch (span->channel->kind) {
     case CHANNEL_WIND:
         cloth->wind = vector_of(span->end);
         return STATUS_OK;
     case CHANNEL_DETAIL:
-        TRY(blend_weights(&origin->blends, span->end, &cloth->detail));
+        TRY(blend_weights(&scene->origins.items[index].blends, span->end, &cloth->detail));
         return cloth_add_pin_detail(cloth);
     default:
-        return cue_drive((Driven){&cloth->drive, &origin->blends, &origin->placed,
-                                  &reference_surface(cloth->reference)->positions},
-                         span);
+        return cue_drive(driven_of(scene, span->channel), span);
     }
-}
-
-static Status cue_solid(Solid *solid, const SolidOrigin *origin, const Span *span)
-{
-    return cue_drive(
-        (Driven){&solid->drive, &origin->blends, &origin->placed.positions, &solid->mesh.positions},
-        span);
 }
 
 static Status cue_channel(Scene *scene, const Span *span)
@@ -95,9 +102,9 @@ static Status cue_channel(Scene *scene, const Span *span)
     int index = span->channel->index;
     switch (span->channel->owner) {
     case OWNER_CLOTH:
-        return cue_cloth(&model->cloths.items[index], &scene->origins.items[index], span);
+        return cue_cloth(scene, span);
     case OWNER_SOLID:
-        return cue_solid(&model->solids.items[index], &scene->solid_origins.items[index], span);
+        return cue_drive(driven_of(scene, span->channel), span);
     case OWNER_COLLIDER:
         return move_collider(&model->colliders.items[index], span, &scene->collider_changes);
     default:
@@ -121,4 +128,38 @@ Status scene_cue_frame(Scene *scene, int frame, const Cue *before, const Cue *no
         TRY(cue_channel(scene, &span));
     }
     return STATUS_OK;
+}
+
+static Status lead_collider(Collider *collider, const Channel *channel, const Vec3Array *poses)
+{
+    const Vec3Array *rest = &collider->surface.positions;
+    LeadIn *lead_in = &collider->lead_in;
+    TRY(array_resize(&lead_in->shifts, poses->count));
+    lead_in->poses = poses->count / rest->count;
+    for (int at = 0; at < poses->count; at++) {
+        lead_in->shifts.items[at] = vec3_sub(place_point(&channel->placing, poses->items[at]),
+                                             rest->items[at % rest->count]);
+    }
+    return STATUS_OK;
+}
+
+static Status lead_drive(Driven driven, const Channel *channel, const Vec3Array *poses)
+{
+    LeadIn *lead_in = &driven.drive->lead_in;
+    int count = driven.blends->count;
+    lead_in->poses = poses->count / driven.inputs->count;
+    TRY(array_resize_zeroed(&lead_in->shifts, (int64_t)lead_in->poses * count));
+    for (size_t pose = 0; pose < (size_t)lead_in->poses; pose++) {
+        const double *values = (const void *)&poses->items[pose * driven.inputs->count];
+        blend_shifts(driven.blends, driven.inputs, &channel->placing, values,
+                     &lead_in->shifts.items[pose * count]);
+    }
+    return STATUS_OK;
+}
+
+Status scene_set_lead_in(Scene *scene, const Channel *channel, const Vec3Array *poses)
+{
+    return channel->owner == OWNER_COLLIDER
+               ? lead_collider(&scene->model.colliders.items[channel->index], channel, poses)
+               : lead_drive(driven_of(scene, channel), channel, poses);
 }

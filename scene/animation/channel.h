@@ -28,7 +28,7 @@ typedef struct Channel {
     ChannelKind kind;
     int width;          /* numbers in one frame's value */
     DoubleArray frames; /* value after value from frame 0; the last is held; empty for none */
-    int first_change;   /* of positions: the first of those frames that is not as frame 0 */
+    int first_change;   /* of positions: the first of those frames that is not as the input */
     bool is_closed;     /* to hosts */
     Placing placing;    /* of positions */
 } Channel;

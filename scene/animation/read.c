@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "scene/animation/apply.h"
+
 static const Range INDEX_RANGE = {INT_MIN, INT_MAX, NULL};
 
 /* A list of `width` numbers, or a list of such lists with one for each frame. */
@@ -106,12 +108,35 @@ static Status read_kept_edges(const Field *item, int nodes, SegmentArray *edges)
     return STATUS_OK;
 }
 
+static Status read_contact_weights(const Field *item, int nodes, DoubleArray *weights)
+{
+    Field field = field_member(item, "contact_weights");
+    if (field.value) {
+        TRY(array_resize(weights, nodes));
+        TRY(field_as_numbers(&field, (Range){0, 1, NULL}, nodes, weights->items));
+    }
+    if (weights->count > 0 && weights->count != nodes) {
+        return FIELD_FAIL(&field, "has %d numbers, but the mesh has %d nodes", weights->count,
+                          nodes);
+    }
+    for (int node = 0; node < weights->count; node++) {
+        if (!(weights->items[node] >= 0 && weights->items[node] <= 1)) {
+            return FIELD_FAIL(&field, "must be from 0 to 1, but node %d has %g", node,
+                              weights->items[node]);
+        }
+    }
+    (void)json_object_del(item->value, "contact_weights");
+    return STATUS_OK;
+}
+
 Status read_marks(const Field *item, SceneInput *input)
 {
     InputMarks *marks = &input->marks;
     TRY(read_weights(item, CHANNEL_PIN_WEIGHTS, input, &marks->pin_weights));
     TRY(read_weights(item, CHANNEL_DETAIL, input, &marks->detail));
-    return read_kept_edges(item, input->file.surface.positions.count, &marks->kept_edges);
+    int nodes = input->file.surface.positions.count;
+    TRY(read_contact_weights(item, nodes, &marks->contact_weights));
+    return read_kept_edges(item, nodes, &marks->kept_edges);
 }
 
 /* It is written back only when true, so scenes from before the key keep their identity. */
@@ -124,30 +149,65 @@ static Status read_animated(const Field *item, bool *is_animated)
     return STATUS_OK;
 }
 
+static Status add_lead_in(const Field *item, const Channel *channel, const SceneInput *input,
+                          Scene *scene)
+{
+    const Vec3Array *poses = &input->marks.lead_in;
+    int nodes = input->file.surface.positions.count;
+    if (scene->model.preroll_frames == 0) {
+        return FIELD_FAIL(item, "has poses for a preroll, but the scene has none; set \"preroll\"");
+    }
+    if (poses->count % nodes != 0) {
+        return FIELD_FAIL(item,
+                          "has %d preroll positions, which are not whole poses of its %d nodes",
+                          poses->count, nodes);
+    }
+    for (int first = 0; first < poses->count; first += nodes) {
+        if (channel_check(channel, (const void *)&poses->items[first], channel->width,
+                          item->error) != STATUS_OK) {
+            error_prefix(item->error, "pose %d of the preroll: ", first / nodes);
+            return STATUS_BAD_INPUT;
+        }
+    }
+    const Vec3 *last = &poses->items[poses->count - nodes];
+    for (int node = 0; input->sequence.count > 0 && node < nodes; node++) {
+        if (vec3_distance(last[node], input->sequence.items[node]) > 0) {
+            return FIELD_FAIL(item, "its last pose of the preroll is not frame 0 of its sequence");
+        }
+    }
+    return scene_set_lead_in(scene, channel, poses);
+}
+
 static Status add_position_channel(const Field *item, Channel channel, const SceneInput *input,
                                    Scene *scene)
 {
     bool is_animated = false;
     TRY(read_animated(item, &is_animated));
     bool has_sequence = input->sequence.count > 0;
-    if (!is_animated && !has_sequence) {
+    bool has_lead_in = input->marks.lead_in.count > 0;
+    if (!is_animated && !has_sequence && !has_lead_in) {
         return STATUS_OK;
     }
     channel.kind = CHANNEL_POSITIONS;
     channel.is_closed = !is_animated;
     channel.width = 3 * input->file.surface.positions.count;
     TRY(read_placing(item, &channel.placing));
-    const Vec3Array *points = has_sequence ? &input->sequence : &input->file.surface.positions;
-    const double *numbers = (const void *)points->items;
+    Vec3Array points = has_sequence ? input->sequence : input->file.surface.positions;
+    if (has_lead_in) {
+        TRY(add_lead_in(item, &channel, input, scene));
+        const Vec3Array *poses = &input->marks.lead_in;
+        points.items = has_sequence ? points.items : &poses->items[poses->count - points.count];
+    }
+    const double *numbers = (const void *)points.items;
     channel.first_change = INT_MAX;
-    for (int frame = points->count / (channel.width / 3) - 1; frame >= 0; frame--) {
+    for (int frame = points.count / (channel.width / 3) - 1; frame >= 0; frame--) {
         const double *value = numbers + (size_t)frame * (size_t)channel.width;
         TRY(channel_check(&channel, value, channel.width, item->error));
-        if (memcmp(value, numbers, channel.width * sizeof *value) != 0) {
+        if (has_lead_in || memcmp(value, numbers, channel.width * sizeof *value) != 0) {
             channel.first_change = frame;
         }
     }
-    return add_channel(scene, channel, numbers, 3LL * points->count);
+    return add_channel(scene, channel, numbers, 3LL * points.count);
 }
 
 Status read_object_channels(const Field *item, ChannelOwner owner, const SceneInput *input,
@@ -160,9 +220,12 @@ Status read_object_channels(const Field *item, ChannelOwner owner, const SceneIn
     if (owner != OWNER_CLOTH && (marks->detail.count > 0 || marks->kept_edges.count > 0)) {
         return FIELD_FAIL(item, "is never remeshed, so it takes no detail or kept edges");
     }
+    if (owner == OWNER_SOLID && marks->contact_weights.count > 0) {
+        return FIELD_FAIL(item, "is a solid, which takes no contact weights");
+    }
     if (owner == OWNER_COLLIDER) {
         return marks->pin_weights.count > 0
-                   ? FIELD_FAIL(item, "is a collider, which takes no weights")
+                   ? FIELD_FAIL(item, "is a collider, which takes no weights for pins")
                    : STATUS_OK;
     }
     channel.width = input->file.surface.positions.count;

@@ -6,7 +6,7 @@
 /* `gravity` and `wind`, whose defaults are in the model. */
 Status read_world_channels(const Field *root, Scene *scene);
 
-/* Moves `pin_weights`, `detail` and `kept_edges` from the item's settings into its input, where
+/* Moves the weights and `kept_edges` from the item's settings into its input, where
  * they replace any that were given as arrays; then checks them all. */
 Status read_marks(const Field *item, SceneInput *input);
 
@@ -16,6 +16,7 @@ static inline const double *first_pin_weights(const InputMarks *marks)
     return marks->pin_weights.count > 0 ? marks->pin_weights.items : NULL;
 }
 
-/* Reads `animated`, and a cloth's `wind`. Adds the channels of an item that has this input. */
+/* Reads `animated`, and a cloth's `wind`. Adds the channels of an item that has this input, and
+ * gives its object in the model the input's lead-in. */
 Status read_object_channels(const Field *item, ChannelOwner owner, const SceneInput *input,
                             Scene *scene);

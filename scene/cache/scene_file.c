@@ -28,6 +28,9 @@ static Status put_input(ArchiveWriter *writer, const SceneInput *input)
     TRY(archive_put_array(writer, group, "pin_weights", COLUMN_DOUBLES, &marks->pin_weights));
     TRY(archive_put_array(writer, group, "detail", COLUMN_DOUBLES, &marks->detail));
     TRY(archive_put_array(writer, group, "kept_edges", COLUMN_INTS, &marks->kept_edges));
+    TRY(archive_put_array(writer, group, "contact_weights", COLUMN_DOUBLES,
+                          &marks->contact_weights));
+    TRY(archive_put_array(writer, group, "preroll_positions", COLUMN_DOUBLES, &marks->lead_in));
     return archive_put_array(writer, group, "uvs", COLUMN_DOUBLES, &polygons->uvs);
 }
 
@@ -48,6 +51,9 @@ static Status get_input(Archive *archive, SceneInput *input)
     TRY(archive_get_array(archive, group, "pin_weights", COLUMN_DOUBLES, &marks->pin_weights));
     TRY(archive_get_array(archive, group, "detail", COLUMN_DOUBLES, &marks->detail));
     TRY(archive_get_array(archive, group, "kept_edges", COLUMN_INTS, &marks->kept_edges));
+    TRY(archive_get_array(archive, group, "contact_weights", COLUMN_DOUBLES,
+                          &marks->contact_weights));
+    TRY(archive_get_array(archive, group, "preroll_positions", COLUMN_DOUBLES, &marks->lead_in));
     return archive_get_array(archive, group, "sequence", COLUMN_DOUBLES, &input->sequence);
 }
 

@@ -16,7 +16,7 @@ void probe_open(Probe *probe, const char *device)
     }
     if (rig->model.solids.count > 0) {
         assert_ok(array_push(&rig->state.solids, (SolidState){0}));
-        assert_ok(solid_state_start(rig->state.solids.items, rig->model.solids.items));
+        assert_ok(solid_state_start(rig->state.solids.items, rig->model.solids.items, 0));
     }
     assert_ok(pack(&probe->packed, &rig->model, &rig->state, 0));
     probe->nodes = probe->packed.positions.count;

@@ -45,6 +45,8 @@ TEST(bad_arrays_are_refused_at_the_start)
         {CLOTH, PLEAT_POSITIONS, {0}, 0, "uses node 0, but the mesh has 0"},
         {COLLIDER, PLEAT_POSITIONS, {INFINITY}, 3, "position 0 is not finite"},
         {COLLIDER, PLEAT_PIN_WEIGHTS, {0}, NODES, "takes no weights"},
+        {COLLIDER, PLEAT_CONTACT_WEIGHTS, {0}, 2, "colliders.0.contact_weights: has 2 numbers"},
+        {CLOTH, PLEAT_CONTACT_WEIGHTS, {0, NAN}, NODES, "from 0 to 1, but node 1 has"},
         {"cloths.1", PLEAT_PIN_WEIGHTS, {0}, NODES, "is not in the scene"},
     };
     Sheet sheet = sheet_make(2);
