@@ -20,6 +20,8 @@ enum {
     /* Of one mesh that is read: triangles; and positions, UVs and threads, each. */
     INPUT_FACE_LIMIT = 10000000,
     INPUT_ITEM_LIMIT = 3 * INPUT_FACE_LIMIT,
+    /* That are read from a glTF file's accessors, counted again for each use. */
+    GLTF_NUMBER_LIMIT = 200000000,
     PANEL_LIMIT = 10000, /* of a pattern */
     /* Of a remeshed mesh: about 6 GB, and far more than can be simulated. */
     FACE_LIMIT = 20000000,

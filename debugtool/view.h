@@ -7,7 +7,7 @@
 #include "base/path.h"
 
 typedef struct ViewJob {
-    const char *input; /* an OBJ file, a run's directory, a snapshot or a folder of them */
+    const char *input; /* a mesh file, a run's directory, a snapshot or a folder of them */
     const char *output;
     /* Steps are left out to stay under this. The first and the last never are. */
     int64_t byte_limit;

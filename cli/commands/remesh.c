@@ -59,7 +59,7 @@ static Exit run(const Call *call)
 }
 
 static const Option OPTIONS[] = {
-    {NULL, "IN", "input", OPTION_TEXT, "an OBJ mesh or a sewing pattern", true},
+    {NULL, "IN", "input", OPTION_TEXT, "an OBJ or glTF mesh, or a sewing pattern", true},
     {"-o", "OUT", "output", OPTION_TEXT, "the OBJ file to write", true},
     {"--edge", "L[,LV]", "edge", OPTION_NUMBERS, "leave no edge longer; two are along u and v",
      false},

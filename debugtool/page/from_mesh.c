@@ -1,9 +1,9 @@
-/* A page of an OBJ file as it is: not mended, so that its faults show and its indices hold. What
+/* A page of a mesh file as it is: not mended, so that its faults show and its indices hold. What
  * mending would do is told in warnings. */
 #include <stdio.h>
 
 #include "debugtool/page/inputs.h"
-#include "mesh/io/pattern.h"
+#include "mesh/io/mesh_file.h"
 #include "mesh/mend.h"
 #include "scene/cache/layout.h"
 
@@ -36,7 +36,7 @@ static Status add_file(MeshWork *work)
     Filling *filling = work->filling;
     const char *path = filling->job->input;
     const Surface *surface = &work->file.surface;
-    TRY(pattern_or_obj_read(path, &work->file, filling->error));
+    TRY(mesh_file_read(path, &work->file, filling->error));
     if (surface->positions.count == 0) {
         return FAIL(filling->error, STATUS_BAD_INPUT, "%s: has no vertices to show", path);
     }

@@ -199,9 +199,3 @@ Status pattern_read(const char *path, ObjFile *file, Error *error)
     array_free(&text);
     return status;
 }
-
-Status pattern_or_obj_read(const char *path, ObjFile *file, Error *error)
-{
-    return path_has_extension(path, ".json") ? pattern_read(path, file, error)
-                                             : obj_read(path, file, error);
-}

@@ -8,6 +8,3 @@
  * "name:line: place: cause". pattern_parse takes text as text_decode leaves it. */
 Status pattern_read(const char *path, ObjFile *file, Error *error);
 Status pattern_parse(const char *text, const char *name, ObjFile *file, Error *error);
-
-/* A pattern if the path ends in .json, else an OBJ file. */
-Status pattern_or_obj_read(const char *path, ObjFile *file, Error *error);

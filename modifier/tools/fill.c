@@ -1,9 +1,9 @@
-/* Fills an OBJ file's surface with tetrahedra, into a Gmsh file. */
+/* Fills a mesh file's surface with tetrahedra, into a Gmsh file. */
 #include "mesh/solid/fill.h"
 
 #include "base/file.h"
 #include "mesh/io/gmsh.h"
-#include "mesh/io/pattern.h"
+#include "mesh/io/mesh_file.h"
 #include "modifier/tools/solid_info.h"
 #include "scene/reader.h"
 
@@ -20,7 +20,7 @@ static Status fill_file(ToolCall *call, ObjFile *file, SolidMesh *mesh)
     TRY(tool_check_format(input, call->error));
     TRY(tool_check_extension(output, "Gmsh", call->error));
     TRY(file_check_writable(output, call->error));
-    TRY(pattern_or_obj_read(input, file, call->error));
+    TRY(mesh_file_read(input, file, call->error));
     TRY(surface_fill(&file->surface, edge, input, host_cancel(call->host), mesh, call->warnings,
                      call->error));
     TRY(describe_solid(call->result, mesh));

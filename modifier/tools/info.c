@@ -2,8 +2,9 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "mesh/advice.h"
+#include "mesh/io/gltf.h"
 #include "mesh/io/gmsh.h"
-#include "mesh/io/pattern.h"
+#include "mesh/io/mesh_file.h"
 #include "mesh/mend.h"
 #include "modifier/tools/solid_info.h"
 #include "scene/cache.h"
@@ -50,10 +51,8 @@ static json_t *problems_json(const SurfaceProblems *problems)
                      problems->useless_threads);
 }
 
-static Status describe_mesh(ToolCall *call, const char *path, ObjFile *file)
+static Status describe_mesh(ToolCall *call, const char *path, const ObjFile *file)
 {
-    TRY(tool_check_format(path, call->error));
-    TRY(pattern_or_obj_read(path, file, call->error));
     Counts counts = {0};
     add_counts(&counts, &file->surface);
     if (counts.nodes == 0) {
@@ -73,6 +72,21 @@ static Status describe_mesh(ToolCall *call, const char *path, ObjFile *file)
     TRY(json_put(call->result, "polygons", json_integer(file->polygons.sizes.count)));
     TRY(json_put(call->result, "uvs", json_integer(file->polygons.uvs.count)));
     return json_put(call->result, "problems", problems_json(&problems));
+}
+
+static Status describe_mesh_file(ToolCall *call, const char *path, ObjFile *file)
+{
+    TRY(tool_check_format(path, call->error));
+    TRY(mesh_file_read(path, file, call->error));
+    return describe_mesh(call, path, file);
+}
+
+static Status describe_gltf_file(ToolCall *call, const char *path, GltfFile *file)
+{
+    TRY(gltf_read(path, NULL, file, call->error));
+    TRY(describe_mesh(call, path, &file->mesh));
+    TRY(json_put(call->result, "vertices", json_integer(file->position_of.count)));
+    return json_put(call->result, "animations", json_incref(file->animations));
 }
 
 typedef struct CacheWork {
@@ -170,8 +184,14 @@ Status tool_info(ToolCall *call)
     if (gmsh_is_path(path)) {
         return describe_gmsh_file(call, path);
     }
+    if (gltf_is_path(path)) {
+        GltfFile gltf = {0};
+        Status status = describe_gltf_file(call, path, &gltf);
+        gltf_file_free(&gltf);
+        return status;
+    }
     ObjFile file = {0};
-    Status status = describe_mesh(call, path, &file);
+    Status status = describe_mesh_file(call, path, &file);
     obj_file_free(&file);
     return status;
 }

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/folder.h"
-#include "mesh/io/pattern.h"
+#include "mesh/io/mesh_file.h"
 #include "mesh/mend.h"
 #include "modifier/recording.h"
 #include "modifier/tools/operations.h"
@@ -124,7 +124,7 @@ static Status remesh_file(RemeshWork *work)
     TRY(tool_path(call, "output", &output));
     TRY(tool_check_format(input, call->error));
     TRY(tool_check_extension(output, "OBJ", call->error));
-    TRY(pattern_or_obj_read(input, &work->input, call->error));
+    TRY(mesh_file_read(input, &work->input, call->error));
     TRY(read_and_mend(&call->arguments, &work->input.surface, input, &work->mended,
                       call->warnings));
     Status status =
