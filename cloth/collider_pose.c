@@ -1,8 +1,13 @@
 #include "cloth/collider_pose.h"
 
+#include <string.h>
+
 enum {
     PLANE_POINTS = 3
 };
+
+/* m: as far out as a scene may put anything. A clip is not posed in advance to check that. */
+static const double REACH = 1e6;
 
 static void place_plane(const Collider *plane, Vec3 points[PLANE_POINTS])
 {
@@ -37,26 +42,43 @@ static void place_lead_in(const Model *model, const Collider *collider, double t
     }
 }
 
+static void place_character(const Model *model, const Collider *collider, double time, Vec3 *points)
+{
+    character_pose(&collider->character, &collider->poser, &collider->character_placing,
+                   larger(time, 0), lead_in_share(model, time), points);
+    Vec3 most = {REACH, REACH, REACH};
+    for (int point = 0; point < collider->surface.positions.count; point++) {
+        points[point] = vec3_max(vec3_min(points[point], most), vec3_scale(most, -1));
+    }
+}
+
 int collider_point_count(const Collider *collider)
 {
     return collider->kind == COLLIDER_PLANE ? PLANE_POINTS : collider->surface.positions.count;
 }
 
-void collider_pose(const Model *model, const Collider *collider, double time, Vec3 *points)
+void collider_shape(const Model *model, const Collider *collider, double time, Vec3 *points)
 {
-    const Vec3 *unposed = points;
+    const Vec3Array *rest = &collider->surface.positions;
     if (collider->kind == COLLIDER_PLANE) {
         place_plane(collider, points);
+    } else if (!character_is_empty(&collider->character)) {
+        place_character(model, collider, time, points);
     } else if (collider->sequence.count > 0 && time > 0) {
         place_sequence(collider, time * model->fps, points);
     } else if (collider->lead_in.poses > 0) {
         place_lead_in(model, collider, time, points);
     } else {
-        unposed = collider->surface.positions.items;
+        memcpy(points, rest->items, rest->count * sizeof *points);
     }
+}
+
+void collider_pose(const Model *model, const Collider *collider, double time, Vec3 *points)
+{
+    collider_shape(model, collider, time, points);
     Pose pose = motion_pose(&collider->motion, time);
     int count = collider_point_count(collider);
     for (int point = 0; point < count; point++) {
-        points[point] = pose_apply(&pose, unposed[point]);
+        points[point] = pose_apply(&pose, points[point]);
     }
 }

@@ -37,6 +37,8 @@ static void collider_free(Collider *collider)
     surface_free(&collider->surface);
     array_free(&collider->sequence);
     array_free(&collider->lead_in.shifts);
+    character_free(&collider->character);
+    poser_free(&collider->poser);
     array_free(&collider->contact_weights);
     array_free(&collider->motion.keys);
 }

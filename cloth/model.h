@@ -4,6 +4,7 @@
 
 #include "cloth/drive.h"
 #include "cloth/motion.h"
+#include "mesh/character/skinning.h"
 #include "mesh/panel_names.h"
 #include "mesh/solid/solid_mesh.h"
 #include "remesh/remesh.h"
@@ -104,6 +105,10 @@ typedef struct Collider {
     Vec3Array sequence;
     int first_frame;
     LeadIn lead_in;
+    /* Of a mesh that has an animation, whose surface is then its rest pose. Else empty. */
+    Character character;
+    Affine character_placing;
+    Poser poser;
     Motion motion;
     double friction;
     DoubleArray contact_weights; /* by position; may be empty */
@@ -113,6 +118,7 @@ typedef struct Collider {
 static inline bool collider_moves(const Collider *collider)
 {
     return collider->motion.keys.count > 1 || collider->lead_in.poses > 0 ||
+           collider->character.tracks.count > 0 ||
            collider->sequence.count > collider->surface.positions.count;
 }
 

@@ -44,6 +44,7 @@ Status input_set_doubles(SceneInputArray *inputs, const char *object, PleatDoubl
     case PLEAT_POSITIONS:
         TRY(REPLACE(object, &input->file.surface.positions, values, count, error));
         input->sequence.count = 0;
+        character_free(&input->character);
         return STATUS_OK;
     case PLEAT_UVS:
         return REPLACE(object, &input->file.polygons.uvs, values, count, error);

@@ -7,7 +7,8 @@ static const Range DIRECTION_RANGE = {-1e12, 1e12, NULL};
 
 static Status read_plane(const Field *item, const Placing *placing, Collider *collider)
 {
-    for (const char *const *key = NAMES("contact_weights", "preroll_poses"); *key; key++) {
+    for (const char *const *key = NAMES("contact_weights", "preroll_poses", "animation"); *key;
+         key++) {
         Field field = field_member(item, *key);
         if (field.value) {
             return FIELD_FAIL(&field, "does not go with \"plane\", which has no vertices");
@@ -30,6 +31,25 @@ static Status read_plane(const Field *item, const Placing *placing, Collider *co
     return STATUS_OK;
 }
 
+static Status add_character(const Field *item, const SceneInput *input, const Placing *placing,
+                            Collider *collider)
+{
+    Field animation = field_member(item, "animation");
+    if (animation.value) { /* a glTF file would have taken it */
+        return FIELD_FAIL(&animation, "needs a \"mesh\" that is a .glb or .gltf file");
+    }
+    if (character_is_empty(&input->character)) {
+        return STATUS_OK;
+    }
+    if (json_is_true(field_member(item, "animated").value) || input->marks.lead_in.count > 0) {
+        return FIELD_FAIL(item, "has an \"animation\", which gives all of its poses; leave out "
+                                "\"animated\" and \"preroll_poses\"");
+    }
+    collider->character_placing = placing_affine(placing);
+    TRY(character_copy(&collider->character, &input->character));
+    return poser_prepare(&collider->poser, &collider->character);
+}
+
 static Status read_mesh(const SceneReader *reader, const Field *item, const Placing *placing,
                         Collider *collider)
 {
@@ -42,13 +62,15 @@ static Status read_mesh(const SceneReader *reader, const Field *item, const Plac
     TRY(advise_on_units(&collider->surface.positions, placing->scale.x, true, name.message,
                         &reader->scene->warnings));
     TRY(array_copy(&collider->contact_weights, &input->marks.contact_weights));
+    TRY(add_character(item, input, placing, collider));
     return read_object_channels(item, OWNER_COLLIDER, input, reader->scene);
 }
 
 Status read_collider(const SceneReader *reader, Field *item)
 {
-    TRY(field_object(item, NAMES("mesh", "plane", "sequence", "transform", "keys", "pivot",
-                                 "friction", "animated", "preroll_poses", "contact_weights")));
+    TRY(field_object(item,
+                     NAMES("mesh", "plane", "sequence", "transform", "keys", "pivot", "friction",
+                           "animation", "animated", "preroll_poses", "contact_weights")));
     bool is_plane = field_has(item, "plane");
     int files = field_has(item, "mesh") + field_has(item, "sequence");
     if (is_plane + int_max(files, item_has_given_input(reader, item)) != 1) {

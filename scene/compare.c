@@ -127,6 +127,9 @@ static const char *changed_part(const SceneInput *before, const SceneInput *now)
     if (!ARE_ALIKE(before->marks.lead_in, now->marks.lead_in)) {
         return "poses in the preroll";
     }
+    if (character_checksum(&before->character) != character_checksum(&now->character)) {
+        return "joints, skin weights, morph targets or animation";
+    }
     if ((before->sequence.count == 0) != (now->sequence.count == 0) ||
         !START_ALIKE(before->sequence, now->sequence)) {
         return "frames in its sequence";

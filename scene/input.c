@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "mesh/io/gltf.h"
 #include "mesh/io/gmsh.h"
 #include "mesh/io/pattern.h"
 #include "scene/animation/read.h"
@@ -160,14 +161,11 @@ static bool is_solid(const Field *item)
     return strcmp(item->parent->key, "solids") == 0;
 }
 
-static Status read_mesh_file(const Field *item, const char *path, SceneInput *input)
+static Status read_tetrahedra(const Field *item, const char *path, SceneInput *input)
 {
-    if (!gmsh_is_path(path)) {
-        return obj_read(path, &input->file, item->error);
-    }
     if (!is_solid(item)) {
         return FAIL(item->error, STATUS_BAD_INPUT,
-                    "must be an OBJ file; tetrahedra go in the scene's \"solids\"");
+                    "must be an OBJ or glTF file; tetrahedra go in the scene's \"solids\"");
     }
     SolidMesh mesh = {0};
     TRY(gmsh_read(path, &mesh, item->error));
@@ -179,6 +177,16 @@ static Status read_mesh_file(const Field *item, const char *path, SceneInput *in
     }
     array_free(&mesh.tetrahedra);
     return status;
+}
+
+static Status read_mesh_file(const Field *item, const Field *field, const char *path,
+                             SceneInput *input)
+{
+    if (gltf_is_path(path)) {
+        return read_gltf_input(item, path, input);
+    }
+    return field_blame(field, gmsh_is_path(path) ? read_tetrahedra(item, path, input)
+                                                 : obj_read(path, &input->file, item->error));
 }
 
 static Status read_files(const Field *item, int frames, SceneInput *input, Error *name)
@@ -194,8 +202,8 @@ static Status read_files(const Field *item, int frames, SceneInput *input, Error
     TRY(field_require(item, field.key));
     TRY(field_text(item, field.key, &text));
     if (!is_sequence && !is_pattern && path_has_extension(text, ".json")) {
-        return FIELD_FAIL(&field,
-                          "must be an OBJ file; a sewing pattern goes in a cloth's \"pattern\"");
+        return FIELD_FAIL(
+            &field, "must be an OBJ or glTF file; a sewing pattern goes in a cloth's \"pattern\"");
     }
     Path path;
     if (is_sequence) {
@@ -203,7 +211,7 @@ static Status read_files(const Field *item, int frames, SceneInput *input, Error
     } else {
         TRY(field_blame(&field, find_file(&field, text, &path)));
         TRY(is_pattern ? read_pattern(item, &field, path.text, &input->file)
-                       : field_blame(&field, read_mesh_file(item, path.text, input)));
+                       : read_mesh_file(item, &field, path.text, input));
     }
     error_write(name, "%s", path.text);
     return STATUS_OK;

@@ -64,6 +64,13 @@ Vec3 place_normal(const Placing *placing, Vec3 normal)
     return vec3_unit(mat3_apply(placing->pose.turn, scaled));
 }
 
+Affine placing_affine(const Placing *placing)
+{
+    Vec3 scale = placing->scale;
+    Affine scaling = {.linear = {{{scale.x, 0, 0}, {0, scale.y, 0}, {0, 0, scale.z}}}};
+    return affine_compose(&(Affine){placing->pose.turn, placing->pose.shift}, &scaling);
+}
+
 bool placing_mirrors(const Placing *placing)
 {
     return placing->scale.x * placing->scale.y * placing->scale.z < 0;

@@ -35,6 +35,9 @@ bool item_has_given_input(const SceneReader *reader, const Field *item);
 Status read_input(const SceneReader *reader, const Field *item, const SceneInput **input,
                   Error *name);
 
+/* Fills an empty input from the item's `mesh`, which is at `path`, and takes its `animation`. */
+Status read_gltf_input(const Field *item, const char *path, SceneInput *input);
+
 Status read_material(const Field *cloth, Material *material);
 /* Each preset's name, with all of its values as a scene has them. NULL if memory runs out. */
 json_t *material_presets_json(void);

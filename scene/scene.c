@@ -8,6 +8,8 @@ enum {
     DEFAULT_FRAMES = 48
 };
 
+/* s: for sewing, settling and the blend into a character's first pose. */
+static const double CHARACTER_PREROLL = 2;
 static const Model DEFAULT_WORLD = {.fps = 24, .gravity = {0, 0, -9.81}, .air_density = 1.2};
 
 void scene_free(Scene *scene)
@@ -57,8 +59,8 @@ static Status read_solver(const Field *root, double fps, SolverSettings *solver)
     return field_number(&object, "tolerance", (Range){1e-9, 100, " m/s"}, &solver->tolerance);
 }
 
-/* None is not written back where that is usual, so scenes from before the key keep their identity.
- */
+/* None is not written back, so scenes from before the key keep their identity. Stored settings name
+ * no animation, so that none is their default. */
 static Status read_preroll(const Field *root, double usual, Model *model)
 {
     double seconds = usual;
@@ -67,11 +69,23 @@ static Status read_preroll(const Field *root, double usual, Model *model)
         Field field = field_member(root, "preroll");
         return FIELD_FAIL(&field, "at this fps is more than the limit of %d frames", MAX_FRAMES);
     }
-    if (seconds == 0 && usual == 0) {
+    if (seconds == 0) {
         (void)json_object_del(root->value, "preroll");
     }
     model->preroll_frames = seconds > 0 ? int_max((int)lround(seconds * model->fps), 1) : 0;
     return STATUS_OK;
+}
+
+static double usual_preroll(const Field *root)
+{
+    Field colliders = field_member(root, "colliders");
+    for (int index = 0; index < (int)json_array_size(colliders.value); index++) {
+        Field collider = field_item(&colliders, index);
+        if (field_has(&collider, "animation")) {
+            return CHARACTER_PREROLL;
+        }
+    }
+    return 0;
 }
 
 static Status read_world(const Field *root, Scene *scene)
@@ -83,7 +97,7 @@ static Status read_world(const Field *root, Scene *scene)
     TRY(field_integer(root, "version", (Range){1, SCENE_VERSION, NULL}, &version));
     TRY(field_number(root, "fps", (Range){0.01, 1e6, NULL}, &model->fps));
     TRY(field_integer(root, "frames", (Range){0, MAX_FRAMES, NULL}, &scene->frames));
-    TRY(read_preroll(root, 0, model));
+    TRY(read_preroll(root, usual_preroll(root), model));
     TRY(read_world_channels(root, scene));
     TRY(field_number(root, "air_density", (Range){0, 1e5, " kg/m^3"}, &model->air_density));
     return read_solver(root, model->fps, &model->solver);

@@ -13,6 +13,7 @@ static void input_free(SceneInput *input)
     array_free(&input->tetrahedra);
     solid_mesh_free(&input->filled.mesh);
     array_free(&input->sequence);
+    character_free(&input->character);
     array_free(&input->marks.pin_weights);
     array_free(&input->marks.detail);
     array_free(&input->marks.contact_weights);
@@ -119,6 +120,11 @@ static Status check_input(const SceneInput *input, Error *error)
     if (input->sequence.count % int_max(nodes, 1) != 0) {
         return FAIL(error, STATUS_BAD_INPUT, "its sequence is not of whole frames");
     }
+    const Character *character = &input->character;
+    if (!character_is_empty(character) &&
+        (character->bind_positions.count != nodes || !character_is_valid(character))) {
+        return FAIL(error, STATUS_BAD_INPUT, "its skeleton, skin and clip do not fit together");
+    }
     for (int uv = 0; uv < polygons->uvs.count; uv++) {
         if (!isfinite(polygons->uvs.items[uv].x) || !isfinite(polygons->uvs.items[uv].y)) {
             return FAIL(error, STATUS_BAD_INPUT, "UV %d is not finite", uv);
@@ -159,6 +165,7 @@ Status scene_input_accept(SceneInput *input, const SceneInput *given, Error *err
     TRY(array_copy(&polygons->uvs, &given->file.polygons.uvs));
     TRY(array_copy(&input->tetrahedra, &given->tetrahedra));
     TRY(array_copy(&input->sequence, &given->sequence));
+    TRY(character_copy(&input->character, &given->character));
     TRY(array_copy(&input->file.panels, &given->file.panels));
     TRY(fill_if_empty(&polygons->sizes, polygons->corners.count / 3, 3));
     TRY(fill_if_empty(&polygons->corner_uvs, polygons->corners.count, NO_UV));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json/document.h"
+#include "mesh/character/character.h"
 #include "mesh/io/obj.h"
 #include "mesh/solid/solid_mesh.h"
 #include "scene/mending.h"
@@ -35,8 +36,9 @@ typedef struct SceneInput {
     ObjFile file;
     /* Of a solid that has them, over the file's positions; unchecked. */
     ARRAY(InputTetrahedron) tetrahedra;
-    Filled filled;      /* of a solid that was read from a run */
-    Vec3Array sequence; /* a deforming mesh's positions, frame after frame from 0; else empty */
+    Filled filled;       /* of a solid that was read from a run */
+    Vec3Array sequence;  /* a deforming mesh's positions, frame after frame from 0; else empty */
+    Character character; /* of a collider that has an animation; `file` is its rest pose */
     InputMarks marks;
     Mending mending; /* of one that was read from a run */
 } SceneInput;

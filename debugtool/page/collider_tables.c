@@ -1,5 +1,6 @@
 /* A collider as tables, which debugtool/viewer/colliders.js reads. Its pose is kept apart from its
  * points, so that only one that deforms costs anything after the first step. */
+#include "cloth/collider_pose.h"
 #include "debugtool/page/page.h"
 
 /* m: far under a cloth's gap from a collider. */
@@ -25,20 +26,19 @@ static Status put_plane(Tables *tables, int object, const Collider *plane)
     return STATUS_OK;
 }
 
-static Status put_shell(Tables *tables, int object, const Collider *shell, int frame,
-                        Table **points)
+static Status put_shell(Tables *tables, int object, const Model *model, const Collider *shell,
+                        int frame, Table **points)
 {
     const Surface *surface = &shell->surface;
     int count = surface->positions.count;
-    const Vec3 *positions = surface->positions.items;
-    if (shell->sequence.count > 0) {
-        positions = shell->sequence.items +
-                    count * int_min(frame - shell->first_frame, shell->sequence.count / count - 1);
-    }
     TRY(tables_open(tables, (TableShape){object, "points", 3, POINT_UNIT}, count, points));
+    Vec3Array positions = {0};
+    TRY(array_resize(&positions, count));
+    collider_shape(model, shell, frame / model->fps, positions.items);
     for (int i = 0; i < count; i++) {
-        table_set_point(*points, i, positions[i]);
+        table_set_point(*points, i, positions.items[i]);
     }
+    array_free(&positions);
     Table *triangles = NULL;
     TRY(tables_open(tables, (TableShape){object, "triangles", 3, 1}, surface->faces.count,
                     &triangles));
@@ -65,7 +65,7 @@ Status page_put_collider(Page *page, int object, const Model *model, int collide
         return put_plane(&page->tables, object, shape);
     }
     Table *points = NULL;
-    TRY(put_shell(&page->tables, object, shape, state->frame, &points));
+    TRY(put_shell(&page->tables, object, model, shape, state->frame, &points));
     for (int i = 0; i < state->held_points.count; i++) {
         const HeldPoint *held = &state->held_points.items[i];
         if (held->collider == collider && held->point >= 0 && held->point < points->rows) {

@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "base/text.h"
+#include "scene/cache/character_file.h"
 #include "scene/cache/mending_file.h"
 #include "scene/cache/solid_file.h"
 
@@ -31,6 +32,7 @@ static Status put_input(ArchiveWriter *writer, const SceneInput *input)
     TRY(archive_put_array(writer, group, "contact_weights", COLUMN_DOUBLES,
                           &marks->contact_weights));
     TRY(archive_put_array(writer, group, "preroll_positions", COLUMN_DOUBLES, &marks->lead_in));
+    TRY(character_put(writer, group, &input->character));
     return archive_put_array(writer, group, "uvs", COLUMN_DOUBLES, &polygons->uvs);
 }
 
@@ -54,6 +56,7 @@ static Status get_input(Archive *archive, SceneInput *input)
     TRY(archive_get_array(archive, group, "contact_weights", COLUMN_DOUBLES,
                           &marks->contact_weights));
     TRY(archive_get_array(archive, group, "preroll_positions", COLUMN_DOUBLES, &marks->lead_in));
+    TRY(character_get(archive, group, &input->character));
     return archive_get_array(archive, group, "sequence", COLUMN_DOUBLES, &input->sequence);
 }
 

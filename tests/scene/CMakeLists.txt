@@ -1,1 +1,1 @@
-pleat_tests(pleat_scene)
+pleat_tests(pleat_scene test_mesh_helpers)
