@@ -73,6 +73,7 @@ class StoredFile(BlenderTest):
                          "tear_strain": 0.7}, "edge": 0.1})
         self.assertEqual(objects["Denim"].pleat.cloth.fabric, "denim")
         self.assertEqual((scene.pleat.start_frame, scene.pleat.device), (5, "cpu"))
+        self.assertEqual(scene.pleat.preroll_mode, "off")
         self.assert_close(points_at(objects["Cloth"], 5)[:, 2], 0)
         heights = points_at(objects["Cloth"], 8)[:, 2]
         self.assertTrue(heights.min() < -0.02 and heights.max() >= 0)

@@ -6,8 +6,8 @@ from unittest.mock import Mock, patch
 
 import bpy
 
-from tests.blender.harness import (BlenderTest, bake, curtain, grid, module, play, points,
-                                   points_at, session)
+from tests.blender.harness import (BlenderTest, activate, bake, ball, collide, curtain, grid,
+                                   module, play, points, points_at, session)
 
 
 def stand_in(registered: type) -> Any:
@@ -99,6 +99,13 @@ class Panels(BlenderTest):
                 if each.is_runtime and not each.is_hidden} - {"name", "edits"})
             buttons |= layout.buttons.keys()
         self.assertEqual(buttons, {f"pleat.{name}" for name in dir(bpy.ops.pleat)})
+
+    def test_a_collider_has_a_panel_once_there_is_cloth(self) -> None:
+        sphere = collide(ball(location=(0, 0, -1)))
+        self.assertEqual(draw_all().settings, set())
+        curtain()
+        activate(sphere)
+        self.assertEqual(draw_all().settings, {"contact_group", "invert_contact_group"})
 
     def test_the_state_of_the_cache_is_shown(self) -> None:
         sheet = curtain()

@@ -60,20 +60,30 @@ class _Track:
 
     def __init__(self, path: str, start: Moment, folder: Path) -> None:
         self.path = path
-        self.arrays = start.items[path].arrays()
+        item = start.items[path]
+        self.arrays = item.arrays()
+        self.first = item.changing_arrays().get(Doubles.POSITIONS, self.arrays[Doubles.POSITIONS])
         self.folder = folder
         self.stem = path.replace("s.", "_")
         self.written = 0
         self.has_moved = False
         self.values: dict[str, _Series] = defaultdict(_Series)
+        self.poses = [self._write_file(f"pose_{index:02d}", pose)
+                      for index, pose in enumerate(item.lead_in if item.is_led else ())]
+
+    def _write_file(self, ending: str, positions: Array) -> str:
+        """Gives its name as the scene has it."""
+        name = f"{self.stem}_{ending}.obj"
+        with (self.folder / name).open("w") as file:
+            file.writelines(_obj_lines(self.arrays, positions))
+        return f"{self.folder.name}/{name}"
 
     def _write(self, frame: int, positions: Array) -> None:
-        with (self.folder / f"{self.stem}_{frame:04d}.obj").open("w") as file:
-            file.writelines(_obj_lines(self.arrays, positions))
+        self._write_file(f"{frame:04d}", positions)
         self.written = frame + 1
 
     def add(self, frame: int, moment: Moment) -> None:
-        item, first = moment.items[self.path], self.arrays[Doubles.POSITIONS]
+        item, first = moment.items[self.path], self.first
         positions = item.changing_arrays().get(Doubles.POSITIONS, first)
         self.has_moved |= not np.array_equal(positions, first)
         if self.has_moved or frame == 0:
@@ -90,6 +100,10 @@ class _Track:
         keys: Json = {key: series.once_or_each() for key, series in self.values.items()}
         if Ints.KEPT_EDGES in self.arrays:
             keys["kept_edges"] = self.arrays[Ints.KEPT_EDGES].tolist()
+        if Doubles.CONTACT_WEIGHTS in self.arrays:
+            keys["contact_weights"] = self.arrays[Doubles.CONTACT_WEIGHTS].tolist()
+        if self.poses:
+            keys["preroll_poses"] = self.poses
         if self.has_moved:
             folder = self.folder.name.replace("%", "%%")
             return {"sequence": f"{folder}/{self.stem}_%04d.obj", **keys}

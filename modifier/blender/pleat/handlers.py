@@ -155,6 +155,9 @@ def on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
 
 
 def _start_again(session: Session, scene: Scene, depsgraph: Depsgraph) -> None:
+    # A preroll takes too long to follow every edit.
+    if moment.preroll_seconds(scene):
+        return
     if bpy.app.background or not session.simulation.journal.rows:
         session.play(scene, depsgraph.view_layer, True, math.inf)
     else:

@@ -1,14 +1,14 @@
 """Reads the meshes that go in, and keeps each until Blender says that it has changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
-from bpy.types import Depsgraph, Mesh, Object
+from bpy.types import Depsgraph, Mesh, Modifier, Object
 
 from . import versions
-from .layers import read_array, read_layers
+from .layers import Layer, read_array, read_groups, read_layers
 from .library import Array
 from .stack import Entry, entries
 from .surface import Shape, Surface, Topology
@@ -24,6 +24,7 @@ class _Kept:
     shape: Shape
     has_moved: bool = False
     is_edited: bool = False
+    group: str = ""  # the one that was read of a collider
 
 
 def is_readable(owner: Object, depsgraph: Depsgraph) -> bool:
@@ -61,12 +62,25 @@ def _read_positions(mesh: Mesh) -> Array:
     return read_array(*versions.position_data(mesh), np.float32, 3)
 
 
-def _read_surface(mesh: Mesh, groups: list[str] | None, before: Surface | None) -> Surface:
-    """Without `groups` it reads no layers. `before` serves again if its topology is the same."""
+def read_positions_now(owner: Object, entry: Entry | None, depsgraph: Depsgraph) -> Array:
+    """Of the mesh above an entry, or else as it is seen. Nothing is kept."""
+    if entry is None:
+        depsgraph.update()
+        return _read_positions(owner.evaluated_get(depsgraph).data)
+    with _mesh_above(entry, depsgraph) as mesh:
+        return _read_positions(mesh)
+
+
+def _is_painted(modifiers: Iterable[Modifier]) -> bool:
+    return any(each.type in PAINTING_MODIFIERS for each in modifiers)
+
+
+def _read_surface(mesh: Mesh, layers: Iterator[Layer], before: Surface | None) -> Surface:
+    """`before` serves again if its topology is the same, and then no layer is read."""
     topology = Topology.read(mesh)
     if before and before.topology.digest == topology.digest:
         return before
-    return Surface(topology, [] if groups is None else list(read_layers(mesh, groups)))
+    return Surface(topology, list(layers))
 
 
 class Inputs:
@@ -103,23 +117,29 @@ class Inputs:
         kept = slots.get(entry.serial)
         if kept and not kept.has_moved:
             return kept.shape
-        is_painted = any(each.type in PAINTING_MODIFIERS for each in owner.modifiers[:entry.index])
+        is_painted = _is_painted(owner.modifiers[:entry.index])
         before = kept.shape.surface if kept and not (kept.is_edited or is_painted) else None
         with _mesh_above(entry, depsgraph) as mesh:
-            surface = _read_surface(mesh, owner.vertex_groups.keys(), before)
+            surface = _read_surface(mesh, read_layers(mesh, owner.vertex_groups.keys()), before)
             slots[entry.serial] = _Kept(Shape(surface, _read_positions(mesh)))
         return slots[entry.serial].shape
 
     def collider(self, owner: Object, depsgraph: Depsgraph) -> Shape:
-        """The mesh as it is seen, after all of its modifiers."""
+        """The mesh as it is seen, after all of its modifiers. Its one layer is for contact."""
         slots = self._kept.setdefault(owner.as_pointer(), {})
-        kept = slots.get(None)
+        kept, group = slots.get(None), owner.pleat.collider.contact_group
+        if kept and (kept.is_edited or kept.group != group):
+            kept = None
         # Blender reports a change at every frame for the Collision modifier alone.
         can_move = len(owner.modifiers) > 1 or _deforms_without_modifiers(owner)
-        if not kept or kept.is_edited or (kept.has_moved and can_move):
+        if not kept or (kept.has_moved and can_move):
             if entries([owner]):
                 depsgraph.update()
             mesh = owner.evaluated_get(depsgraph).data
-            surface = _read_surface(mesh, None, kept.shape.surface if kept else None)
-            kept = slots[None] = _Kept(Shape(surface, _read_positions(mesh)))
+            names = owner.vertex_groups.keys() if group else []
+            layers = (each for each in read_groups(mesh, names) if each.name == group)
+            is_painted = group and _is_painted(owner.modifiers)
+            surface = _read_surface(mesh, layers,
+                                    kept.shape.surface if kept and not is_painted else None)
+            kept = slots[None] = _Kept(Shape(surface, _read_positions(mesh)), group=group)
         return kept.shape

@@ -28,7 +28,7 @@ def _influences(owner: Object) -> Iterator[Object | None]:
         yield from (getattr(part, name) for name in _pointer_names(part.bl_rna.identifier))
 
 
-def _with_influences(objects: Iterable[Object]) -> set[Object]:
+def with_influences(objects: Iterable[Object]) -> set[Object]:
     found = set(objects)
     waiting = list(found)
     while waiting:
@@ -72,7 +72,7 @@ class Keyframes:
 
     def digest(self, scene: ID, objects: Iterable[Object]) -> str:
         holders = [scene]
-        for owner in _with_influences(objects):
+        for owner in with_influences(objects):
             holders += [owner, owner.data, getattr(owner.data, "shape_keys", None)]
         return digest(sorted(self._of_action(each) for holder in holders
                              for each in _actions(holder)))

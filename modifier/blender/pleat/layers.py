@@ -55,13 +55,13 @@ def _flagged(mesh: Mesh, domain: str) -> Any:
     return mesh.edges if domain == "EDGE" else mesh.polygons
 
 
-def _read_groups(mesh: Mesh, names: list[str]) -> Iterator[Layer]:
+def read_groups(mesh: Mesh, names: list[str]) -> Iterator[Layer]:
     weights = np.zeros((len(names), len(mesh.vertices), 1), np.float32)
     for index, vertex in enumerate(mesh.vertices if names else ()):
         for member in vertex.groups:
             if member.group < len(names):
                 weights[member.group, index] = member.weight
-    return (Layer(name, "GROUP", "POINT", row) for name, row in zip(names, weights))
+    yield from (Layer(name, "GROUP", "POINT", row) for name, row in zip(names, weights))
 
 
 def read_layers(mesh: Mesh, group_names: list[str]) -> Iterator[Layer]:
@@ -78,7 +78,7 @@ def read_layers(mesh: Mesh, group_names: list[str]) -> Iterator[Layer]:
     for name in versions.EDGE_NUMBERS:
         if (values := read_array(mesh.edges, name, np.float32)).any():
             yield Layer(name, "FLAG", "EDGE", values)
-    yield from _read_groups(mesh, group_names)
+    yield from read_groups(mesh, group_names)
 
 
 def _write_group(group: Any, weights: Array) -> None:

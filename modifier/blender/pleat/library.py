@@ -24,6 +24,8 @@ class Doubles(Enum):
     DETAIL_WEIGHTS = 5
     INPUT_POSITIONS = 6
     INPUT_VELOCITIES = 7
+    CONTACT_WEIGHTS = 8
+    PREROLL_POSITIONS = 9
 
 
 class Ints(Enum):

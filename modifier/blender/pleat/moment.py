@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
@@ -13,10 +14,13 @@ from .inputs import Inputs, is_readable
 from .keyframes import Keyframes
 from .library import Array, Arrays, Doubles, Ints, Json, PleatError
 from .notices import Notice
+from .rigs import rigs_of
 from .stack import Entry
 from .surface import Shape
 
 LISTS = {"cloth": "cloths", "soft_body": "solids"}
+# Painting seldom reaches 1 exactly.
+FULL_WEIGHT = 0.999
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +36,9 @@ class Item:
     weights: Arrays = field(default_factory=dict)
     has_threads: bool = False
     wind: list[float] | None = None
+    contact_weights: Array | None = None  # only the start's count
+    # At the start of a preroll: its rest pose in the world, then the poses on the way to this one.
+    lead_in: list[Array] = field(default_factory=list)
 
     @cached_property
     def positions(self) -> Array:
@@ -39,16 +46,26 @@ class Item:
 
     @cached_property
     def digest(self) -> str:
-        return digest(self.shape.digest, self.placement, self.wind, *self.weights.values())
+        contact = () if self.contact_weights is None else (self.contact_weights,)
+        return digest(self.shape.digest, self.placement, self.wind, *self.weights.values(),
+                      *contact)
+
+    @property
+    def is_led(self) -> bool:
+        """After the start, only pins follow a body's input."""
+        return self.serial is None or Doubles.PIN_WEIGHTS in self.weights
 
     def changing_arrays(self) -> Arrays:
-        """After the start, only pins follow a body's input."""
-        is_led = self.serial is None or Doubles.PIN_WEIGHTS in self.weights
-        return {Doubles.POSITIONS: self.positions, **self.weights} if is_led else self.weights
+        return {Doubles.POSITIONS: self.positions, **self.weights} if self.is_led else self.weights
 
     def arrays(self) -> Arrays:
         surface = self.shape.surface
-        arrays: Arrays = {**surface.arrays, Doubles.POSITIONS: self.positions, **self.weights}
+        rest, *later = *self.lead_in, self.positions
+        arrays: Arrays = {**surface.arrays, Doubles.POSITIONS: rest, **self.weights}
+        if later and self.is_led:
+            arrays[Doubles.PREROLL_POSITIONS] = np.array(later)
+        if self.contact_weights is not None:
+            arrays[Doubles.CONTACT_WEIGHTS] = self.contact_weights
         if self.kind != "cloths":
             arrays.pop(Ints.KEPT_EDGES, None)
         if self.has_threads:
@@ -66,6 +83,7 @@ class Item:
 @dataclass(frozen=True, eq=False)
 class Moment:
     fps: float
+    preroll: float  # in seconds
     gravity: list[float]
     items: dict[str, Item]  # by the library's path, such as "cloths.0"
     keyframes: str
@@ -88,7 +106,9 @@ class Moment:
         """A digest of what is the same at every frame."""
         items = [(each.serial, each.keys, each.has_threads, [array.name for array in each.weights])
                  for each in self.items.values()]
-        return digest(self.fps, self.keyframes, self.vertex_counts, items)
+        # Bakes from before the preroll keep their digests.
+        preroll = (self.preroll,) if self.preroll else ()
+        return digest(self.fps, self.keyframes, self.vertex_counts, items, *preroll)
 
     @cached_property
     def digest(self) -> str:
@@ -106,6 +126,8 @@ class Moment:
     def scene_keys(self) -> Json:
         """The scene that starts at this moment, but for its meshes."""
         scene: Json = {"version": 1, "fps": self.fps, "gravity": self.gravity}
+        if self.preroll:
+            scene["preroll"] = self.preroll
         for item in self.items.values():
             keys = item.keys | ({} if item.wind is None else {"wind": item.wind})
             if item.serial is not None:
@@ -129,15 +151,34 @@ def colliders(scene: Scene) -> list[Object]:
             and owner.type == "MESH" and owner.collision.use and not _simulating_entry(owner)]
 
 
+def preroll_seconds(scene: Scene) -> float:
+    mode = scene.pleat.preroll_mode
+    is_on = mode == "on" or (mode == "auto" and any(map(rigs_of, colliders(scene))))
+    return world.tidy(scene.pleat.preroll_time) if is_on else 0
+
+
+def _read_group(settings: Any, setting: str, shape: Shape, notices: list[Notice]) -> Array | None:
+    name = getattr(settings, setting, "")
+    if (values := shape.surface.weights(name)) is not None:
+        return np.array(values.clip(0, 1))
+    if name:
+        notices.append(Notice(f'"{settings.id_data.name}" has no vertex group "{name}"'))
+    return None
+
+
+def _contact_weights(settings: Any, shape: Shape, notices: list[Notice]) -> Array | None:
+    weights = _read_group(settings, "contact_group", shape, notices)
+    if weights is None or not settings.invert_contact_group:
+        return weights
+    return np.array(weights < FULL_WEIGHT, np.float32)
+
+
 def group_weights(entry: Entry, shape: Shape, notices: list[Notice]) -> Arrays:
     weights: Arrays = {}
     for array, setting in ((Doubles.PIN_WEIGHTS, "pin_group"),
                            (Doubles.DETAIL_WEIGHTS, "detail_group")):
-        name = getattr(entry.settings, setting, "")
-        if (values := shape.surface.weights(name)) is not None:
-            weights[array] = values.clip(0, 1)
-        elif name:
-            notices.append(Notice(f'"{entry.owner.name}" has no vertex group "{name}"'))
+        if (values := _read_group(entry.settings, setting, shape, notices)) is not None:
+            weights[array] = values
     return weights
 
 
@@ -171,7 +212,8 @@ class _Reader:
             keys = translate.cloth(entry.settings, unit, np.linalg.det(placement[:, :3]) < 0)
             has_threads, wind = entry.settings.use_sewing, self.wind_on(shape, placement)
         self.add(Item(LISTS[entry.kind], entry.owner.name, entry.serial, keys, shape, placement,
-                      weights, has_threads, wind))
+                      weights, has_threads, wind,
+                      _contact_weights(entry.settings, shape, self.notices)))
 
     def wind_on(self, shape: Shape, placement: Array) -> list[float]:
         if not self.winds or not len(shape.positions):
@@ -182,8 +224,9 @@ class _Reader:
     def add_collider(self, owner: Object) -> None:
         shape = self.inputs.collider(owner, self.depsgraph)
         if len(shape.surface.topology.sizes):
+            weights = _contact_weights(owner.pleat.collider, shape, self.notices)
             self.add(Item("colliders", owner.name, None, translate.collider(owner), shape,
-                          world.placement(owner, self.depsgraph)))
+                          world.placement(owner, self.depsgraph), contact_weights=weights))
 
 
 def read_moment(depsgraph: Depsgraph, inputs: Inputs, keyframes: Keyframes) -> Moment:
@@ -196,5 +239,5 @@ def read_moment(depsgraph: Depsgraph, inputs: Inputs, keyframes: Keyframes) -> M
     for owner in obstacles:
         reader.add_collider(owner)
     moved = [*(entry.owner for entry in entries), *obstacles, *reader.winds]
-    return Moment(world.frames_per_second(scene), world.gravity(scene), reader.items,
-                  keyframes.digest(scene, moved), reader.notices)
+    return Moment(world.frames_per_second(scene), preroll_seconds(scene), world.gravity(scene),
+                  reader.items, keyframes.digest(scene, moved), reader.notices)

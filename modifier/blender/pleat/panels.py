@@ -6,7 +6,7 @@ from typing import Any
 
 from bpy.types import Context, Menu, Panel, UILayout
 
-from . import sessions, stack, world
+from . import moment, sessions, stack, world
 from .notices import Notice
 from .session import Session
 from .settings import BY_SIZE, OPERATIONS
@@ -48,7 +48,11 @@ def _draw_notices(layout: UILayout, context: Context, notices: Iterable[Notice])
 
 def _draw_settings(layout: UILayout, settings: Any, *names: str) -> None:
     for name in names:
-        if name.endswith("_group"):
+        if name == "contact_group":
+            row = layout.row(align=True)
+            row.prop_search(settings, name, settings.id_data, "vertex_groups")
+            row.prop(settings, "invert_contact_group", text="", icon="ARROW_LEFTRIGHT")
+        elif name.endswith("_group"):
             layout.prop_search(settings, name, settings.id_data, "vertex_groups")
         else:
             described = settings.bl_rna.properties[name]
@@ -76,12 +80,15 @@ def _describe_cache(session: Session | None, start: int) -> tuple[str, str]:
     return (f"Baked {frames}", "LOCKED") if is_baked else (f"Cached {frames}", "DISK_DRIVE")
 
 
-class _EntryPanel:
+class _ModifierTab:
     bl_space_type = "PROPERTIES"
     bl_region_type = "WINDOW"
     bl_context = "modifier"
 
     layout: UILayout
+
+
+class _EntryPanel(_ModifierTab):
     kinds: tuple[str, ...]
     names: tuple[str, ...] = ()  # of the settings that it shows
     switch = ""  # the setting in its header
@@ -123,7 +130,8 @@ class _ScenePanel(_EntryPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_entry(self, context: Context, entry: Entry) -> None:
-        _draw_settings(self.layout, context.scene.pleat, "start_frame", "device", "cache_folder")
+        _draw_settings(self.layout, context.scene.pleat, "start_frame", "preroll_mode",
+                       "preroll_time", "device", "cache_folder")
         self.layout.operator("pleat.export_scene", icon="EXPORT")
 
 
@@ -167,6 +175,12 @@ class PLEAT_PT_cloth_fabric(_InCloth, _EntryPanel, Panel):
         custom.enabled = entry.settings.fabric == "custom"
         _draw_settings(custom, entry.settings, "density", "stretch", "shear", "bend", "poisson",
                        "damping")
+
+
+class PLEAT_PT_cloth_contact(_InCloth, _EntryPanel, Panel):
+    bl_label = "Contact"
+    bl_options = {"DEFAULT_CLOSED"}
+    names = ("layer", "contact_group")
 
 
 class PLEAT_PT_cloth_sewing(_InCloth, _EntryPanel, Panel):
@@ -234,7 +248,21 @@ class PLEAT_PT_remesh_debug(_EntryPanel, Panel):
         row.operator("pleat.open_viewer")
 
 
+class PLEAT_PT_collider(_ModifierTab, Panel):
+    bl_label = "Pleat Collider"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return context.object in moment.colliders(context.scene) and stack.is_in_use()
+
+    def draw(self, context: Context) -> None:
+        self.layout.use_property_split = True
+        self.layout.use_property_decorate = False
+        _draw_settings(self.layout, context.object.pleat.collider, "contact_group")
+
+
 CLASSES = (PLEAT_MT_add, PLEAT_PT_cloth, PLEAT_PT_cloth_remeshing, PLEAT_PT_cloth_fabric,
-           PLEAT_PT_cloth_sewing, PLEAT_PT_cloth_tearing, PLEAT_PT_cloth_scene, PLEAT_PT_soft_body,
-           PLEAT_PT_soft_body_material, PLEAT_PT_soft_body_tearing, PLEAT_PT_soft_body_scene,
-           PLEAT_PT_remesh, PLEAT_PT_remesh_debug)
+           PLEAT_PT_cloth_contact, PLEAT_PT_cloth_sewing, PLEAT_PT_cloth_tearing,
+           PLEAT_PT_cloth_scene, PLEAT_PT_soft_body, PLEAT_PT_soft_body_material,
+           PLEAT_PT_soft_body_tearing, PLEAT_PT_soft_body_scene, PLEAT_PT_remesh,
+           PLEAT_PT_remesh_debug, PLEAT_PT_collider)

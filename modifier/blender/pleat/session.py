@@ -131,7 +131,7 @@ class Session:
         simulation = self.simulation
         if self.is_stale or not simulation.journal.rows:
             self.is_stale = False
-            simulation.restart(visit.moment(0), **_run_options(scene))
+            simulation.restart(visit.start(), **_run_options(scene))
         if simulation.last_frame < index:
             simulation.resume(**_run_options(scene))
         while simulation.last_frame < index:

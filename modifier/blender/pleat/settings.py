@@ -37,6 +37,11 @@ DEVICES = [
     ("cpu", "CPU", "The processor", 1),
     ("opencl", "OpenCL", "The first OpenCL device", 2),
 ]
+PREROLL_MODES = [
+    ("off", "Off", "Start with everything as it is at the start frame", 0),
+    ("auto", "Automatic", "On if a collider follows an armature", 1),
+    ("on", "On", "Sew and settle in the armatures' rest pose, then blend into the start frame", 2),
+]
 BY_SIZE = "; 0 suits the object's size"
 
 
@@ -89,7 +94,14 @@ class Simulated:
                             "Show the result on the input's own mesh", False)
 
 
-class ClothSettings(Remeshing, Simulated, PropertyGroup):
+class Colliding:
+    contact_group: _setting(StringProperty, "Contact Group", "A vertex group: faces with a vertex "
+                            "of weight 0 collide with nothing", "")
+    invert_contact_group: _setting(BoolProperty, "Invert", "Leave out faces with a vertex of "
+                                   "weight 1 instead", False)
+
+
+class ClothSettings(Remeshing, Simulated, Colliding, PropertyGroup):
     fabric: _setting(EnumProperty, "Fabric", "", "cotton", items=FABRICS, update=_fabric_changed)
     density: _setting(FloatProperty, "Density", "In kg/m²", 0.187, min=1e-4, max=1e4, precision=3)
     stretch: _setting(FloatVectorProperty, "Stretch", "Stiffness along U and V of the first UV "
@@ -111,6 +123,8 @@ class ClothSettings(Remeshing, Simulated, PropertyGroup):
     use_weld: _setting(BoolProperty, "Weld", "A closed seam becomes one edge", True)
     pressure: _setting(FloatProperty, "Pressure", "Along the normals, in pascals", 0, min=-1e6,
                        max=1e6, step=100)
+    layer: _setting(IntProperty, "Layer", "Of two cloths that have one, the higher goes outside; 0 "
+                    "is none", 0, min=0, max=1000)
 
 
 class SoftBodySettings(Simulated, PropertyGroup):
@@ -127,6 +141,10 @@ class SoftBodySettings(Simulated, PropertyGroup):
                           min=1e-3, max=100, soft_max=2, precision=3)
 
 
+class ColliderSettings(Colliding, PropertyGroup):
+    pass
+
+
 class EdgeEdit(PropertyGroup):
     operation: EnumProperty(items=OPERATIONS)
     vertices: IntVectorProperty(size=2)
@@ -141,11 +159,16 @@ class ObjectSettings(PropertyGroup):
     cloth: PointerProperty(type=ClothSettings)
     soft_body: PointerProperty(type=SoftBodySettings)
     remesh: PointerProperty(type=RemeshSettings)
+    collider: PointerProperty(type=ColliderSettings)
     is_proxy: BoolProperty(options={"HIDDEN"})
 
 
 class SceneSettings(PropertyGroup):
     start_frame: _setting(IntProperty, "Start Frame", "Where the simulation starts", 1)
+    # A file from before this setting has none, so the first modifier is what makes it automatic.
+    preroll_mode: _setting(EnumProperty, "Preroll", "", "off", items=PREROLL_MODES)
+    preroll_time: _setting(FloatProperty, "Preroll Time", "Seconds that are simulated before the "
+                           "start frame", 2, min=0.01, max=1000, soft_max=10)
     device: _setting(EnumProperty, "Device", "What simulates", "auto", items=DEVICES)
     cache_folder: _setting(StringProperty, "Cache Folder", "Where frames are kept; by default, "
                            "beside the .blend file", "", subtype="DIR_PATH")
@@ -157,8 +180,8 @@ class GroupMark(PropertyGroup):
     serial: IntProperty(options={"HIDDEN"})
 
 
-CLASSES = (ClothSettings, SoftBodySettings, EdgeEdit, RemeshSettings, ObjectSettings, SceneSettings,
-           GroupMark)
+CLASSES = (ClothSettings, SoftBodySettings, ColliderSettings, EdgeEdit, RemeshSettings,
+           ObjectSettings, SceneSettings, GroupMark)
 HOLDERS = {"Object": ObjectSettings, "Scene": SceneSettings, "NodeTree": GroupMark}
 
 

@@ -56,11 +56,18 @@ class Topology:
         is_loose[self.corner_edges] = False
         return np.array(self.edges[is_loose])
 
-    def area(self, positions: Array) -> float:
+    def _polygon_areas(self, positions: Array) -> Array:
         points = positions - positions.mean(axis=0)
         turns = np.cross(points[self.corners], points[self.corners[self.next_corners]])
         normals = np.add.reduceat(turns, self.starts)
-        return float(np.linalg.norm(normals, axis=1).sum() / 2)
+        return np.array(np.linalg.norm(normals, axis=1) / 2)
+
+    def area(self, positions: Array) -> float:
+        return float(self._polygon_areas(positions).sum())
+
+    def vertex_areas(self, positions: Array) -> Array:
+        shares = (self._polygon_areas(positions) / self.sizes)[self.corner_polygons]
+        return np.bincount(self.corners, shares, len(positions))
 
     def borders(self, layer: Layer) -> Array:
         """Whether each edge is marked by the layer, or has it differ between its two sides."""

@@ -13,6 +13,7 @@ from . import stack
 from .inputs import Inputs, is_readable
 from .keyframes import Keyframes
 from .moment import Moment, read_moment
+from .preroll import with_lead_ins
 from .remesher import Remesher
 from .stack import Entry
 
@@ -73,6 +74,11 @@ class Visit:
             self._timeline.remesh(_remeshers_before_simulation(self._scene), depsgraph)
             self.latest = read_moment(depsgraph, self._timeline.inputs, self._timeline.keyframes)
         return self.latest
+
+    def start(self) -> Moment:
+        """The first moment, with all that a run begins from."""
+        first = self.moment(0)
+        return with_lead_ins(first, self._layer.depsgraph) if first.preroll else first
 
 
 def _remeshers_before_simulation(scene: Scene) -> list[Entry]:

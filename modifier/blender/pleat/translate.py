@@ -54,7 +54,8 @@ def cloth(settings: Any, unit: float, is_mirrored: bool) -> Json:
     return {"material": material,
             "remesh": {"mode": settings.remesh_mode, **remesh_limits(settings, unit)},
             "sewing": {"time": tidy(settings.sewing_time), "weld": settings.use_weld},
-            "pressure": tidy(-settings.pressure if is_mirrored else settings.pressure) or 0}
+            "pressure": tidy(-settings.pressure if is_mirrored else settings.pressure) or 0,
+            **({"layer": settings.layer} if settings.layer else {})}
 
 
 def soft_body(settings: Any, unit: float) -> Json:

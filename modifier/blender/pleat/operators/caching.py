@@ -131,7 +131,7 @@ class PLEAT_OT_export_scene(_OnSimulation, Operator):
         file = Path(bpy.path.ensure_ext(bpy.path.abspath(self.filepath), ".json"))
         later = range(1, scene.frame_end - scene.pleat.start_frame + 1)
         with handlers.exclusive(), session.timeline.visit(scene, context.view_layer) as visit:
-            export.write_scene(file, visit.moment(0), map(visit.moment, later))
+            export.write_scene(file, visit.start(), map(visit.moment, later))
 
 
 CLASSES = (PLEAT_OT_bake, PLEAT_OT_free_cache, PLEAT_OT_export_scene)

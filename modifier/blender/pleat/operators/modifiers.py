@@ -20,6 +20,8 @@ def _add_body(context: Context, kind: str, start_frame: int) -> Entry:
         raise PleatError(f'"{owner.name}" has a {stack.TITLES[present.kind]} modifier already')
     if not moment.bodies(context.scene):
         context.scene.pleat.start_frame = start_frame
+        if not context.scene.pleat.is_property_set("preroll_mode"):
+            context.scene.pleat.preroll_mode = "auto"
     entry = stack.add(owner, kind)
     if not entry.settings.pin_group:
         names = filter(PIN_GROUP_NAME.search, owner.vertex_groups.keys())
