@@ -65,7 +65,7 @@ static double length_for_motion(const Step *step, double length, int first, int 
 /* Cloth that is driven buckles, and a long step would be late to follow. */
 static bool is_driven(const Step *step)
 {
-    const IntArray *movers = &step->prescribed.movers;
+    const IntArray *movers = &step->driven.movers;
     for (int index = 0; index < movers->count; index++) {
         int point = movers->items[index];
         if (vec3_distance(step->starts.items[point], step->ends.items[point]) > 0) {

@@ -1,5 +1,6 @@
 #include "cloth/newton.h"
 
+#include "cloth/contact/untangle/pulls.h"
 #include "cloth/sewing.h"
 
 enum {
@@ -59,7 +60,7 @@ static Status move_along_solution(const NewtonProblem *problem, double slope, do
         move->to[node] = vec3_add_scaled(move->to[node], problem->direction[node], reach);
     }
     response_follow(problem->response, move, problem->direction, reach);
-    return STATUS_OK;
+    return driven_give_way(problem->driven, move);
 }
 
 typedef struct Linearising {
@@ -93,8 +94,11 @@ static Status solve_linearised(const NewtonProblem *problem, int sweeps, SolveRe
     const Move *move = &problem->move;
     TRY(host_terms_clear(host, system, move->loads, move->node_count));
     TRY(response_linearise(response, move, problem->time, host));
-    TRY(sewing_add_terms(response->model, response->packed, problem->guides, move->to,
-                         problem->time, host));
+    TRY(pulls_add_terms(response, move, problem->length, host));
+    if (problem->guides) {
+        TRY(sewing_add_terms(response->model, response->packed, problem->guides, move->to,
+                             problem->time, host));
+    }
     TRY(device_overlap(problem->device, linearise_elements, set_terms,
                        &(Linearising){problem, sweeps, error}));
     TRY(system_assemble(system, error));

@@ -4,7 +4,7 @@
  * taken has to be free, so one pair that is blocked never holds back the rest of the scene. */
 #pragma once
 
-#include "cloth/contact/response.h"
+#include "cloth/contact/yield/driven.h"
 #include "cloth/guides.h"
 #include "cloth/simulation.h"
 
@@ -12,8 +12,10 @@ typedef struct NewtonProblem {
     Device *device;
     Energy *energy; /* with the step started */
     Response *response;
-    const Guides *guides;
+    Driven *driven;
+    const Guides *guides; /* NULL if no thread is to pull */
     HostTerms *host;
+    double length;         /* s: of the step */
     double time;           /* s: when the step ends */
     Move move;             /* its end is a guess, which becomes the answer */
     Vec3 *direction;       /* scratch, by node */

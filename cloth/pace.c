@@ -10,9 +10,8 @@ static const double USUAL_STEP = 1.0 / 96;
 static const double CALM_STEP = 1.0 / 24;
 /* One that turns out this many times too long for what happened in it is taken again. */
 static const double TOO_LONG = 1.9;
-/* A step this many times over its tolerance has failed, and is halved ... */
-static const double FAILING_ERROR = 4;
-/* ... down to this share of the usual step, where it is taken with a warning. */
+/* A step that fails is halved, down to this share of the usual step, where it is taken with a
+ * warning. */
 static const double SHORTEST_STEP = 1.0 / 16;
 /* The error of a step's first guess grows with the square of its length, so several short steps
  * can cost less than a long one. Steps grow and shrink by this to take about so many iterations. */
@@ -128,14 +127,15 @@ static Status advance(Step *step, State *state, double *seconds_left, FrameOutpu
     StepResult result = {0};
     bool can_shorten = wanted > SHORTEST_STEP * usual;
     /* Failures in a row mean that the scene asks the impossible, and patience only costs time. */
-    bool is_patient = !can_shorten && state->last_step > 0;
-    TRY(step_try(step, &scheme, frame_end - left_after, is_patient, &result, output));
+    Effort last_resort = state->last_step > 0 ? EFFORT_PATIENT : EFFORT_SHORTEST;
+    Effort effort = can_shorten ? EFFORT_USUAL : last_resort;
+    TRY(step_try(step, &scheme, frame_end - left_after, effort, &result, output));
     double allowed = allowed_step(step, &scheme, may_be_calm);
     if (scheme.length > TOO_LONG * allowed) {
         state->next_step = allowed;
         return step_discard(step);
     }
-    bool failed = result.blocked || !(result.newton.error <= FAILING_ERROR);
+    bool failed = result.failed;
     if (failed) {
         if (can_shorten) {
             state->next_step = scheme.length / 2;

@@ -13,6 +13,7 @@
 #include "cloth/sewing.h"
 #include "cloth/solid/census.h"
 #include "cloth/stillness.h"
+#include "cloth/untangling.h"
 #include "mesh/adjacency.h"
 #include "mesh/compact.h"
 
@@ -219,7 +220,8 @@ static Status make_first_frame(Simulation *simulation, State *state, FrameOutput
         place_pins(&state->meshes.items[cloth], &model->cloths.items[cloth], time);
     }
     TRY(panels_move_clear(simulation->sweeper, state));
-    TRY(start_apart(simulation->sweeper, state, output->warnings));
+    TRY(start_apart(simulation->sweeper, state));
+    TRY(untangle_start(&simulation->step, state, output));
     TRY(tearing_report(model, state, &output->report));
     return solids_report(state, model_can_tear(model), &output->report);
 }

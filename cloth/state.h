@@ -5,9 +5,9 @@
 #include "cloth/solid/solid_state.h"
 #include "mesh/mesh.h"
 
-/* Two objects that pass through each other because the input did; contact lets them part. Which
- * pairs that exempts is worked out from the positions, so it needs no name that outlives remeshing.
- */
+/* Two objects that pass through each other, because the input did or a collider let go. Which pairs
+ * that exempts and pulls is worked out from the positions, so it needs no name that outlives
+ * remeshing. */
 typedef struct Crossing {
     int objects[2]; /* cloths, then solids, then colliders; the first is no greater */
     Vec3 position;  /* one of the places where they cross now */
@@ -15,7 +15,7 @@ typedef struct Crossing {
 
 typedef ARRAY(Crossing) CrossingArray;
 
-/* A collider's point that pinched cloth holds back from where it should be. */
+/* A collider's point that has given way to squeezed cloth. */
 typedef struct HeldPoint {
     int collider;
     int point;

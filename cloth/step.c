@@ -4,6 +4,8 @@
 
 #include "cloth/contact/clearance.h"
 #include "cloth/contact/impact.h"
+#include "cloth/contact/untangle/pulls.h"
+#include "cloth/contact/yield/release.h"
 #include "cloth/sewing.h"
 
 /* m/s: an error in the velocity of all the cloth, or as much energy in any other form. */
@@ -13,9 +15,12 @@ static const double TOLERANCE_PER_SPEED = 0.05;
 /* A scene counts as no heavier than this many times its cloth, whose error a solid would hide. */
 static const double MOST_CLOTH_MASSES = 10;
 
+/* A step this many times over its tolerance has failed. */
+static const double FAILING_ERROR = 4;
+
 enum {
-    /* Each try may find more of a pin or collider that crushes cloth. */
-    MOST_PINCHED_TRIES = 3
+    /* Each may find more of a collider that has to let go. */
+    MOST_RELEASES = 3
 };
 
 Status step_init(Step *step, const Model *model, Device *device, Pool *pool, Sweeper *sweeper)
@@ -25,7 +30,7 @@ Status step_init(Step *step, const Model *model, Device *device, Pool *pool, Swe
     step->pool = pool;
     step->packed.pool = pool;
     step->response = (Response){.model = model, .packed = &step->packed, .sweeper = sweeper};
-    step->prescribed.response = &step->response;
+    step->driven.response = &step->response;
     return energy_create(device, pool, &step->energy);
 }
 
@@ -34,7 +39,7 @@ void step_free(Step *step)
     energy_free(step->energy);
     packed_free(&step->packed);
     response_free(&step->response);
-    prescribed_free(&step->prescribed);
+    driven_free(&step->driven);
     guides_free(&step->guides);
     host_terms_free(&step->host);
     fracture_free(&step->fracture);
@@ -75,7 +80,7 @@ static Status take_surfaces(void *context)
 Status step_take_state(Step *step, const State *state, Error *error)
 {
     TRY(device_overlap(step->device, take_elements, take_surfaces, &(Taking){step, state, error}));
-    TRY(prescribed_take_state(&step->prescribed, state, &step->starts));
+    TRY(driven_take_state(&step->driven, state, &step->starts));
     TRY(guides_find(&step->guides, step->model, &step->packed, step->response.sweeper,
                     step->starts.items, step->packed.time));
     TRY(array_copy(&step->ends, &step->starts));
@@ -86,7 +91,7 @@ Status step_take_state(Step *step, const State *state, Error *error)
 Status step_give_state(const Step *step, State *state)
 {
     unpack(&step->packed, state);
-    return prescribed_store(&step->prescribed, step->starts.items, state);
+    return driven_store(&step->driven, step->starts.items, state);
 }
 
 static Move move_of(const Step *step)
@@ -154,58 +159,81 @@ static Status guess(Step *step, const Scheme *scheme, double time)
 {
     Move move = move_of(step);
     TRY(pool_overlap(step->pool, start_elements, load_nodes, &(Guessing){step, scheme, time}));
-    TRY(prescribed_aim(&step->prescribed, &move, time));
+    TRY(driven_aim(&step->driven, &move, time));
     return energy_set_loads(step->energy, move.from, move.loads);
 }
 
-static Status solve(Step *step, const Scheme *scheme, double time, bool is_patient,
-                    NewtonResult *result, FrameOutput *output)
+static NewtonProblem problem_of(Step *step, double length, double time)
 {
-    TRY(guess(step, scheme, time));
     NewtonProblem problem = {
         .device = step->device,
         .energy = step->energy,
         .response = &step->response,
-        .guides = &step->guides,
+        .driven = &step->driven,
         .host = &step->host,
+        .length = length,
         .time = time,
         .move = move_of(step),
         .direction = step->direction.items,
         .tolerance = step->tolerance,
-        .aim = step->model->solver.tolerance > 0
-                   ? 1
-                   : sewing_tolerance_share(step->model, &step->packed, time),
+        .aim = 1,
         .angles_are_fresh = step->angles_are_fresh,
-        .is_patient = is_patient,
     };
     step->angles_are_fresh = false;
-    return newton_solve(&problem, result, output);
+    return problem;
 }
 
-Status step_try(Step *step, const Scheme *scheme, double time, bool is_patient, StepResult *result,
+static Status solve(Step *step, const Scheme *scheme, double time, Effort effort,
+                    StepResult *result, FrameOutput *output)
+{
+    Move move = move_of(step);
+    TRY(guess(step, scheme, time));
+    release_aim(&step->driven, &move);
+    TRY(driven_recover(&step->driven, &move, scheme->length));
+    pulls_move_pins(&step->driven, &move, scheme->length);
+    NewtonProblem problem = problem_of(step, scheme->length, time);
+    problem.guides = &step->guides;
+    problem.is_patient = effort == EFFORT_PATIENT;
+    if (step->model->solver.tolerance == 0) {
+        problem.aim = sewing_tolerance_share(step->model, &step->packed, time);
+    }
+    TRY(newton_solve(&problem, &result->newton, output));
+    TRY(clearance_nudge(&step->driven, &move));
+    result->failed = step->response.blocked > 0 || !(result->newton.error <= FAILING_ERROR);
+    return STATUS_OK;
+}
+
+Status step_try(Step *step, const Scheme *scheme, double time, Effort effort, StepResult *result,
                 FrameOutput *output)
 {
     Move move = move_of(step);
-    bool pinched = true;
-    for (int tries = 0; pinched && tries < MOST_PINCHED_TRIES; tries++) {
-        TRY(tries > 0 ? step_discard(step) : STATUS_OK);
-        TRY(solve(step, scheme, time, is_patient, &result->newton, output));
-        pinched = !(result->newton.error <= 1) || step->response.blocked > 0;
-        TRY(pinched ? prescribed_find_pinches(&step->prescribed, &move, &pinched) : STATUS_OK);
+    step->has_let_go = false;
+    sweeper_forget_released(step->response.sweeper);
+    TRY(solve(step, scheme, time, effort, result, output));
+    for (int releases = 0; releases < MOST_RELEASES && (!result->failed || effort != EFFORT_USUAL);
+         releases++) {
+        bool found = false;
+        TRY(release_find(&step->driven, &move, result->failed, &found, &step->let_go_place));
+        if (!found) {
+            break;
+        }
+        step->has_let_go = true;
+        TRY(step_discard(step));
+        TRY(solve(step, scheme, time, effort, result, output));
     }
-    TRY(clearance_nudge(&step->response, &move));
-    result->blocked = step->response.blocked > 0;
     return STATUS_OK;
 }
 
 /* Still colliders never change, in either array. */
-static void start_from_ends(Step *step)
+static Status start_from_ends(Step *step, State *state)
 {
     memcpy(step->starts.items, step->ends.items, (size_t)step->loads.count * sizeof(Vec3));
-    const IntArray *movers = &step->prescribed.movers;
+    const IntArray *movers = &step->driven.movers;
     for (int index = 0; index < movers->count; index++) {
         step->starts.items[movers->items[index]] = step->ends.items[movers->items[index]];
     }
+    driven_arrive(&step->driven, step->starts.items);
+    return sweeper_follow_crossings(step->response.sweeper, step->starts.items, &state->crossings);
 }
 
 Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *output)
@@ -215,16 +243,36 @@ Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *ou
     integrator_finish(scheme, &step->packed, move.to);
     TRY(impacts_absorb(&step->response, &move, &step->packed));
     TRY(energy_flow(step->energy, &step->packed));
-    start_from_ends(step);
     output->report.steps++;
     output->report.contacts = step->response.pushing;
-    int held = prescribed_arrive(&step->prescribed, move.from);
-    if (held >= 0) {
-        TRY(warn_once(output->warnings, "pinched", output->report.frame, move.from[held],
-                      "A pin or collider would crush the cloth here, so it stays behind until "
-                      "there is room. Leave a gap of twice the cloth's thickness."));
+    if (step->has_let_go) {
+        TRY(warn_once(output->warnings, "pinched", output->report.frame, step->let_go_place,
+                      "A collider leaves the cloth no way out here, so it passes through, and the "
+                      "cloth is brought back afterwards. Change the motion, or leave that part out "
+                      "with contact_weights."));
     }
-    return sweeper_follow_crossings(step->response.sweeper, move.from, &state->crossings);
+    return start_from_ends(step, state);
+}
+
+Status step_relax(Step *step, double length, State *state, FrameOutput *output)
+{
+    Move move = move_of(step);
+    Packed *packed = &step->packed;
+    for (int node = 0; node < move.node_count; node++) {
+        double mass = packed->fixed.items[node] ? 0 : packed->masses.items[node];
+        step->loads.items[node] = (NodeLoad){.inertia = mass / square(length)};
+    }
+    step->tolerance = tolerance_of(step);
+    TRY(energy_start_step(step->energy, move.from, length));
+    TRY(energy_set_loads(step->energy, move.from, move.loads));
+    pulls_move_pins(&step->driven, &move, length);
+    NewtonProblem problem = problem_of(step, length, packed->time);
+    NewtonResult result;
+    TRY(newton_solve(&problem, &result, output));
+    TRY(clearance_nudge(&step->driven, &move));
+    TRY(clearance_stop(&step->response, &move));
+    memcpy(packed->positions.items, move.to, (size_t)move.node_count * sizeof(Vec3));
+    return start_from_ends(step, state);
 }
 
 Status step_discard(Step *step)

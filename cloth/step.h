@@ -1,7 +1,7 @@
 /* One implicit step of every cloth, with its pins, colliders and contact. */
 #pragma once
 
-#include "cloth/contact/prescribed.h"
+#include "cloth/contact/yield/driven.h"
 #include "cloth/integrator.h"
 #include "cloth/newton.h"
 #include "cloth/solid/fracture/fracture.h"
@@ -14,7 +14,7 @@ typedef struct Step {
     Energy *energy;
     Packed packed;
     Response response;
-    Prescribed prescribed;
+    Driven driven;
     Guides guides;
     HostTerms host;
     Fracture fracture;
@@ -24,6 +24,8 @@ typedef struct Step {
     ARRAY(NodeLoad) loads;
     double tolerance; /* of the step being tried, as newton.h has it */
     bool angles_are_fresh;
+    bool has_let_go; /* in the step being tried */
+    Vec3 let_go_place;
 } Step;
 
 /* Sets up a zeroed Step. Free it even if this fails. */
@@ -37,17 +39,28 @@ Status step_give_state(const Step *step, State *state);
 /* Lets go of the pins whose time is up, and tells whether there were any. */
 Status step_release_pins(Step *step, double time, bool *released, Error *error);
 
+/* What is done about a step that is hard to solve. */
+typedef enum Effort {
+    EFFORT_USUAL,    /* nothing, since it can be shortened */
+    EFFORT_SHORTEST, /* colliders that are in the way let go */
+    EFFORT_PATIENT,  /* and it takes more iterations first */
+} Effort;
+
 typedef struct StepResult {
     NewtonResult newton;
-    bool blocked; /* something would pass through something */
+    bool failed; /* it is far from solved, or something would pass through something */
 } StepResult;
 
 /* Solves for a step that ends at `time`, without taking it. */
-Status step_try(Step *step, const Scheme *scheme, double time, bool is_patient, StepResult *result,
+Status step_try(Step *step, const Scheme *scheme, double time, Effort effort, StepResult *result,
                 FrameOutput *output);
 
 /* Takes the step that was last tried. Whatever is still blocked stops short. */
 Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *output);
+
+/* Solves and takes a step in which the scene's time stands still, no load or thread acts, and no
+ * speed is gained. Inertia is as in a step of `length` seconds. */
+Status step_relax(Step *step, double length, State *state, FrameOutput *output);
 
 /* Forgets what was learnt from a step that failed. */
 Status step_discard(Step *step);

@@ -24,9 +24,11 @@ static void nudge(const Touch *touch, const Move *move)
     }
 }
 
-Status clearance_nudge(Response *response, const Move *move)
+Status clearance_nudge(Driven *driven, const Move *move)
 {
+    Response *response = driven->response;
     for (int round = 0; round < NUDGE_ROUNDS && response->blocked > 0; round++) {
+        TRY(driven_make_room(driven, move));
         for (int pass = 0; pass < PASSES_PER_ROUND; pass++) {
             for (int index = 0; index < response->touches.count; index++) {
                 nudge(&response->touches.items[index], move);

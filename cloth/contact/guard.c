@@ -163,11 +163,12 @@ static Status gather_faces(Guard *guard, const Operation *operation, Bounds swep
                                  bounds_grown(swept, GUARDED_GAP_SHARE * surfaces->thickest));
 }
 
-/* Frame 0's remesh comes before anything is known of crossings. Frame 1's, which sees a State of
+/* The first remesh comes before anything is known of crossings. The second, which sees a State of
  * the same time, is as wary. */
 static bool may_be_crossed(const Guard *guard, int object)
 {
-    bool may = guard->state->frame == 0 && guard->state->elapsed == 0;
+    bool may = guard->state->frame == model_first_frame(guard->surfaces->model) &&
+               guard->state->elapsed == 0;
     for (int index = 0; index < guard->state->crossings.count && !may; index++) {
         const int *objects = guard->state->crossings.items[index].objects;
         may = objects[0] == int_min(guard->cloth, object) &&

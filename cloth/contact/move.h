@@ -1,7 +1,7 @@
 /* A step as contact sees it: every point going in a straight line. */
 #pragma once
 
-#include "cloth/contact/sweep.h"
+#include "cloth/contact/search/crossings.h"
 #include "cloth/energy.h"
 
 /* Points are the Sweeper's: nodes, then colliders. */
@@ -12,10 +12,37 @@ typedef struct Move {
     int node_count;
 } Move;
 
-/* Whether forces move the point: pins and colliders are prescribed. */
+/* Whether forces move the point: pins and colliders are driven. */
 static inline bool point_is_free(const Move *move, int point)
 {
     return point >= 0 && point < move->node_count && move->loads[point].inertia > 0;
+}
+
+/* 0 for a corner of the touch's first side, whose weights are positive; else 1. */
+static inline int touch_side_of(const Touch *touch, int corner)
+{
+    return corner >= touch_first_side(touch);
+}
+
+/* What keeps one side of a touch from being pushed away. */
+typedef enum Support {
+    SUPPORT_NONE,
+    SUPPORT_PIN, /* pins have most of its weight */
+    SUPPORT_COLLIDER,
+} Support;
+
+static inline Support touch_support(const Touch *touch, const Move *move, int side)
+{
+    if (touch->points[side == 0 ? 0 : 3] >= move->node_count) {
+        return SUPPORT_COLLIDER;
+    }
+    double pinned = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        if (touch_side_of(touch, corner) == side && !point_is_free(move, touch->points[corner])) {
+            pinned += fabs(touch->weights[corner]);
+        }
+    }
+    return pinned > 0.5 ? SUPPORT_PIN : SUPPORT_NONE;
 }
 
 static inline bool touch_is_blocked(const Touch *touch)

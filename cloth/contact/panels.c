@@ -30,13 +30,13 @@ static Status find_pieces(Clearer *clearer)
 static Status find_crossings(Clearer *clearer, const Vec3 *points)
 {
     Sweeper *sweeper = clearer->sweeper;
-    return exemptions_find(&sweeper->exemptions, &sweeper->search, points, FIND_DEEP, NULL);
+    return exemptions_find(&sweeper->tangles.exemptions, &sweeper->search, points, FIND_DEEP, NULL);
 }
 
 /* By the last search. */
 static bool piece_crosses(Clearer *clearer, int piece)
 {
-    const Exemptions *found = &clearer->sweeper->exemptions;
+    const Exemptions *found = &clearer->sweeper->tangles.exemptions;
     for (int node = piece; found->pairs.count > 0 && node < clearer->pieces.count; node++) {
         if (found->marked.items[node] && sets_find(&clearer->pieces, node) == piece) {
             return true;
@@ -98,7 +98,7 @@ static Status clear_pieces(Clearer *clearer, State *state)
     Packed *packed = &clearer->packed;
     TRY(sweeper_set_state(clearer->sweeper, state));
     TRY(surfaces_points_in_state(surfaces, state, &clearer->points));
-    TRY(pack(packed, surfaces->model, state, 0));
+    TRY(pack(packed, surfaces->model, state, model_first_time(surfaces->model)));
     TRY(find_pieces(clearer));
     TRY(find_crossings(clearer, clearer->points.items));
     for (int piece = packed->first_solid_node - 1; piece >= 0; piece--) {

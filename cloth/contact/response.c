@@ -27,6 +27,9 @@ static const double HARDEST_PUSH = 20;
  */
 static const double LIGHT_LOAD = 0.02;
 
+/* Of the unit force: a little over what the barrier gives where a collider presses firmly. */
+static const double MOST_SQUEEZE = 2;
+
 /* m/s: traction is found anew in each frame, and a stuck pair gives by this much meanwhile. */
 static const double FASTEST_CREEP = 5e-5;
 
@@ -106,6 +109,12 @@ static PairLaw law_of(const Response *response, const Move *move, const Touch *t
     };
 }
 
+double response_unit_force(const Response *response, const Move *move, const Touch *touch)
+{
+    double mobility = touch_mobility(touch, move);
+    return mobility > 0 ? law_of(response, move, touch, mobility).unit_force : 0;
+}
+
 /* A pair with no history bears what it did at the start. One that has just met bears what would
  * stop it, and is taken to be sliding if its friction is too weak to stop that within the step. */
 static Grip first_grip(const PairLaw *law, const Touch *touch, double mobility, Vec3 start,
@@ -128,11 +137,13 @@ static void set_pair(const Response *response, const Move *move, const Touch *to
     pair->touch = *touch;
     pair->grip = (Grip){0};
     pair->force = (PairForce){0};
+    pair->most_squeeze = 0;
     double mobility = touch_mobility(touch, move);
     if (mobility == 0) {
         return;
     }
     PairLaw law = law_of(response, move, touch, mobility);
+    pair->most_squeeze = MOST_SQUEEZE * law.unit_force;
     Vec3 start = touch_offset(touch, move->from);
     law_set_range(&law, touch->gap, vec3_length(start));
     if (touch->distance >= law.gap) {
@@ -245,4 +256,11 @@ void response_follow(Response *response, const Move *move, const Vec3 *direction
 {
     response->old_grips.count = response->pairs.count;
     response_run(response, follow_pairs, &(PairPass){response, move, direction, reach});
+}
+
+void response_limit_push(Response *response, int pair)
+{
+    Pair *own = &response->pairs.items[pair];
+    own->grip.push = smaller(own->grip.push, own->most_squeeze);
+    response->old_grips.items[pair].grip = own->grip;
 }

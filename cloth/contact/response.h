@@ -9,6 +9,7 @@ typedef struct Pair {
     Touch touch;
     Grip grip;
     PairForce force;
+    double most_squeeze; /* N: the most that it pushes while pins or colliders give way to it */
 } Pair;
 
 typedef ARRAY(Pair) PairArray;
@@ -55,6 +56,13 @@ Status response_sweep(Response *response, const Move *move);
 
 /* From the last sweep, sets `pairs` and adds their terms, for a step that ends at `time`. */
 Status response_linearise(Response *response, const Move *move, double time, HostTerms *host);
+
+/* After response_follow: lowers a pair's estimate of its push to `most_squeeze`. */
+void response_limit_push(Response *response, int pair);
+
+/* N: the scale of a touch's forces, at which half of the barrier's travel is used; 0 if nothing in
+ * it is free. */
+double response_unit_force(const Response *response, const Move *move, const Touch *touch);
 
 /* Shares a loop over the pairs among the threads. */
 void response_run(const Response *response, PoolTask *task, void *context);

@@ -2,6 +2,7 @@
 
 #include "cloth/contact/geometry/advance.h"
 #include "cloth/contact/sweeper.h"
+#include "cloth/contact/untangle/layers.h"
 #include "mesh/adjacency.h"
 
 enum {
@@ -39,7 +40,6 @@ typedef struct Starter {
     Vec3Array shifts; /* in this round */
     TouchArray touches;
     ARRAY(Demand) demands;
-    CrossingArray deep;
 } Starter;
 
 static Status describe(Starter *starter, const State *state)
@@ -111,7 +111,8 @@ static double belongs_towards(const Starter *starter, const Touch *touch, Vec3 n
         }
     }
     if (objects[0] != objects[1]) {
-        return upward * (objects[0] - objects[1]);
+        int order = layer_order(starter->surfaces, objects[0], objects[1]);
+        return upward * (order != 0 ? order : objects[0] - objects[1]);
     }
     /* Of a cloth folded flat, the layer that faces up goes on top; else the later in the input. */
     if (vec3_dot(facings[0], facings[1]) < 0) {
@@ -280,48 +281,54 @@ static Status push_apart(Starter *starter, State *state)
     return STATUS_OK;
 }
 
-static Status warn_of(const Surfaces *surfaces, const Crossing *crossing, WarningArray *warnings)
-{
-    const int *objects = crossing->objects;
-    ObjectName first = model_object_name(surfaces->model, objects[0]);
-    ObjectName other = model_object_name(surfaces->model, objects[1]);
-    return warn(warnings, "starts_crossed", 0, crossing->position,
-                "%s starts through %s, and contact is off there until they part; "
-                "move them clear of each other",
-                first.text, objects[0] == objects[1] ? "itself" : other.text);
-}
-
-static Status start(Starter *starter, State *state, WarningArray *warnings)
+static Status start(Starter *starter, State *state)
 {
     Sweeper *sweeper = starter->sweeper;
     state->crossings.count = 0;
     TRY(sweeper_set_state(sweeper, state));
     TRY(describe(starter, state));
     TRY(push_apart(starter, state));
-    const Vec3 *points = starter->points.items;
-    TRY(exemptions_find(&sweeper->exemptions, &sweeper->search, points, FIND_ALL,
-                        &state->crossings));
-    if (state->crossings.count == 0) {
-        return STATUS_OK;
-    }
-    /* A Node that is pinned onto a surface needs its exemption, but is no mistake. */
-    TRY(exemptions_find(&sweeper->exemptions, &sweeper->search, points, FIND_DEEP, &starter->deep));
-    for (int crossing = 0; crossing < starter->deep.count; crossing++) {
-        TRY(warn_of(starter->surfaces, &starter->deep.items[crossing], warnings));
-    }
-    return sweeper_set_state(sweeper, state);
+    return tangles_find(&sweeper->tangles, &sweeper->search, starter->points.items, FIND_ALL,
+                        &state->crossings);
 }
 
-Status start_apart(Sweeper *sweeper, State *state, WarningArray *warnings)
+Status start_apart(Sweeper *sweeper, State *state)
 {
     Starter starter = {.sweeper = sweeper, .surfaces = &sweeper->surfaces};
-    Status status = start(&starter, state, warnings);
+    Status status = start(&starter, state);
     array_free(&starter.nodes);
     array_free(&starter.start);
     array_free(&starter.points);
     array_free(&starter.shifts);
     array_free(&starter.touches);
     array_free(&starter.demands);
-    array_free(&starter.deep);
+    return status;
+}
+
+/* A Node that is pinned onto a surface needs its exemption, but is no mistake. */
+static Status warn_of_deep(Sweeper *sweeper, const State *state, CrossingArray *deep,
+                           WarningArray *warnings)
+{
+    const Model *model = sweeper->surfaces.model;
+    TRY(surfaces_points_in_state(&sweeper->surfaces, state, &sweeper->points));
+    TRY(tangles_find(&sweeper->tangles, &sweeper->search, sweeper->points.items, FIND_DEEP, deep));
+    for (const Crossing *crossing = deep->items; crossing < deep->items + deep->count; crossing++) {
+        const int *objects = crossing->objects;
+        ObjectName first = model_object_name(model, objects[0]);
+        ObjectName other = model_object_name(model, objects[1]);
+        TRY(warn(warnings, "starts_crossed", state->frame, crossing->position,
+                 "%s starts through %s and could not be brought out here, so contact is off "
+                 "there until they part; move them clear of each other",
+                 first.text, objects[0] == objects[1] ? "itself" : other.text));
+    }
+    return sweeper_set_state(sweeper, state);
+}
+
+Status start_warn_of_crossings(Sweeper *sweeper, const State *state, WarningArray *warnings)
+{
+    CrossingArray deep = {0};
+    Status status =
+        state->crossings.count > 0 ? warn_of_deep(sweeper, state, &deep, warnings) : STATUS_OK;
+    array_free(&deep);
     return status;
 }

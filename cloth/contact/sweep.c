@@ -28,7 +28,8 @@ void sweeper_free(Sweeper *sweeper)
     if (!sweeper) {
         return;
     }
-    exemptions_free(&sweeper->exemptions);
+    tangles_free(&sweeper->tangles);
+    array_free(&sweeper->released);
     pair_search_free(&sweeper->search);
     surfaces_free(&sweeper->surfaces);
     array_free(&sweeper->points);
@@ -37,7 +38,8 @@ void sweeper_free(Sweeper *sweeper)
 
 Status sweeper_set_state(Sweeper *sweeper, const State *state)
 {
-    sweeper->exemptions.pairs.count = 0;
+    tangles_clear(&sweeper->tangles);
+    sweeper_forget_released(sweeper);
     bool was_set = sweeper->is_set;
     uint64_t former = sweeper->checksum;
     sweeper->is_set = false;
@@ -51,8 +53,7 @@ Status sweeper_set_state(Sweeper *sweeper, const State *state)
         return STATUS_OK;
     }
     TRY(surfaces_points_in_state(&sweeper->surfaces, state, &sweeper->points));
-    return exemptions_find(&sweeper->exemptions, &sweeper->search, sweeper->points.items, FIND_ALL,
-                           NULL);
+    return tangles_find(&sweeper->tangles, &sweeper->search, sweeper->points.items, FIND_ALL, NULL);
 }
 
 int sweeper_point_count(const Sweeper *sweeper)
@@ -77,20 +78,58 @@ void sweeper_place_colliders(const Sweeper *sweeper, double time, Vec3 *points)
     }
 }
 
+Status sweeper_release(Sweeper *sweeper, int point)
+{
+    TRY(array_grow_zeroed(&sweeper->released, sweeper->surfaces.point_count));
+    sweeper->released.items[point] = true;
+    return STATUS_OK;
+}
+
+bool sweeper_has_released(const Sweeper *sweeper, int point)
+{
+    return sweeper->released.count > 0 && sweeper->released.items[point];
+}
+
+void sweeper_forget_released(Sweeper *sweeper)
+{
+    sweeper->released.count = 0;
+}
+
+static bool is_exempt(const Sweeper *sweeper, const Vec3 *from, const Touch *touch)
+{
+    for (int corner = 0; corner < 4; corner++) {
+        if (sweeper_has_released(sweeper, touch->points[corner])) {
+            return true;
+        }
+    }
+    return tangles_exist(&sweeper->tangles) &&
+           tangles_exempt(&sweeper->tangles, &sweeper->surfaces, from, touch);
+}
+
 Status sweeper_sweep(Sweeper *sweeper, const Vec3 *from, const Vec3 *to, double reach,
                      TouchArray *touches)
 {
     TRY(pair_search_run(&sweeper->search, from, to, reach, touches));
-    exemptions_apply(&sweeper->exemptions, &sweeper->surfaces, from, touches);
+    if (!tangles_exist(&sweeper->tangles) && sweeper->released.count == 0) {
+        return STATUS_OK;
+    }
+    int kept = 0;
+    for (int index = 0; index < touches->count; index++) {
+        if (!is_exempt(sweeper, from, &touches->items[index])) {
+            touches->items[kept++] = touches->items[index];
+        }
+    }
+    touches->count = kept;
     return STATUS_OK;
 }
 
 Status sweeper_follow_crossings(Sweeper *sweeper, const Vec3 *points, CrossingArray *crossings)
 {
-    if (sweeper->exemptions.pairs.count == 0) {
+    FindMode mode = sweeper->released.count > 0 ? FIND_ALL : FIND_FOLLOWING;
+    sweeper_forget_released(sweeper);
+    if (mode == FIND_FOLLOWING && !tangles_exist(&sweeper->tangles)) {
         crossings->count = 0;
         return STATUS_OK;
     }
-    return exemptions_find(&sweeper->exemptions, &sweeper->search, points, FIND_FOLLOWING,
-                           crossings);
+    return tangles_find(&sweeper->tangles, &sweeper->search, points, mode, crossings);
 }

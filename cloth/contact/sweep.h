@@ -54,6 +54,12 @@ void sweeper_place_colliders(const Sweeper *sweeper, double time, Vec3 *points);
 Status sweeper_sweep(Sweeper *sweeper, const Vec3 *from, const Vec3 *to, double reach,
                      TouchArray *touches);
 
-/* After a move is accepted: lets each known crossing follow its surfaces as they slide, and drops
- * those that have parted. Later sweeps exempt the pairs around those that are left. */
+/* Exempts every pair of a collider's point, until the move is accepted or they are forgotten. */
+Status sweeper_release(Sweeper *sweeper, int point);
+bool sweeper_has_released(const Sweeper *sweeper, int point);
+void sweeper_forget_released(Sweeper *sweeper);
+
+/* After a move is accepted: lets each known crossing follow its surfaces as they slide, adds those
+ * of released points, and drops those that have parted. Later sweeps exempt the pairs around them.
+ */
 Status sweeper_follow_crossings(Sweeper *sweeper, const Vec3 *points, CrossingArray *crossings);

@@ -1,13 +1,14 @@
 /* The inside of a Sweeper, for the rest of contact's geometry. */
 #pragma once
 
-#include "cloth/contact/search/crossings.h"
+#include "cloth/contact/untangle/tangles.h"
 
 struct Sweeper {
     Surfaces surfaces;
     PairSearch search;
-    Exemptions exemptions;
-    bool is_set;       /* the patches and the search are those of the surfaces */
-    uint64_t checksum; /* of those */
-    Vec3Array points;  /* scratch */
+    Tangles tangles;
+    ByteArray released; /* by point; empty while none is */
+    bool is_set;        /* the patches and the search are those of the surfaces */
+    uint64_t checksum;  /* of those */
+    Vec3Array points;   /* scratch */
 };

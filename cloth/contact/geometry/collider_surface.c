@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/sort.h"
 #include "cloth/collider_pose.h"
 
 static const Collider *collider_of(const Surfaces *surfaces, int object)
@@ -50,11 +51,58 @@ static double winding_of(const Object *collider)
     return solid && vec3_length(unbalanced) < holes * area ? copysign(1, volume) : 0;
 }
 
+static Status list_faces(const Collider *collider, TriangleArray *faces)
+{
+    const double *weights = collider->contact_weights.items;
+    for (int face = 0; face < collider->surface.faces.count; face++) {
+        const int *corners = collider->surface.faces.items[face].corners;
+        if (collider->contact_weights.count == 0 ||
+            (weights[corners[0]] != 0 && weights[corners[1]] != 0 && weights[corners[2]] != 0)) {
+            TRY(array_push(faces, collider->surface.faces.items[face]));
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status match_places(const Object *collider, KeyedArray *places, int *twins)
+{
+    /* A share of the collider's size: a seam's two sides may differ by rounding. */
+    const double cell_share = 1e-6;
+    const int bits = 21;
+    const Vec3Array *shape = &collider->shape;
+    Bounds bounds = bounds_of(shape->items, shape->count);
+    double size = bounds_size(bounds);
+    for (int point = 0; point < shape->count; point++) {
+        Vec3 cell = vec3_scale(vec3_sub(shape->items[point], bounds.low),
+                               size > 0 ? 1 / (cell_share * size) : 0);
+        uint64_t key = (uint64_t)(cell.x + 0.5) << bits | (uint64_t)(cell.y + 0.5);
+        TRY(array_push(places, (Keyed){key << bits | (uint64_t)(cell.z + 0.5), point}));
+    }
+    TRY(sort_keyed(places));
+    for (int first = 0, end = 0; first < places->count; first = end) {
+        end = keyed_run_end(places, first);
+        for (int entry = first; entry < end; entry++) {
+            twins[places->items[entry].value] = places->items[first].value;
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status find_twins(Object *collider)
+{
+    TRY(array_resize_zeroed(&collider->twins, collider->shape.count));
+    KeyedArray places = {0};
+    Status status =
+        collider->is_plane ? STATUS_OK : match_places(collider, &places, collider->twins.items);
+    array_free(&places);
+    return status;
+}
+
 static Status cut_collider(Surfaces *surfaces, int index)
 {
     Object *object = &surfaces->objects.items[index];
     Tessellation *tessellation = &object->tessellation;
-    TRY(array_copy(&tessellation->faces, &collider_of(surfaces, index)->surface.faces));
+    TRY(list_faces(collider_of(surfaces, index), &tessellation->faces));
     /* Only the cloth's area counts in a pair. */
     TRY(array_resize_zeroed(&tessellation->areas, tessellation->faces.count));
     TRY(tessellation_find_fans(tessellation));
@@ -79,7 +127,9 @@ Status surfaces_add_collider(Surfaces *surfaces, int index)
     object->tessellation.point_count = count;
     object->first_patch = surfaces->patches.count;
     TRY(array_resize(&object->shape, count));
-    collider_pose(surfaces->model, collider, 0, object->shape.items);
+    collider_pose(surfaces->model, collider, model_first_time(surfaces->model),
+                  object->shape.items);
+    TRY(object->moves ? find_twins(object) : STATUS_OK);
     if (object->is_plane) {
         Patch plane = {.object = index, .point_count = count, .points = {0, 1, 2}};
         TRY(array_push(&surfaces->patches, plane));

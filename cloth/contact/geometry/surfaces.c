@@ -90,6 +90,7 @@ void surfaces_free(Surfaces *surfaces)
     for (int object = 0; object < surfaces->objects.count; object++) {
         tessellation_free(&surfaces->objects.items[object].tessellation);
         array_free(&surfaces->objects.items[object].shape);
+        array_free(&surfaces->objects.items[object].twins);
         closed_seams_free(&surfaces->objects.items[object].seams);
     }
     array_free(&surfaces->objects);
@@ -112,12 +113,33 @@ static Status read_nodes(Surfaces *surfaces, int cloth, const Mesh *mesh, Spacin
     return STATUS_OK;
 }
 
-static Status read_faces(const Surfaces *surfaces, const Mesh *mesh, Tessellation *tessellation)
+/* Whether a corner lies where a position of weight 0 has a share in the input. */
+static bool is_left_out(const Cloth *cloth, const Mesh *mesh, FaceHandle face)
+{
+    const double rounded_share = 1e-6;
+    const TriangleArray *inputs = &reference_surface(cloth->reference)->faces;
+    for (int corner = 0; corner < 3; corner++) {
+        Address address = mesh_vert(mesh, mesh_face(mesh, face)->verts[corner])->address;
+        for (int part = 0; part < 3; part++) {
+            if (address.weights[part] > rounded_share &&
+                cloth->contact_weights.items[inputs->items[address.face].corners[part]] == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static Status read_faces(const Surfaces *surfaces, const Cloth *cloth, const Mesh *mesh,
+                         Tessellation *tessellation)
 {
     TRY(array_resize(&tessellation->faces, mesh->faces.count));
     TRY(array_resize(&tessellation->areas, mesh->faces.count));
     int count = 0;
     FOR_EACH_FACE (mesh, face) {
+        if (cloth->contact_weights.count > 0 && is_left_out(cloth, mesh, face)) {
+            continue;
+        }
         Vec3 rest[3];
         for (int corner = 0; corner < 3; corner++) {
             const Vert *vert = mesh_vert(mesh, mesh_face(mesh, face)->verts[corner]);
@@ -127,6 +149,8 @@ static Status read_faces(const Surfaces *surfaces, const Mesh *mesh, Tessellatio
         }
         tessellation->areas.items[count++] = (float)triangle_area(rest[0], rest[1], rest[2]);
     }
+    tessellation->faces.count = count;
+    tessellation->areas.count = count;
     return tessellation_find_fans(tessellation);
 }
 
@@ -135,7 +159,7 @@ static Status read_cloth(Surfaces *surfaces, int cloth, const Mesh *mesh)
     Object *object = &surfaces->objects.items[cloth];
     Spacing spacing = spacing_of(&surfaces->model->cloths.items[cloth], mesh);
     TRY(read_nodes(surfaces, cloth, mesh, spacing));
-    TRY(read_faces(surfaces, mesh, &object->tessellation));
+    TRY(read_faces(surfaces, &surfaces->model->cloths.items[cloth], mesh, &object->tessellation));
     return closed_seams_find(object, mesh, &spacing, surfaces->numbers.items);
 }
 

@@ -25,10 +25,13 @@ typedef struct Object {
     double friction;
     double outward; /* 1 or -1 for a solid or closed collider, wound out or in; else 0 */
     Tessellation tessellation;
-    /* A collider's points at time 0. For a soft object, the points between which rest distances are
-     * measured: see spacing_point. */
+    /* A collider's points at the start. For a soft object, the points between which rest distances
+     * are measured: see spacing_point. */
     Vec3Array shape;
     ClosedSeams seams; /* of a cloth */
+    /* By point of a collider that moves: the first that gives way with it. Those that lie at one
+     * place do, so that a seam never opens, and so do a plane's. */
+    IntArray twins;
 } Object;
 
 typedef struct Surfaces {

@@ -1,5 +1,7 @@
 #include "cloth/contact/search/crossings.h"
 
+#include <string.h>
+
 #include "cloth/contact/geometry/advance.h"
 
 typedef struct Finder {
@@ -14,22 +16,22 @@ void exemptions_free(Exemptions *exemptions)
 {
     array_free(&exemptions->pairs);
     array_free(&exemptions->marked);
+    array_free(&exemptions->piercings);
     array_free(&exemptions->touches);
     array_free(&exemptions->found);
     grid_free(&exemptions->grid);
 }
 
-static Status note_objects(const Finder *finder, int point, int other, Vec3 position)
+Status crossings_note(CrossingArray *crossings, int object, int other, Vec3 position)
 {
-    int first = surfaces_object_of(finder->surfaces, int_min(point, other));
-    int second = surfaces_object_of(finder->surfaces, int_max(point, other));
-    for (int index = 0; index < finder->crossings->count; index++) {
-        const int *known = finder->crossings->items[index].objects;
-        if (known[0] == first && known[1] == second) {
+    Crossing crossing = {{int_min(object, other), int_max(object, other)}, position};
+    for (int index = 0; crossings && index < crossings->count; index++) {
+        const int *known = crossings->items[index].objects;
+        if (known[0] == crossing.objects[0] && known[1] == crossing.objects[1]) {
             return STATUS_OK;
         }
     }
-    return array_push(finder->crossings, (Crossing){{first, second}, position});
+    return crossings ? array_push(crossings, crossing) : STATUS_OK;
 }
 
 /* The first `first_side` of the points make one element, and the rest the other. */
@@ -42,8 +44,8 @@ static Status record(const Finder *finder, const int *points, int first_side, in
                            (Keyed){.key = pair_key(points[near], points[far])}));
         }
     }
-    return finder->crossings ? note_objects(finder, points[0], points[count - 1], position)
-                             : STATUS_OK;
+    return crossings_note(finder->crossings, surfaces_object_of(finder->surfaces, points[0]),
+                          surfaces_object_of(finder->surfaces, points[count - 1]), position);
 }
 
 static int point_of(const Surfaces *surfaces, const Patch *patch, int place)
@@ -91,6 +93,12 @@ static Status pierce_face(const Finder *finder, const Patch *edged, int edge, co
         depth_of(at, place) < CROSSED_SHARE * finder->surfaces->thickest) {
         return STATUS_OK;
     }
+    /* Only a soft object's area counts, and of two, the finer side's. */
+    double areas[2] = {edged->edge_areas[edge], faced->face_areas[face]};
+    double area = areas[0] * areas[1] > 0 ? smaller(areas[0], areas[1]) : areas[0] + areas[1];
+    Piercing piercing = {.objects = {edged->object, faced->object}, .place = place, .area = area};
+    memcpy(piercing.points, points, sizeof points);
+    TRY(array_push(&finder->exemptions->piercings, piercing));
     return record(finder, points, 2, 5, place);
 }
 
@@ -110,9 +118,11 @@ static Status pierce_patch(const Finder *finder, const Patch *edged, const Patch
     return STATUS_OK;
 }
 
+/* What is inside a closed surface may come out anywhere. */
 static bool may_cross(const Finder *finder, const Patch *patch)
 {
-    bool may = finder->mode != FIND_FOLLOWING;
+    bool may = finder->mode != FIND_FOLLOWING ||
+               finder->surfaces->objects.items[patch->object].outward != 0;
     for (int place = 0; !may && place < patch->point_count; place++) {
         may = finder->exemptions->marked.items[point_of(finder->surfaces, patch, place)] != 0;
     }
@@ -180,6 +190,7 @@ Status exemptions_find(Exemptions *exemptions, PairSearch *search, const Vec3 *p
 {
     Finder finder = {exemptions, search->surfaces, points, mode, crossings};
     exemptions->pairs.count = 0;
+    exemptions->piercings.count = 0;
     if (crossings) {
         crossings->count = 0;
     }
@@ -197,24 +208,11 @@ Status exemptions_find(Exemptions *exemptions, PairSearch *search, const Vec3 *p
 
 static bool holds_pair(const Exemptions *exemptions, int point, int other)
 {
-    if (!exemptions->marked.items[point] || !exemptions->marked.items[other]) {
-        return false;
-    }
-    uint64_t key = pair_key(point, other);
-    int low = 0;
-    int high = exemptions->pairs.count - 1;
-    while (low < high) {
-        int middle = low + (high - low) / 2;
-        if (exemptions->pairs.items[middle].key < key) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return exemptions->pairs.items[low].key == key;
+    return exemptions->marked.items[point] && exemptions->marked.items[other] &&
+           keyed_find(&exemptions->pairs, pair_key(point, other)) >= 0;
 }
 
-static bool is_exempt(const Exemptions *exemptions, const Touch *touch)
+bool exemptions_have(const Exemptions *exemptions, const Touch *touch)
 {
     int first_side = touch_first_side(touch);
     for (int near = 0; near < first_side; near++) {
@@ -225,34 +223,4 @@ static bool is_exempt(const Exemptions *exemptions, const Touch *touch)
         }
     }
     return false;
-}
-
-/* A Node outside a closed collider is on the right side already. Were it exempt, cloth that starts
- * a little way in would sink right through, ring by ring. */
-static bool is_outside(const Surfaces *surfaces, const Vec3 *from, const Touch *touch)
-{
-    const int *points = touch->points;
-    double outward = surfaces->objects.items[surfaces_object_of(surfaces, points[3])].outward;
-    if (outward == 0 || touch_first_side(touch) != 1) {
-        return false;
-    }
-    Vec3 normal = triangle_normal(from[points[1]], from[points[2]], from[points[3]]);
-    return outward * vec3_dot(normal, vec3_sub(from[points[0]], from[points[1]])) >
-           LEAST_SHARE * touch->gap;
-}
-
-void exemptions_apply(const Exemptions *exemptions, const Surfaces *surfaces, const Vec3 *from,
-                      TouchArray *touches)
-{
-    if (exemptions->pairs.count == 0) {
-        return;
-    }
-    int kept = 0;
-    for (int index = 0; index < touches->count; index++) {
-        const Touch *touch = &touches->items[index];
-        if (!is_exempt(exemptions, touch) || is_outside(surfaces, from, touch)) {
-            touches->items[kept++] = *touch;
-        }
-    }
-    touches->count = kept;
 }

@@ -5,12 +5,23 @@
 #include "base/sort.h"
 #include "cloth/contact/search/pair_search.h"
 
+/* An edge through a face. */
+typedef struct Piercing {
+    int points[5];  /* the edge's ends, then the face's corners */
+    int objects[2]; /* the edge's, and the face's */
+    Vec3 place;
+    double area; /* m^2 of cloth that it stands for */
+} Piercing;
+
+typedef ARRAY(Piercing) PiercingArray;
+
 /* A pair is exempt if it has a point of each of two elements that cross: one ring of faces, which
  * lets the crossing slide that far in a step. A zeroed Exemptions exempts nothing. */
 typedef struct Exemptions {
     KeyedArray pairs; /* of points, sorted */
     ByteArray marked; /* for each point: whether it is in any of them */
-    TouchArray touches;
+    PiercingArray piercings;
+    TouchArray touches; /* that coincide, or are under a plane */
     Grid grid;
     IntArray found;
 } Exemptions;
@@ -28,9 +39,10 @@ typedef enum FindMode {
 Status exemptions_find(Exemptions *exemptions, PairSearch *search, const Vec3 *points,
                        FindMode mode, CrossingArray *crossings);
 
-/* Drops the exempt touches of a move that starts at `from`. */
-void exemptions_apply(const Exemptions *exemptions, const Surfaces *surfaces, const Vec3 *from,
-                      TouchArray *touches);
+bool exemptions_have(const Exemptions *exemptions, const Touch *touch);
+
+/* Adds a crossing of two objects, unless they have one or `crossings` is NULL. */
+Status crossings_note(CrossingArray *crossings, int object, int other, Vec3 position);
 
 /* How many of a touch's points make up its first side. */
 static inline int touch_first_side(const Touch *touch)

@@ -20,7 +20,8 @@ static int start_stage(Stage *stage, Warning *first)
     Vec3Array input = {0};
     WarningArray warnings = {0};
     assert_ok(array_copy(&input, &stage->from));
-    assert_ok(start_apart(stage->sweeper, &stage->state, &warnings));
+    assert_ok(start_apart(stage->sweeper, &stage->state));
+    assert_ok(start_warn_of_crossings(stage->sweeper, &stage->state, &warnings));
     stage_reload(stage);
     stage_sweep(stage, 1);
     assert_ok(array_copy(&stage->from, &input));

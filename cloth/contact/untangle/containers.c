@@ -1,0 +1,54 @@
+#include "cloth/contact/untangle/containers.h"
+
+enum {
+    SAMPLES = 32
+};
+
+/* A share of the soft object's size: no slip in placing it puts it deeper than this on the mean. */
+static const double DEEPEST_MISTAKE = 0.25;
+/* It lies on the floor if the mean way out has this cosine with gravity. */
+static const double DOWNWARD_COSINE = 0.7;
+
+static const Vec3Array *input_positions(const Model *model, int soft)
+{
+    return soft < model->cloths.count
+               ? &reference_surface(model->cloths.items[soft].reference)->positions
+               : &model->solids.items[soft - model->cloths.count].mesh.positions;
+}
+
+static bool is_contained(const Model *model, const SurfaceQuery *query, const Vec3Array *positions)
+{
+    int count = int_min(SAMPLES, positions->count);
+    double depth = 0;
+    Vec3 way_out = {0};
+    for (int sample = 0; sample < count; sample++) {
+        Vec3 point = positions->items[(int64_t)sample * positions->count / count];
+        Touch exit;
+        if (surface_query_winding(query, point) < 0.5 ||
+            !surface_query_nearest(query, point, true, &exit)) {
+            return false;
+        }
+        depth -= exit.distance / count;
+        way_out = vec3_add_scaled(way_out, exit.normal, 1.0 / count);
+    }
+    return query->object->outward < 0 ||
+           depth > DEEPEST_MISTAKE * bounds_size(bounds_of(positions->items, positions->count)) ||
+           vec3_dot(way_out, vec3_unit(model->gravity)) > DOWNWARD_COSINE;
+}
+
+Status containers_find(const Surfaces *surfaces, SurfaceQuery *query, ByteArray *contains)
+{
+    TRY(array_resize_zeroed(contains, (int64_t)surfaces->objects.count * surfaces->soft_count));
+    for (int object = surfaces->soft_count; object < surfaces->objects.count; object++) {
+        const Object *collider = &surfaces->objects.items[object];
+        if (collider->outward == 0) {
+            continue;
+        }
+        TRY(surface_query_set(query, surfaces, object, collider->shape.items));
+        for (int soft = 0; soft < surfaces->soft_count; soft++) {
+            contains->items[object * surfaces->soft_count + soft] =
+                is_contained(surfaces->model, query, input_positions(surfaces->model, soft));
+        }
+    }
+    return STATUS_OK;
+}

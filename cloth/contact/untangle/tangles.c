@@ -1,0 +1,207 @@
+#include "cloth/contact/untangle/tangles.h"
+
+#include "cloth/contact/geometry/advance.h"
+#include "cloth/contact/untangle/layers.h"
+
+enum {
+    ALL_SIDES = (1 << CONTOUR_SIDES) - 1,
+    LAYER_SAMPLES = 8,
+};
+
+/* A pull whose mean cosine with a closed surface's normal is under this would lead deeper in. */
+static const double INWARD_COSINE = -0.3;
+
+typedef struct Pulling {
+    Tangles *tangles;
+    const Surfaces *surfaces;
+    const Vec3 *points;
+} Pulling;
+
+void tangles_free(Tangles *tangles)
+{
+    exemptions_free(&tangles->exemptions);
+    buried_free(&tangles->buried);
+    array_free(&tangles->pulls);
+    contours_free(&tangles->contours);
+    side_flood_free(&tangles->flood);
+}
+
+void tangles_clear(Tangles *tangles)
+{
+    tangles->exemptions.pairs.count = 0;
+    tangles->buried.nodes.count = 0;
+    tangles->pulls.count = 0;
+    tangles->extent = 0;
+}
+
+/* The way that sheet 0 goes at a point, if this side is the wrong one. */
+static Vec3 parting_way(const ContourPoint *point, int side)
+{
+    int sheet = side_sheet(side);
+    return vec3_scale(point->normals[!sheet], sheet == 0 ? -side_sign(side) : side_sign(side));
+}
+
+/* The sides that do not take the other sheet deeper into this one's object. */
+static unsigned sides_leading_out(const Pulling *pulling, const Contour *contour, int closed)
+{
+    double outward = pulling->surfaces->objects.items[contour->objects[closed]].outward;
+    unsigned allowed = 0;
+    for (int side = 0; side < CONTOUR_SIDES; side++) {
+        double sum = 0;
+        for (const ContourPoint *at = contour->points; at < contour->points + contour->count;
+             at++) {
+            sum += vec3_dot(parting_way(at, side), at->normals[closed]);
+        }
+        double cosine = (closed == 1 ? outward : -outward) * sum / contour->count;
+        allowed |= (unsigned)(cosine > INWARD_COSINE) << side;
+    }
+    return allowed;
+}
+
+/* The side of the outer cloth that is under the inner one. */
+static Status side_under(const Pulling *pulling, const Contour *contour, int outer, unsigned *sides)
+{
+    int count = int_min(contour->count, LAYER_SAMPLES);
+    Vec3 places[LAYER_SAMPLES];
+    Vec3 ways[LAYER_SAMPLES];
+    for (int sample = 0; sample < count; sample++) {
+        places[sample] = contour->points[sample * contour->count / count].piercing->place;
+    }
+    TRY(layer_ways_out(&pulling->tangles->buried.query, pulling->surfaces, pulling->points,
+                       contour->objects[!outer], places, count, ways));
+    double front_is_out = 0;
+    for (int sample = 0; sample < count; sample++) {
+        const ContourPoint *point = &contour->points[sample * contour->count / count];
+        front_is_out += vec3_dot(ways[sample], point->normals[!outer]);
+    }
+    *sides = 1U << (2 * outer + (front_is_out < 0));
+    return STATUS_OK;
+}
+
+static Status allow_sides(const Pulling *pulling, const Contour *contour, unsigned *allowed)
+{
+    const int *objects = contour->objects;
+    int order = layer_order(pulling->surfaces, objects[0], objects[1]);
+    if (order != 0) {
+        return side_under(pulling, contour, order < 0, allowed);
+    }
+    *allowed = ALL_SIDES;
+    for (int closed = 0; closed < 2; closed++) {
+        if (buried_is_possible(&pulling->tangles->buried, pulling->surfaces, objects[!closed],
+                               objects[closed])) {
+            unsigned left = *allowed & sides_leading_out(pulling, contour, closed);
+            *allowed = left ? left : *allowed;
+        }
+    }
+    return STATUS_OK;
+}
+
+/* A touch has four points, so the face's corner that is farthest from the place is left out. */
+static void weigh_piercing(const Piercing *piercing, const Vec3 *points, Touch *pull)
+{
+    Vec3 at[5];
+    for (int point = 0; point < 5; point++) {
+        at[point] = points[piercing->points[point]];
+    }
+    double shares[3];
+    int least = 0;
+    for (int corner = 0; corner < 3; corner++) {
+        shares[corner] =
+            triangle_area(piercing->place, at[2 + (corner + 1) % 3], at[2 + (corner + 2) % 3]);
+        least = shares[corner] < shares[least] ? corner : least;
+    }
+    double along = vec3_distance(at[0], piercing->place) / vec3_distance(at[0], at[1]);
+    double kept = shares[(least + 1) % 3] + shares[(least + 2) % 3];
+    for (int end = 0; end < 2; end++) {
+        int corner = (least + 1 + end) % 3;
+        pull->points[end] = piercing->points[end];
+        pull->weights[end] = end == 0 ? 1 - along : along;
+        pull->points[2 + end] = piercing->points[2 + corner];
+        pull->weights[2 + end] = kept > 0 ? -shares[corner] / kept : -0.5;
+    }
+}
+
+static Status pull_contour(const Pulling *pulling, const Contour *contour)
+{
+    Tangles *tangles = pulling->tangles;
+    const int *objects = contour->objects;
+    unsigned allowed = 0;
+    WrongSide wrong;
+    TRY(allow_sides(pulling, contour, &allowed));
+    TRY(wrong_side_find(&tangles->flood, pulling->surfaces, contour, pulling->points, allowed,
+                        &wrong));
+    tangles->extent += wrong.reach;
+    for (const ContourPoint *at = contour->points; at < contour->points + contour->count; at++) {
+        Touch pull = {
+            .key = pair_code(OTHER_EDGE_OWN_EDGE, 0, 0),
+            .normal = vec3_scale(parting_way(at, wrong.side), at->edge_sheet == 0 ? 1 : -1),
+            .gap = surfaces_thickness(pulling->surfaces, int_min(objects[0], objects[1]),
+                                      int_max(objects[0], objects[1])),
+            .distance = -wrong.depth,
+            .area = at->piercing->area,
+        };
+        weigh_piercing(at->piercing, pulling->points, &pull);
+        TRY(array_push(&tangles->pulls, pull));
+    }
+    return STATUS_OK;
+}
+
+static Status pull_nodes(Tangles *tangles, const TouchArray *touches)
+{
+    for (int index = 0; index < touches->count; index++) {
+        const Touch *touch = &touches->items[index];
+        if (touch->distance < -CROSSED_SHARE * touch->gap) {
+            tangles->extent -= touch->distance;
+            TRY(array_push(&tangles->pulls, *touch));
+        }
+    }
+    return STATUS_OK;
+}
+
+Status tangles_find(Tangles *tangles, PairSearch *search, const Vec3 *points, FindMode mode,
+                    CrossingArray *crossings)
+{
+    Pulling pulling = {tangles, search->surfaces, points};
+    Exemptions *exemptions = &tangles->exemptions;
+    tangles->pulls.count = 0;
+    tangles->extent = 0;
+    TRY(exemptions_find(exemptions, search, points, mode, crossings));
+    TRY(buried_find(&tangles->buried, search->surfaces, exemptions, points, mode, crossings));
+    TRY(pull_nodes(tangles, &exemptions->touches)); /* from under planes */
+    TRY(pull_nodes(tangles, &tangles->buried.exits));
+    TRY(contours_trace(&tangles->contours, search->surfaces, &exemptions->piercings, points));
+    for (int contour = 0; contour < tangles->contours.list.count; contour++) {
+        TRY(pull_contour(&pulling, &tangles->contours.list.items[contour]));
+    }
+    return STATUS_OK;
+}
+
+/* A node that has come out stays out, while its neighbours follow. */
+static bool is_in_front(const Tangles *tangles, const Surfaces *surfaces, const Vec3 *from,
+                        const Touch *touch)
+{
+    const int *points = touch->points;
+    int object = surfaces_object_of(surfaces, points[3]);
+    if (touch_first_side(touch) != 1 ||
+        !buried_is_possible(&tangles->buried, surfaces, surfaces_object_of(surfaces, points[0]),
+                            object)) {
+        return false;
+    }
+    Vec3 normal = triangle_normal(from[points[1]], from[points[2]], from[points[3]]);
+    return surfaces->objects.items[object].outward *
+               vec3_dot(normal, vec3_sub(from[points[0]], from[points[1]])) >
+           LEAST_SHARE * touch->gap;
+}
+
+bool tangles_exempt(const Tangles *tangles, const Surfaces *surfaces, const Vec3 *from,
+                    const Touch *touch)
+{
+    const uint8_t *marked = tangles->exemptions.marked.items;
+    const int *points = touch->points;
+    if (!(marked[points[0]] | marked[points[1]] | marked[points[2]] | marked[points[3]])) {
+        return false;
+    }
+    return buried_has_touch(&tangles->buried, surfaces, touch) ||
+           (exemptions_have(&tangles->exemptions, touch) &&
+            !is_in_front(tangles, surfaces, from, touch));
+}

@@ -1,0 +1,188 @@
+#include "cloth/contact/yield/release.h"
+
+#include "cloth/contact/sweeper.h"
+
+/* The deepest dent, in thicknesses or as a share of the cloth's size, whichever is more. On a
+ * garment it is about a limb's radius. */
+static const double DEEPEST_THICKNESSES = 25;
+static const double DEEPEST_SHARE = 0.08;
+
+/* A pair presses hard at this many times the most that a squeeze gives. */
+static const double HARD_PUSH = 3;
+
+/* The most that a collider may stretch cloth, and the multiple of `tear_strain` if that is more, so
+ * that cloth which can tear does so first. */
+static const double MOST_STRAIN = 0.75;
+static const double MOST_TEAR_STRAINS = 3;
+
+typedef struct Releasing {
+    Driven *driven;
+    const Move *move;
+    Sweeper *sweeper;
+    bool found;
+    Vec3 place;
+} Releasing;
+
+double release_depth(const Model *model)
+{
+    double depth = 0;
+    for (int index = 0; index < model->cloths.count; index++) {
+        const Cloth *cloth = &model->cloths.items[index];
+        depth = larger(depth, larger(DEEPEST_THICKNESSES * cloth->material.thickness,
+                                     DEEPEST_SHARE * sqrt(reference_rest_area(cloth->reference))));
+    }
+    for (int solid = 0; solid < model->solids.count; solid++) {
+        depth = larger(depth, DEEPEST_THICKNESSES * model->solids.items[solid].material.thickness);
+    }
+    return depth;
+}
+
+static Status release_point(Releasing *releasing, int point, Vec3 place)
+{
+    if (!sweeper_has_released(releasing->sweeper, point)) {
+        releasing->found = true;
+        releasing->place = place;
+    }
+    return sweeper_release(releasing->sweeper, point);
+}
+
+static Status release_colliders_of(Releasing *releasing, const Touch *touch)
+{
+    const Move *move = releasing->move;
+    Vec3 place = move->from[int_min(touch->points[0], touch->points[3])];
+    for (int corner = 0; corner < 4; corner++) {
+        if (touch->points[corner] >= move->node_count) {
+            TRY(release_point(releasing, touch->points[corner], place));
+        }
+    }
+    return STATUS_OK;
+}
+
+static double depth_at(const Releasing *releasing, int point)
+{
+    const Driven *driven = releasing->driven;
+    return driven->is_mover.items[point]
+               ? vec3_distance(releasing->move->to[point], driven->targets.items[point])
+               : 0;
+}
+
+/* The whole of a dent goes at once, or its rim would be left as a spike. */
+static Status release_dents(Releasing *releasing, const Object *collider, double deepest)
+{
+    const TriangleArray *faces = &collider->tessellation.faces;
+    for (bool spreads = true; spreads;) {
+        spreads = false;
+        for (int side = 0; side < 3 * faces->count; side++) {
+            const int *corners = faces->items[side / 3].corners;
+            int point = collider->first_point + corners[side % 3];
+            int next = collider->first_point + corners[(side + 1) % 3];
+            if (sweeper_has_released(releasing->sweeper, point) &&
+                !sweeper_has_released(releasing->sweeper, next) &&
+                depth_at(releasing, next) > deepest / 2) {
+                TRY(sweeper_release(releasing->sweeper, next));
+                spreads = true;
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status release_deep_points(Releasing *releasing)
+{
+    const Response *response = releasing->driven->response;
+    const Surfaces *surfaces = &releasing->sweeper->surfaces;
+    double deepest = release_depth(response->model);
+    for (int index = 0; index < response->touches.count; index++) {
+        const Touch *touch = &response->touches.items[index];
+        double depth = 0;
+        for (int corner = 0; corner < 4; corner++) {
+            depth = larger(depth, depth_at(releasing, touch->points[corner]));
+        }
+        if (depth > deepest && touch_squeeze(&releasing->driven->squeezes, touch) != SQUEEZE_NONE) {
+            TRY(release_colliders_of(releasing, touch));
+        }
+    }
+    for (int index = surfaces->soft_count; releasing->found && index < surfaces->objects.count;
+         index++) {
+        TRY(release_dents(releasing, &surfaces->objects.items[index], deepest));
+    }
+    return STATUS_OK;
+}
+
+static bool is_overstretched(const Model *model, const PackedFace *face, const Vec3 *points)
+{
+    double tear_strain = model->cloths.items[face->cloth].material.tear_strain;
+    double most = 1 + larger(MOST_STRAIN, MOST_TEAR_STRAINS * tear_strain);
+    for (int side = 0; side < 3; side++) {
+        int next = (side + 1) % 3;
+        if (vec3_distance(points[face->nodes[side]], points[face->nodes[next]]) >
+            most * vec3_distance(packed_rest(face, side), packed_rest(face, next))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Status mark_overstretched(Driven *driven, const Move *move)
+{
+    const Packed *packed = driven->response->packed;
+    TRY(array_resize_zeroed(&driven->pressed, driven->is_mover.count));
+    for (int index = 0; index < packed->faces.count; index++) {
+        const PackedFace *face = &packed->faces.items[index];
+        if (is_overstretched(driven->response->model, face, move->to)) {
+            for (int corner = 0; corner < 3; corner++) {
+                driven->pressed.items[face->nodes[corner]] = true;
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status release_hard_pushes(Releasing *releasing, bool is_stuck)
+{
+    Driven *driven = releasing->driven;
+    const PairArray *pairs = &driven->response->pairs;
+    bool is_marked = false;
+    for (int index = 0; index < pairs->count; index++) {
+        const Pair *pair = &pairs->items[index];
+        const int *points = pair->touch.points;
+        if (pair->grip.push <= HARD_PUSH * pair->most_squeeze ||
+            int_max(points[0], points[3]) < releasing->move->node_count) {
+            continue;
+        }
+        TRY(is_marked ? STATUS_OK : mark_overstretched(driven, releasing->move));
+        is_marked = true;
+        const uint8_t *marks = driven->pressed.items;
+        if (is_stuck || marks[points[0]] | marks[points[1]] | marks[points[2]] | marks[points[3]]) {
+            TRY(release_colliders_of(releasing, &pair->touch));
+        }
+    }
+    return STATUS_OK;
+}
+
+Status release_find(Driven *driven, const Move *move, bool is_stuck, bool *found, Vec3 *place)
+{
+    const Response *response = driven->response;
+    Releasing releasing = {.driven = driven, .move = move, .sweeper = response->sweeper};
+    if (driven->movers.count > 0 && response->model->colliders.count > 0) {
+        TRY(driven->squeezes.any ? release_deep_points(&releasing) : STATUS_OK);
+        TRY(release_hard_pushes(&releasing, is_stuck));
+        for (int index = 0; is_stuck && index < response->touches.count; index++) {
+            const Touch *touch = &response->touches.items[index];
+            TRY(touch_is_blocked(touch) ? release_colliders_of(&releasing, touch) : STATUS_OK);
+        }
+    }
+    *found = releasing.found;
+    *place = releasing.found ? releasing.place : *place;
+    return STATUS_OK;
+}
+
+void release_aim(const Driven *driven, const Move *move)
+{
+    for (int index = 0; index < driven->movers.count; index++) {
+        int point = driven->movers.items[index];
+        if (sweeper_has_released(driven->response->sweeper, point)) {
+            move->to[point] = driven->targets.items[point];
+        }
+    }
+}

@@ -1,0 +1,157 @@
+#include "cloth/contact/yield/relief.h"
+
+#include "cloth/contact/sweeper.h"
+
+enum {
+    PASSES = 8
+};
+
+/* Shares of the gap to which a collider presses: at first, and deep in a dent. The barrier pushes
+ * cotton there with about 0.2 and 2 kPa, so a grip holds better the harder it presses. */
+static const double LIGHT_SEPARATION = 0.8;
+static const double FIRM_SEPARATION = 0.6;
+/* In gaps: the depth of a dent that is half way from the one to the other. */
+static const double HALF_FIRM_DEPTH = 2.5;
+
+/* A share of the gap. A pair that starts too close is parted by this much in a step. */
+static const double PARTING = 0.1;
+/* A share of the gap, just over the floor. A pin that starts nearer to a surface than pins come by
+ * themselves was put there, and stays at its distance down to this. */
+static const double NEAREST_PIN = 0.15;
+
+/* Points with next to no weight in a pair are not thrown far for it. */
+static const double LEAST_COMPLIANCE = 0.2;
+
+void relief_free(Relief *relief)
+{
+    array_free(&relief->constraints);
+    array_free(&relief->shifts);
+}
+
+static double dent_depth(const ReliefJob *job, const Touch *touch)
+{
+    double depth = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        int point = touch->points[corner];
+        if (point >= job->move->node_count) {
+            depth = larger(depth, vec3_distance(job->move->to[point], job->targets[point]));
+        }
+    }
+    return depth;
+}
+
+static double wanted_separation(const ReliefJob *job, const Touch *touch)
+{
+    double start = vec3_length(touch_offset(touch, job->move->from));
+    Support supports[2] = {touch_support(touch, job->move, 0), touch_support(touch, job->move, 1)};
+    if (supports[0] != SUPPORT_NONE && supports[1] != SUPPORT_NONE) {
+        return clamped(start, NEAREST_PIN * touch->gap, FIRM_SEPARATION * touch->gap);
+    }
+    double firmness = 1;
+    if (supports[0] == SUPPORT_COLLIDER || supports[1] == SUPPORT_COLLIDER) {
+        double depth = dent_depth(job, touch);
+        firmness = depth / (depth + HALF_FIRM_DEPTH * touch->gap);
+    }
+    double share = LIGHT_SEPARATION + firmness * (FIRM_SEPARATION - LIGHT_SEPARATION);
+    return smaller(share * touch->gap, start + PARTING * touch->gap);
+}
+
+/* The point that stands for this one, or -1 if it does not give way. A collider gives way only to
+ * another, so that a pin never dents one. */
+static int yielding_point(const ReliefJob *job, int point, Squeeze squeeze)
+{
+    if (point_is_free(job->move, point)) {
+        return job->moves_cloth ? point : -1;
+    }
+    if (point < job->move->node_count) {
+        return job->squeezes->nodes.items[point] != SQUEEZE_NONE ? point : -1;
+    }
+    const Surfaces *surfaces = &job->response->sweeper->surfaces;
+    const Object *collider = &surfaces->objects.items[surfaces_object_of(surfaces, point)];
+    return collider->moves && squeeze == SQUEEZE_BY_COLLIDERS
+               ? collider->first_point + collider->twins.items[point - collider->first_point]
+               : -1;
+}
+
+static void add_weight(Constraint *constraint, int point, double weight)
+{
+    int place = 0;
+    while (place < constraint->count && constraint->points[place] != point) {
+        place++;
+    }
+    constraint->count = int_max(constraint->count, place + 1);
+    constraint->points[place] = point;
+    constraint->weights[place] += weight;
+}
+
+static Status add_constraint(Relief *relief, const ReliefJob *job, const Touch *touch,
+                             Squeeze squeeze)
+{
+    Constraint constraint = {.normal = touch->normal};
+    for (int corner = 0; corner < 4; corner++) {
+        int point = yielding_point(job, touch->points[corner], squeeze);
+        if (point >= 0 && touch->weights[corner] != 0) {
+            add_weight(&constraint, point, touch->weights[corner]);
+        }
+    }
+    if (constraint.count == 0) {
+        return STATUS_OK;
+    }
+    for (int place = 0; place < constraint.count; place++) {
+        constraint.compliance += square(constraint.weights[place]);
+    }
+    /* The rest is left to the free nodes. */
+    double own_share = smaller(constraint.compliance / LEAST_COMPLIANCE, 1);
+    constraint.shortfall = own_share * (wanted_separation(job, touch) - touch->distance);
+    return array_push(&relief->constraints, constraint);
+}
+
+static void project(Constraint *constraint, Vec3 *shifts)
+{
+    Vec3 shift = {0};
+    for (int place = 0; place < constraint->count; place++) {
+        shift =
+            vec3_add_scaled(shift, shifts[constraint->points[place]], constraint->weights[place]);
+    }
+    double lacking = constraint->shortfall - vec3_dot(constraint->normal, shift);
+    double change = larger(lacking / constraint->compliance, -constraint->multiplier);
+    constraint->multiplier += change;
+    for (int place = 0; place < constraint->count && change != 0; place++) {
+        Vec3 *own = &shifts[constraint->points[place]];
+        *own = vec3_add_scaled(*own, constraint->normal, change * constraint->weights[place]);
+    }
+}
+
+static void shift_ends(const Relief *relief, const ReliefJob *job)
+{
+    const Surfaces *surfaces = &job->response->sweeper->surfaces;
+    for (int index = 0; index < surfaces->objects.count; index++) {
+        const Object *object = &surfaces->objects.items[index];
+        Vec3 *ends = job->move->to + object->first_point;
+        const Vec3 *shifts = relief->shifts.items + object->first_point;
+        for (int point = 0; object->moves && point < object->tessellation.point_count; point++) {
+            int twin = object->twins.count > 0 ? object->twins.items[point] : point;
+            ends[point] = vec3_add(ends[point], shifts[twin]);
+        }
+    }
+}
+
+Status relief_apply(Relief *relief, const ReliefJob *job)
+{
+    const TouchArray *touches = &job->response->touches;
+    relief->constraints.count = 0;
+    for (int index = 0; index < touches->count; index++) {
+        Squeeze squeeze = touch_squeeze(job->squeezes, &touches->items[index]);
+        if (squeeze != SQUEEZE_NONE) {
+            TRY(add_constraint(relief, job, &touches->items[index], squeeze));
+        }
+    }
+    TRY(array_resize_zeroed(&relief->shifts, sweeper_point_count(job->response->sweeper)));
+    for (int pass = 0; pass < PASSES; pass++) {
+        for (int index = 0; index < relief->constraints.count; index++) {
+            project(&relief->constraints.items[index], relief->shifts.items);
+        }
+    }
+    shift_ends(relief, job);
+    return STATUS_OK;
+}

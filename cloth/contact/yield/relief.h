@@ -1,0 +1,36 @@
+/* Moves pins and colliders back from the cloth that they squeeze, until it bears no more than skin
+ * can give. The move is the least that does so (Hildreth 1957). */
+#pragma once
+
+#include "cloth/contact/response.h"
+#include "cloth/contact/yield/squeezes.h"
+
+/* Asks that a weighted sum of the points' shifts, along `normal`, be at least `shortfall`. */
+typedef struct Constraint {
+    int count;
+    int points[4];
+    double weights[4];
+    Vec3 normal;
+    double shortfall;  /* m */
+    double compliance; /* the sum of the weights' squares */
+    double multiplier; /* m */
+} Constraint;
+
+/* A zeroed Relief is empty. */
+typedef struct Relief {
+    ARRAY(Constraint) constraints;
+    Vec3Array shifts; /* by point */
+} Relief;
+
+typedef struct ReliefJob {
+    const Response *response; /* with the touches' distances up to date */
+    const Move *move;
+    const Squeezes *squeezes;
+    const Vec3 *targets; /* by point: where the scene has the pins and colliders */
+    bool moves_cloth;    /* the free nodes take their share of the move */
+} ReliefJob;
+
+void relief_free(Relief *relief);
+
+/* Changes the move's ends. */
+Status relief_apply(Relief *relief, const ReliefJob *job);

@@ -1,0 +1,182 @@
+#include "cloth/contact/yield/squeezes.h"
+
+#include "base/sort.h"
+
+/* A share of the gap. Cloth that lies under its own weight stays farther off. */
+static const double PRESSED_SEPARATION = 0.9;
+
+/* Two pushes oppose each other when their cosine is under this. Cloth slips out of a blunter wedge.
+ */
+static const double OPPOSED_COSINE = -0.5;
+
+/* A node with less weight in a touch does not pass its push on. */
+static const double LEAST_WEIGHT = 0.1;
+
+typedef struct Search {
+    Squeezes *squeezes;
+    const TouchArray *touches;
+    const Move *move;
+    int number;
+    Vec3 push; /* of the side that it starts from */
+    bool meets_pin;
+    bool meets_collider;
+} Search;
+
+void squeezes_free(Squeezes *squeezes)
+{
+    array_free(&squeezes->nodes);
+    array_free(&squeezes->starts);
+    array_free(&squeezes->pressed);
+    array_free(&squeezes->visits);
+    array_free(&squeezes->tried);
+    array_free(&squeezes->stack);
+}
+
+static bool is_pressed(const Touch *touch)
+{
+    return touch->distance < PRESSED_SEPARATION * touch->gap;
+}
+
+static bool bears(const Touch *touch, const Move *move, int corner)
+{
+    return touch->points[corner] < move->node_count && fabs(touch->weights[corner]) > LEAST_WEIGHT;
+}
+
+static Vec3 push_on(const Touch *touch, int side)
+{
+    return vec3_scale(touch->normal, side == 0 ? 1 : -1);
+}
+
+static Status list_pressed(Squeezes *squeezes, const TouchArray *touches, const Move *move)
+{
+    TRY(array_resize_zeroed(&squeezes->starts, move->node_count + 1LL));
+    TRY(array_resize(&squeezes->pressed, 4LL * touches->count));
+    int *cursors = squeezes->starts.items + 1;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int index = 0; index < touches->count; index++) {
+            const Touch *touch = &touches->items[index];
+            for (int corner = 0; corner < 4 && is_pressed(touch); corner++) {
+                if (bears(touch, move, corner)) {
+                    int entry = cursors[touch->points[corner]]++;
+                    squeezes->pressed.items[entry] = 4 * index + corner;
+                }
+            }
+        }
+        if (pass == 0) {
+            lengths_to_cursors(&squeezes->starts);
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status enter_side(Search *search, const Touch *touch, int side)
+{
+    Squeezes *squeezes = search->squeezes;
+    Support support = touch_support(touch, search->move, side);
+    search->meets_pin |= support == SUPPORT_PIN;
+    search->meets_collider |= support == SUPPORT_COLLIDER;
+    for (int corner = 0; corner < 4; corner++) {
+        int node = touch->points[corner];
+        if (touch_side_of(touch, corner) == side && bears(touch, search->move, corner) &&
+            squeezes->visits.items[node] != search->number) {
+            squeezes->visits.items[node] = search->number;
+            TRY(array_push(&squeezes->stack, node));
+        }
+    }
+    return STATUS_OK;
+}
+
+/* Goes from layer to layer, through the touches that push back. Leaves them in `stack`. */
+static Status follow_push(Search *search)
+{
+    const Squeezes *squeezes = search->squeezes;
+    for (int next = 0; next < squeezes->stack.count && !search->meets_collider; next++) {
+        const int *starts = squeezes->starts.items + squeezes->stack.items[next];
+        for (int entry = starts[0]; entry < starts[1]; entry++) {
+            const Touch *touch = &search->touches->items[squeezes->pressed.items[entry] / 4];
+            int side = touch_side_of(touch, squeezes->pressed.items[entry] % 4);
+            if (vec3_dot(push_on(touch, side), search->push) < OPPOSED_COSINE) {
+                TRY(enter_side(search, touch, !side));
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
+static void mark(Squeezes *squeezes, int node, Squeeze squeeze)
+{
+    squeezes->nodes.items[node] = (uint8_t)int_max(squeezes->nodes.items[node], (int)squeeze);
+    squeezes->any = true;
+}
+
+/* Whether a search from this side of the touch could find anything new; if so, it has been made. */
+static bool claim_search(Squeezes *squeezes, const Touch *touch, const Move *move, int side)
+{
+    bool is_new = touch_support(touch, move, !side) == SUPPORT_PIN;
+    for (int corner = 0; corner < 4; corner++) {
+        int node = touch->points[corner];
+        if (touch_side_of(touch, corner) != side && bears(touch, move, corner)) {
+            is_new |= !squeezes->tried.items[node];
+            squeezes->tried.items[node] = true;
+        }
+    }
+    return is_new;
+}
+
+static Status search_from(Search *search, const Touch *touch, int side, Support support)
+{
+    Squeezes *squeezes = search->squeezes;
+    search->number++;
+    search->push = push_on(touch, !side);
+    search->meets_pin = false;
+    search->meets_collider = false;
+    squeezes->stack.count = 0;
+    TRY(enter_side(search, touch, !side));
+    TRY(follow_push(search));
+    if (!search->meets_collider && !search->meets_pin) {
+        return STATUS_OK;
+    }
+    Squeeze squeeze = search->meets_collider && support == SUPPORT_COLLIDER ? SQUEEZE_BY_COLLIDERS
+                                                                            : SQUEEZE_BY_PIN;
+    TRY(enter_side(search, touch, side));
+    for (int entry = 0; entry < squeezes->stack.count; entry++) {
+        mark(squeezes, squeezes->stack.items[entry], squeeze);
+    }
+    return STATUS_OK;
+}
+
+static bool has_mover(const Touch *touch, const uint8_t *movers)
+{
+    const int *points = touch->points;
+    return (movers[points[0]] | movers[points[1]] | movers[points[2]] | movers[points[3]]) != 0;
+}
+
+static Status begin_searches(Search *search)
+{
+    Squeezes *squeezes = search->squeezes;
+    search->number = 1;
+    TRY(array_resize_zeroed(&squeezes->visits, search->move->node_count));
+    TRY(array_resize_zeroed(&squeezes->tried, search->move->node_count));
+    return list_pressed(squeezes, search->touches, search->move);
+}
+
+Status squeezes_find(Squeezes *squeezes, const TouchArray *touches, const Move *move,
+                     const uint8_t *movers)
+{
+    Search search = {.squeezes = squeezes, .touches = touches, .move = move};
+    squeezes->any = false;
+    TRY(array_resize_zeroed(&squeezes->nodes, move->node_count));
+    for (int index = 0; index < touches->count; index++) {
+        const Touch *touch = &touches->items[index];
+        for (int side = 0; side < 2 && is_pressed(touch) && has_mover(touch, movers); side++) {
+            Support support = touch_support(touch, move, side);
+            if (support != SUPPORT_NONE) {
+                TRY(search.number == 0 ? begin_searches(&search) : STATUS_OK);
+                TRY(claim_search(squeezes, touch, move, side)
+                        ? search_from(&search, touch, side, support)
+                        : STATUS_OK);
+            }
+        }
+    }
+    return STATUS_OK;
+}

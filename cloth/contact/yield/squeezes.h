@@ -1,0 +1,43 @@
+/* Finds the cloth that is squeezed: pressed from one side by a collider or a pin and, through any
+ * number of layers, from the other side by another. Cloth that is only hit or pulled is not. */
+#pragma once
+
+#include "cloth/contact/move.h"
+
+/* A node is squeezed by the most that applies to it. */
+typedef enum Squeeze {
+    SQUEEZE_NONE,
+    SQUEEZE_BY_PIN,       /* a pin is on one side at least */
+    SQUEEZE_BY_COLLIDERS, /* on both sides */
+} Squeeze;
+
+/* A zeroed Squeezes is empty. */
+typedef struct Squeezes {
+    ByteArray nodes; /* a Squeeze for each */
+    bool any;
+    IntArray starts;  /* by node, and one more: where its entries of `pressed` begin */
+    IntArray pressed; /* for each node, four times a touch plus its place in that touch */
+    IntArray visits;  /* by node: the last search that reached it */
+    ByteArray tried;  /* by node: a search has started from it */
+    IntArray stack;
+} Squeezes;
+
+void squeezes_free(Squeezes *squeezes);
+
+/* From the touches' distances. `movers` tells for each point whether it is a pin's or a moving
+ * collider's: cloth between still colliders is wedged, and is left out. */
+Status squeezes_find(Squeezes *squeezes, const TouchArray *touches, const Move *move,
+                     const uint8_t *movers);
+
+/* The most that a node of the touch is squeezed. */
+static inline Squeeze touch_squeeze(const Squeezes *squeezes, const Touch *touch)
+{
+    int most = SQUEEZE_NONE;
+    for (int corner = 0; corner < 4; corner++) {
+        int point = touch->points[corner];
+        if (point < squeezes->nodes.count && touch->weights[corner] != 0) {
+            most = int_max(most, squeezes->nodes.items[point]);
+        }
+    }
+    return (Squeeze)most;
+}
