@@ -5,7 +5,7 @@ import itertools
 import json
 import struct
 
-from tests.cli.harness import SQUARE, ProgramTest, read_obj
+from tests.cli.harness import EXAMPLES, SQUARE, ProgramTest, read_obj
 
 
 def cube_corners() -> list[float]:
@@ -70,6 +70,11 @@ class GltfTest(ProgramTest):
         solid = json.loads(self.pleat("info", "solid.msh", "--json").stdout)
         self.assertAlmostEqual(solid["volume"], 8, delta=0.2)
         self.pleat("view", "lift.gltf", "-o", "lift.html")
+
+    def test_the_example_mannequin_is_one_clean_closed_surface(self) -> None:
+        info = json.loads(self.pleat("info", EXAMPLES / "meshes/walker.glb", "--json").stdout)
+        self.assertEqual((2 * info["nodes"] - info["faces"], info["animations"]), (4, ["walk"]))
+        self.assertFalse(any(info["problems"].values()))
 
     def test_it_is_a_solid_too(self) -> None:
         self.write("solid.json", '{"solids": [{"mesh": "lift.gltf", "edge": 0.4}]}')

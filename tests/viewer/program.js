@@ -11,6 +11,7 @@ const PROGRAM = resolve(process.env.PLEAT ?? join(PROJECT, "build", "pleat"));
 
 export const SQUARE = join(PROJECT, "examples", "meshes", "square.obj");
 export const CUBE = join(PROJECT, "examples", "meshes", "cube.obj");
+export const WALKER = join(PROJECT, "examples", "meshes", "walker.glb");
 export const FOLDER = mkdtempSync(join(tmpdir(), "pleat-viewer-"));
 process.on("exit", () => rmSync(FOLDER, { recursive: true }));
 

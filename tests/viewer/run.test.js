@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { before, describe, it } from "node:test";
 import { assertNear, inspect, numbers, open, page, press, showOnly, text } from "./browser.js";
 import { keyColour, picture, rampColour } from "./pixels.js";
-import { pleat, read, readObj, SQUARE, write } from "./program.js";
+import { pleat, read, readObj, SQUARE, WALKER, write } from "./program.js";
 
 const FRAMES = 8;
 
@@ -219,6 +219,34 @@ describe("a run's matrix", () => {
         assert.match(note, new RegExp(`: row ${row} `));
       }
     }
+  });
+});
+
+describe("a run with a character", () => {
+  it("draws it in each frame's pose", async () => {
+    write("walk.json", JSON.stringify({
+      frames: 4,
+      fps: 10,
+      preroll: 0,
+      gravity: [0, -1e-6, 0],
+      cloths: [{ mesh: SQUARE, transform: { translate: [0, 1, -1] }, remesh: { mode: "off" } }],
+      colliders: [{ mesh: WALKER, animation: "walk" }],
+    }));
+    pleat("simulate", "walk.json", "--device", "cpu");
+    pleat("view", "walk");
+    await open("walk.html");
+    /** @param {number} frame */
+    const look = async (frame) => {
+      await goTo(frame);
+      return (await picture("#world")).where((red, _, blue, alpha) =>
+        alpha === 255 && blue >= red - 5);
+    };
+    await page.selectOption("#fill", "fabric");
+    await showOnly("colliders");
+    const [start, later] = [await look(0), await look(4)];
+    // At rest, its arms span over three quarters of its height.
+    assert(start.right - start.left < 0.5 * (start.bottom - start.top));
+    assert(later.centre[0] < start.centre[0] - 15);
   });
 });
 
