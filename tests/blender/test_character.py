@@ -178,6 +178,18 @@ class ContactSettings(BlenderTest):
         play(2)
         self.assertIn('has no vertex group "Right"', messages())
 
+    def test_cloth_falls_through_what_is_left_out(self) -> None:
+        floor = collide(grid(4, 2))
+        paint(floor, "Right", lambda at: at.x >= 0)
+        floor.pleat.collider.contact_group = "Right"
+        held, dropped = napkin(), napkin()
+        dropped.location.x = -0.5
+        self.assertGreater(points_at(held, 8)[:, 2].min(), 0)
+        self.assertLess(points(dropped)[:, 2].max(), -0.05)
+        paint(held, "All", lambda at: 1)
+        held.pleat.cloth.contact_group, held.pleat.cloth.invert_contact_group = "All", True
+        self.assertLess(points_at(held, 8)[:, 2].max(), -0.05)
+
     def test_a_cloth_has_its_group_and_layer(self) -> None:
         collide(ball(location=(0, 0, -1)))
         sheet = curtain(contact_group="Pin", layer=2)
