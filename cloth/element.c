@@ -20,6 +20,10 @@ static const double SHOCK_STRENGTH = 20;
 static const double LONGEST_SHOCK_SPAN = 0.02; /* m */
 static const double SHOCK_SPAN_SHARE = 0.03;   /* of the cloth's size, at most */
 
+/* Of a face's own moment of inertia. That already stops a small face from turning, and more would
+ * lose its mass in the rounding of the matrix. */
+static const double MOST_SHOCK_INERTIAS = 3e4;
+
 /* A rest triangle laid flat, with warp along x. */
 typedef struct Chart {
     Vec2 sides[3];
@@ -141,10 +145,20 @@ Plate element_measure(const Packed *packed, const Model *model, int face,
     material.bend[1] = larger(material.bend[1], starch);
     fill_membrane(&chart, &material, membrane);
     Plate plate = plate_of(&chart, &material);
+    plate.density = (float)material.density;
     plate.shock = (float)shock_of(&model->cloths.items[own->cloth]);
     const uint8_t *fixed = packed->fixed.items;
     plate.clamped = fixed[own->nodes[0]] && fixed[own->nodes[1]] && fixed[own->nodes[2]];
     return plate;
+}
+
+/* The edge's angle is spread over the mean height of its faces. */
+static double shock_at(const Plate *plate, const Plate *other, double length)
+{
+    double height = (plate->area + other->area) / length;
+    double lowest = 2 * smaller(plate->area, other->area) / length;
+    double inertia = plate->density * lowest * length * square(lowest) / 2;
+    return smaller(plate->shock * length / square(height), MOST_SHOCK_INERTIAS * inertia);
 }
 
 typedef struct Joint {
@@ -189,9 +203,7 @@ void element_join(const Packed *packed, const Plate *plates, int face,
             rest = vec2(vec3_dot(plate->normal, other->normal),
                         vec3_dot(vec3_cross(plate->normal, other->normal), along) / length);
         }
-        /* The edge's angle is spread over the mean height of its faces. */
-        double shock =
-            other ? plate->shock * length * square(length / (plate->area + other->area)) : 0;
+        double shock = other ? shock_at(plate, other, length) : 0;
         bending[BENDING_OWN + side] = plate->own[side];
         bending[BENDING_NEXT + side] = plate->next[side];
         bending[BENDING_SHARE + side] = (float)joint.share;

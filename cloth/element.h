@@ -12,6 +12,7 @@ typedef struct Plate {
     float bound[3]; /* a diagonal that is at least as stiff, and equal for a fold along a side */
     float area;     /* at rest */
     float shock;    /* kg m^3: a moment per width, over the square of curvature's rate */
+    float density;  /* kg/m^2 */
     bool clamped;   /* its corners are all fixed, and so its tilts are */
     Vec3 normal;    /* at rest */
 } Plate;

@@ -1,10 +1,11 @@
 #include "cloth/newton.h"
 
+#include "cloth/contact/sweeper.h"
 #include "cloth/contact/untangle/pulls.h"
 #include "cloth/sewing.h"
 
 enum {
-    MOST_ITERATIONS = 12,
+    MOST_ITERATIONS = 20,
     MOST_PATIENT_ITERATIONS = 48,
     /* After it has converged, while some pair is still blocked. */
     MOST_EXTRA_ITERATIONS = 1,
@@ -85,6 +86,12 @@ static Status set_terms(void *context)
     return system_set_terms(host->system, host->terms.items, host->terms.count, linearising->error);
 }
 
+static double tolerance_of(const NewtonProblem *problem)
+{
+    return sqrt(square(problem->tolerance) +
+                square(problem->gap_error) * problem->response->firmness);
+}
+
 static Status solve_linearised(const NewtonProblem *problem, int sweeps, SolveResult *solve,
                                Error *error)
 {
@@ -94,8 +101,9 @@ static Status solve_linearised(const NewtonProblem *problem, int sweeps, SolveRe
     const Move *move = &problem->move;
     TRY(host_terms_clear(host, system, move->loads, move->node_count));
     TRY(response_linearise(response, move, problem->time, host));
-    TRY(pulls_add_terms(response, move, problem->length, host));
+    TRY(pulls_add_terms(&response->sweeper->tangles.pulls, response, move, problem->length, host));
     if (problem->guides) {
+        TRY(pulls_add_terms(problem->thread_pulls, response, move, problem->length, host));
         TRY(sewing_add_terms(response->model, response->packed, problem->guides, move->to,
                              problem->time, host));
     }
@@ -104,7 +112,7 @@ static Status solve_linearised(const NewtonProblem *problem, int sweeps, SolveRe
     TRY(system_assemble(system, error));
     SolveLimits limits = {.relative = LINEAR_REDUCTION,
                           .iterations = MOST_LINEAR_ITERATIONS,
-                          .large = problem->aim * problem->tolerance,
+                          .large = problem->aim * tolerance_of(problem),
                           .rough = ROUGH_REDUCTION};
     return system_solve(system, limits, solve, error);
 }
@@ -125,7 +133,6 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
     double trust = 1;
     double last_error = INFINITY;
     int most_iterations = problem->is_patient ? MOST_PATIENT_ITERATIONS : MOST_ITERATIONS;
-    TRY(response_sweep(response, &problem->move));
     for (result->iterations = 1;; result->iterations++) {
         bool fresh = result->iterations == 1 && problem->angles_are_fresh;
         SolveResult solve = {0};
@@ -134,7 +141,7 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         output->report.cg += solve.iterations;
         TRY(energy_read_direction(problem->energy, problem->direction, problem->move.node_count,
                                   output->error));
-        result->error = is_sane(problem) ? solve.first_error / problem->tolerance : INFINITY;
+        result->error = is_sane(problem) ? solve.first_error / tolerance_of(problem) : INFINITY;
         if (!isfinite(result->error)) {
             return STATUS_OK;
         }
@@ -146,7 +153,9 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         TRY(response_sweep(response, &problem->move));
         bool settled = result->error <= problem->aim &&
                        (response->blocked == 0 || extra_iterations++ == MOST_EXTRA_ITERATIONS);
-        if (settled || result->iterations == most_iterations) {
+        /* Rounding has spoilt the matrix, and would do so again. */
+        bool is_stuck = solve.iterations == 0 && result->error > problem->aim;
+        if (settled || is_stuck || result->iterations == most_iterations) {
             return STATUS_OK;
         }
     }

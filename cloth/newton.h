@@ -14,12 +14,14 @@ typedef struct NewtonProblem {
     Response *response;
     Driven *driven;
     const Guides *guides; /* NULL if no thread is to pull */
+    const TouchArray *thread_pulls;
     HostTerms *host;
     double length;         /* s: of the step */
     double time;           /* s: when the step ends */
     Move move;             /* its end is a guess, which becomes the answer */
     Vec3 *direction;       /* scratch, by node */
     double tolerance;      /* root joules: the error, in the energy norm, that is small enough */
+    double gap_error;      /* a share of the gap: an error in every pair that is allowed besides */
     double aim;            /* the share of the tolerance at which the iterations stop */
     bool angles_are_fresh; /* the free angles have not been relaxed since the mesh was set */
     bool is_patient;       /* goes on for longer before it gives up */

@@ -14,10 +14,11 @@ static const double TOO_LONG = 1.9;
  * warning. */
 static const double SHORTEST_STEP = 1.0 / 16;
 /* The error of a step's first guess grows with the square of its length, so several short steps
- * can cost less than a long one. Steps grow and shrink by this to take about so many iterations. */
+ * can cost less than a long one. Steps grow and shrink by this to take about so many iterations:
+ * cloth that slides in tight contact takes six or more at any length. */
 static const double STEP_CHANGE = 1.25;
-static const int FEW_ITERATIONS = 4;
-static const int MANY_ITERATIONS = 8;
+static const int FEW_ITERATIONS = 8;
+static const int MANY_ITERATIONS = 14;
 /* The share of the usual step that follows a cut. A tear gains a few edges a step, and must
  * outrun the load that drives it. */
 static const double TEARING_STEP = 1.0 / 4;

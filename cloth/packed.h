@@ -61,7 +61,8 @@ typedef struct PackedThread {
     double length;       /* m, as packed */
     double start_length; /* m, in the input */
     double seam_length;  /* m of seam that it draws shut */
-    bool tucked;         /* then it unrolls the cloth, as tuck.h describes, and does not pull */
+    bool is_caught; /* on a lower layer, in this step: then it waits, and does not pinch that */
+    bool tucked;    /* then it unrolls the cloth, as tuck.h describes, and does not pull */
     int tuck_nodes[4];
     double tuck_weights[4];
     double tuck_length; /* m: of their weighted sum, as packed */

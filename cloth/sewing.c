@@ -19,6 +19,11 @@ static const double FIRST_PULL = 0.3;
 /* A panel in the bath loses its speed this many times over in `sewing.time`. */
 static const double BATH_DRAG = 15;
 
+/* The share of the drawing by which the innermost layer's threads lead the outermost's. */
+static const double LAYER_LEAD = 0.3;
+/* The share of its pull that a thread keeps while a lower layer is in its way. */
+static const double CAUGHT_PULL = 0.05;
+
 /* m: how far a guide would move a thread in `sewing.time`. It is out before its panels arrive. */
 static const double GUIDED_DISTANCE = 0.5;
 
@@ -83,17 +88,33 @@ static double secant_stiffness(const PackedThread *thread, double stretch)
     return STRONGEST_PULL * thread->seam_length / hypot(stretch, THREAD_GIVE);
 }
 
+/* The share of their length that a cloth's threads have left. Layers close from the inside out. */
+static double share_left(const Model *model, const Cloth *cloth, double time)
+{
+    int under = 0;
+    int over = 0;
+    for (int index = 0; cloth->has_layer && index < model->cloths.count; index++) {
+        const Cloth *other = &model->cloths.items[index];
+        if (other->has_layer && reference_surface(other->reference)->threads.count > 0) {
+            under += other->layer < cloth->layer;
+            over += other->layer > cloth->layer;
+        }
+    }
+    double lead = under + over > 0 ? LAYER_LEAD / (under + over) : 0;
+    double share = model_age(model, time) / (DRAWN_AT * cloth->sewing.time);
+    return 1 - smoothstep((share - lead * under) / (1 - lead * (under + over)));
+}
+
 /* One that is longer than the input had it, as when its panel was moved clear, is not snatched. */
 static double rest_length_of(const Model *model, const Packed *packed, const PackedThread *thread,
                              double time)
 {
-    double drawing = DRAWN_AT * cloth_of(model, packed, thread)->sewing.time;
-    double age = model_age(model, time);
-    if (age >= drawing) {
+    const Cloth *cloth = cloth_of(model, packed, thread);
+    double left = share_left(model, cloth, time);
+    if (left == 0) {
         return 0;
     }
-    double left = 1 - smoothstep(age / drawing);
-    double kept = left / (1 - smoothstep(model_age(model, packed->time) / drawing));
+    double kept = left / share_left(model, cloth, packed->time);
     return larger(thread->start_length * left, (thread->length - TAKEN_IN) * kept);
 }
 
@@ -156,7 +177,8 @@ Status sewing_add_terms(const Model *model, const Packed *packed, const Guides *
         const PackedThread *thread = &packed->threads.items[index];
         double rest_length = rest_length_of(model, packed, thread, time);
         double strength =
-            sewing_bath(model, packed->node_objects.items[thread->nodes[0]], time).pull;
+            sewing_bath(model, packed->node_objects.items[thread->nodes[0]], time).pull *
+            (thread->is_caught ? CAUGHT_PULL : 1);
         TRY(thread->tucked ? add_tuck(thread, positions, time - packed->time, host)
                            : add_thread(thread, positions, rest_length, strength, host));
     }

@@ -4,24 +4,6 @@
 
 #include "cloth/contact/clearance.h"
 #include "cloth/contact/impact.h"
-#include "cloth/contact/untangle/pulls.h"
-#include "cloth/contact/yield/release.h"
-#include "cloth/sewing.h"
-
-/* m/s: an error in the velocity of all the cloth, or as much energy in any other form. */
-static const double DEFAULT_TOLERANCE = 0.05;
-/* Added to that: this share of the cloth's mean speed. */
-static const double TOLERANCE_PER_SPEED = 0.05;
-/* A scene counts as no heavier than this many times its cloth, whose error a solid would hide. */
-static const double MOST_CLOTH_MASSES = 10;
-
-/* A step this many times over its tolerance has failed. */
-static const double FAILING_ERROR = 4;
-
-enum {
-    /* Each may find more of a collider that has to let go. */
-    MOST_RELEASES = 3
-};
 
 Status step_init(Step *step, const Model *model, Device *device, Pool *pool, Sweeper *sweeper)
 {
@@ -41,6 +23,7 @@ void step_free(Step *step)
     response_free(&step->response);
     driven_free(&step->driven);
     guides_free(&step->guides);
+    thread_pulls_free(&step->thread_pulls);
     host_terms_free(&step->host);
     fracture_free(&step->fracture);
     array_free(&step->starts);
@@ -94,134 +77,10 @@ Status step_give_state(const Step *step, State *state)
     return driven_store(&step->driven, step->starts.items, state);
 }
 
-static Move move_of(const Step *step)
-{
-    return (Move){step->starts.items, step->ends.items, step->loads.items, step->loads.count};
-}
-
-static double free_mass(const Packed *packed, int first, int end)
-{
-    double mass = 0;
-    for (int node = first; node < end; node++) {
-        mass += packed->fixed.items[node] ? 0 : packed->masses.items[node];
-    }
-    return mass;
-}
-
-/* The energy norm of an error of the scene's tolerance in every free node's velocity. */
-static double tolerance_of(const Step *step)
-{
-    double cloth = free_mass(&step->packed, 0, step->packed.first_solid_node);
-    double mass =
-        cloth + free_mass(&step->packed, step->packed.first_solid_node, step->packed.masses.count);
-    if (mass == 0) {
-        return INFINITY;
-    }
-    double counted = cloth > 0 ? smaller(mass, MOST_CLOTH_MASSES * cloth) : mass;
-    if (step->model->solver.tolerance > 0) {
-        return step->model->solver.tolerance * sqrt(counted);
-    }
-    double speed = sqrt(2 * packed_kinetic_energy(&step->packed) / mass);
-    return (DEFAULT_TOLERANCE + TOLERANCE_PER_SPEED * speed) * sqrt(counted);
-}
-
 Status step_release_pins(Step *step, double time, bool *released, Error *error)
 {
     *released = packed_release_pins(&step->packed, time);
     return *released ? set_mesh(step, error) : STATUS_OK;
-}
-
-typedef struct Guessing {
-    Step *step;
-    const Scheme *scheme;
-    double time;
-} Guessing;
-
-static Status start_elements(void *context)
-{
-    const Guessing *guessing = context;
-    Step *step = guessing->step;
-    step->tolerance = tolerance_of(step);
-    return energy_start_step(step->energy, step->starts.items, guessing->scheme->length);
-}
-
-static Status load_nodes(void *context)
-{
-    const Guessing *guessing = context;
-    Step *step = guessing->step;
-    integrator_predict(guessing->scheme, step->model, &step->packed, step->ends.items);
-    integrator_load(guessing->scheme, guessing->time, step->model, &step->packed, step->ends.items,
-                    step->loads.items);
-    return STATUS_OK;
-}
-
-static Status guess(Step *step, const Scheme *scheme, double time)
-{
-    Move move = move_of(step);
-    TRY(pool_overlap(step->pool, start_elements, load_nodes, &(Guessing){step, scheme, time}));
-    TRY(driven_aim(&step->driven, &move, time));
-    return energy_set_loads(step->energy, move.from, move.loads);
-}
-
-static NewtonProblem problem_of(Step *step, double length, double time)
-{
-    NewtonProblem problem = {
-        .device = step->device,
-        .energy = step->energy,
-        .response = &step->response,
-        .driven = &step->driven,
-        .host = &step->host,
-        .length = length,
-        .time = time,
-        .move = move_of(step),
-        .direction = step->direction.items,
-        .tolerance = step->tolerance,
-        .aim = 1,
-        .angles_are_fresh = step->angles_are_fresh,
-    };
-    step->angles_are_fresh = false;
-    return problem;
-}
-
-static Status solve(Step *step, const Scheme *scheme, double time, Effort effort,
-                    StepResult *result, FrameOutput *output)
-{
-    Move move = move_of(step);
-    TRY(guess(step, scheme, time));
-    release_aim(&step->driven, &move);
-    TRY(driven_recover(&step->driven, &move, scheme->length));
-    pulls_move_pins(&step->driven, &move, scheme->length);
-    NewtonProblem problem = problem_of(step, scheme->length, time);
-    problem.guides = &step->guides;
-    problem.is_patient = effort == EFFORT_PATIENT;
-    if (step->model->solver.tolerance == 0) {
-        problem.aim = sewing_tolerance_share(step->model, &step->packed, time);
-    }
-    TRY(newton_solve(&problem, &result->newton, output));
-    TRY(clearance_nudge(&step->driven, &move));
-    result->failed = step->response.blocked > 0 || !(result->newton.error <= FAILING_ERROR);
-    return STATUS_OK;
-}
-
-Status step_try(Step *step, const Scheme *scheme, double time, Effort effort, StepResult *result,
-                FrameOutput *output)
-{
-    Move move = move_of(step);
-    step->has_let_go = false;
-    sweeper_forget_released(step->response.sweeper);
-    TRY(solve(step, scheme, time, effort, result, output));
-    for (int releases = 0; releases < MOST_RELEASES && (!result->failed || effort != EFFORT_USUAL);
-         releases++) {
-        bool found = false;
-        TRY(release_find(&step->driven, &move, result->failed, &found, &step->let_go_place));
-        if (!found) {
-            break;
-        }
-        step->has_let_go = true;
-        TRY(step_discard(step));
-        TRY(solve(step, scheme, time, effort, result, output));
-    }
-    return STATUS_OK;
 }
 
 /* Still colliders never change, in either array. */
@@ -233,12 +92,13 @@ static Status start_from_ends(Step *step, State *state)
         step->starts.items[movers->items[index]] = step->ends.items[movers->items[index]];
     }
     driven_arrive(&step->driven, step->starts.items);
+    step->response.is_current = true;
     return sweeper_follow_crossings(step->response.sweeper, step->starts.items, &state->crossings);
 }
 
 Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *output)
 {
-    Move move = move_of(step);
+    Move move = step_move(step);
     TRY(clearance_stop(&step->response, &move));
     integrator_finish(scheme, &step->packed, move.to);
     TRY(impacts_absorb(&step->response, &move, &step->packed));
@@ -254,24 +114,11 @@ Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *ou
     return start_from_ends(step, state);
 }
 
-Status step_relax(Step *step, double length, State *state, FrameOutput *output)
+Status step_take_relaxing(Step *step, State *state)
 {
-    Move move = move_of(step);
-    Packed *packed = &step->packed;
-    for (int node = 0; node < move.node_count; node++) {
-        double mass = packed->fixed.items[node] ? 0 : packed->masses.items[node];
-        step->loads.items[node] = (NodeLoad){.inertia = mass / square(length)};
-    }
-    step->tolerance = tolerance_of(step);
-    TRY(energy_start_step(step->energy, move.from, length));
-    TRY(energy_set_loads(step->energy, move.from, move.loads));
-    pulls_move_pins(&step->driven, &move, length);
-    NewtonProblem problem = problem_of(step, length, packed->time);
-    NewtonResult result;
-    TRY(newton_solve(&problem, &result, output));
-    TRY(clearance_nudge(&step->driven, &move));
+    Move move = step_move(step);
     TRY(clearance_stop(&step->response, &move));
-    memcpy(packed->positions.items, move.to, (size_t)move.node_count * sizeof(Vec3));
+    memcpy(step->packed.positions.items, move.to, (size_t)move.node_count * sizeof(Vec3));
     return start_from_ends(step, state);
 }
 
@@ -298,13 +145,4 @@ Vec3 step_worst_place(const Step *step)
         }
     }
     return step->starts.items[worst];
-}
-
-Status step_matrix(Step *step, const Scheme *scheme, double time, MatrixCopy *matrix, Error *error)
-{
-    TRY(guess(step, scheme, time));
-    TRY(energy_move(step->energy, step->starts.items, step->ends.items, 0));
-    TRY(energy_linearise(step->energy, NULL));
-    TRY(system_assemble(energy_system(step->energy), error));
-    return system_copy_matrix(energy_system(step->energy), matrix, error);
 }

@@ -1,6 +1,7 @@
 /* One implicit step of every cloth, with its pins, colliders and contact. */
 #pragma once
 
+#include "cloth/contact/untangle/threads.h"
 #include "cloth/contact/yield/driven.h"
 #include "cloth/integrator.h"
 #include "cloth/newton.h"
@@ -16,6 +17,7 @@ typedef struct Step {
     Response response;
     Driven driven;
     Guides guides;
+    ThreadPulls thread_pulls;
     HostTerms host;
     Fracture fracture;
     Vec3Array starts; /* by point: nodes, then colliders */
@@ -27,6 +29,11 @@ typedef struct Step {
     bool has_let_go; /* in the step being tried */
     Vec3 let_go_place;
 } Step;
+
+static inline Move step_move(const Step *step)
+{
+    return (Move){step->starts.items, step->ends.items, step->loads.items, step->loads.count};
+}
 
 /* Sets up a zeroed Step. Free it even if this fails. */
 Status step_init(Step *step, const Model *model, Device *device, Pool *pool, Sweeper *sweeper);
@@ -58,9 +65,10 @@ Status step_try(Step *step, const Scheme *scheme, double time, Effort effort, St
 /* Takes the step that was last tried. Whatever is still blocked stops short. */
 Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *output);
 
-/* Solves and takes a step in which the scene's time stands still, no load or thread acts, and no
+/* The same two for a step in which the scene's time stands still, no load or thread acts, and no
  * speed is gained. Inertia is as in a step of `length` seconds. */
-Status step_relax(Step *step, double length, State *state, FrameOutput *output);
+Status step_try_relaxing(Step *step, double length, FrameOutput *output);
+Status step_take_relaxing(Step *step, State *state);
 
 /* Forgets what was learnt from a step that failed. */
 Status step_discard(Step *step);

@@ -5,17 +5,19 @@
 
 enum {
     MOST_STEPS = 300,
-    MOST_FRUITLESS_STEPS = 24,
+    MOST_FRUITLESS_STEPS = 40,
 };
 
 /* s: long enough for a pull to take the cloth around it along, and to go two centimetres. */
 static const double STEP_LENGTH = 1.0 / 24;
 /* A step has gained something if it leaves this share of the least extent so far. */
 static const double FRUITFUL_SHARE = 0.98;
+/* The pulls grow by this share with each step that gains nothing. */
+static const double INSISTENCE = 0.25;
 
 static Status relax(Step *step, State *state, FrameOutput *output)
 {
-    const Tangles *tangles = &step->response.sweeper->tangles;
+    Tangles *tangles = &step->response.sweeper->tangles;
     const SimulationWatcher *watcher = &output->watcher;
     TRY(step_take_state(step, state, output->error));
     double least = INFINITY;
@@ -26,7 +28,9 @@ static Status relax(Step *step, State *state, FrameOutput *output)
         if (fruitless > MOST_FRUITLESS_STEPS) {
             break;
         }
-        TRY(step_relax(step, STEP_LENGTH, state, output));
+        tangles_insist(tangles, 1 + INSISTENCE * fruitless);
+        TRY(step_try_relaxing(step, STEP_LENGTH, output));
+        TRY(step_take_relaxing(step, state));
         TRY(watcher->step_done ? watcher->step_done(watcher->context, 0, step->starts.items)
                                : STATUS_OK);
     }

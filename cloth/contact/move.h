@@ -24,6 +24,12 @@ static inline int touch_side_of(const Touch *touch, int corner)
     return corner >= touch_first_side(touch);
 }
 
+/* The way that a touch pushes one of its sides. */
+static inline Vec3 touch_push_on(const Touch *touch, int side)
+{
+    return vec3_scale(touch->normal, side == 0 ? 1 : -1);
+}
+
 /* What keeps one side of a touch from being pushed away. */
 typedef enum Support {
     SUPPORT_NONE,

@@ -42,6 +42,7 @@ typedef struct Bend {
 typedef struct Bends {
     ARRAY(Bend) list;
     Grid grid;
+    Vec3 travel; /* m, in the coming frame: the grid goes with the cloth, so that both sweep less */
     double least_size; /* m */
     bool found;
 } Bends;
@@ -208,7 +209,9 @@ static Status add_bends(const Surfaces *surfaces, int object, const Cloth *cloth
                 needed = !stands_for(&bends->list.items[kept], bend);
             }
             if (needed) {
-                Bounds felt = bounds_grown(swept_bounds(bend->ends, 2, bend->travel), bend->range);
+                Bounds felt =
+                    bounds_grown(swept_bounds(bend->ends, 2, vec3_sub(bend->travel, bends->travel)),
+                                 bend->range);
                 TRY(grid_mark(&bends->grid, felt, bends->list.count));
                 TRY(array_push(&bends->list, *bend));
                 bends->least_size = smaller(bend->size, bends->least_size);
@@ -306,7 +309,8 @@ static Status feel_bends(const Bends *bends, SizedFace *face, IntArray *near)
         return STATUS_OK;
     }
     near->count = 0;
-    TRY(grid_find(&bends->grid, swept_bounds(face->corners, 3, face->travel), near));
+    TRY(grid_find(&bends->grid,
+                  swept_bounds(face->corners, 3, vec3_sub(face->travel, bends->travel)), near));
     for (int entry = 0; entry < near->count; entry++) {
         const Bend *bend = &bends->list.items[near->items[entry]];
         if (bend->size < face->needless_size) {
@@ -375,6 +379,15 @@ static void size_faces(void *context, int first, int end)
     array_free(&near);
 }
 
+static Vec3 mean_velocity(const Mesh *mesh)
+{
+    Vec3 sum = {0};
+    FOR_EACH_NODE (mesh, node) {
+        sum = vec3_add(sum, mesh_node(mesh, node)->velocities[VELOCITY_NOW]);
+    }
+    return vec3_scale(sum, 1.0 / mesh->nodes.count);
+}
+
 Status obstacle_sizing(ObstacleSizer *sizer, const State *state, int cloth, const Sym3 **sizing)
 {
     Bends *still = &sizer->still.items[cloth];
@@ -382,11 +395,12 @@ Status obstacle_sizing(ObstacleSizer *sizer, const State *state, int cloth, cons
     if (!still->found) {
         TRY(find_bends(sizer, state, cloth, false, still));
     }
+    const Mesh *mesh = &state->meshes.items[cloth];
+    sizer->moving.travel = vec3_scale(mean_velocity(mesh), 1 / sizer->surfaces->model->fps);
     TRY(find_bends(sizer, state, cloth, true, &sizer->moving));
     if (still->list.count + sizer->moving.list.count == 0) {
         return STATUS_OK;
     }
-    const Mesh *mesh = &state->meshes.items[cloth];
     TRY(array_resize_zeroed(&sizer->sizing, mesh->faces.slots));
     SizingPass pass = {sizer, mesh, still, false};
     pool_run(sizer->pool, mesh->faces.slots, FACES_PER_CHUNK, size_faces, &pass);

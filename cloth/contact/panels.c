@@ -2,11 +2,17 @@
 
 #include "base/disjoint_sets.h"
 #include "cloth/contact/sweeper.h"
+#include "cloth/contact/untangle/layers.h"
 #include "cloth/packed.h"
 
 /* m: a panel is shifted by this at a time, so many times at most. */
 static const double SHIFT = 0.005;
 static const int MOST_SHIFTS = 30;
+
+/* m: a panel of a higher layer ends this far outside a lower one that is within the second. */
+static const double LAYER_SPACING = 0.02;
+static const double LAYER_REACH = 0.3;
+static const int MOST_LAYER_SAMPLES = 2000;
 
 typedef struct Clearer {
     Sweeper *sweeper;
@@ -70,6 +76,15 @@ static Vec3 way_out(Clearer *clearer, int piece)
     return vec3_scale(vec3_unit(normal), vec3_dot(normal, outward) < 0 ? -1 : 1);
 }
 
+static void shift_piece(Clearer *clearer, int piece, Vec3 shift, Vec3 *points)
+{
+    for (int node = piece; node < clearer->pieces.count; node++) {
+        if (sets_find(&clearer->pieces, node) == piece) {
+            points[node] = vec3_add(points[node], shift);
+        }
+    }
+}
+
 /* It must be clear at two shifts running, so that it does not end just touching. */
 static Status clear_piece(Clearer *clearer, int piece)
 {
@@ -77,11 +92,7 @@ static Status clear_piece(Clearer *clearer, int piece)
     TRY(array_copy(&clearer->trial, &clearer->points));
     int clear_shifts = 0;
     for (int shifts = 0; shifts < MOST_SHIFTS && clear_shifts < 2; shifts++) {
-        for (int node = piece; node < clearer->pieces.count; node++) {
-            if (sets_find(&clearer->pieces, node) == piece) {
-                clearer->trial.items[node] = vec3_add(clearer->trial.items[node], shift);
-            }
-        }
+        shift_piece(clearer, piece, shift, clearer->trial.items);
         TRY(find_crossings(clearer, clearer->trial.items));
         clear_shifts = piece_crosses(clearer, piece) ? 0 : clear_shifts + 1;
     }
@@ -89,6 +100,73 @@ static Status clear_piece(Clearer *clearer, int piece)
         TRY(array_copy(&clearer->points, &clearer->trial));
     }
     return find_crossings(clearer, clearer->points.items);
+}
+
+/* m: how far along a line from `start` the faces lie that are of `piece`, or with -1 there, of any
+ * layer under `cloth`. It looks from a little behind, and gives what is farthest. */
+static double farthest_hit(Clearer *clearer, int cloth, int piece, Vec3 start, Vec3 way)
+{
+    const Packed *packed = &clearer->packed;
+    Vec3 line[2] = {vec3_add_scaled(start, way, -LAYER_SPACING),
+                    vec3_add_scaled(start, way, LAYER_REACH)};
+    double farthest = -LAYER_SPACING;
+    for (const PackedFace *face = packed->faces.items;
+         face < packed->faces.items + packed->faces.count; face++) {
+        bool counts = piece < 0 ? layer_order(&clearer->sweeper->surfaces, cloth, face->cloth) > 0
+                                : sets_find(&clearer->pieces, face->nodes[0]) == piece;
+        const Vec3 *points = clearer->points.items;
+        Vec3 corners[3] = {points[face->nodes[0]], points[face->nodes[1]], points[face->nodes[2]]};
+        Vec3 place;
+        if (counts && segment_pierces(line, corners, &place)) {
+            farthest = larger(farthest, vec3_dot(way, vec3_sub(place, start)));
+        }
+    }
+    return farthest;
+}
+
+/* Shifts a piece past the lower layers that lie on it or outside it. */
+static void layer_piece(Clearer *clearer, int piece)
+{
+    const int *objects = clearer->packed.node_objects.items;
+    Vec3 *points = clearer->points.items;
+    Vec3 way = way_out(clearer, piece);
+    int count = clearer->packed.first_solid_node;
+    double depth = -LAYER_SPACING;
+    for (int node = 0; node < count; node += 1 + count / MOST_LAYER_SAMPLES) {
+        if (sets_find(&clearer->pieces, node) == piece) {
+            depth = larger(depth, farthest_hit(clearer, objects[piece], -1, points[node], way));
+        } else if (layer_order(&clearer->sweeper->surfaces, objects[piece], objects[node]) > 0) {
+            depth = larger(depth, farthest_hit(clearer, objects[piece], piece, points[node],
+                                               vec3_scale(way, -1)));
+        }
+    }
+    shift_piece(clearer, piece, vec3_scale(way, depth + LAYER_SPACING), points);
+}
+
+static bool is_panel(const Clearer *clearer, int node)
+{
+    const Model *model = clearer->sweeper->surfaces.model;
+    return clearer->pieces.items[node] == node &&
+           cloth_is_garment(&model->cloths.items[clearer->packed.node_objects.items[node]]);
+}
+
+/* From the inside out: by how many cloths each has under it. */
+static void layer_pieces(Clearer *clearer)
+{
+    const Surfaces *surfaces = &clearer->sweeper->surfaces;
+    for (int rank = 1; rank < surfaces->cloth_count; rank++) {
+        for (int piece = 0; piece < clearer->packed.first_solid_node; piece++) {
+            int under = 0;
+            for (int other = 0; is_panel(clearer, piece) && other < surfaces->cloth_count;
+                 other++) {
+                under +=
+                    layer_order(surfaces, clearer->packed.node_objects.items[piece], other) > 0;
+            }
+            if (under == rank) {
+                layer_piece(clearer, piece);
+            }
+        }
+    }
 }
 
 /* Later pieces give way first, so that an outer garment ends outside an inner one. */
@@ -100,14 +178,14 @@ static Status clear_pieces(Clearer *clearer, State *state)
     TRY(surfaces_points_in_state(surfaces, state, &clearer->points));
     TRY(pack(packed, surfaces->model, state, model_first_time(surfaces->model)));
     TRY(find_pieces(clearer));
+    layer_pieces(clearer);
     TRY(find_crossings(clearer, clearer->points.items));
     for (int piece = packed->first_solid_node - 1; piece >= 0; piece--) {
-        const Cloth *cloth = &surfaces->model->cloths.items[packed->node_objects.items[piece]];
-        if (clearer->pieces.items[piece] == piece && cloth_is_garment(cloth) &&
-            piece_crosses(clearer, piece)) {
+        if (is_panel(clearer, piece) && piece_crosses(clearer, piece)) {
             TRY(clear_piece(clearer, piece));
         }
     }
+    layer_pieces(clearer); /* an inner piece may have been cleared past an outer one */
     for (int node = 0; node < packed->positions.count; node++) {
         packed->positions.items[node] = clearer->points.items[node];
     }

@@ -4,6 +4,7 @@
 
 #include "cloth/contact/sweep.h"
 
-/* For frame 0. Shifts each piece of a cloth that has threads and no pins, if it crosses something,
- * along its normal and away from the cloth's middle. One that cannot be cleared stays. */
+/* For the first frame. Shifts each piece of a cloth that has threads and no pins, if it crosses
+ * something, along its normal and away from the cloth's middle. One that cannot be cleared stays.
+ * Pieces of a higher layer go outside those of a lower. */
 Status panels_move_clear(Sweeper *sweeper, State *state);

@@ -27,8 +27,8 @@ static const double HARDEST_PUSH = 20;
  */
 static const double LIGHT_LOAD = 0.02;
 
-/* Of the unit force: a little over what the barrier gives where a collider presses firmly. */
-static const double MOST_SQUEEZE = 2;
+/* Of the unit force: twice what the barrier gives where a collider presses firmly. */
+static const double MOST_SQUEEZE = 4;
 
 /* m/s: traction is found anew in each frame, and a stuck pair gives by this much meanwhile. */
 static const double FASTEST_CREEP = 5e-5;
@@ -46,6 +46,8 @@ typedef struct PairPass {
 void response_free(Response *response)
 {
     array_free(&response->touches);
+    array_free(&response->carried);
+    array_free(&response->merged);
     array_free(&response->pairs);
     array_free(&response->old_grips);
     array_free(&response->friction_shares);
@@ -65,13 +67,74 @@ void response_forget(Response *response)
     response->pairs.count = 0;
     response->old_grips.count = 0;
     response->pushing = 0;
+    response->is_current = false;
+}
+
+void response_measure(Response *response, const Move *move)
+{
+    for (int index = 0; index < response->touches.count; index++) {
+        Touch *touch = &response->touches.items[index];
+        touch->distance = touch_separation(touch, move->to);
+    }
+}
+
+static Status sweep_between(Response *response, const Vec3 *from, const Vec3 *to)
+{
+    double started = clock_seconds();
+    Status status = sweeper_sweep(response->sweeper, from, to, 1, &response->touches);
+    response->seconds += clock_seconds() - started;
+    return status;
+}
+
+Status response_carry(Response *response, const Move *move)
+{
+    if (!response->is_current) {
+        TRY(sweep_between(response, move->from, move->from));
+    }
+    response_measure(response, move);
+    return STATUS_OK;
+}
+
+static void swap_touches(TouchArray *a, TouchArray *b)
+{
+    TouchArray kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+Status response_sweep_carried(Response *response, const Move *move)
+{
+    TouchArray *carried = &response->carried;
+    TouchArray *merged = &response->merged;
+    const TouchArray *swept = &response->touches;
+    swap_touches(carried, &response->touches);
+    TRY(response_sweep(response, move));
+    merged->count = 0;
+    int next = 0;
+    for (const Touch *old = carried->items; old < carried->items + carried->count; old++) {
+        if (old->distance < old->gap) {
+            continue;
+        }
+        int first = next;
+        while (next < swept->count && swept->items[next].key < old->key) {
+            next++;
+        }
+        TRY(array_append(merged, swept->items + first, next - first));
+        if (next == swept->count || swept->items[next].key != old->key) {
+            TRY(array_push(merged, *old));
+        }
+    }
+    TRY(array_append(merged, swept->items + next, swept->count - next));
+    swap_touches(merged, &response->touches);
+    response->is_carried = true;
+    return STATUS_OK;
 }
 
 Status response_sweep(Response *response, const Move *move)
 {
-    double started = clock_seconds();
-    TRY(sweeper_sweep(response->sweeper, move->from, move->to, 1, &response->touches));
-    response->seconds += clock_seconds() - started;
+    TRY(sweep_between(response, move->from, move->to));
+    response->is_carried = false;
+    response->is_current = false;
     response->blocked = 0;
     for (int index = 0; index < response->touches.count; index++) {
         response->blocked += touch_is_blocked(&response->touches.items[index]);
@@ -146,6 +209,16 @@ static void set_pair(const Response *response, const Move *move, const Touch *to
     pair->most_squeeze = MOST_SQUEEZE * law.unit_force;
     Vec3 start = touch_offset(touch, move->from);
     law_set_range(&law, touch->gap, vec3_length(start));
+    /* A carried pair holds on if its load alone would close what the guess has opened. */
+    double opening = 0;
+    if (response->is_carried) {
+        double separation = vec3_length(start);
+        double load = old ? old->push : barrier_push(&law, separation);
+        opening = larger(touch->distance - separation, 0);
+        opening = load * mobility > opening ? opening : 0;
+        pair->touch.distance -= opening;
+        touch = &pair->touch;
+    }
     if (touch->distance >= law.gap) {
         return;
     }
@@ -154,6 +227,7 @@ static void set_pair(const Response *response, const Move *move, const Touch *to
     grip.push = smaller(grip.push, HARDEST_PUSH * law.stiffest * touch->gap);
     pair->grip = grip;
     pair->force = pair_force(&law, &grip, touch->normal, touch->distance, slide);
+    pair->force.push -= pair->force.stiffness * opening;
 }
 
 static int first_grip_from(const KeyedGripArray *grips, uint64_t key)
@@ -198,10 +272,19 @@ void response_run(const Response *response, PoolTask *task, void *context)
 static Status match_pairs(Response *response, const Move *move)
 {
     response->pushing = 0;
+    response->firmness = 0;
     TRY(array_resize(&response->pairs, response->touches.count));
     TRY(array_reserve(&response->old_grips, response->pairs.count)); /* for response_follow */
     response_run(response, set_pairs, &(PairPass){.response = response, .move = move});
     return STATUS_OK;
+}
+
+/* A pair that is being crushed counts as no stiffer than one that is squeezed. */
+static double firmness_of(const Pair *pair)
+{
+    const double squeezes_per_gap = 8;
+    double gap = pair->touch.gap;
+    return gap * smaller(pair->force.stiffness * gap, squeezes_per_gap * pair->most_squeeze);
 }
 
 Status response_linearise(Response *response, const Move *move, double time, HostTerms *host)
@@ -219,6 +302,7 @@ Status response_linearise(Response *response, const Move *move, double time, Hos
             continue;
         }
         response->pushing++;
+        response->firmness += firmness_of(&response->pairs.items[index]);
         TRY(host_terms_add(
             host, touch->points, touch->weights,
             vec3_sub(vec3_scale(touch->normal, force->push), force->drag),

@@ -33,9 +33,14 @@ typedef struct Response {
     const Packed *packed;
     Sweeper *sweeper;
 
-    TouchArray touches;          /* of the last sweep */
+    TouchArray touches; /* of the last sweep */
+    TouchArray carried; /* scratch, as is the next */
+    TouchArray merged;
     int blocked;                 /* how many of those would pass through */
+    bool is_carried;             /* they include the pairs that a first guess has opened */
+    bool is_current;             /* they are what touches where the next move starts */
     PairArray pairs;             /* one for each touch that was last linearised */
+    double firmness;             /* J: their stiffnesses times their gaps squared, summed */
     int pushing;                 /* how many of those push */
     KeyedGripArray old_grips;    /* as response_follow last left them */
     DoubleArray friction_shares; /* by soft object: how much of its friction it has now */
@@ -53,6 +58,18 @@ void response_forget(Response *response);
 
 /* Sweeps the move, and sets `touches` and `blocked`. */
 Status response_sweep(Response *response, const Move *move);
+
+/* Sets `touches` to those of the move's start, with their distances at its end. */
+Status response_carry(Response *response, const Move *move);
+
+/* After that: sweeps the move, and keeps the carried pairs that it opens. Where a collider changes
+ * its speed, a first guess lifts taut cloth off it, and with no pair to hold that cloth, the first
+ * iteration would pull it deep in. */
+Status response_sweep_carried(Response *response, const Move *move);
+
+/* Brings the touches' distances up to date with the move's ends, along the normals that they have.
+ */
+void response_measure(Response *response, const Move *move);
 
 /* From the last sweep, sets `pairs` and adds their terms, for a step that ends at `time`. */
 Status response_linearise(Response *response, const Move *move, double time, HostTerms *host);

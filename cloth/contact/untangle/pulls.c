@@ -12,6 +12,9 @@ static const double PULLING_SPEED = 0.5;
 /* The share of the gap at which a pull leaves the pair, for the barrier to take over. */
 static const double CLEAR_SEPARATION = 0.7;
 
+/* Cloth within this many of a crossing's depths drifts with it, and none beyond twice that. */
+static const double DRIFT_DEPTHS = 3;
+
 /* m: how far the pull parts its sides in the step, if nothing resists. */
 static double travel_of(const Touch *pull, double length)
 {
@@ -23,13 +26,16 @@ static double parting_of(const Touch *pull, const Move *move)
     return touch_separation(pull, move->to) - touch_separation(pull, move->from);
 }
 
-Status pulls_add_terms(const Response *response, const Move *move, double length, HostTerms *host)
+Status pulls_add_terms(const TouchArray *pulls, const Response *response, const Move *move,
+                       double length, HostTerms *host)
 {
-    const TouchArray *pulls = &response->sweeper->tangles.pulls;
     for (int index = 0; index < pulls->count; index++) {
         const Touch *pull = &pulls->items[index];
         double travel = travel_of(pull, length);
         double lag = travel - parting_of(pull, move);
+        if (lag <= 0) {
+            continue;
+        }
         /* The secant of a force that levels off, which never overshoots. */
         double stiffness = STRONGEST_PULL * response_unit_force(response, move, pull) /
                            hypot(lag, smaller(travel, pull->gap));
@@ -44,7 +50,7 @@ static void move_side(const Driven *driven, const Move *move, const Touch *pull,
                       double travel)
 {
     double deepest = release_depth(driven->response->model);
-    Vec3 way = vec3_scale(pull->normal, side == 0 ? 1 : -1);
+    Vec3 way = touch_push_on(pull, side);
     double lag = travel - parting_of(pull, move);
     for (int corner = 0; corner < 4 && lag > 0; corner++) {
         int point = pull->points[corner];
@@ -69,4 +75,25 @@ void pulls_move_pins(const Driven *driven, const Move *move, double length)
             }
         }
     }
+}
+
+Vec3 pulls_drift(const Sweeper *sweeper, int object, Vec3 position, double length)
+{
+    const Tangles *tangles = &sweeper->tangles;
+    Vec3 sum = {0};
+    double total = 0;
+    for (int index = 0; index < tangles->partings.count; index++) {
+        const Parting *parting = &tangles->partings.items[index];
+        int sign = (parting->objects[0] == object) - (parting->objects[1] == object);
+        if (sign == 0 || parting->depth == 0) {
+            continue;
+        }
+        double away = bounds_separation(parting->bounds, bounds_at(position));
+        double weight = smoothstep(2 - away / (DRIFT_DEPTHS * parting->depth));
+        bool is_shared = surfaces_is_soft(&sweeper->surfaces, parting->objects[sign > 0]);
+        double travel = smaller(parting->depth, PULLING_SPEED * length) / (1 + is_shared);
+        sum = vec3_add_scaled(sum, parting->way, sign * weight * travel);
+        total += weight;
+    }
+    return vec3_scale(sum, 1 / larger(total, 1));
 }

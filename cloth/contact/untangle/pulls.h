@@ -5,7 +5,12 @@
 #include "cloth/contact/yield/driven.h"
 
 /* Both take the step's length in seconds, which limits how far a pull goes. */
-Status pulls_add_terms(const Response *response, const Move *move, double length, HostTerms *host);
+Status pulls_add_terms(const TouchArray *pulls, const Response *response, const Move *move,
+                       double length, HostTerms *host);
 
 /* After the pins are aimed. */
 void pulls_move_pins(const Driven *driven, const Move *move, double length);
+
+/* How far a node of this object goes along with the crossings near it, in a step that is free to
+ * place it. Sheets that cross deeply then part as wholes, where the pulls alone would fold them. */
+Vec3 pulls_drift(const Sweeper *sweeper, int object, Vec3 position, double length);

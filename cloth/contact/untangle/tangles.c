@@ -2,14 +2,19 @@
 
 #include "cloth/contact/geometry/advance.h"
 #include "cloth/contact/untangle/layers.h"
+#include "cloth/contact/untangle/piercing.h"
 
 enum {
     ALL_SIDES = (1 << CONTOUR_SIDES) - 1,
-    LAYER_SAMPLES = 8,
+    LAYER_SAMPLES = 32,
 };
 
 /* A pull whose mean cosine with a closed surface's normal is under this would lead deeper in. */
 static const double INWARD_COSINE = -0.3;
+
+/* A sheet whose mean cosine with the way out is under this, as on a fold, has no outside to tell.
+ */
+static const double CLEAR_COSINE = 0.3;
 
 typedef struct Pulling {
     Tangles *tangles;
@@ -22,6 +27,7 @@ void tangles_free(Tangles *tangles)
     exemptions_free(&tangles->exemptions);
     buried_free(&tangles->buried);
     array_free(&tangles->pulls);
+    array_free(&tangles->partings);
     contours_free(&tangles->contours);
     side_flood_free(&tangles->flood);
 }
@@ -31,6 +37,7 @@ void tangles_clear(Tangles *tangles)
     tangles->exemptions.pairs.count = 0;
     tangles->buried.nodes.count = 0;
     tangles->pulls.count = 0;
+    tangles->partings.count = 0;
     tangles->extent = 0;
 }
 
@@ -58,8 +65,9 @@ static unsigned sides_leading_out(const Pulling *pulling, const Contour *contour
     return allowed;
 }
 
-/* The side of the outer cloth that is under the inner one. */
-static Status side_under(const Pulling *pulling, const Contour *contour, int outer, unsigned *sides)
+/* The side of the outer cloth that is under the inner one, and that of the inner that is over. */
+static Status sides_out_of_order(const Pulling *pulling, const Contour *contour, int outer,
+                                 unsigned *sides)
 {
     int count = int_min(contour->count, LAYER_SAMPLES);
     Vec3 places[LAYER_SAMPLES];
@@ -69,12 +77,17 @@ static Status side_under(const Pulling *pulling, const Contour *contour, int out
     }
     TRY(layer_ways_out(&pulling->tangles->buried.query, pulling->surfaces, pulling->points,
                        contour->objects[!outer], places, count, ways));
-    double front_is_out = 0;
-    for (int sample = 0; sample < count; sample++) {
-        const ContourPoint *point = &contour->points[sample * contour->count / count];
-        front_is_out += vec3_dot(ways[sample], point->normals[!outer]);
+    *sides = 0;
+    for (int sheet = 0; sheet < 2; sheet++) {
+        double front_is_out = 0; /* of the other sheet */
+        for (int sample = 0; sample < count; sample++) {
+            const ContourPoint *point = &contour->points[sample * contour->count / count];
+            front_is_out += vec3_dot(ways[sample], point->normals[!sheet]) / count;
+        }
+        bool is_front_wrong = (front_is_out < 0) == (sheet == outer);
+        *sides |= (unsigned)(fabs(front_is_out) > CLEAR_COSINE) << (2 * sheet + is_front_wrong);
     }
-    *sides = 1U << (2 * outer + (front_is_out < 0));
+    *sides = *sides ? *sides : ALL_SIDES;
     return STATUS_OK;
 }
 
@@ -83,7 +96,7 @@ static Status allow_sides(const Pulling *pulling, const Contour *contour, unsign
     const int *objects = contour->objects;
     int order = layer_order(pulling->surfaces, objects[0], objects[1]);
     if (order != 0) {
-        return side_under(pulling, contour, order < 0, allowed);
+        return sides_out_of_order(pulling, contour, order < 0, allowed);
     }
     *allowed = ALL_SIDES;
     for (int closed = 0; closed < 2; closed++) {
@@ -96,54 +109,43 @@ static Status allow_sides(const Pulling *pulling, const Contour *contour, unsign
     return STATUS_OK;
 }
 
-/* A touch has four points, so the face's corner that is farthest from the place is left out. */
-static void weigh_piercing(const Piercing *piercing, const Vec3 *points, Touch *pull)
+/* How far the edge must go along `way` for all of it to pass all of the face. Contact holds the
+ * sheets beyond those, so a longer pull would only raise a ridge. */
+static double depth_along(const Piercing *piercing, const Vec3 *points, Vec3 way)
 {
-    Vec3 at[5];
+    double depth = 0;
     for (int point = 0; point < 5; point++) {
-        at[point] = points[piercing->points[point]];
+        double height = vec3_dot(way, vec3_sub(points[piercing->points[point]], piercing->place));
+        depth = larger(depth, point < 2 ? -height : height);
     }
-    double shares[3];
-    int least = 0;
-    for (int corner = 0; corner < 3; corner++) {
-        shares[corner] =
-            triangle_area(piercing->place, at[2 + (corner + 1) % 3], at[2 + (corner + 2) % 3]);
-        least = shares[corner] < shares[least] ? corner : least;
-    }
-    double along = vec3_distance(at[0], piercing->place) / vec3_distance(at[0], at[1]);
-    double kept = shares[(least + 1) % 3] + shares[(least + 2) % 3];
-    for (int end = 0; end < 2; end++) {
-        int corner = (least + 1 + end) % 3;
-        pull->points[end] = piercing->points[end];
-        pull->weights[end] = end == 0 ? 1 - along : along;
-        pull->points[2 + end] = piercing->points[2 + corner];
-        pull->weights[2 + end] = kept > 0 ? -shares[corner] / kept : -0.5;
-    }
+    return depth;
 }
 
 static Status pull_contour(const Pulling *pulling, const Contour *contour)
 {
     Tangles *tangles = pulling->tangles;
-    const int *objects = contour->objects;
     unsigned allowed = 0;
     WrongSide wrong;
     TRY(allow_sides(pulling, contour, &allowed));
     TRY(wrong_side_find(&tangles->flood, pulling->surfaces, contour, pulling->points, allowed,
                         &wrong));
     tangles->extent += wrong.reach;
+    Parting parting = {.objects = {contour->objects[0], contour->objects[1]},
+                       .bounds = bounds_at(contour->points->piercing->place),
+                       .depth = wrong.depth};
     for (const ContourPoint *at = contour->points; at < contour->points + contour->count; at++) {
-        Touch pull = {
-            .key = pair_code(OTHER_EDGE_OWN_EDGE, 0, 0),
-            .normal = vec3_scale(parting_way(at, wrong.side), at->edge_sheet == 0 ? 1 : -1),
-            .gap = surfaces_thickness(pulling->surfaces, int_min(objects[0], objects[1]),
-                                      int_max(objects[0], objects[1])),
-            .distance = -wrong.depth,
-            .area = at->piercing->area,
-        };
-        weigh_piercing(at->piercing, pulling->points, &pull);
+        Touch pull = piercing_touch(at->piercing, pulling->surfaces, pulling->points);
+        pull.normal = vec3_scale(parting_way(at, wrong.side), at->edge_sheet == 0 ? 1 : -1);
+        pull.distance =
+            -smaller(wrong.depth, depth_along(at->piercing, pulling->points, pull.normal));
+        /* A piercing at an end of its edge is a node that was put on the surface. */
+        tangles->extent += smaller(pull.weights[0], pull.weights[1]) > CROSSED_SHARE ? pull.gap : 0;
         TRY(array_push(&tangles->pulls, pull));
+        parting.bounds = bounds_with(parting.bounds, at->piercing->place);
+        parting.way =
+            vec3_add_scaled(parting.way, parting_way(at, wrong.side), 1.0 / contour->count);
     }
-    return STATUS_OK;
+    return array_push(&tangles->partings, parting);
 }
 
 static Status pull_nodes(Tangles *tangles, const TouchArray *touches)
@@ -164,6 +166,7 @@ Status tangles_find(Tangles *tangles, PairSearch *search, const Vec3 *points, Fi
     Pulling pulling = {tangles, search->surfaces, points};
     Exemptions *exemptions = &tangles->exemptions;
     tangles->pulls.count = 0;
+    tangles->partings.count = 0;
     tangles->extent = 0;
     TRY(exemptions_find(exemptions, search, points, mode, crossings));
     TRY(buried_find(&tangles->buried, search->surfaces, exemptions, points, mode, crossings));
@@ -204,4 +207,13 @@ bool tangles_exempt(const Tangles *tangles, const Surfaces *surfaces, const Vec3
     return buried_has_touch(&tangles->buried, surfaces, touch) ||
            (exemptions_have(&tangles->exemptions, touch) &&
             !is_in_front(tangles, surfaces, from, touch));
+}
+
+void tangles_insist(Tangles *tangles, double factor)
+{
+    for (int index = 0; index < tangles->pulls.count; index++) {
+        Touch *pull = &tangles->pulls.items[index];
+        pull->area *= factor;
+        pull->distance -= (factor - 1) * pull->gap;
+    }
 }

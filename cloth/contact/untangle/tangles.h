@@ -4,6 +4,14 @@
 #include "cloth/contact/untangle/buried.h"
 #include "cloth/contact/untangle/wrong_side.h"
 
+/* What the pulls along a contour come to. */
+typedef struct Parting {
+    int objects[2];
+    Bounds bounds;
+    Vec3 way;     /* that the first object goes: the mean of unit vectors */
+    double depth; /* m: how far */
+} Parting;
+
 /* A zeroed Tangles has none. */
 typedef struct Tangles {
     Exemptions exemptions;
@@ -11,6 +19,7 @@ typedef struct Tangles {
     /* Each is a touch whose first side should go along its normal. Its distance is negative, by how
      * far that side is through. */
     TouchArray pulls;
+    ARRAY(Parting) partings;
     double extent; /* m: a sum of depths and widths, which falls as they come undone */
     Contours contours;
     SideFlood flood;
@@ -31,3 +40,6 @@ Status tangles_find(Tangles *tangles, PairSearch *search, const Vec3 *points, Fi
 /* Whether contact leaves this pair alone, in a move that starts at `from`. */
 bool tangles_exempt(const Tangles *tangles, const Surfaces *surfaces, const Vec3 *from,
                     const Touch *touch);
+
+/* Makes the present pulls this many times as strong, and take their pairs that many gaps apart. */
+void tangles_insist(Tangles *tangles, double factor);

@@ -5,12 +5,17 @@
 /* m: a smaller offset is rounding. */
 static const double NO_OFFSET = 1e-9;
 
-/* An offset with room shrinks at this rate, in 1/s, and this speed, in m/s. A dent is then gone
- * within a frame of the limb that made it. */
+/* m/s: every offset shrinks at this speed, which keeps squeezed cloth gripped. */
+static const double PRESSING_SPEED = 0.15;
+/* 1/s: one with room shrinks at this rate besides, so a dent is gone within a frame of its limb. */
 static const double RECOVERY_RATE = 80;
-static const double RECOVERY_SPEED = 0.05;
-/* m/s: one that squeezes cloth presses on at this speed, which keeps the cloth gripped. */
-static const double PRESSING_SPEED = 0.02;
+/* m/s for each metre from the nearest point that squeezes: the most that this adds. Wrinkled cloth
+ * touches only some of the skin that holds it, and the rest must not lunge through it. */
+static const double OPENING_RATE = 25;
+
+enum {
+    MOST_PRESSING_SAMPLES = 512
+};
 
 void driven_free(Driven *driven)
 {
@@ -19,6 +24,7 @@ void driven_free(Driven *driven)
     array_free(&driven->targets);
     array_free(&driven->offsets);
     array_free(&driven->pressed);
+    array_free(&driven->pressing);
     squeezes_free(&driven->squeezes);
     relief_free(&driven->relief);
 }
@@ -121,75 +127,80 @@ Status driven_aim(Driven *driven, const Move *move, double time)
     return STATUS_OK;
 }
 
-/* Brings the last sweep's distances up to date with the move's ends. */
-static void measure_touches(const Driven *driven, const Move *move)
-{
-    TouchArray *touches = &driven->response->touches;
-    for (int index = 0; index < touches->count; index++) {
-        touches->items[index].distance = touch_separation(&touches->items[index], move->to);
-    }
-}
-
 static Status find_squeezes(Driven *driven, const Move *move)
 {
-    return squeezes_find(&driven->squeezes, &driven->response->touches, move,
-                         driven->is_mover.items);
+    return squeezes_find(&driven->squeezes, &driven->response->sweeper->surfaces,
+                         &driven->response->touches, move, driven->is_mover.items,
+                         driven->targets.items);
 }
 
-static Status relieve(Driven *driven, const Move *move, bool moves_cloth)
+static Status relieve(Driven *driven, const Move *move, bool cloth_follows)
 {
-    ReliefJob job = {driven->response, move, &driven->squeezes, driven->targets.items, moves_cloth};
+    ReliefJob job = {driven->response, move, &driven->squeezes, driven->targets.items,
+                     cloth_follows};
     return driven->squeezes.any ? relief_apply(&driven->relief, &job) : STATUS_OK;
 }
 
-/* Marks the points of the touches that squeeze, and the collider's points beside those: cloth is
- * wrinkled, and touches only some of the skin that holds it. */
-static Status mark_pressed(Driven *driven)
+/* Marks the driven points of the touches that squeeze, and lists where some of them are. */
+static Status find_pressing(Driven *driven, const Move *move)
 {
-    const Surfaces *surfaces = &driven->response->sweeper->surfaces;
     const TouchArray *touches = &driven->response->touches;
-    TRY(array_resize_zeroed(&driven->pressed, surfaces->point_count));
-    for (int index = 0; index < touches->count; index++) {
+    TRY(array_resize_zeroed(&driven->pressed, driven->is_mover.count));
+    driven->pressing.count = 0;
+    for (int index = 0; driven->squeezes.any && index < touches->count; index++) {
         const Touch *touch = &touches->items[index];
         Squeeze squeeze = touch_squeeze(&driven->squeezes, touch);
         for (int corner = 0; corner < 4 && squeeze != SQUEEZE_NONE; corner++) {
             int point = touch->points[corner];
-            driven->pressed.items[point] |=
-                point < driven->squeezes.nodes.count || squeeze == SQUEEZE_BY_COLLIDERS;
-        }
-    }
-    for (int index = surfaces->soft_count; index < surfaces->objects.count; index++) {
-        const Object *collider = &surfaces->objects.items[index];
-        uint8_t *pressed = driven->pressed.items + collider->first_point;
-        const int *twins = collider->twins.items;
-        for (int face = 0; collider->moves && face < collider->tessellation.faces.count; face++) {
-            const int *corners = collider->tessellation.faces.items[face].corners;
-            if ((pressed[corners[0]] | pressed[corners[1]] | pressed[corners[2]]) & 1) {
-                for (int corner = 0; corner < 3; corner++) {
-                    pressed[twins[corners[corner]]] |= 2;
-                }
+            if (driven->is_mover.items[point] && !driven->pressed.items[point] &&
+                (point < move->node_count || squeeze == SQUEEZE_BY_COLLIDERS)) {
+                driven->pressed.items[point] = true;
+                TRY(array_push(&driven->pressing, move->to[point]));
             }
-        }
-        for (int point = 0; point < collider->twins.count; point++) {
-            pressed[point] |= pressed[twins[point]];
         }
     }
     return STATUS_OK;
 }
 
+static double distance_to_pressing(const Driven *driven, const Move *move, int point)
+{
+    const Vec3Array *pressing = &driven->pressing;
+    double least = driven->pressed.items[point] ? 0 : INFINITY;
+    for (int index = 0; least > 0 && index < pressing->count;
+         index += 1 + pressing->count / MOST_PRESSING_SAMPLES) {
+        least =
+            smaller(vec3_length_squared(vec3_sub(pressing->items[index], move->to[point])), least);
+    }
+    return sqrt(least);
+}
+
 static void shrink_offsets(const Driven *driven, const Move *move, double length)
 {
-    double kept_share = exp(-RECOVERY_RATE * length);
+    double lost_share = 1 - exp(-RECOVERY_RATE * length);
     for (int index = 0; index < driven->movers.count; index++) {
         int point = driven->movers.items[index];
         Vec3 offset = vec3_sub(move->to[point], driven->targets.items[point]);
         double depth = vec3_length(offset);
         if (depth > 0) {
-            double kept = driven->pressed.items[point]
-                              ? depth - PRESSING_SPEED * length
-                              : depth * kept_share - RECOVERY_SPEED * length;
+            double opening = OPENING_RATE * distance_to_pressing(driven, move, point) * length;
+            double kept = depth - PRESSING_SPEED * length - smaller(lost_share * depth, opening);
             move->to[point] =
                 vec3_add_scaled(driven->targets.items[point], offset, larger(kept / depth, 0));
+        }
+    }
+}
+
+/* Squeezed cloth goes with one side or the other, or slides between them. */
+static void carry_squeezed(const Driven *driven, const Move *move)
+{
+    for (int node = 0; driven->squeezes.any && node < move->node_count; node++) {
+        if (driven->squeezes.nodes.items[node] != SQUEEZE_NONE && point_is_free(move, node)) {
+            const Vec3 *shifts = driven->squeezes.vices.items[node].shifts;
+            Vec3 first = vec3_add(move->from[node], shifts[0]);
+            Vec3 span = vec3_sub(shifts[1], shifts[0]);
+            double share =
+                vec3_dot(span, vec3_sub(move->to[node], first)) / vec3_length_squared(span);
+            move->to[node] = vec3_add_scaled(first, span, clamped(share, 0, 1));
         }
     }
 }
@@ -208,12 +219,25 @@ Status driven_recover(Driven *driven, const Move *move, double length)
     if (!driven->has_offsets) {
         return STATUS_OK;
     }
-    TRY(response_sweep(driven->response, move));
     TRY(find_squeezes(driven, move));
-    TRY(mark_pressed(driven));
+    carry_squeezed(driven, move);
+    TRY(find_pressing(driven, move));
     shrink_offsets(driven, move, length);
-    measure_touches(driven, move);
-    return driven_make_room(driven, move);
+    response_measure(driven->response, move);
+    TRY(driven_make_room(driven, move));
+    response_measure(driven->response, move);
+    return STATUS_OK;
+}
+
+bool driven_collider_moves(const Driven *driven, const Move *move)
+{
+    for (int index = driven->response->packed->pins.count; index < driven->movers.count; index++) {
+        int point = driven->movers.items[index];
+        if (vec3_distance(move->from[point], move->to[point]) > NO_OFFSET) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* An estimate that was made without room would hold the cloth by a friction that it does not have.
@@ -233,7 +257,7 @@ Status driven_give_way(Driven *driven, const Move *move)
     if (driven->movers.count == 0) {
         return STATUS_OK;
     }
-    measure_touches(driven, move);
+    response_measure(driven->response, move);
     TRY(find_squeezes(driven, move));
     limit_pushes(driven);
     return relieve(driven, move, false);

@@ -13,6 +13,7 @@ typedef struct Driven {
     Vec3Array targets;  /* as last aimed */
     Vec3Array offsets;  /* as the step starts */
     ByteArray pressed;  /* scratch */
+    Vec3Array pressing; /* scratch */
     bool has_offsets;
     Squeezes squeezes;
     Relief relief;
@@ -29,11 +30,13 @@ Status driven_store(const Driven *driven, const Vec3 *points, State *state);
 /* Sets the driven points' ends for a step that ends at `time`, with the offsets that they have. */
 Status driven_aim(Driven *driven, const Move *move, double time);
 
-/* Once the nodes' ends are guessed: takes back as much of the offsets as there is room for in a
- * step of `length` seconds. */
+bool driven_collider_moves(const Driven *driven, const Move *move);
+
+/* Once the touches are found for a first guess: takes back as much of the offsets as there is room
+ * for in a step of `length` seconds. */
 Status driven_recover(Driven *driven, const Move *move, double length);
 
-/* After a sweep: parts what is squeezed, by moving both the cloth and what squeezes it. */
+/* After a sweep: moves back what squeezes cloth, so that there is room once the cloth has moved. */
 Status driven_make_room(Driven *driven, const Move *move);
 
 /* After a Newton iteration has moved the nodes: moves back what squeezes them. */

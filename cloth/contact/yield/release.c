@@ -12,8 +12,10 @@ static const double HARD_PUSH = 3;
 
 /* The most that a collider may stretch cloth, and the multiple of `tear_strain` if that is more, so
  * that cloth which can tear does so first. */
-static const double MOST_STRAIN = 0.75;
+static const double MOST_STRAIN = 1;
 static const double MOST_TEAR_STRAINS = 3;
+/* The share of a cloth's area that must be past that. The tip of a slit is so under little load. */
+static const double OVERSTRETCHED_SHARE = 0.004;
 
 typedef struct Releasing {
     Driven *driven;
@@ -123,15 +125,27 @@ static bool is_overstretched(const Model *model, const PackedFace *face, const V
     return false;
 }
 
+/* Marks the nodes of overstretched faces, in each cloth that has enough of them. */
 static Status mark_overstretched(Driven *driven, const Move *move)
 {
-    const Packed *packed = driven->response->packed;
+    const Model *model = driven->response->model;
+    const PackedFace *faces = driven->response->packed->faces.items;
+    int count = driven->response->packed->faces.count;
     TRY(array_resize_zeroed(&driven->pressed, driven->is_mover.count));
-    for (int index = 0; index < packed->faces.count; index++) {
-        const PackedFace *face = &packed->faces.items[index];
-        if (is_overstretched(driven->response->model, face, move->to)) {
+    for (int first = 0, end = 0; first < count; first = end) {
+        double area = 0;
+        for (; end < count && faces[end].cloth == faces[first].cloth; end++) {
+            if (is_overstretched(model, &faces[end], move->to)) {
+                area += triangle_area((Vec3){0}, packed_rest(&faces[end], 1),
+                                      packed_rest(&faces[end], 2));
+            }
+        }
+        const Reference *reference = model->cloths.items[faces[first].cloth].reference;
+        for (int face = first;
+             area > OVERSTRETCHED_SHARE * reference_rest_area(reference) && face < end; face++) {
             for (int corner = 0; corner < 3; corner++) {
-                driven->pressed.items[face->nodes[corner]] = true;
+                driven->pressed.items[faces[face].nodes[corner]] |=
+                    is_overstretched(model, &faces[face], move->to);
             }
         }
     }

@@ -7,17 +7,20 @@ enum {
 };
 
 /* Shares of the gap to which a collider presses: at first, and deep in a dent. The barrier pushes
- * cotton there with about 0.2 and 2 kPa, so a grip holds better the harder it presses. */
-static const double LIGHT_SEPARATION = 0.8;
-static const double FIRM_SEPARATION = 0.6;
+ * cotton there with about 0.5 and 2 kPa, so a grip holds better the harder it presses. */
+static const double LIGHT_SEPARATION = 0.65;
+static const double FIRM_SEPARATION = 0.5;
 /* In gaps: the depth of a dent that is half way from the one to the other. */
-static const double HALF_FIRM_DEPTH = 2.5;
+static const double HALF_FIRM_DEPTH = 1;
 
 /* A share of the gap. A pair that starts too close is parted by this much in a step. */
 static const double PARTING = 0.1;
 /* A share of the gap, just over the floor. A pin that starts nearer to a surface than pins come by
  * themselves was put there, and stays at its distance down to this. */
 static const double NEAREST_PIN = 0.15;
+
+/* A share of the gap: how much more than its sides have closed a squeeze is eased at a time. */
+static const double SPARE_RELIEF = 0.5;
 
 /* Points with next to no weight in a pair are not thrown far for it. */
 static const double LEAST_COMPLIANCE = 0.2;
@@ -61,7 +64,7 @@ static double wanted_separation(const ReliefJob *job, const Touch *touch)
 static int yielding_point(const ReliefJob *job, int point, Squeeze squeeze)
 {
     if (point_is_free(job->move, point)) {
-        return job->moves_cloth ? point : -1;
+        return job->cloth_follows ? point : -1;
     }
     if (point < job->move->node_count) {
         return job->squeezes->nodes.items[point] != SQUEEZE_NONE ? point : -1;
@@ -71,6 +74,19 @@ static int yielding_point(const ReliefJob *job, int point, Squeeze squeeze)
     return collider->moves && squeeze == SQUEEZE_BY_COLLIDERS
                ? collider->first_point + collider->twins.items[point - collider->first_point]
                : -1;
+}
+
+/* An iterate may be deep in a collider because it is far from solved, not for want of room. */
+static double most_relief(const ReliefJob *job, const Touch *touch)
+{
+    double closing = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        int point = touch->points[corner];
+        if (point < job->move->node_count && job->squeezes->nodes.items[point] != SQUEEZE_NONE) {
+            closing = larger(closing, job->squeezes->vices.items[point].closing);
+        }
+    }
+    return closing + SPARE_RELIEF * touch->gap;
 }
 
 static void add_weight(Constraint *constraint, int point, double weight)
@@ -102,7 +118,8 @@ static Status add_constraint(Relief *relief, const ReliefJob *job, const Touch *
     }
     /* The rest is left to the free nodes. */
     double own_share = smaller(constraint.compliance / LEAST_COMPLIANCE, 1);
-    constraint.shortfall = own_share * (wanted_separation(job, touch) - touch->distance);
+    double shortfall = wanted_separation(job, touch) - touch->distance;
+    constraint.shortfall = own_share * smaller(shortfall, most_relief(job, touch));
     return array_push(&relief->constraints, constraint);
 }
 
@@ -127,11 +144,13 @@ static void shift_ends(const Relief *relief, const ReliefJob *job)
     const Surfaces *surfaces = &job->response->sweeper->surfaces;
     for (int index = 0; index < surfaces->objects.count; index++) {
         const Object *object = &surfaces->objects.items[index];
-        Vec3 *ends = job->move->to + object->first_point;
-        const Vec3 *shifts = relief->shifts.items + object->first_point;
-        for (int point = 0; object->moves && point < object->tessellation.point_count; point++) {
-            int twin = object->twins.count > 0 ? object->twins.items[point] : point;
-            ends[point] = vec3_add(ends[point], shifts[twin]);
+        for (int own = 0; object->moves && own < object->tessellation.point_count; own++) {
+            int point = object->first_point + own;
+            int twin =
+                object->twins.count > 0 ? object->first_point + object->twins.items[own] : point;
+            if (!point_is_free(job->move, point)) {
+                job->move->to[point] = vec3_add(job->move->to[point], relief->shifts.items[twin]);
+            }
         }
     }
 }

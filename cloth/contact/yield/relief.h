@@ -27,10 +27,10 @@ typedef struct ReliefJob {
     const Move *move;
     const Squeezes *squeezes;
     const Vec3 *targets; /* by point: where the scene has the pins and colliders */
-    bool moves_cloth;    /* the free nodes take their share of the move */
+    bool cloth_follows;  /* the free nodes have yet to move, and are left their share */
 } ReliefJob;
 
 void relief_free(Relief *relief);
 
-/* Changes the move's ends. */
+/* Changes the ends of pins and colliders. */
 Status relief_apply(Relief *relief, const ReliefJob *job);

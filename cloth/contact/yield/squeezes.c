@@ -1,6 +1,7 @@
 #include "cloth/contact/yield/squeezes.h"
 
 #include "base/sort.h"
+#include "cloth/contact/yield/walls.h"
 
 /* A share of the gap. Cloth that lies under its own weight stays farther off. */
 static const double PRESSED_SEPARATION = 0.9;
@@ -12,19 +13,30 @@ static const double OPPOSED_COSINE = -0.5;
 /* A node with less weight in a touch does not pass its push on. */
 static const double LEAST_WEIGHT = 0.1;
 
+/* A share of the gap. A pair that a step has left this near bears some fifty times what skin gives.
+ */
+static const double CRUSHED_SEPARATION = 0.17;
+
 typedef struct Search {
     Squeezes *squeezes;
+    const Surfaces *surfaces;
+    const Vec3 *targets;
     const TouchArray *touches;
     const Move *move;
     int number;
-    Vec3 push; /* of the side that it starts from */
+    const Touch *touch; /* that it starts from */
+    int side;           /* of that: the pin's or collider's */
+    Support support;    /* of that side */
+    Vec3 push;
     bool meets_pin;
     bool meets_collider;
+    Vec3 far_shift; /* over the move, of the last pin or collider that it met */
 } Search;
 
 void squeezes_free(Squeezes *squeezes)
 {
     array_free(&squeezes->nodes);
+    array_free(&squeezes->vices);
     array_free(&squeezes->starts);
     array_free(&squeezes->pressed);
     array_free(&squeezes->visits);
@@ -40,11 +52,6 @@ static bool is_pressed(const Touch *touch)
 static bool bears(const Touch *touch, const Move *move, int corner)
 {
     return touch->points[corner] < move->node_count && fabs(touch->weights[corner]) > LEAST_WEIGHT;
-}
-
-static Vec3 push_on(const Touch *touch, int side)
-{
-    return vec3_scale(touch->normal, side == 0 ? 1 : -1);
 }
 
 static Status list_pressed(Squeezes *squeezes, const TouchArray *touches, const Move *move)
@@ -69,12 +76,40 @@ static Status list_pressed(Squeezes *squeezes, const TouchArray *touches, const 
     return STATUS_OK;
 }
 
+/* Whether a collider's side of this touch holds the cloth against the push that is followed. */
+static bool closes_in(const Search *search, const Touch *touch, int side)
+{
+    Wall far = wall_of(search->surfaces, search->targets, search->move, touch, side);
+    if (search->support != SUPPORT_COLLIDER) {
+        return far.pushes;
+    }
+    return walls_face(
+        wall_of(search->surfaces, search->targets, search->move, search->touch, search->side), far);
+}
+
+static Vec3 side_shift(const Touch *touch, const Move *move, int side)
+{
+    Vec3 shift = {0};
+    for (int corner = 0; corner < 4; corner++) {
+        int point = touch->points[corner];
+        if (touch_side_of(touch, corner) == side) {
+            shift = vec3_add_scaled(shift, vec3_sub(move->to[point], move->from[point]),
+                                    side == 0 ? touch->weights[corner] : -touch->weights[corner]);
+        }
+    }
+    return shift;
+}
+
 static Status enter_side(Search *search, const Touch *touch, int side)
 {
     Squeezes *squeezes = search->squeezes;
     Support support = touch_support(touch, search->move, side);
-    search->meets_pin |= support == SUPPORT_PIN;
-    search->meets_collider |= support == SUPPORT_COLLIDER;
+    if (!search->meets_collider && (support == SUPPORT_PIN || (support == SUPPORT_COLLIDER &&
+                                                               closes_in(search, touch, side)))) {
+        search->meets_pin |= support == SUPPORT_PIN;
+        search->meets_collider = support == SUPPORT_COLLIDER;
+        search->far_shift = side_shift(touch, search->move, side);
+    }
     for (int corner = 0; corner < 4; corner++) {
         int node = touch->points[corner];
         if (touch_side_of(touch, corner) == side && bears(touch, search->move, corner) &&
@@ -95,7 +130,7 @@ static Status follow_push(Search *search)
         for (int entry = starts[0]; entry < starts[1]; entry++) {
             const Touch *touch = &search->touches->items[squeezes->pressed.items[entry] / 4];
             int side = touch_side_of(touch, squeezes->pressed.items[entry] % 4);
-            if (vec3_dot(push_on(touch, side), search->push) < OPPOSED_COSINE) {
+            if (vec3_dot(touch_push_on(touch, side), search->push) < OPPOSED_COSINE) {
                 TRY(enter_side(search, touch, !side));
             }
         }
@@ -103,8 +138,12 @@ static Status follow_push(Search *search)
     return STATUS_OK;
 }
 
-static void mark(Squeezes *squeezes, int node, Squeeze squeeze)
+static void mark(Squeezes *squeezes, int node, Squeeze squeeze, Vice vice)
 {
+    if (squeezes->nodes.items[node] == SQUEEZE_NONE ||
+        vice.closing > squeezes->vices.items[node].closing) {
+        squeezes->vices.items[node] = vice;
+    }
     squeezes->nodes.items[node] = (uint8_t)int_max(squeezes->nodes.items[node], (int)squeeze);
     squeezes->any = true;
 }
@@ -127,7 +166,10 @@ static Status search_from(Search *search, const Touch *touch, int side, Support 
 {
     Squeezes *squeezes = search->squeezes;
     search->number++;
-    search->push = push_on(touch, !side);
+    search->touch = touch;
+    search->side = side;
+    search->support = support;
+    search->push = touch_push_on(touch, !side);
     search->meets_pin = false;
     search->meets_collider = false;
     squeezes->stack.count = 0;
@@ -138,9 +180,11 @@ static Status search_from(Search *search, const Touch *touch, int side, Support 
     }
     Squeeze squeeze = search->meets_collider && support == SUPPORT_COLLIDER ? SQUEEZE_BY_COLLIDERS
                                                                             : SQUEEZE_BY_PIN;
+    Vice vice = {{side_shift(touch, search->move, side), search->far_shift}, 0};
+    vice.closing = vec3_dot(search->push, vec3_sub(vice.shifts[0], vice.shifts[1]));
     TRY(enter_side(search, touch, side));
     for (int entry = 0; entry < squeezes->stack.count; entry++) {
-        mark(squeezes, squeezes->stack.items[entry], squeeze);
+        mark(squeezes, squeezes->stack.items[entry], squeeze, vice);
     }
     return STATUS_OK;
 }
@@ -151,19 +195,46 @@ static bool has_mover(const Touch *touch, const uint8_t *movers)
     return (movers[points[0]] | movers[points[1]] | movers[points[2]] | movers[points[3]]) != 0;
 }
 
+/* A collider gives way to what it crushes, whatever holds that: the far side may be too crumpled to
+ * tell, or be that of a solid. */
+static void mark_crushed(const Search *search, const Touch *touch, int side)
+{
+    const Move *move = search->move;
+    double crushed = CRUSHED_SEPARATION * touch->gap;
+    if (touch->distance > crushed) {
+        return;
+    }
+    double start = vec3_length(touch_offset(touch, move->from));
+    if (start > crushed || touch->distance > start) {
+        return;
+    }
+    Vec3 shift = side_shift(touch, move, side);
+    for (int corner = 0; corner < 4; corner++) {
+        if (bears(touch, move, corner) && point_is_free(move, touch->points[corner])) {
+            mark(search->squeezes, touch->points[corner], SQUEEZE_BY_COLLIDERS,
+                 (Vice){{shift, shift}, 0});
+        }
+    }
+}
+
 static Status begin_searches(Search *search)
 {
     Squeezes *squeezes = search->squeezes;
     search->number = 1;
     TRY(array_resize_zeroed(&squeezes->visits, search->move->node_count));
+    TRY(array_resize(&squeezes->vices, search->move->node_count));
     TRY(array_resize_zeroed(&squeezes->tried, search->move->node_count));
     return list_pressed(squeezes, search->touches, search->move);
 }
 
-Status squeezes_find(Squeezes *squeezes, const TouchArray *touches, const Move *move,
-                     const uint8_t *movers)
+Status squeezes_find(Squeezes *squeezes, const Surfaces *surfaces, const TouchArray *touches,
+                     const Move *move, const uint8_t *movers, const Vec3 *targets)
 {
-    Search search = {.squeezes = squeezes, .touches = touches, .move = move};
+    Search search = {.squeezes = squeezes,
+                     .surfaces = surfaces,
+                     .targets = targets,
+                     .touches = touches,
+                     .move = move};
     squeezes->any = false;
     TRY(array_resize_zeroed(&squeezes->nodes, move->node_count));
     for (int index = 0; index < touches->count; index++) {
@@ -175,6 +246,9 @@ Status squeezes_find(Squeezes *squeezes, const TouchArray *touches, const Move *
                 TRY(claim_search(squeezes, touch, move, side)
                         ? search_from(&search, touch, side, support)
                         : STATUS_OK);
+            }
+            if (support == SUPPORT_COLLIDER) {
+                mark_crushed(&search, touch, side);
             }
         }
     }

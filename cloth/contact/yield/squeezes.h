@@ -11,9 +11,16 @@ typedef enum Squeeze {
     SQUEEZE_BY_COLLIDERS, /* on both sides */
 } Squeeze;
 
+/* What squeezes a node, over the move. */
+typedef struct Vice {
+    Vec3 shifts[2]; /* of its two sides */
+    double closing; /* m: how much nearer that brings them */
+} Vice;
+
 /* A zeroed Squeezes is empty. */
 typedef struct Squeezes {
-    ByteArray nodes; /* a Squeeze for each */
+    ByteArray nodes;   /* a Squeeze for each */
+    ARRAY(Vice) vices; /* by node, of those that are squeezed */
     bool any;
     IntArray starts;  /* by node, and one more: where its entries of `pressed` begin */
     IntArray pressed; /* for each node, four times a touch plus its place in that touch */
@@ -25,9 +32,10 @@ typedef struct Squeezes {
 void squeezes_free(Squeezes *squeezes);
 
 /* From the touches' distances. `movers` tells for each point whether it is a pin's or a moving
- * collider's: cloth between still colliders is wedged, and is left out. */
-Status squeezes_find(Squeezes *squeezes, const TouchArray *touches, const Move *move,
-                     const uint8_t *movers);
+ * collider's: cloth between still colliders is wedged, and is left out. `targets` has every point
+ * where the scene wants it. */
+Status squeezes_find(Squeezes *squeezes, const Surfaces *surfaces, const TouchArray *touches,
+                     const Move *move, const uint8_t *movers, const Vec3 *targets);
 
 /* The most that a node of the touch is squeezed. */
 static inline Squeeze touch_squeeze(const Squeezes *squeezes, const Touch *touch)
