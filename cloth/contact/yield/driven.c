@@ -115,6 +115,7 @@ Status driven_aim(Driven *driven, const Move *move, double time)
 {
     const Response *response = driven->response;
     const IntArray *movers = &driven->movers;
+    driven->squeezes.any = false;
     TRY(list_movers(driven));
     place_pins(response->packed, time, driven->targets.items);
     if (movers->count > response->packed->pins.count) {
