@@ -114,12 +114,16 @@ typedef struct Collider {
     DoubleArray contact_weights; /* by position; may be empty */
 } Collider;
 
+static inline bool collider_deforms(const Collider *collider)
+{
+    return collider->lead_in.poses > 0 || collider->character.tracks.count > 0 ||
+           collider->sequence.count > collider->surface.positions.count;
+}
+
 /* When this changes, a Simulation must be made anew. */
 static inline bool collider_moves(const Collider *collider)
 {
-    return collider->motion.keys.count > 1 || collider->lead_in.poses > 0 ||
-           collider->character.tracks.count > 0 ||
-           collider->sequence.count > collider->surface.positions.count;
+    return collider->motion.keys.count > 1 || collider_deforms(collider);
 }
 
 /* A zero chooses the default. */

@@ -96,6 +96,22 @@ static Status start_from_ends(Step *step, State *state)
     return sweeper_follow_crossings(step->response.sweeper, step->starts.items, &state->crossings);
 }
 
+static Status warn_of_pinch(const Step *step, FrameOutput *output)
+{
+    int frame = output->report.frame;
+    if (step->has_let_go) {
+        return warn_once(output->warnings, "pinched", frame, step->let_go_place,
+                         "A collider leaves the cloth no way out here, so it passes through, and "
+                         "the cloth is brought back afterwards. Change the motion, or leave that "
+                         "part out with contact_weights.");
+    }
+    int dented = driven_dented_prop(&step->driven);
+    return dented < 0 ? STATUS_OK
+                      : warn_once(output->warnings, "pinched", frame, step->starts.items[dented],
+                                  "A rigid collider presses cloth well into another here, so the "
+                                  "cloth is inside it until they part. Move it less far.");
+}
+
 Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *output)
 {
     Move move = step_move(step);
@@ -105,13 +121,8 @@ Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *ou
     TRY(energy_flow(step->energy, &step->packed));
     output->report.steps++;
     output->report.contacts = step->response.pushing;
-    if (step->has_let_go) {
-        TRY(warn_once(output->warnings, "pinched", output->report.frame, step->let_go_place,
-                      "A collider leaves the cloth no way out here, so it passes through, and the "
-                      "cloth is brought back afterwards. Change the motion, or leave that part out "
-                      "with contact_weights."));
-    }
-    return start_from_ends(step, state);
+    TRY(start_from_ends(step, state));
+    return warn_of_pinch(step, output);
 }
 
 Status step_take_relaxing(Step *step, State *state)

@@ -13,6 +13,9 @@ static const double RECOVERY_RATE = 80;
  * touches only some of the skin that holds it, and the rest must not lunge through it. */
 static const double OPENING_RATE = 25;
 
+/* In thicknesses: no grip needs a deeper dent. */
+static const double DEEPEST_GRIP = 12;
+
 enum {
     MOST_PRESSING_SAMPLES = 512
 };
@@ -274,4 +277,26 @@ void driven_arrive(Driven *driven, const Vec3 *points)
         driven->offsets.items[point] = is_off ? offset : (Vec3){0};
         driven->has_offsets |= is_off;
     }
+}
+
+int driven_dented_prop(const Driven *driven)
+{
+    const Surfaces *surfaces = &driven->response->sweeper->surfaces;
+    int deepest = -1;
+    double depth = DEEPEST_GRIP * surfaces->thickest;
+    for (int index = surfaces->soft_count; driven->has_offsets && index < surfaces->objects.count;
+         index++) {
+        const Object *object = &surfaces->objects.items[index];
+        int end = object->first_point + object->tessellation.point_count;
+        bool is_prop =
+            object->moves &&
+            !collider_deforms(&surfaces->model->colliders.items[index - surfaces->soft_count]);
+        for (int point = object->first_point; is_prop && point < end; point++) {
+            if (vec3_length(driven->offsets.items[point]) > depth) {
+                depth = vec3_length(driven->offsets.items[point]);
+                deepest = point;
+            }
+        }
+    }
+    return deepest;
 }

@@ -44,3 +44,7 @@ Status driven_give_way(Driven *driven, const Move *move);
 
 /* After a step is taken. */
 void driven_arrive(Driven *driven, const Vec3 *points);
+
+/* Then: a point of a collider that does not deform by itself, such as a prop, and has been dented
+ * more than a grip needs; or -1. Unlike skin's overlaps, that is a mistake in the scene. */
+int driven_dented_prop(const Driven *driven);

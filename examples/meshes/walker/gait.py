@@ -83,19 +83,19 @@ def pose_leg(side: str, phase: float, pelvis: Floats, pose: Pose) -> None:
     pose[f"{side} foot"] = turn("xy", float(FOOT_PITCH(own % 1)), 4 * SIDES[side])
 
 
-def pose_arm(side: str, phase: float, pose: Pose) -> None:
+def pose_arm(side: str, phase: float, spread: float, pose: Pose) -> None:
     """It hangs close enough to press into the ribs, and swings against its own side's leg."""
     sign = SIDES[side]
     swing, follow = (sign * wave(phase - lag) for lag in (0.02, 0.08))
     pose[f"{side} collar"] = pose["chest"] * turn("z", -5 * sign)
     for bone, end, back, out in (("arm", "forearm", 4 + 15 * swing, 4.5),
                                  ("forearm", "hand", -18 + 24 * follow, 15)):
-        hanging = aim(f"{side} {end}", turn("z", sign * out).apply([0, -1, 0]))
+        hanging = aim(f"{side} {end}", turn("z", sign * (out + spread)).apply([0, -1, 0]))
         pose[f"{side} {bone}"] = pose["chest"] * turn("x", back) * hanging
     pose[f"{side} hand"] = pose[f"{side} forearm"] * turn("z", -6 * sign)
 
 
-def pose_at(time: float) -> tuple[Floats, Pose]:
+def pose_at(time: float, spread: float) -> tuple[Floats, Pose]:
     phase = FIRST_PHASE + time - SETTING_OFF * (1 - exp(-time / SETTING_OFF))
     pelvis = np.array([0.016 * wave(phase - 0.27), 0.932 + 0.014 * wave(2 * (phase - 0.28)),
                        STRIDE * phase])
@@ -106,13 +106,14 @@ def pose_at(time: float) -> tuple[Floats, Pose]:
             "head": turn("y", wave(phase))}
     for side in SIDES:
         pose_leg(side, phase, pelvis, pose)
-        pose_arm(side, phase, pose)
+        pose_arm(side, phase, spread, pose)
     return pelvis - (0, 0, STRIDE * FIRST_PHASE), pose
 
 
-def make_walk() -> Clip:
+def make_walk(spread: float = 0) -> Clip:
+    """`spread` holds the arms out, by so many degrees."""
     times = np.linspace(0, SECONDS, SECONDS * KEYS_A_SECOND + 1)
-    places, poses = zip(*map(pose_at, times))
+    places, poses = zip(*(pose_at(time, spread) for time in times))
     rotations = np.zeros((len(NAMES), len(times), 4))
     for joint, (name, (parent, _)) in enumerate(JOINTS.items()):
         for key, pose in enumerate(poses):

@@ -55,23 +55,18 @@ static int collider_crossings(const Collider *collider, double frames, double fp
     return crossings;
 }
 
-static bool is_pinched(const Rig *rig, int frame)
+/* What has been let go, or could not be untangled, is inside a collider for a while. */
+static bool may_be_in_colliders(const Rig *rig)
 {
-    for (int index = 0; index < rig->warnings.count; index++) {
-        const Warning *warning = &rig->warnings.items[index];
-        if (warning->frame == frame && strcmp(warning->code, "pinched") == 0) {
-            return true;
-        }
-    }
-    return false;
+    return rig->state.crossings.count > 0 || rig_warned(rig, "pinched");
 }
 
-static int crossings_at(const Rig *rig, const Surface *cloth, double frames)
+/* With the colliders where the scene has them, which is where they are unless they have given way.
+ */
+static int scene_crossings(const Rig *rig, const Surface *cloth, double frames)
 {
-    int crossings = brute_self_crossings(cloth);
-    for (int index = 0;
-         index < rig->model.colliders.count && !is_pinched(rig, (int)ceil(frames - 1e-9));
-         index++) {
+    int crossings = 0;
+    for (int index = 0; index < rig->model.colliders.count; index++) {
         crossings +=
             collider_crossings(&rig->model.colliders.items[index], frames, rig->model.fps, cloth);
     }
@@ -98,7 +93,7 @@ int rig_crossings(const Rig *rig)
     for (int cloth = 0; cloth < rig->state.meshes.count; cloth++) {
         append_cloth(&all, rig, cloth, &rig->state.meshes.items[cloth]);
     }
-    int crossings = crossings_at(rig, &all, rig->state.frame);
+    int crossings = brute_self_crossings(&all) + scene_crossings(rig, &all, rig->state.frame);
     surface_free(&all);
     return crossings;
 }
@@ -107,13 +102,17 @@ typedef struct Auditor {
     const Rig *rig;
     Audit audit;
     Surface cloth; /* all of them, as they are remeshed */
+    bool is_apart; /* the cloths have been clear of each other and themselves */
     int remeshed;
     double share; /* of the frame that is done */
 } Auditor;
 
-static void check(Auditor *auditor, double share)
+static void check(Auditor *auditor, int with_colliders)
 {
-    int crossings = crossings_at(auditor->rig, &auditor->cloth, auditor->rig->state.frame + share);
+    int own = brute_self_crossings(&auditor->cloth);
+    auditor->is_apart |= own == 0;
+    int crossings =
+        (auditor->is_apart ? own : 0) + (may_be_in_colliders(auditor->rig) ? 0 : with_colliders);
     auditor->audit.crossings = int_max(auditor->audit.crossings, crossings);
     auditor->audit.checks++;
 }
@@ -141,12 +140,16 @@ static Status remesh_ends(void *context, const Mesh *mesh)
     array_free(&findings);
     append_cloth(&auditor->cloth, auditor->rig, auditor->remeshed++, mesh);
     if (auditor->remeshed == auditor->rig->model.cloths.count) {
-        check(auditor, auditor->share);
+        const Rig *rig = auditor->rig;
+        check(auditor,
+              rig->state.held_points.count > 0
+                  ? 0
+                  : scene_crossings(rig, &auditor->cloth, rig->state.frame + auditor->share));
     }
     return STATUS_OK;
 }
 
-/* Against the colliders as they were simulated, which a pinch may have held back. */
+/* Against the colliders as they were simulated, with their dents. */
 static int simulated_crossings(const Model *model, const Surface *cloth, const Vec3 *points)
 {
     int crossings = 0;
@@ -177,21 +180,23 @@ static Status step_done(void *context, double share, const Vec3 *positions)
         auditor->audit.faults += !(area > 1e-14);
     }
     auditor->share = share;
-    check(auditor, share);
-    int held = simulated_crossings(&auditor->rig->model, &auditor->cloth,
-                                   positions + auditor->cloth.positions.count);
-    auditor->audit.crossings = int_max(auditor->audit.crossings, held);
+    check(auditor, simulated_crossings(&auditor->rig->model, &auditor->cloth,
+                                       positions + auditor->cloth.positions.count));
     return STATUS_OK;
 }
 
 Audit rig_run_audited(Rig *rig, int frames)
 {
-    Auditor auditor = {.rig = rig};
+    Auditor auditor = {.rig = rig, .is_apart = rig->state.crossings.count == 0};
     rig->output.watcher = (SimulationWatcher){.remesh_begins = remesh_begins,
                                               .remesh_ends = remesh_ends,
                                               .step_done = step_done,
                                               .context = &auditor};
-    rig_run(rig, frames);
+    for (int frame = 0; frame < frames; frame++) {
+        rig_run(rig, 1);
+        auditor.audit.dents = int_max(auditor.audit.dents, rig->state.held_points.count);
+        auditor.audit.iterations += rig->output.report.newton;
+    }
     surface_free(&auditor.cloth);
     rig->output.watcher = (SimulationWatcher){0};
     return auditor.audit;

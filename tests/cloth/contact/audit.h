@@ -9,12 +9,14 @@ Collider *rig_add_collider(Rig *rig, Surface surface, double friction);
 
 typedef struct Audit {
     int checks;
-    int crossings; /* the most at any check */
-    int faults;    /* of the meshes, over all frames */
+    int crossings;  /* the most at any check */
+    int faults;     /* of the meshes, over all frames */
+    int dents;      /* the most collider points that have given way, at a frame's end */
+    int iterations; /* Newton's */
 } Audit;
 
-/* Colliders are checked where they were simulated, and where the scene has them too unless the
- * frame warns `pinched`. */
+/* Cloth is checked against cloth from when it is first apart. Colliders are checked where they were
+ * simulated, unless one has let go or cloth is still in one. */
 Audit rig_run_audited(Rig *rig, int frames);
 
 /* In the rig's present frame. */

@@ -8,7 +8,9 @@
 
 enum {
     FRAMES = 12,
-    SCENES_BY_DEFAULT = 5
+    SCENES_BY_DEFAULT = 8,
+    /* A frame that has failed down to the shortest steps takes over a thousand. */
+    STALLING_ITERATIONS = 500 * FRAMES,
 };
 
 typedef struct Seeds {
@@ -41,19 +43,33 @@ static bool is_far_left(Vec3 position)
     return position.x < 0 && fabs(position.y) < 0.1 * fabs(position.x);
 }
 
-/* Sheets start in layers above the colliders, tilted too little to meet. */
-static void add_sheet(Rig *rig, Random *random, double size, int layer)
+/* The pins sweep through where the colliders are. */
+static void send_pins_down(PinGroup *pins, Random *random, double size, double height)
+{
+    Vec3 end =
+        vec3_add(vec3(0.35 * size, 0, -0.21 * size - height), random_vec3(random, 0.1 * size));
+    assert_ok(array_push(&pins->motion.keys, (MotionKey){0}));
+    assert_ok(array_push(&pins->motion.keys, (MotionKey){.time = FRAMES / 32.0, .translate = end}));
+}
+
+/* Sheets start in layers above the colliders, tilted too little to meet; or else steeply, among
+ * them. */
+static void add_sheet(Rig *rig, Random *random, double size, int layer, bool is_crossed)
 {
     Vec2 extent =
         vec2(size * random_between(random, 0.5, 1), size * random_between(random, 0.5, 1));
     int columns = 1 + random_index(random, 7);
     Surface surface = sheet_surface(extent, columns, 1 + random_index(random, 7));
     surface_place(&surface, vec3(0, 0, 0), vec3(-extent.x / 2, -extent.y / 2, 0));
-    Vec3 turn = random_vec3(random, 3);
-    turn.z *= 60;
-    surface_place(&surface, turn, vec3(0, 0, size * (0.06 + 0.12 * layer)));
+    Vec3 turn = random_vec3(random, is_crossed ? 30 : 3);
+    turn.z = random_between(random, -180, 180);
+    double height = size * (is_crossed ? random_between(random, -0.25, -0.1) : 0.06 + 0.12 * layer);
+    surface_place(&surface, turn, vec3(0, 0, height));
     Cloth *cloth =
         rig_add_cloth(rig, surface, REST_UV, random_index(random, 4) == 0 ? is_far_left : NULL);
+    if (cloth->pins.count > 0 && random_index(random, 2)) {
+        send_pins_down(cloth->pins.items, random, size, height);
+    }
     cloth->material = random_material(random, size);
     cloth->remesh = remesh_between(size * random_between(random, 0.05, 0.1), size * 0.3);
     cloth->remesh.mode =
@@ -62,9 +78,26 @@ static void add_sheet(Rig *rig, Random *random, double size, int layer)
     cloth->velocity.z = -log_between(random, 0.1, 8);
 }
 
+/* One surface that overlaps itself, as a body's does. */
+static Surface two_balls(double radius)
+{
+    Surface both = ball_surface(radius, 4);
+    Surface other = ball_surface(0.7 * radius, 3);
+    surface_place(&other, vec3(0, 0, 0), vec3(1.3 * radius, 0, 0));
+    for (int corner = 0; corner < 3 * other.faces.count; corner++) {
+        other.faces.items[corner / 3].corners[corner % 3] += both.positions.count;
+    }
+    assert_ok(array_append(&both.positions, other.positions.items, other.positions.count));
+    assert_ok(array_append(&both.faces, other.faces.items, other.faces.count));
+    surface_free(&other);
+    return both;
+}
+
 static Surface random_shape(Random *random, double size)
 {
-    switch (random_index(random, 4)) {
+    switch (random_index(random, 5)) {
+    case 3:
+        return two_balls(0.1 * size);
     case 0:
         return ball_surface(0.2 * size, 3 + random_index(random, 4));
     case 1:
@@ -105,6 +138,11 @@ static void add_collider(Rig *rig, Random *random, double size)
         assert_ok(array_push(&collider->motion.keys, end));
     } else if (motion == 1) {
         make_it_throb(collider, centre);
+    } else if (motion == 2) { /* through the others, and into the floor */
+        MotionKey end = {.time = FRAMES / 24.0, .translate = vec3_scale(centre, -2)};
+        end.translate.z = -size * random_between(random, 0, 0.3);
+        assert_ok(array_push(&collider->motion.keys, (MotionKey){0}));
+        assert_ok(array_push(&collider->motion.keys, end));
     }
 }
 
@@ -124,10 +162,11 @@ static bool scene_is_clean(long seed, bool verbose)
     double size = log_between(&random, 0.1, 3);
     Rig rig = {.model = {.gravity = {0, 0, -9.81}, .air_density = 1.2 * random_index(&random, 2)}};
     rig.model.wind = random_vec3(&random, 3);
+    bool is_crossed = random_index(&random, 3) == 0;
     for (int layer = random_index(&random, 3); layer >= 0; layer--) {
-        add_sheet(&rig, &random, size, layer);
+        add_sheet(&rig, &random, size, layer, is_crossed);
     }
-    for (int left = random_index(&random, 3); left > 0; left--) {
+    for (int left = random_index(&random, 4); left > 0; left--) {
         add_collider(&rig, &random, size);
     }
     if (random_index(&random, 3)) {
@@ -137,13 +176,16 @@ static bool scene_is_clean(long seed, bool verbose)
     Audit audit = rig_run_audited(&rig, FRAMES);
     /* Even a calm frame has a remesh and a step. */
     bool clean = audit.crossings == 0 && audit.faults == 0 && audit.checks >= 2 * FRAMES &&
-                 !rig_warned(&rig, "starts_crossed") &&
+                 audit.iterations < STALLING_ITERATIONS &&
+                 (is_crossed || !rig_warned(&rig, "starts_crossed")) &&
                  (could_pinch(&rig.model) || !rig_warned(&rig, "pinched"));
     if (verbose || !clean) {
-        print_message("seed %ld: %d checks, %d crossings, %d faults, stretch %.2f%s%s\n", seed,
-                      audit.checks, audit.crossings, audit.faults, rig_largest_stretch(&rig),
-                      rig_warned(&rig, "pinched") ? ", pinched" : "",
-                      rig_warned(&rig, "not_converged") ? ", not converged" : "");
+        print_message(
+            "seed %ld: %d iterations, %d crossings, %d faults, %d dents, stretch %.2f%s%s%s%s\n",
+            seed, audit.iterations, audit.crossings, audit.faults, audit.dents,
+            rig_largest_stretch(&rig), rig_warned(&rig, "starts_crossed") ? ", starts crossed" : "",
+            rig_warned(&rig, "pinched") ? ", pinched" : "",
+            rig_warned(&rig, "not_converged") ? ", not converged" : "", clean ? "" : ": FAILED");
     }
     rig_free(&rig);
     return clean;

@@ -88,7 +88,7 @@ TEST(sheets_that_start_exactly_on_the_ground_and_each_other_just_lie_there)
     rig_free(&rig);
 }
 
-TEST(sheets_that_start_through_each_other_warn_and_fall)
+TEST(sheets_that_start_through_each_other_part_and_fall)
 {
     Rig rig = {.model.gravity = GRAVITY};
     add_square(&rig, 4, vec3(0, 0, 0));
@@ -96,9 +96,11 @@ TEST(sheets_that_start_through_each_other_warn_and_fall)
     surface_place(&upright, vec3(70, 0, 10), vec3(-0.13, -0.07, -0.13));
     rig_add_cloth(&rig, upright, REST_UV, NULL)->remesh = remesh_between(0.025, 0.1);
     rig_start(&rig);
-    assert_true(rig_warned(&rig, "starts_crossed"));
-    rig_run(&rig, 12);
-    assert_near(rig_centre_of_mass(&rig, 0).z, -9.81 / 8, 0.01);
+    assert_int_equal(rig_crossings(&rig), 0);
+    assert_int_equal(rig.warnings.count, 0);
+    double start = rig_centre_of_mass(&rig, 0).z;
+    assert_runs_clean(&rig, 12);
+    assert_near(rig_centre_of_mass(&rig, 0).z - start, -9.81 / 8, 0.01);
     assert_below(rig_largest_stretch(&rig), 1.01);
     rig_free(&rig);
 }
@@ -132,7 +134,7 @@ TEST(a_fast_sheet_does_not_tunnel_through_a_thin_collider)
     rig_free(&rig);
 }
 
-TEST(a_ball_that_would_crush_cloth_stays_behind_and_catches_up)
+TEST(a_ball_that_would_crush_cloth_gives_way_and_recovers)
 {
     Rig rig = {.model.gravity = GRAVITY};
     add_square(&rig, 4, vec3(0, 0, 0.002));
@@ -149,6 +151,21 @@ TEST(a_ball_that_would_crush_cloth_stays_behind_and_catches_up)
     assert_runs_clean(&rig, 10);
     assert_int_equal(rig.state.held_points.count, 0);
     assert_below(rig_largest_stretch(&rig), 1.05);
+    rig_free(&rig);
+}
+
+TEST(a_collider_that_only_hits_or_carries_cloth_is_not_dented)
+{
+    Rig rig = {.model.gravity = vec3_scale(GRAVITY, 20)};
+    add_square(&rig, 4, vec3(0, 0, 0.1))->material.density = 5;
+    Motion *motion = &add_ball(&rig, 0.08, vec3(0, 0, 0))->motion;
+    assert_ok(array_push(&motion->keys, (MotionKey){0}));
+    assert_ok(array_push(&motion->keys, (MotionKey){1, {0, 0, 5}, {0, 0, 0}}));
+    rig_start(&rig);
+    Audit audit = rig_run_audited(&rig, 6);
+    assert_int_equal(audit.crossings, 0);
+    assert_int_equal(audit.dents, 0);
+    assert_above(rig.output.report.contacts, 0);
     rig_free(&rig);
 }
 
@@ -198,16 +215,30 @@ TEST(a_frame_with_contact_depends_on_the_state_alone)
     assert_frames_are_pure(add_pressed_pile, 8);
 }
 
+/* The ball goes right through the floor, so it lets go of the cloth, which is then inside it. */
+static void add_pierced_pile(Rig *rig)
+{
+    add_pressed_pile(rig);
+    rig->model.colliders.items[1].motion.keys.items[1].translate.z = -0.2;
+}
+
+TEST(a_frame_with_tangles_depends_on_the_state_alone)
+{
+    assert_frames_are_pure(add_pierced_pile, 6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sheet_slides_down_a_steep_slope_as_coulomb_says),
         cmocka_unit_test(a_sheet_does_not_creep_down_a_gentle_slope_at_any_frame_rate),
         cmocka_unit_test(sheets_that_start_exactly_on_the_ground_and_each_other_just_lie_there),
-        cmocka_unit_test(sheets_that_start_through_each_other_warn_and_fall),
+        cmocka_unit_test(sheets_that_start_through_each_other_part_and_fall),
         cmocka_unit_test(a_dropped_sheet_does_not_bounce),
         cmocka_unit_test(a_fast_sheet_does_not_tunnel_through_a_thin_collider),
-        cmocka_unit_test(a_ball_that_would_crush_cloth_stays_behind_and_catches_up),
+        cmocka_unit_test(a_ball_that_would_crush_cloth_gives_way_and_recovers),
+        cmocka_unit_test(a_collider_that_only_hits_or_carries_cloth_is_not_dented),
+        cmocka_unit_test(a_frame_with_tangles_depends_on_the_state_alone),
         cmocka_unit_test(a_hard_landing_far_away_leaves_a_free_fall_alone),
         cmocka_unit_test(a_drape_a_kilometre_from_the_origin_is_the_same),
         cmocka_unit_test(a_frame_with_contact_depends_on_the_state_alone),
