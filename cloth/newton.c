@@ -101,9 +101,10 @@ static Status solve_linearised(const NewtonProblem *problem, int sweeps, SolveRe
     const Move *move = &problem->move;
     TRY(host_terms_clear(host, system, move->loads, move->node_count));
     TRY(response_linearise(response, move, problem->time, host));
-    TRY(pulls_add_terms(&response->sweeper->tangles.pulls, response, move, problem->length, host));
+    TRY(pulls_add_terms(&response->sweeper->tangles.pulls, response, move, problem->length,
+                        problem->guides != NULL, host));
     if (problem->guides) {
-        TRY(pulls_add_terms(problem->thread_pulls, response, move, problem->length, host));
+        TRY(pulls_add_terms(problem->thread_pulls, response, move, problem->length, false, host));
         TRY(sewing_add_terms(response->model, response->packed, problem->guides, move->to,
                              problem->time, host));
     }

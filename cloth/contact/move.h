@@ -30,6 +30,19 @@ static inline Vec3 touch_push_on(const Touch *touch, int side)
     return vec3_scale(touch->normal, side == 0 ? 1 : -1);
 }
 
+/* The closest point of one side, at these positions. */
+static inline Vec3 touch_place(const Touch *touch, int side, const Vec3 *points)
+{
+    Vec3 place = {0};
+    for (int corner = 0; corner < 4; corner++) {
+        if (touch_side_of(touch, corner) == side) {
+            double weight = side == 0 ? touch->weights[corner] : -touch->weights[corner];
+            place = vec3_add_scaled(place, points[touch->points[corner]], weight);
+        }
+    }
+    return place;
+}
+
 /* What keeps one side of a touch from being pushed away. */
 typedef enum Support {
     SUPPORT_NONE,

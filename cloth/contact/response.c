@@ -27,8 +27,8 @@ static const double HARDEST_PUSH = 20;
  */
 static const double LIGHT_LOAD = 0.02;
 
-/* Of the unit force: twice what the barrier gives where a collider presses firmly. */
-static const double MOST_SQUEEZE = 4;
+/* Of the unit force: what the barrier gives where a collider presses hardest. */
+static const double MOST_SQUEEZE = 12;
 
 /* m/s: traction is found anew in each frame, and a stuck pair gives by this much meanwhile. */
 static const double FASTEST_CREEP = 5e-5;
@@ -282,7 +282,7 @@ static Status match_pairs(Response *response, const Move *move)
 /* A pair that is being crushed counts as no stiffer than one that is squeezed. */
 static double firmness_of(const Pair *pair)
 {
-    const double squeezes_per_gap = 8;
+    const double squeezes_per_gap = 2.7;
     double gap = pair->touch.gap;
     return gap * smaller(pair->force.stiffness * gap, squeezes_per_gap * pair->most_squeeze);
 }

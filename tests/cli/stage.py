@@ -24,6 +24,13 @@ def joined(*shapes: Triangles) -> Triangles:
                      np.zeros(0))
 
 
+def cap(radius: float, lowest: float, centre: Any = (0, 0, 0)) -> Triangles:
+    """The part of a ball that is over `lowest` times its radius."""
+    used, faces = np.unique(BALL.faces[BALL.positions[BALL.faces][:, :, 2].min(axis=1) > lowest],
+                            return_inverse=True)
+    return Triangles(BALL.positions[used] * radius + centre, faces.reshape(-1, 3), np.zeros(0))
+
+
 def sheet(width: float, length: float, cells: int = 4, centre: Any = (0, 0, 0),
           axes: str = "xy") -> Triangles:
     """Its nodes go row by row along the first axis, and its UVs are in metres."""

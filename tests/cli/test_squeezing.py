@@ -2,34 +2,33 @@
 
 import numpy as np
 
-from bench.quality import Triangles, crossings, stretch
+from bench.quality import crossings, stretch
 from tests.cli.harness import EXAMPLES
-from tests.cli.stage import BALL, CUBE, FLOOR, StageTest, joined, keys, placed, sheet
+from tests.cli.stage import BALL, CUBE, FLOOR, StageTest, cap, joined, keys, placed, sheet
 
 STILL = (0, 0, 0)
 
 
 class SqueezingTest(StageTest):
-    def grip(self, overlap: float, travel: float, gravity: float = 9.81) -> float:
+    def grip(self, overlap: float, travel: float, friction: float = 0.3) -> float:
         """Two balls close on a hanging sheet and carry it off. Gives how far it slips."""
         balls = []
         for side in -1, 1:
             shut = -side * (0.006 + overlap / 2)
             path = {0: STILL, 0.125: (shut, 0, 0), 0.25: (shut, 0, 0), 1.25: (shut, travel, 0)}
             balls.append({"mesh": self.mesh(placed(BALL, 0.05, (side * 0.056, 0, 0))),
-                          "keys": keys(path)})
+                          "friction": friction, "keys": keys(path)})
         cloth = {"mesh": self.mesh(sheet(0.2, 0.2, 2, axes="yz")), "remesh": {"min_edge": 0.015},
                  "pins": [{"nodes": [6, 8], "until": 0.2}]}
-        self.assertEqual(self.simulate(frames=30, gravity=[0, 0, -gravity], cloths=[cloth],
-                                       colliders=balls), set())
+        self.assertEqual(self.simulate(frames=30, cloths=[cloth], colliders=balls), set())
         return float(np.linalg.norm(self.input_nodes(30)[4] - (0, travel, 0)))
 
     def test_a_gripped_sheet_travels(self) -> None:
         self.assertLess(self.grip(0.01, 1), 0.02)
 
     def test_a_grip_holds_better_the_harder_it_presses(self) -> None:
-        self.assertGreater(self.grip(0.001, 0, gravity=100), 0.1)
-        self.assertLess(self.grip(0.02, 0, gravity=100), 0.01)
+        self.assertGreater(self.grip(0.001, 0, friction=0.008), 0.1)
+        self.assertLess(self.grip(0.02, 0, friction=0.008), 0.01)
 
     def test_pins_that_dip_into_a_collider_stay_on_it_and_travel(self) -> None:
         for dip in 0.006, 0.03:
@@ -87,11 +86,9 @@ class SqueezingTest(StageTest):
             centres.append((torso, torso + (0.21 - closing, 0.02 * np.sin(frame / 3), 0)))
             body = joined(*(placed(BALL, *part) for part in zip(radii, centres[-1])))
             self.mesh(body, f"body_{frame:04}.obj")
-        cap = Triangles(BALL.positions * 0.154,
-                        BALL.faces[BALL.positions[BALL.faces][:, :, 2].min(axis=1) > -0.6],
-                        np.zeros(0))
         self.assertEqual(self.simulate(
-            frames=40, cloths=[{"mesh": self.mesh(cap), "remesh": {"min_edge": 0.015}}],
+            frames=40, cloths=[{"mesh": self.mesh(cap(0.154, -0.6)),
+                                "remesh": {"min_edge": 0.015}}],
             colliders=[{"sequence": "body_%04d.obj", "friction": 0.5}]), set())
         for frame in range(0, 41, 4):
             cloth = self.frame(frame)

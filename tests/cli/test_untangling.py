@@ -4,7 +4,8 @@ import numpy as np
 
 from bench.quality import Triangles, crossings, read_triangles, stretch
 from tests.cli.harness import EXAMPLES
-from tests.cli.stage import BALL, CUBE, FLOOR, StageTest, crossings_with, joined, placed, sheet
+from tests.cli.stage import (BALL, CUBE, FLOOR, StageTest, cap, crossings_with, joined, placed,
+                             sheet)
 
 MANNEQUIN = EXAMPLES / "meshes" / "mannequin.obj"
 ON_MANNEQUIN = {"gravity": [0, -9.81, 0], "colliders": [{"mesh": str(MANNEQUIN), "friction": 0.5}]}
@@ -66,11 +67,8 @@ class UntanglingTest(StageTest):
 
     def test_the_higher_layer_ends_outside(self) -> None:
         """Two caps on a ball, each under the other on one side."""
-        cap = Triangles(BALL.positions,
-                        BALL.faces[BALL.positions[BALL.faces][:, :, 2].min(axis=1) > 0.1],
-                        np.zeros(0))
         for layers in (0, 1), (1, 0):
-            cloths = [{"mesh": self.mesh(placed(cap, 0.21, (side * 0.004, 0.0003 * side, 0))),
+            cloths = [{"mesh": self.mesh(cap(0.21, 0.1, (side * 0.004, 0.0003 * side, 0))),
                        "layer": layer, "remesh": COARSE} for side, layer in zip((-1, 1), layers)]
             ball = {"mesh": self.mesh(placed(BALL, 0.2))}
             self.assertEqual(self.simulate(frames=12, cloths=cloths, colliders=[ball]), set())

@@ -106,6 +106,7 @@ static Status cut_collider(Surfaces *surfaces, int index)
     /* Only the cloth's area counts in a pair. */
     TRY(array_resize_zeroed(&tessellation->areas, tessellation->faces.count));
     TRY(tessellation_find_fans(tessellation));
+    object->size = bounds_size(bounds_of(object->shape.items, object->shape.count));
     object->outward = winding_of(object);
     TRY(patches_cut(tessellation, index, &surfaces->patches));
     for (int patch = object->first_patch; !object->moves && patch < surfaces->patches.count;

@@ -23,6 +23,7 @@ typedef struct Object {
     double self_thickness; /* m: the same against itself; no more, and seldom less */
     Skin skin;             /* of a soft object */
     double friction;
+    double size;    /* m: of a mesh collider, its longest side at the start; else 0 */
     double outward; /* 1 or -1 for a solid or closed collider, wound out or in; else 0 */
     Tessellation tessellation;
     /* A collider's points at the start. For a soft object, the points between which rest distances

@@ -27,13 +27,13 @@ static double parting_of(const Touch *pull, const Move *move)
 }
 
 Status pulls_add_terms(const TouchArray *pulls, const Response *response, const Move *move,
-                       double length, HostTerms *host)
+                       double length, bool brakes, HostTerms *host)
 {
     for (int index = 0; index < pulls->count; index++) {
         const Touch *pull = &pulls->items[index];
         double travel = travel_of(pull, length);
         double lag = travel - parting_of(pull, move);
-        if (lag <= 0) {
+        if (lag <= 0 && !brakes) {
             continue;
         }
         /* The secant of a force that levels off, which never overshoots. */

@@ -4,9 +4,10 @@
 
 #include "cloth/contact/yield/driven.h"
 
-/* Both take the step's length in seconds, which limits how far a pull goes. */
+/* Both take the step's length in seconds, which limits how far a pull goes. With `brakes`, a pull
+ * also holds back what parts faster than that, so that nothing is flung. */
 Status pulls_add_terms(const TouchArray *pulls, const Response *response, const Move *move,
-                       double length, HostTerms *host);
+                       double length, bool brakes, HostTerms *host);
 
 /* After the pins are aimed. */
 void pulls_move_pins(const Driven *driven, const Move *move, double length);

@@ -7,8 +7,11 @@
 static const double DEEPEST_THICKNESSES = 25;
 static const double DEEPEST_SHARE = 0.08;
 
-/* A pair presses hard at this many times the most that a squeeze gives. */
-static const double HARD_PUSH = 3;
+/* Nor is a collider dented by more than this share of its size: it would be turned inside out. */
+static const double DEEPEST_OWN_SHARE = 0.3;
+
+/* The share of that depth from which the rest of a dent goes with its deepest point. */
+static const double RELEASED_RIM = 0.1;
 
 /* The most that a collider may stretch cloth, and the multiple of `tear_strain` if that is more, so
  * that cloth which can tear does so first. */
@@ -21,6 +24,8 @@ typedef struct Releasing {
     Driven *driven;
     const Move *move;
     Sweeper *sweeper;
+    double deepest;    /* m */
+    bool spares_still; /* colliders that never move hold on */
     bool found;
     Vec3 place;
 } Releasing;
@@ -53,23 +58,31 @@ static Status release_colliders_of(Releasing *releasing, const Touch *touch)
     const Move *move = releasing->move;
     Vec3 place = move->from[int_min(touch->points[0], touch->points[3])];
     for (int corner = 0; corner < 4; corner++) {
-        if (touch->points[corner] >= move->node_count) {
-            TRY(release_point(releasing, touch->points[corner], place));
+        int point = touch->points[corner];
+        if (point >= move->node_count &&
+            (releasing->driven->is_mover.items[point] || !releasing->spares_still)) {
+            TRY(release_point(releasing, point, place));
         }
     }
     return STATUS_OK;
 }
 
-static double depth_at(const Releasing *releasing, int point)
+/* A point's offset, over the most that it may have. */
+static double depth_share(const Releasing *releasing, int point)
 {
     const Driven *driven = releasing->driven;
-    return driven->is_mover.items[point]
-               ? vec3_distance(releasing->move->to[point], driven->targets.items[point])
-               : 0;
+    if (!driven->is_mover.items[point]) {
+        return 0;
+    }
+    const Surfaces *surfaces = &releasing->sweeper->surfaces;
+    double size = surfaces->objects.items[surfaces_object_of(surfaces, point)].size;
+    double deepest =
+        size > 0 ? smaller(releasing->deepest, DEEPEST_OWN_SHARE * size) : releasing->deepest;
+    return vec3_distance(releasing->move->to[point], driven->targets.items[point]) / deepest;
 }
 
 /* The whole of a dent goes at once, or its rim would be left as a spike. */
-static Status release_dents(Releasing *releasing, const Object *collider, double deepest)
+static Status release_dents(Releasing *releasing, const Object *collider)
 {
     const TriangleArray *faces = &collider->tessellation.faces;
     for (bool spreads = true; spreads;) {
@@ -80,7 +93,7 @@ static Status release_dents(Releasing *releasing, const Object *collider, double
             int next = collider->first_point + corners[(side + 1) % 3];
             if (sweeper_has_released(releasing->sweeper, point) &&
                 !sweeper_has_released(releasing->sweeper, next) &&
-                depth_at(releasing, next) > deepest / 2) {
+                depth_share(releasing, next) > RELEASED_RIM) {
                 TRY(sweeper_release(releasing->sweeper, next));
                 spreads = true;
             }
@@ -93,20 +106,22 @@ static Status release_deep_points(Releasing *releasing)
 {
     const Response *response = releasing->driven->response;
     const Surfaces *surfaces = &releasing->sweeper->surfaces;
-    double deepest = release_depth(response->model);
     for (int index = 0; index < response->touches.count; index++) {
         const Touch *touch = &response->touches.items[index];
-        double depth = 0;
-        for (int corner = 0; corner < 4; corner++) {
-            depth = larger(depth, depth_at(releasing, touch->points[corner]));
+        if (touch_squeeze(&releasing->driven->squeezes, touch) == SQUEEZE_NONE) {
+            continue;
         }
-        if (depth > deepest && touch_squeeze(&releasing->driven->squeezes, touch) != SQUEEZE_NONE) {
+        double share = 0;
+        for (int corner = 0; corner < 4; corner++) {
+            share = larger(share, depth_share(releasing, touch->points[corner]));
+        }
+        if (share > 1) {
             TRY(release_colliders_of(releasing, touch));
         }
     }
     for (int index = surfaces->soft_count; releasing->found && index < surfaces->objects.count;
          index++) {
-        TRY(release_dents(releasing, &surfaces->objects.items[index], deepest));
+        TRY(release_dents(releasing, &surfaces->objects.items[index]));
     }
     return STATUS_OK;
 }
@@ -160,7 +175,7 @@ static Status release_hard_pushes(Releasing *releasing, bool is_stuck)
     for (int index = 0; index < pairs->count; index++) {
         const Pair *pair = &pairs->items[index];
         const int *points = pair->touch.points;
-        if (pair->grip.push <= HARD_PUSH * pair->most_squeeze ||
+        if (pair->grip.push <= pair->most_squeeze ||
             int_max(points[0], points[3]) < releasing->move->node_count) {
             continue;
         }
@@ -174,17 +189,37 @@ static Status release_hard_pushes(Releasing *releasing, bool is_stuck)
     return STATUS_OK;
 }
 
+static Status release_stuck(Releasing *releasing)
+{
+    const TouchArray *touches = &releasing->driven->response->touches;
+    TRY(release_hard_pushes(releasing, true));
+    for (int index = 0; index < touches->count; index++) {
+        const Touch *touch = &touches->items[index];
+        TRY(touch_is_blocked(touch) ? release_colliders_of(releasing, touch) : STATUS_OK);
+    }
+    return STATUS_OK;
+}
+
+/* What moves lets go first, so that cloth is not pushed through a floor. */
+static Status release(Releasing *releasing, bool is_stuck)
+{
+    TRY(releasing->driven->squeezes.any ? release_deep_points(releasing) : STATUS_OK);
+    for (int turn = 0; turn < 2 && !releasing->found; turn++) {
+        releasing->spares_still = turn == 0;
+        TRY(is_stuck ? release_stuck(releasing) : release_hard_pushes(releasing, false));
+    }
+    return STATUS_OK;
+}
+
 Status release_find(Driven *driven, const Move *move, bool is_stuck, bool *found, Vec3 *place)
 {
     const Response *response = driven->response;
-    Releasing releasing = {.driven = driven, .move = move, .sweeper = response->sweeper};
+    Releasing releasing = {.driven = driven,
+                           .move = move,
+                           .sweeper = response->sweeper,
+                           .deepest = release_depth(response->model)};
     if (driven->movers.count > 0 && response->model->colliders.count > 0) {
-        TRY(driven->squeezes.any ? release_deep_points(&releasing) : STATUS_OK);
-        TRY(release_hard_pushes(&releasing, is_stuck));
-        for (int index = 0; is_stuck && index < response->touches.count; index++) {
-            const Touch *touch = &response->touches.items[index];
-            TRY(touch_is_blocked(touch) ? release_colliders_of(&releasing, touch) : STATUS_OK);
-        }
+        TRY(release(&releasing, is_stuck));
     }
     *found = releasing.found;
     *place = releasing.found ? releasing.place : *place;

@@ -10,6 +10,10 @@ enum {
  * cotton there with about 0.5 and 2 kPa, so a grip holds better the harder it presses. */
 static const double LIGHT_SEPARATION = 0.65;
 static const double FIRM_SEPARATION = 0.5;
+/* A face that spans this many pairs gives way as a whole, to the few that stand highest, and so
+ * presses those to this share for the same pressure. */
+static const double COARSE_AREAS = 100;
+static const double COARSE_SEPARATION = 0.3;
 /* In gaps: the depth of a dent that is half way from the one to the other. */
 static const double HALF_FIRM_DEPTH = 1;
 
@@ -43,6 +47,19 @@ static double dent_depth(const ReliefJob *job, const Touch *touch)
     return depth;
 }
 
+/* From 0 for a collider's side that is as fine as the cloth, to 1 for one that is far coarser. */
+static double coarseness(const ReliefJob *job, const Touch *touch, int side)
+{
+    const Vec3 *targets = job->targets;
+    const int *points = touch->points + (side == 0 ? 0 : 2);
+    if (touch_side_of(touch, 1) != 0 && side == 0) { /* a point */
+        return 0;
+    }
+    double areas =
+        vec3_length_squared(vec3_sub(targets[points[0]], targets[points[1]])) / touch->area;
+    return smoothstep(areas / COARSE_AREAS);
+}
+
 static double wanted_separation(const ReliefJob *job, const Touch *touch)
 {
     double start = vec3_length(touch_offset(touch, job->move->from));
@@ -51,11 +68,14 @@ static double wanted_separation(const ReliefJob *job, const Touch *touch)
         return clamped(start, NEAREST_PIN * touch->gap, FIRM_SEPARATION * touch->gap);
     }
     double firmness = 1;
+    double firm = FIRM_SEPARATION;
     if (supports[0] == SUPPORT_COLLIDER || supports[1] == SUPPORT_COLLIDER) {
         double depth = dent_depth(job, touch);
         firmness = depth / (depth + HALF_FIRM_DEPTH * touch->gap);
+        firm +=
+            coarseness(job, touch, supports[1] == SUPPORT_COLLIDER) * (COARSE_SEPARATION - firm);
     }
-    double share = LIGHT_SEPARATION + firmness * (FIRM_SEPARATION - LIGHT_SEPARATION);
+    double share = LIGHT_SEPARATION + firmness * (firm - LIGHT_SEPARATION);
     return smaller(share * touch->gap, start + PARTING * touch->gap);
 }
 

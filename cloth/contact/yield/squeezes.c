@@ -89,15 +89,7 @@ static bool closes_in(const Search *search, const Touch *touch, int side)
 
 static Vec3 side_shift(const Touch *touch, const Move *move, int side)
 {
-    Vec3 shift = {0};
-    for (int corner = 0; corner < 4; corner++) {
-        int point = touch->points[corner];
-        if (touch_side_of(touch, corner) == side) {
-            shift = vec3_add_scaled(shift, vec3_sub(move->to[point], move->from[point]),
-                                    side == 0 ? touch->weights[corner] : -touch->weights[corner]);
-        }
-    }
-    return shift;
+    return vec3_sub(touch_place(touch, side, move->to), touch_place(touch, side, move->from));
 }
 
 static Status enter_side(Search *search, const Touch *touch, int side)

@@ -20,7 +20,9 @@ Wall wall_of(const Surfaces *surfaces, const Vec3 *targets, const Move *move, co
 {
     int heaviest = heaviest_point(touch, side);
     Wall wall = {.object = surfaces_object_of(surfaces, heaviest),
-                 .pushes = touch_separation(touch, move->from) > 0};
+                 .pushes = touch_separation(touch, move->from) > 0,
+                 .place = touch_place(touch, side, move->from),
+                 .push = touch_push_on(touch, !side)};
     const Object *collider = &surfaces->objects.items[wall.object];
     if (collider->is_plane) {
         return wall;
@@ -28,7 +30,6 @@ Wall wall_of(const Surfaces *surfaces, const Vec3 *targets, const Move *move, co
     const Tessellation *tessellation = &collider->tessellation;
     const Vec3 *own = targets + collider->first_point;
     const int *starts = tessellation->fans.starts.items + (heaviest - collider->first_point);
-    Vec3 push = touch_push_on(touch, !side);
     for (int entry = starts[0]; entry < starts[1]; entry++) {
         const int *corners =
             tessellation->faces.items[tessellation->fans.faces.items[entry]].corners;
@@ -36,7 +37,7 @@ Wall wall_of(const Surfaces *surfaces, const Vec3 *targets, const Move *move, co
                                triangle_normal(own[corners[0]], own[corners[1]], own[corners[2]]));
         for (int corner = 0; corner < 3; corner++) {
             Vec3 spoke = vec3_sub(own[corners[corner]], targets[heaviest]);
-            wall.pushes &= vec3_dot(push, spoke) <= STEEPEST_RISE * vec3_length(spoke);
+            wall.pushes &= vec3_dot(wall.push, spoke) <= STEEPEST_RISE * vec3_length(spoke);
         }
     }
     return wall;
