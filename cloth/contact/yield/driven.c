@@ -119,6 +119,7 @@ Status driven_aim(Driven *driven, const Move *move, double time)
     const Response *response = driven->response;
     const IntArray *movers = &driven->movers;
     driven->squeezes.any = false;
+    cover_forget(&driven->relief.cover);
     TRY(list_movers(driven));
     place_pins(response->packed, time, driven->targets.items);
     if (movers->count > response->packed->pins.count) {

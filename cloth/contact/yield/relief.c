@@ -14,6 +14,10 @@ static const double FIRM_SEPARATION = 0.5;
  * presses those to this share for the same pressure. */
 static const double COARSE_AREAS = 100;
 static const double COARSE_SEPARATION = 0.3;
+/* Skin that is open to view presses to this share, and moves this much as readily as other skin, so
+ * that dents form where they are hidden. */
+static const double IN_VIEW_SEPARATION = 0.25;
+static const double IN_VIEW_GIVE = 0.1;
 /* In gaps: the depth of a dent that is half way from the one to the other. */
 static const double HALF_FIRM_DEPTH = 1;
 
@@ -33,6 +37,7 @@ void relief_free(Relief *relief)
 {
     array_free(&relief->constraints);
     array_free(&relief->shifts);
+    cover_free(&relief->cover);
 }
 
 static double dent_depth(const ReliefJob *job, const Touch *touch)
@@ -133,12 +138,22 @@ static Status add_constraint(Relief *relief, const ReliefJob *job, const Touch *
     if (constraint.count == 0) {
         return STATUS_OK;
     }
+    double squares = 0;
+    double in_view = 0; /* the share of the collider's side */
     for (int place = 0; place < constraint.count; place++) {
-        constraint.compliance += square(constraint.weights[place]);
+        bool is_in_view = false;
+        TRY(cover_test(&relief->cover, &job->response->sweeper->surfaces, job->targets,
+                       constraint.points[place], &is_in_view));
+        constraint.gives[place] = is_in_view ? IN_VIEW_GIVE : 1;
+        constraint.compliance += constraint.gives[place] * square(constraint.weights[place]);
+        in_view += is_in_view ? fabs(constraint.weights[place]) : 0;
+        squares += square(constraint.weights[place]);
     }
     /* The rest is left to the free nodes. */
-    double own_share = smaller(constraint.compliance / LEAST_COMPLIANCE, 1);
-    double shortfall = wanted_separation(job, touch) - touch->distance;
+    double own_share = smaller(squares / LEAST_COMPLIANCE, 1);
+    double wanted = wanted_separation(job, touch);
+    wanted += in_view * smaller(IN_VIEW_SEPARATION * touch->gap - wanted, 0);
+    double shortfall = wanted - touch->distance;
     constraint.shortfall = own_share * smaller(shortfall, most_relief(job, touch));
     return array_push(&relief->constraints, constraint);
 }
@@ -155,7 +170,8 @@ static void project(Constraint *constraint, Vec3 *shifts)
     constraint->multiplier += change;
     for (int place = 0; place < constraint->count && change != 0; place++) {
         Vec3 *own = &shifts[constraint->points[place]];
-        *own = vec3_add_scaled(*own, constraint->normal, change * constraint->weights[place]);
+        *own = vec3_add_scaled(*own, constraint->normal,
+                               change * constraint->gives[place] * constraint->weights[place]);
     }
 }
 

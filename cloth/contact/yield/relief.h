@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cloth/contact/response.h"
+#include "cloth/contact/yield/cover.h"
 #include "cloth/contact/yield/squeezes.h"
 
 /* Asks that a weighted sum of the points' shifts, along `normal`, be at least `shortfall`. */
@@ -10,9 +11,10 @@ typedef struct Constraint {
     int count;
     int points[4];
     double weights[4];
+    double gives[4]; /* how readily each point moves */
     Vec3 normal;
     double shortfall;  /* m */
-    double compliance; /* the sum of the weights' squares */
+    double compliance; /* the sum of the weights' squares, times those */
     double multiplier; /* m */
 } Constraint;
 
@@ -20,6 +22,7 @@ typedef struct Constraint {
 typedef struct Relief {
     ARRAY(Constraint) constraints;
     Vec3Array shifts; /* by point */
+    Cover cover;
 } Relief;
 
 typedef struct ReliefJob {

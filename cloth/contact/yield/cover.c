@@ -1,0 +1,52 @@
+#include "cloth/contact/yield/cover.h"
+
+/* In thicknesses: skin with more of the body this near over it is in a crease. */
+static const double CREASE_WIDTH = 5;
+
+void cover_free(Cover *cover)
+{
+    array_free(&cover->known);
+    surface_query_free(&cover->query);
+}
+
+void cover_forget(Cover *cover)
+{
+    cover->known.count = 0;
+    cover->queried = NULL;
+}
+
+static Vec3 normal_at(const Object *body, const Vec3 *points, int point)
+{
+    const Fans *fans = &body->tessellation.fans;
+    Vec3 sum = {0};
+    for (int entry = fans->starts.items[point]; entry < fans->starts.items[point + 1]; entry++) {
+        const int *corners = body->tessellation.faces.items[fans->faces.items[entry]].corners;
+        sum = vec3_add(sum,
+                       triangle_cross(points[corners[0]], points[corners[1]], points[corners[2]]));
+    }
+    return vec3_scale(vec3_unit(sum), body->outward);
+}
+
+Status cover_test(Cover *cover, const Surfaces *surfaces, const Vec3 *targets, int point,
+                  bool *is_in_view)
+{
+    int object = surfaces_object_of(surfaces, point);
+    const Object *body = &surfaces->objects.items[object];
+    *is_in_view = false;
+    if (surfaces_is_soft(surfaces, object) || body->outward == 0 ||
+        !collider_deforms(&surfaces->model->colliders.items[object - surfaces->soft_count])) {
+        return STATUS_OK;
+    }
+    TRY(array_grow_zeroed(&cover->known, surfaces->point_count));
+    if (cover->known.items[point] == 0) {
+        const Vec3 *own = targets + body->first_point;
+        TRY(cover->queried == body ? STATUS_OK
+                                   : surface_query_set(&cover->query, surfaces, object, own));
+        cover->queried = body;
+        Vec3 over = vec3_add_scaled(targets[point], normal_at(body, own, point - body->first_point),
+                                    CREASE_WIDTH * surfaces->thickest);
+        cover->known.items[point] = 1 + (surface_query_winding(&cover->query, over) < 0.5);
+    }
+    *is_in_view = cover->known.items[point] == 2;
+    return STATUS_OK;
+}
