@@ -100,16 +100,16 @@ static Status warn_of_pinch(const Step *step, FrameOutput *output)
 {
     int frame = output->report.frame;
     if (step->has_let_go) {
-        return warn_once(output->warnings, "pinched", frame, step->let_go_place,
-                         "A collider leaves the cloth no way out here, so it passes through, and "
-                         "the cloth is brought back afterwards. Change the motion, or leave that "
-                         "part out with contact_weights.");
+        return warn_once(
+            output->warnings, "pinched", frame, step->let_go_place,
+            "A collider leaves the cloth no way out here, so the two pass through each other until "
+            "there is room. Change the motion, or leave that part out with contact_weights.");
     }
-    int dented = driven_dented_prop(&step->driven);
-    return dented < 0 ? STATUS_OK
-                      : warn_once(output->warnings, "pinched", frame, step->starts.items[dented],
-                                  "A rigid collider presses cloth well into another here, so the "
-                                  "cloth is inside it until they part. Move it less far.");
+    int point = driven_far_off(&step->driven);
+    return point < 0 ? STATUS_OK
+                     : warn_once(output->warnings, "pinched", frame, step->starts.items[point],
+                                 "A pin or a rigid collider would crush the cloth here, so it "
+                                 "stays well short of where the scene has it. Move it less far.");
 }
 
 Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *output)

@@ -66,8 +66,9 @@ Status step_try(Step *step, const Scheme *scheme, double time, Effort effort, St
 Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *output);
 
 /* The same two for a step in which the scene's time stands still, no load or thread acts, and no
- * speed is gained. Inertia is as in a step of `length` seconds. */
-Status step_try_relaxing(Step *step, double length, FrameOutput *output);
+ * speed is gained. Inertia is as in a step of `length` seconds. Only the objects that `may_move`
+ * has a flag for do. */
+Status step_try_relaxing(Step *step, double length, const uint8_t *may_move, FrameOutput *output);
 Status step_take_relaxing(Step *step, State *state);
 
 /* Forgets what was learnt from a step that failed. */

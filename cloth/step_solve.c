@@ -17,6 +17,9 @@ static const double MOST_CLOTH_MASSES = 10;
  * and so much error in each pair's separation is allowed besides. */
 static const double GAP_TOLERANCE = 0.06;
 
+/* An object with this many times its mass stays where it is, and needs no new tables for that. */
+static const double HELD_MASSES = 1e12;
+
 /* A step this many times over its tolerance has failed. */
 static const double FAILING_ERROR = 4;
 
@@ -151,12 +154,13 @@ Status step_try(Step *step, const Scheme *scheme, double time, Effort effort, St
     return STATUS_OK;
 }
 
-Status step_try_relaxing(Step *step, double length, FrameOutput *output)
+Status step_try_relaxing(Step *step, double length, const uint8_t *may_move, FrameOutput *output)
 {
     Move move = step_move(step);
     const Packed *packed = &step->packed;
     for (int node = 0; node < move.node_count; node++) {
         double mass = packed->fixed.items[node] ? 0 : packed->masses.items[node];
+        mass *= may_move[packed->node_objects.items[node]] ? 1 : HELD_MASSES;
         step->loads.items[node] = (NodeLoad){.inertia = mass / square(length)};
         if (mass > 0) {
             step->loads.items[node].target = pulls_drift(

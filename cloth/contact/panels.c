@@ -12,7 +12,8 @@ static const int MOST_SHIFTS = 30;
 /* m: a panel of a higher layer ends this far outside a lower one that is within the second. */
 static const double LAYER_SPACING = 0.02;
 static const double LAYER_REACH = 0.3;
-static const int MOST_LAYER_SAMPLES = 2000;
+/* Lines times faces, for one panel. A finer mesh than a pattern's is sampled. */
+static const double MOST_LAYER_TESTS = 4e6;
 
 typedef struct Clearer {
     Sweeper *sweeper;
@@ -131,8 +132,9 @@ static void layer_piece(Clearer *clearer, int piece)
     Vec3 *points = clearer->points.items;
     Vec3 way = way_out(clearer, piece);
     int count = clearer->packed.first_solid_node;
+    int stride = 1 + (int)((double)count * clearer->packed.faces.count / MOST_LAYER_TESTS);
     double depth = -LAYER_SPACING;
-    for (int node = 0; node < count; node += 1 + count / MOST_LAYER_SAMPLES) {
+    for (int node = 0; node < count; node += stride) {
         if (sets_find(&clearer->pieces, node) == piece) {
             depth = larger(depth, farthest_hit(clearer, objects[piece], -1, points[node], way));
         } else if (layer_order(&clearer->sweeper->surfaces, objects[piece], objects[node]) > 0) {

@@ -78,16 +78,19 @@ void sweeper_place_colliders(const Sweeper *sweeper, double time, Vec3 *points)
     }
 }
 
-Status sweeper_release(Sweeper *sweeper, int point)
+Status sweeper_release(Sweeper *sweeper, int point, int object)
 {
     TRY(array_grow_zeroed(&sweeper->released, sweeper->surfaces.point_count));
-    sweeper->released.items[point] = true;
+    int *released = &sweeper->released.items[point];
+    bool is_alone = object != ALL_OBJECTS && (*released == 0 || *released == object + 1);
+    *released = is_alone ? object + 1 : ALL_OBJECTS;
     return STATUS_OK;
 }
 
-bool sweeper_has_released(const Sweeper *sweeper, int point)
+bool sweeper_has_released(const Sweeper *sweeper, int point, int object)
 {
-    return sweeper->released.count > 0 && sweeper->released.items[point];
+    int released = sweeper->released.count > 0 ? sweeper->released.items[point] : 0;
+    return released == ALL_OBJECTS || (released > 0 && released == object + 1);
 }
 
 void sweeper_forget_released(Sweeper *sweeper)
@@ -97,8 +100,10 @@ void sweeper_forget_released(Sweeper *sweeper)
 
 static bool is_exempt(const Sweeper *sweeper, const Vec3 *from, const Touch *touch)
 {
-    for (int corner = 0; corner < 4; corner++) {
-        if (sweeper_has_released(sweeper, touch->points[corner])) {
+    for (int corner = 0; corner < 4 && sweeper->released.count > 0; corner++) {
+        int soft =
+            surfaces_object_of(&sweeper->surfaces, int_min(touch->points[0], touch->points[3]));
+        if (sweeper_has_released(sweeper, touch->points[corner], soft)) {
             return true;
         }
     }

@@ -54,9 +54,14 @@ void sweeper_place_colliders(const Sweeper *sweeper, double time, Vec3 *points);
 Status sweeper_sweep(Sweeper *sweeper, const Vec3 *from, const Vec3 *to, double reach,
                      TouchArray *touches);
 
-/* Exempts every pair of a collider's point, until the move is accepted or they are forgotten. */
-Status sweeper_release(Sweeper *sweeper, int point);
-bool sweeper_has_released(const Sweeper *sweeper, int point);
+enum {
+    ALL_OBJECTS = -1
+};
+
+/* Exempts the pairs of a collider's point with one soft object or all, until the move is accepted
+ * or they are forgotten. */
+Status sweeper_release(Sweeper *sweeper, int point, int object);
+bool sweeper_has_released(const Sweeper *sweeper, int point, int object);
 void sweeper_forget_released(Sweeper *sweeper);
 
 /* After a move is accepted: lets each known crossing follow its surfaces as they slide, adds those

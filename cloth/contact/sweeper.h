@@ -7,8 +7,10 @@ struct Sweeper {
     Surfaces surfaces;
     PairSearch search;
     Tangles tangles;
-    ByteArray released; /* by point; empty while none is */
-    bool is_set;        /* the patches and the search are those of the surfaces */
-    uint64_t checksum;  /* of those */
-    Vec3Array points;   /* scratch */
+    /* By point: 0, ALL_OBJECTS, or one more than the object that it lets go. Empty while none does.
+     */
+    IntArray released;
+    bool is_set;       /* the patches and the search are those of the surfaces */
+    uint64_t checksum; /* of those */
+    Vec3Array points;  /* scratch */
 };

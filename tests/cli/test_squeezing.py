@@ -27,17 +27,17 @@ class SqueezingTest(StageTest):
         self.assertLess(self.grip(0.01, 1), 0.02)
 
     def test_a_grip_holds_better_the_harder_it_presses(self) -> None:
-        self.assertGreater(self.grip(0.001, 0, friction=0.008), 0.1)
-        self.assertLess(self.grip(0.02, 0, friction=0.008), 0.01)
+        self.assertGreater(self.grip(-0.0015, 0, friction=0.05), 0.1)
+        self.assertLess(self.grip(0.01, 0, friction=0.05), 0.01)
 
     def test_pins_that_dip_into_a_collider_stay_on_it_and_travel(self) -> None:
-        for dip in 0.006, 0.03:
+        for dip, warnings in (0.006, set()), (0.04, {"pinched"}):
             path = {0: STILL, 0.125: (0, dip, 0), 0.25: (0, dip, 0), 1.25: (0, dip + 1, 0)}
             cape = {"mesh": self.mesh(sheet(0.3, 0.4, 1, (0, -0.103, 0), "xz")),
                     "pins": [{"nodes": [2, 3], "keys": keys(path)}], "remesh": {"min_edge": 0.02}}
             torso = {"mesh": self.mesh(placed(CUBE, (0.4, 0.2, 0.6))),
                      "keys": keys({0.25: STILL, 1.25: (0, 1, 0)})}
-            self.assertEqual(self.simulate(frames=30, cloths=[cape], colliders=[torso]), set())
+            self.assertEqual(self.simulate(frames=30, cloths=[cape], colliders=[torso]), warnings)
             outside = 0.9 - self.input_nodes(30)[2:, 1]
             self.assertTrue(((outside > 0) & (outside < 0.002)).all(), outside)
 
@@ -75,6 +75,14 @@ class SqueezingTest(StageTest):
         heights = self.frame(30).positions[:, 2]
         self.assertGreater(heights.min(), 0)
         self.assertLess(heights.max(), 0.01)
+
+    def test_pins_that_are_driven_into_other_pins_warn_and_do_not_cross(self) -> None:
+        everything = {"box": [[-9, -9, -9], [9, 9, 9]]}
+        cloths = [{"mesh": self.mesh(sheet(0.2, 0.2, 2, (0.01, 0.02, height))),
+                   "remesh": {"mode": "off"}, "pins": [everything | pin]}
+                  for height, pin in ((0, {}), (0.02, {"keys": keys({0: STILL, 1: (0, 0, -0.3)})}))]
+        self.assertEqual(self.simulate(frames=12, cloths=cloths), {"pinched"})
+        self.assertEqual(crossings(self.frame(12)), 0)
 
     def test_cloth_in_an_armpit_walks_along_and_is_hidden_only_there(self) -> None:
         """One body: an arm that closes 2 cm into the torso, swings, and opens again."""

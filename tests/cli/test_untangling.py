@@ -29,8 +29,8 @@ class UntanglingTest(StageTest):
             self.assertAlmostEqual(self.frame(24).positions[:, 2].max(), 0.525, delta=0.025)
 
     def test_cloth_stays_in_a_room_or_drum(self) -> None:
-        for height, room in (0, CUBE), (-0.49, CUBE), (0.49, turned_over(CUBE)):
-            cloth = {"mesh": self.mesh(sheet(0.3, 0.3, 2, (0, 0, height))), "remesh": COARSE}
+        for height, room in (0, CUBE), (0.35, CUBE), (-0.49, CUBE), (0.49, turned_over(CUBE)):
+            cloth = {"mesh": self.mesh(sheet(0.7, 0.7, 2, (0, 0, height))), "remesh": COARSE}
             self.simulate(frames=24, cloths=[cloth], colliders=[{"mesh": self.mesh(room)}])
             self.assertTrue(np.allclose(self.frame(0).positions[:, 2], height))
             self.assertLess(abs(self.frame(24).positions).max(), 0.5)
@@ -106,6 +106,23 @@ class UntanglingTest(StageTest):
         pins = self.input_nodes(12)[6:]
         self.assertTrue(np.allclose(pins, [(x, -0.501, 0.2) for x in (-0.15, 0, 0.15)], atol=0.001))
         self.assertEqual(crossings_with(self.frame(12), CUBE), 0)
+
+    def test_pins_that_are_put_on_a_surface_stay_there(self) -> None:
+        flag = sheet(0.5, 0.5, 2, (0.75, 0.02, 0), "xz")
+        cloth = {"mesh": self.mesh(flag), "remesh": COARSE, "pins": [{"nodes": [0, 3, 6]}]}
+        self.assertEqual(self.simulate(frames=1, cloths=[cloth],
+                                       colliders=[{"mesh": self.mesh(CUBE)}]), set())
+        for frame in 0, 1:
+            self.assertTrue(np.allclose(self.input_nodes(frame)[::3], flag.positions[::3], atol=1e-6))
+
+    def test_a_tangle_leaves_other_cloth_as_it_was_given(self) -> None:
+        taut = placed(sheet(1, 1), 1.3, (5, 0, 1))
+        cloths = [{"mesh": self.mesh(sheet(0.3, 0.3, 2, (0, 0, -0.01))), "remesh": COARSE},
+                  {"mesh": self.mesh(taut), "rest": "uv", "remesh": {"mode": "off"}}]
+        self.simulate(frames=0, cloths=cloths, colliders=[FLOOR])
+        sunk, far = self.cloths(0)
+        self.assertGreater(sunk[:, 2].min(), 0)
+        self.assertAlmostEqual(np.ptp(far[:, 0]), 1.3, delta=1e-6)
 
     def test_what_cannot_come_out_runs_and_says_where(self) -> None:
         rim = [node for node in range(25) if node < 5 or node > 19 or node % 5 in (0, 4)]

@@ -89,14 +89,17 @@ static Status pierce_face(const Finder *finder, const Patch *edged, int edge, co
         !segment_pierces(at, at + 2, &place)) {
         return STATUS_OK;
     }
-    if (finder->mode == FIND_DEEP &&
-        depth_of(at, place) < CROSSED_SHARE * finder->surfaces->thickest) {
+    bool is_deep = depth_of(at, place) >= CROSSED_SHARE * finder->surfaces->thickest;
+    if (finder->mode == FIND_DEEP && !is_deep) {
         return STATUS_OK;
     }
     /* Only a soft object's area counts, and of two, the finer side's. */
     double areas[2] = {edged->edge_areas[edge], faced->face_areas[face]};
     double area = areas[0] * areas[1] > 0 ? smaller(areas[0], areas[1]) : areas[0] + areas[1];
-    Piercing piercing = {.objects = {edged->object, faced->object}, .place = place, .area = area};
+    Piercing piercing = {.objects = {edged->object, faced->object},
+                         .place = place,
+                         .area = area,
+                         .is_deep = is_deep};
     memcpy(piercing.points, points, sizeof points);
     TRY(array_push(&finder->exemptions->piercings, piercing));
     return record(finder, points, 2, 5, place);

@@ -10,7 +10,8 @@ typedef struct Piercing {
     int points[5];  /* the edge's ends, then the face's corners */
     int objects[2]; /* the edge's, and the face's */
     Vec3 place;
-    double area; /* m^2 of cloth that it stands for */
+    double area;  /* m^2 of cloth that it stands for */
+    bool is_deep; /* else it only touches, as at a node that was put on a surface */
 } Piercing;
 
 typedef ARRAY(Piercing) PiercingArray;

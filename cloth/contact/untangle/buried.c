@@ -119,8 +119,10 @@ static Status visit(const Flood *flood, int node)
     Touch exit = {.points = {node},
                   .gap = surfaces_thickness(flood->surfaces, flood->soft, flood->object)};
     double winding = surface_query_winding(&buried->query, position);
-    if (winding < 0.5 || !surface_query_nearest(&buried->query, position, true, &exit) ||
-        exit.distance > -CROSSED_SHARE * exit.gap) {
+    /* On the surface, the winding number is down to rounding. */
+    if (winding < 0.5 || !surface_query_nearest(&buried->query, position, false, &exit) ||
+        exit.distance < CROSSED_SHARE * exit.gap ||
+        !surface_query_nearest(&buried->query, position, true, &exit)) {
         return STATUS_OK;
     }
     TRY(spread_from(flood, node, &exit.area));

@@ -4,8 +4,10 @@ enum {
     SAMPLES = 32
 };
 
-/* A share of the soft object's size: no slip in placing it puts it deeper than this on the mean. */
+/* No slip in placing a soft object puts it deeper than this share of its size on the mean, or than
+ * this many thicknesses. */
 static const double DEEPEST_MISTAKE = 0.25;
+static const double DEEPEST_THICKNESSES = 60;
 /* It lies on the floor if the mean way out has this cosine with gravity. */
 static const double DOWNWARD_COSINE = 0.7;
 
@@ -16,8 +18,10 @@ static const Vec3Array *input_positions(const Model *model, int soft)
                : &model->solids.items[soft - model->cloths.count].mesh.positions;
 }
 
-static bool is_contained(const Model *model, const SurfaceQuery *query, const Vec3Array *positions)
+static bool is_contained(const Surfaces *surfaces, const SurfaceQuery *query, int soft)
 {
+    const Model *model = surfaces->model;
+    const Vec3Array *positions = input_positions(model, soft);
     int count = int_min(SAMPLES, positions->count);
     double depth = 0;
     Vec3 way_out = {0};
@@ -32,6 +36,7 @@ static bool is_contained(const Model *model, const SurfaceQuery *query, const Ve
         way_out = vec3_add_scaled(way_out, exit.normal, 1.0 / count);
     }
     return query->object->outward < 0 ||
+           depth > DEEPEST_THICKNESSES * surfaces->objects.items[soft].thickness ||
            depth > DEEPEST_MISTAKE * bounds_size(bounds_of(positions->items, positions->count)) ||
            vec3_dot(way_out, vec3_unit(model->gravity)) > DOWNWARD_COSINE;
 }
@@ -47,7 +52,7 @@ Status containers_find(const Surfaces *surfaces, SurfaceQuery *query, ByteArray 
         TRY(surface_query_set(query, surfaces, object, collider->shape.items));
         for (int soft = 0; soft < surfaces->soft_count; soft++) {
             contains->items[object * surfaces->soft_count + soft] =
-                is_contained(surfaces->model, query, input_positions(surfaces->model, soft));
+                is_contained(surfaces, query, soft);
         }
     }
     return STATUS_OK;

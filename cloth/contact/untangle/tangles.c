@@ -138,14 +138,22 @@ static Status pull_contour(const Pulling *pulling, const Contour *contour)
         pull.normal = vec3_scale(parting_way(at, wrong.side), at->edge_sheet == 0 ? 1 : -1);
         pull.distance =
             -smaller(wrong.depth, depth_along(at->piercing, pulling->points, pull.normal));
-        /* A piercing at an end of its edge is a node that was put on the surface. */
-        tangles->extent += smaller(pull.weights[0], pull.weights[1]) > CROSSED_SHARE ? pull.gap : 0;
-        TRY(array_push(&tangles->pulls, pull));
+        tangles->extent += at->piercing->is_deep ? pull.gap : 0;
+        TRY(at->piercing->is_deep ? array_push(&tangles->pulls, pull) : STATUS_OK);
         parting.bounds = bounds_with(parting.bounds, at->piercing->place);
         parting.way =
             vec3_add_scaled(parting.way, parting_way(at, wrong.side), 1.0 / contour->count);
     }
     return array_push(&tangles->partings, parting);
+}
+
+static bool only_touches(const Contour *contour)
+{
+    bool is_deep = false;
+    for (int point = 0; point < contour->count; point++) {
+        is_deep |= contour->points[point].piercing->is_deep;
+    }
+    return !is_deep;
 }
 
 static Status pull_nodes(Tangles *tangles, const TouchArray *touches)
@@ -174,7 +182,8 @@ Status tangles_find(Tangles *tangles, PairSearch *search, const Vec3 *points, Fi
     TRY(pull_nodes(tangles, &tangles->buried.exits));
     TRY(contours_trace(&tangles->contours, search->surfaces, &exemptions->piercings, points));
     for (int contour = 0; contour < tangles->contours.list.count; contour++) {
-        TRY(pull_contour(&pulling, &tangles->contours.list.items[contour]));
+        const Contour *own = &tangles->contours.list.items[contour];
+        TRY(only_touches(own) ? STATUS_OK : pull_contour(&pulling, own));
     }
     return STATUS_OK;
 }

@@ -6,13 +6,18 @@ static const double CREASE_WIDTH = 5;
 void cover_free(Cover *cover)
 {
     array_free(&cover->known);
-    surface_query_free(&cover->query);
+    for (int object = 0; object < cover->queries.count; object++) {
+        surface_query_free(&cover->queries.items[object]);
+    }
+    array_free(&cover->queries);
 }
 
 void cover_forget(Cover *cover)
 {
     cover->known.count = 0;
-    cover->queried = NULL;
+    for (int object = 0; object < cover->queries.count; object++) {
+        cover->queries.items[object].points = NULL;
+    }
 }
 
 static Vec3 normal_at(const Object *body, const Vec3 *points, int point)
@@ -40,12 +45,12 @@ Status cover_test(Cover *cover, const Surfaces *surfaces, const Vec3 *targets, i
     TRY(array_grow_zeroed(&cover->known, surfaces->point_count));
     if (cover->known.items[point] == 0) {
         const Vec3 *own = targets + body->first_point;
-        TRY(cover->queried == body ? STATUS_OK
-                                   : surface_query_set(&cover->query, surfaces, object, own));
-        cover->queried = body;
+        TRY(array_grow_zeroed(&cover->queries, surfaces->objects.count));
+        SurfaceQuery *query = &cover->queries.items[object];
+        TRY(query->points ? STATUS_OK : surface_query_set(query, surfaces, object, own));
         Vec3 over = vec3_add_scaled(targets[point], normal_at(body, own, point - body->first_point),
                                     CREASE_WIDTH * surfaces->thickest);
-        cover->known.items[point] = 1 + (surface_query_winding(&cover->query, over) < 0.5);
+        cover->known.items[point] = 1 + (surface_query_winding(query, over) < 0.5);
     }
     *is_in_view = cover->known.items[point] == 2;
     return STATUS_OK;

@@ -6,9 +6,8 @@
 
 /* Remembers its answers. A zeroed Cover has none. */
 typedef struct Cover {
-    ByteArray known; /* by point: 0, or one more than whether it is in view */
-    SurfaceQuery query;
-    const Object *queried;
+    ByteArray known;             /* by point: 0, or one more than whether it is in view */
+    ARRAY(SurfaceQuery) queries; /* by object; one without points is out of date */
 } Cover;
 
 void cover_free(Cover *cover);

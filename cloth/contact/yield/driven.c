@@ -26,7 +26,7 @@ void driven_free(Driven *driven)
     array_free(&driven->is_mover);
     array_free(&driven->targets);
     array_free(&driven->offsets);
-    array_free(&driven->pressed);
+    array_free(&driven->marks);
     array_free(&driven->pressing);
     squeezes_free(&driven->squeezes);
     relief_free(&driven->relief);
@@ -150,16 +150,16 @@ static Status relieve(Driven *driven, const Move *move, bool cloth_follows)
 static Status find_pressing(Driven *driven, const Move *move)
 {
     const TouchArray *touches = &driven->response->touches;
-    TRY(array_resize_zeroed(&driven->pressed, driven->is_mover.count));
+    TRY(array_resize_zeroed(&driven->marks, driven->is_mover.count));
     driven->pressing.count = 0;
     for (int index = 0; driven->squeezes.any && index < touches->count; index++) {
         const Touch *touch = &touches->items[index];
         Squeeze squeeze = touch_squeeze(&driven->squeezes, touch);
         for (int corner = 0; corner < 4 && squeeze != SQUEEZE_NONE; corner++) {
             int point = touch->points[corner];
-            if (driven->is_mover.items[point] && !driven->pressed.items[point] &&
+            if (driven->is_mover.items[point] && !driven->marks.items[point] &&
                 (point < move->node_count || squeeze == SQUEEZE_BY_COLLIDERS)) {
-                driven->pressed.items[point] = true;
+                driven->marks.items[point] = true;
                 TRY(array_push(&driven->pressing, move->to[point]));
             }
         }
@@ -170,7 +170,7 @@ static Status find_pressing(Driven *driven, const Move *move)
 static double distance_to_pressing(const Driven *driven, const Move *move, int point)
 {
     const Vec3Array *pressing = &driven->pressing;
-    double least = driven->pressed.items[point] ? 0 : INFINITY;
+    double least = driven->marks.items[point] ? 0 : INFINITY;
     for (int index = 0; least > 0 && index < pressing->count;
          index += 1 + pressing->count / MOST_PRESSING_SAMPLES) {
         least =
@@ -203,8 +203,9 @@ static void carry_squeezed(const Driven *driven, const Move *move)
             const Vec3 *shifts = driven->squeezes.vices.items[node].shifts;
             Vec3 first = vec3_add(move->from[node], shifts[0]);
             Vec3 span = vec3_sub(shifts[1], shifts[0]);
+            double squared = vec3_length_squared(span);
             double share =
-                vec3_dot(span, vec3_sub(move->to[node], first)) / vec3_length_squared(span);
+                squared > 0 ? vec3_dot(span, vec3_sub(move->to[node], first)) / squared : 0;
             move->to[node] = vec3_add_scaled(first, span, clamped(share, 0, 1));
         }
     }
@@ -280,24 +281,26 @@ void driven_arrive(Driven *driven, const Vec3 *points)
     }
 }
 
-int driven_dented_prop(const Driven *driven)
+static bool is_unexpected(const Driven *driven, int point)
 {
     const Surfaces *surfaces = &driven->response->sweeper->surfaces;
-    int deepest = -1;
-    double depth = DEEPEST_GRIP * surfaces->thickest;
-    for (int index = surfaces->soft_count; driven->has_offsets && index < surfaces->objects.count;
-         index++) {
-        const Object *object = &surfaces->objects.items[index];
-        int end = object->first_point + object->tessellation.point_count;
-        bool is_prop =
-            object->moves &&
-            !collider_deforms(&surfaces->model->colliders.items[index - surfaces->soft_count]);
-        for (int point = object->first_point; is_prop && point < end; point++) {
-            if (vec3_length(driven->offsets.items[point]) > depth) {
-                depth = vec3_length(driven->offsets.items[point]);
-                deepest = point;
-            }
+    int collider = surfaces_object_of(surfaces, point) - surfaces->soft_count;
+    return collider >= 0
+               ? !collider_deforms(&surfaces->model->colliders.items[collider])
+               : driven->squeezes.any && driven->squeezes.nodes.items[point] != SQUEEZE_NONE;
+}
+
+int driven_far_off(const Driven *driven)
+{
+    int farthest = -1;
+    double longest = DEEPEST_GRIP * driven->response->sweeper->surfaces.thickest;
+    for (int index = 0; driven->has_offsets && index < driven->movers.count; index++) {
+        int point = driven->movers.items[index];
+        double length = vec3_length(driven->offsets.items[point]);
+        if (length > longest && is_unexpected(driven, point)) {
+            longest = length;
+            farthest = point;
         }
     }
-    return deepest;
+    return farthest;
 }

@@ -12,7 +12,7 @@ typedef struct Driven {
     ByteArray is_mover; /* by point, as are the next three */
     Vec3Array targets;  /* as last aimed */
     Vec3Array offsets;  /* as the step starts */
-    ByteArray pressed;  /* scratch */
+    ByteArray marks;    /* scratch */
     Vec3Array pressing; /* scratch */
     bool has_offsets;
     Squeezes squeezes;
@@ -45,6 +45,6 @@ Status driven_give_way(Driven *driven, const Move *move);
 /* After a step is taken. */
 void driven_arrive(Driven *driven, const Vec3 *points);
 
-/* Then: a point of a collider that does not deform by itself, such as a prop, and has been dented
- * more than a grip needs; or -1. Unlike skin's overlaps, that is a mistake in the scene. */
-int driven_dented_prop(const Driven *driven);
+/* Then: a pin, or a point of a rigid collider, that has given way more than a grip needs; or -1.
+ * Unlike skin's overlaps, that is a mistake in the scene. */
+int driven_far_off(const Driven *driven);

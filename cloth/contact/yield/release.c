@@ -44,24 +44,28 @@ double release_depth(const Model *model)
     return depth;
 }
 
-static Status release_point(Releasing *releasing, int point, Vec3 place)
+/* A point that moves goes straight to its target, so through every object. */
+static Status release_point(Releasing *releasing, int point, int node)
 {
-    if (!sweeper_has_released(releasing->sweeper, point)) {
+    int object = releasing->driven->is_mover.items[point]
+                     ? ALL_OBJECTS
+                     : surfaces_object_of(&releasing->sweeper->surfaces, node);
+    if (!sweeper_has_released(releasing->sweeper, point, object)) {
         releasing->found = true;
-        releasing->place = place;
+        releasing->place = releasing->move->from[node];
     }
-    return sweeper_release(releasing->sweeper, point);
+    return sweeper_release(releasing->sweeper, point, object);
 }
 
 static Status release_colliders_of(Releasing *releasing, const Touch *touch)
 {
     const Move *move = releasing->move;
-    Vec3 place = move->from[int_min(touch->points[0], touch->points[3])];
+    int node = int_min(touch->points[0], touch->points[3]);
     for (int corner = 0; corner < 4; corner++) {
         int point = touch->points[corner];
         if (point >= move->node_count &&
             (releasing->driven->is_mover.items[point] || !releasing->spares_still)) {
-            TRY(release_point(releasing, point, place));
+            TRY(release_point(releasing, point, node));
         }
     }
     return STATUS_OK;
@@ -91,10 +95,10 @@ static Status release_dents(Releasing *releasing, const Object *collider)
             const int *corners = faces->items[side / 3].corners;
             int point = collider->first_point + corners[side % 3];
             int next = collider->first_point + corners[(side + 1) % 3];
-            if (sweeper_has_released(releasing->sweeper, point) &&
-                !sweeper_has_released(releasing->sweeper, next) &&
+            if (sweeper_has_released(releasing->sweeper, point, ALL_OBJECTS) &&
+                !sweeper_has_released(releasing->sweeper, next, ALL_OBJECTS) &&
                 depth_share(releasing, next) > RELEASED_RIM) {
-                TRY(sweeper_release(releasing->sweeper, next));
+                TRY(sweeper_release(releasing->sweeper, next, ALL_OBJECTS));
                 spreads = true;
             }
         }
@@ -146,7 +150,7 @@ static Status mark_overstretched(Driven *driven, const Move *move)
     const Model *model = driven->response->model;
     const PackedFace *faces = driven->response->packed->faces.items;
     int count = driven->response->packed->faces.count;
-    TRY(array_resize_zeroed(&driven->pressed, driven->is_mover.count));
+    TRY(array_resize_zeroed(&driven->marks, driven->is_mover.count));
     for (int first = 0, end = 0; first < count; first = end) {
         double area = 0;
         for (; end < count && faces[end].cloth == faces[first].cloth; end++) {
@@ -159,7 +163,7 @@ static Status mark_overstretched(Driven *driven, const Move *move)
         for (int face = first;
              area > OVERSTRETCHED_SHARE * reference_rest_area(reference) && face < end; face++) {
             for (int corner = 0; corner < 3; corner++) {
-                driven->pressed.items[faces[face].nodes[corner]] |=
+                driven->marks.items[faces[face].nodes[corner]] |=
                     is_overstretched(model, &faces[face], move->to);
             }
         }
@@ -181,7 +185,7 @@ static Status release_hard_pushes(Releasing *releasing, bool is_stuck)
         }
         TRY(is_marked ? STATUS_OK : mark_overstretched(driven, releasing->move));
         is_marked = true;
-        const uint8_t *marks = driven->pressed.items;
+        const uint8_t *marks = driven->marks.items;
         if (is_stuck || marks[points[0]] | marks[points[1]] | marks[points[2]] | marks[points[3]]) {
             TRY(release_colliders_of(releasing, &pair->touch));
         }
@@ -230,7 +234,7 @@ void release_aim(const Driven *driven, const Move *move)
 {
     for (int index = 0; index < driven->movers.count; index++) {
         int point = driven->movers.items[index];
-        if (sweeper_has_released(driven->response->sweeper, point)) {
+        if (sweeper_has_released(driven->response->sweeper, point, ALL_OBJECTS)) {
             move->to[point] = driven->targets.items[point];
         }
     }
