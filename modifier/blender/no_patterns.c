@@ -7,8 +7,3 @@ Status pattern_read(const char *path, ObjFile *file, Error *error)
     (void)file;
     return FAIL(error, STATUS_BAD_INPUT, "%s: sewing patterns need the command line", path);
 }
-
-Status pattern_or_obj_read(const char *path, ObjFile *file, Error *error)
-{
-    return obj_read(path, file, error);
-}
