@@ -3,11 +3,12 @@
     build/pleat simulate examples/walk.json -o out/walk --obj
     blender -b --factory-startup -P examples/render_walk.py -- out/walk walk.webp
 
-By default it takes the last two strides, which make a loop.
+By default it takes the last stride, which makes a loop.
 """
 
 import argparse
 import math
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -79,7 +80,7 @@ def set_stage(scene: Any) -> None:
     scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0, 0, 0, 1)
     scene.render.engine = "CYCLES"
     scene.render.resolution_x, scene.render.resolution_y = SIZE
-    scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 24, 0, False
+    scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 16, 0, False
     scene.render.dither_intensity = 0
     scene.view_settings.look = "Medium High Contrast"
 
@@ -103,8 +104,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="render_walk.py")
     parser.add_argument("run", type=Path, help="a run's folder, with its OBJ frames")
     parser.add_argument("output", type=Path)
-    parser.add_argument("--frames", type=int, nargs=2, default=[25, 72], metavar=("FIRST", "LAST"))
+    parser.add_argument("--frames", type=int, nargs=2, default=[49, 72], metavar=("FIRST", "LAST"))
     options = parser.parse_args(sys.argv[sys.argv.index("--") + 1:])
+    if not shutil.which("img2webp"):
+        sys.exit("render_walk.py needs img2webp; on Debian, install the package webp.")
     set_stage(bpy.context.scene)
     with tempfile.TemporaryDirectory() as scratch:
         pictures = []
