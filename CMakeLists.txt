@@ -19,6 +19,7 @@ include(cmake/layer.cmake)
 # Each folder uses only those before it.
 add_subdirectory(base)
 add_subdirectory(arena)
+add_subdirectory(spatial)
 add_subdirectory(mesh)
 add_subdirectory(remesh)
 add_subdirectory(gpu)

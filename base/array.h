@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
-#include "base/vec.h"
+#include "base/math/vec.h"
 
 #define ARRAY(Type)                                                                                \
     struct {                                                                                       \

@@ -1,6 +1,6 @@
 #include "bench/moment.h"
 
-#include "base/file.h"
+#include "base/os/file.h"
 
 enum {
     THREADS = 2

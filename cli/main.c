@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/memory.h"
-#include "base/terminal.h"
+#include "base/os/memory.h"
+#include "base/os/terminal.h"
 #include "cli/arguments.h"
 #include "cli/output.h"
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/clock.h"
-#include "base/terminal.h"
+#include "base/os/clock.h"
+#include "base/os/terminal.h"
 
 enum {
     LINE_BYTES = 128,

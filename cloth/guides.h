@@ -6,9 +6,9 @@
  */
 #pragma once
 
-#include "cloth/contact/geometry/grid.h"
 #include "cloth/contact/sweep.h"
 #include "cloth/packed.h"
+#include "spatial/grid.h"
 
 /* Keeps a point of a thread at or beyond a level along `way`, which goes from `level` to `goal`. */
 typedef struct Guide {

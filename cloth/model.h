@@ -5,8 +5,8 @@
 #include "cloth/drive.h"
 #include "cloth/motion.h"
 #include "mesh/character/skinning.h"
-#include "mesh/panel_names.h"
-#include "mesh/solid/solid_mesh.h"
+#include "mesh/surface/panel_names.h"
+#include "mesh/tetrahedra/solid_mesh.h"
 #include "remesh/remesh.h"
 
 typedef struct Material {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/mat3.h"
+#include "base/math/mat3.h"
 
 typedef struct MotionKey {
     double time; /* s */

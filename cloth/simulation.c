@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "cloth/contact/guard.h"
 #include "cloth/contact/obstacle_sizing.h"
 #include "cloth/contact/panels.h"

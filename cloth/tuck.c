@@ -1,8 +1,8 @@
 #include "cloth/tuck.h"
 
-#include "base/nearest.h"
 #include "cloth/contact/geometry/closest.h"
 #include "mesh/adjacency.h"
+#include "spatial/nearest.h"
 
 /* Cloth is folded over once a point is this share of its rest distance from where a flat sheet
  * would have it. A thread that merely grazes a flat panel, as a dart's does, is no tuck. */

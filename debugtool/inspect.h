@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json/json.h"
-#include "mesh/io/snapshot.h"
+#include "mesh/io/snapshot/snapshot.h"
 
 /* Each adds keys to the object `result`, about the step that `snapshot` is at. */
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/json/json.h"
-#include "mesh/io/snapshot.h"
-#include "mesh/io/snapshot_fields.h"
+#include "mesh/io/snapshot/fields.h"
+#include "mesh/io/snapshot/snapshot.h"
 #include "mesh/validate.h"
 
 /* Start with only `snapshot` set. */

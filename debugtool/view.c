@@ -2,11 +2,11 @@
 
 #include <limits.h>
 
-#include "base/folder.h"
+#include "base/os/folder.h"
 #include "debugtool/page/inputs.h"
-#include "mesh/io/gmsh.h"
-#include "mesh/io/snapshot.h"
-#include "scene/cache.h"
+#include "mesh/io/gmsh/gmsh.h"
+#include "mesh/io/snapshot/snapshot.h"
+#include "scene/cache/cache.h"
 
 /* Steps that are farther apart differ more, so each costs a little more. */
 #define STRIDE_MARGIN 1.1

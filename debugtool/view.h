@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "base/cancel.h"
-#include "base/path.h"
+#include "base/os/path.h"
 
 typedef struct ViewJob {
     const char *input; /* a mesh file, a run's directory, a snapshot or a folder of them */

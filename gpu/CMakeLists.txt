@@ -31,7 +31,7 @@ add_custom_command(
 # Only the headers: the loader is opened when a device is wanted.
 find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
 
-pleat_layer(gpu pleat_base PkgConfig::XXHASH)
+pleat_layer(gpu pleat_spatial PkgConfig::XXHASH)
 target_sources(pleat_gpu PRIVATE ${generated}/opencl_source.c)
 target_include_directories(pleat_gpu SYSTEM PRIVATE ${OPENCL_HEADERS})
 target_include_directories(pleat_gpu PUBLIC ${generated})

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/os/memory.h"
 #include "gpu/driver.h"
 
 Status buffer_reserve(Device *device, Buffer **buffer, size_t bytes)

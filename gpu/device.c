@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/graphics.h"
+#include "base/os/graphics.h"
 #include "gpu/cpu/cpu_device.h"
 #include "gpu/driver.h"
 #include "gpu/opencl/opencl_device.h"

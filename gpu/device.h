@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 #include "base/array.h"
-#include "base/pool.h"
+#include "base/os/pool.h"
 
 enum {
     DEVICE_NAME_BYTES = 32,

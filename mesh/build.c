@@ -1,6 +1,6 @@
 #include "mesh/build.h"
 
-#include "mesh/edit.h"
+#include "mesh/operations/edit.h"
 
 typedef struct Builder {
     const Surface *surface;

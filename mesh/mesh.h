@@ -5,8 +5,8 @@
 #include <assert.h>
 
 #include "arena/arena.h"
-#include "base/mat3.h"
-#include "mesh/surface.h"
+#include "base/math/mat3.h"
+#include "mesh/surface/surface.h"
 
 /* The zero handle names nothing. */
 typedef struct NodeHandle {

@@ -1,7 +1,7 @@
 /* The typed arrays of pleat.h, on their way out. */
 #pragma once
 
-#include "mesh/edge_list.h"
+#include "mesh/surface/edge_list.h"
 #include "modifier/pleat.h"
 #include "scene/corner_sources.h"
 #include "scene/export/shape.h"

@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/folder.h"
+#include "base/os/folder.h"
 #include "modifier/arrays.h"
 #include "modifier/outputs.h"
-#include "modifier/run.h"
+#include "modifier/run/run.h"
 #include "modifier/tools/tool.h"
-#include "scene/cache.h"
-#include "scene/reader.h"
+#include "scene/cache/cache.h"
+#include "scene/read/reader.h"
 
 struct Pleat {
     Host host;

@@ -1,11 +1,11 @@
 /* The snapshots that a run or a remesh was asked for, and the check of each remesh's result. */
 #pragma once
 
-#include "base/frame_list.h"
 #include "base/json/field.h"
-#include "base/path.h"
+#include "base/os/path.h"
+#include "base/text/frame_list.h"
 #include "base/warning.h"
-#include "mesh/io/snapshot_recorder.h"
+#include "mesh/io/snapshot/recorder.h"
 
 typedef struct RecordingOptions {
     const char *folder; /* NULL to record nothing; the text is the field's */

@@ -1,7 +1,7 @@
 /* An order of Nodes in which those that are close on the surface follow each other, so that work
  * on them finds its elements in the processor's cache. */
-#include "base/bounds.h"
 #include "remesh/remesher.h"
+#include "spatial/bounds.h"
 
 enum {
     CURVE_BITS = 16 /* for each coordinate */

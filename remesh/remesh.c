@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "remesh/budget.h"
+#include "remesh/sizing/budget.h"
 
 /* The gap between the two lengths, and the band, keep a mesh from going back and forth. */
 static const Rules ADAPTIVE_RULES = {.split_above = 1, .collapse_below = 0.9, .flip_band = 0.3};

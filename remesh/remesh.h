@@ -1,10 +1,10 @@
 /* Static and dynamic remeshing of a mesh over its reference surface. */
 #pragma once
 
-#include "base/pool.h"
+#include "base/os/pool.h"
 #include "base/warning.h"
 #include "mesh/diff.h"
-#include "remesh/reference.h"
+#include "remesh/reference/reference.h"
 
 typedef enum RemeshMode {
     REMESH_DYNAMIC,

@@ -1,7 +1,7 @@
 /* Names the first difference between two scenes. */
 #include <string.h>
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "scene/scene.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Maps a cloth or solid back to its input as that was read, so a host can carry its own data. */
 #pragma once
 
-#include "mesh/solid/face_tree.h"
+#include "mesh/tetrahedra/face_tree.h"
 #include "scene/scene.h"
 
 /* Three corners of one input polygon (indices of its `corners`), and weights that sum to 1. */

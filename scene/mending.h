@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "mesh/mend.h"
+#include "mesh/mending/mend.h"
 
 /* A zeroed Mending is none. */
 typedef struct Mending {

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/json/parse.h"
-#include "base/memory.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/os/file.h"
+#include "base/os/memory.h"
+#include "base/os/path.h"
+#include "base/text/text.h"
 #include "scene/scene.h"
 
 enum {

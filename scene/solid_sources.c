@@ -1,8 +1,8 @@
 /* The sources of a solid's boundary: the nearest points of its input's polygons, at rest. */
 #include <string.h>
 
-#include "base/nearest.h"
 #include "scene/corner_sources.h"
+#include "spatial/nearest.h"
 
 /* A corner is looked up this far towards its face's centre, so that one on a sharp edge or a seam
  * finds the polygon on its own side. */

@@ -3,8 +3,8 @@
 
 #include "base/json/document.h"
 #include "mesh/character/character.h"
-#include "mesh/io/obj.h"
-#include "mesh/solid/solid_mesh.h"
+#include "mesh/io/obj/obj.h"
+#include "mesh/tetrahedra/solid_mesh.h"
 #include "scene/mending.h"
 
 enum {

@@ -8,10 +8,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-ORDER = "base arena mesh remesh gpu cloth scene debugtool modifier cli".split()
+ORDER = "base arena spatial mesh remesh gpu cloth scene debugtool modifier cli".split()
 
 # These folders may use less than all of those before them.
-ONLY = {"gpu": ("base/", "gpu/"), "cli": ("base/", "cli/", "modifier/pleat.h")}
+ONLY = {"gpu": ("base/", "spatial/", "gpu/"), "cli": ("base/", "cli/", "modifier/pleat.h")}
 
 SYSTEM_HEADER = re.compile(r"sys/.*|(dirent|dlfcn|fcntl|pthread|sched|unistd|windows)\.h")
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/json/parse.h"
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 
 enum {
     KEY_BYTES = 128,

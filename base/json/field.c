@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/c_locale.h"
-#include "base/spelling.h"
-#include "base/text.h"
+#include "base/text/spelling.h"
+#include "base/text/text.h"
 
 enum {
     KEY_PATH_BYTES = 256,

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "base/number.h"
-#include "base/text.h"
-#include "base/utf8.h"
+#include "base/text/number.h"
+#include "base/text/text.h"
+#include "base/text/utf8.h"
 
 enum {
     QUOTED_BYTES = 24,       /* of the text at fault, in a message */

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "base/pool.h"
+#include "base/os/clock.h"
+#include "base/os/pool.h"
 
 enum {
     CHUNKS = 512,

@@ -2,13 +2,13 @@
  * that finding the islands then takes, and those of one product with the solid's matrix. */
 #include <stdio.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "bench/rig.h"
 #include "bench/timing.h"
 #include "gpu/solver/parts.h"
-#include "mesh/io/obj.h"
-#include "mesh/solid/fill.h"
-#include "mesh/solid/islands.h"
+#include "mesh/io/obj/obj.h"
+#include "mesh/tetrahedra/fill.h"
+#include "mesh/tetrahedra/islands.h"
 #include "tests/support/random.h"
 
 enum {

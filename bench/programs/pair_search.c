@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "cloth/contact/sweeper.h"
 
 static const double CELL = 0.01; /* m */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/os/memory.h"
 #include "bench/moment.h"
 #include "bench/timing.h"
 #include "gpu/kernels/layout.h"

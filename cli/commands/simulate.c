@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
-#include "base/folder.h"
-#include "base/frame_list.h"
 #include "base/json/json.h"
 #include "base/limits.h"
-#include "base/path.h"
-#include "base/terminal.h"
+#include "base/os/clock.h"
+#include "base/os/folder.h"
+#include "base/os/path.h"
+#include "base/os/terminal.h"
+#include "base/text/frame_list.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 

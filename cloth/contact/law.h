@@ -5,7 +5,7 @@
  * interior-point method. Where the estimate and the separation agree, the law holds exactly. */
 #pragma once
 
-#include "base/mat3.h"
+#include "base/math/mat3.h"
 
 /* What a pair carries from one iteration to the next. */
 typedef struct Grip {

@@ -1,6 +1,6 @@
 #include "cloth/contact/response.h"
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "cloth/contact/sweeper.h"
 #include "cloth/sewing.h"
 

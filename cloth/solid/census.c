@@ -1,6 +1,6 @@
 #include "cloth/solid/census.h"
 
-#include "mesh/solid/islands.h"
+#include "mesh/tetrahedra/islands.h"
 
 Status solids_report(const State *state, bool with_islands, FrameReport *report)
 {

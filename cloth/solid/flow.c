@@ -1,6 +1,6 @@
 #include "cloth/solid/flow.h"
 
-#include "base/eigen3.h"
+#include "base/math/eigen3.h"
 #include "cloth/solid/stretch.h"
 
 /* A tetrahedron that has lost this share of its volume is being crushed, and must be able to

@@ -1,7 +1,7 @@
 /* The shape in which a tetrahedron is free of stress. */
 #pragma once
 
-#include "base/vec.h"
+#include "base/math/vec.h"
 
 /* In its own frame, in metres: corner a is at the origin, b on the x axis and c in the xy plane.
  * bx, cy and dz are positive. */

@@ -1,7 +1,7 @@
 /* How a tetrahedron is stretched from a rest shape, in doubles. */
 #pragma once
 
-#include "base/mat3.h"
+#include "base/math/mat3.h"
 #include "cloth/solid/rest_shape.h"
 
 /* F, by columns: where the axes of the rest shape's frame have gone. */

@@ -1,6 +1,6 @@
 #include "cloth/tearing/strain.h"
 
-#include "base/sym2.h"
+#include "base/math/sym2.h"
 #include "mesh/adjacency.h"
 
 /* The stress in a tip's own Faces tells more of their shapes than of the load, so the pull is a

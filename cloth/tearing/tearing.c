@@ -3,13 +3,13 @@
  * tears that exist go first, and at most one new one starts. */
 #include "cloth/tearing/tearing.h"
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "cloth/contact/geometry/gap.h"
 #include "cloth/sewing.h"
 #include "cloth/solid/fracture/fracture.h"
 #include "mesh/adjacency.h"
 #include "mesh/islands.h"
-#include "remesh/cut.h"
+#include "remesh/tear/cut.h"
 
 /* Of the Nodes that are nearly as strained as the worst, the weakest gives way. */
 static const double NOTCH_WEAKNESS = 1.5;

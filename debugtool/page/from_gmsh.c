@@ -1,7 +1,7 @@
 /* A page of a Gmsh file, once repaired. What that took is told in warnings. */
 #include "debugtool/page/inputs.h"
-#include "mesh/io/gmsh.h"
-#include "mesh/solid/repair.h"
+#include "mesh/io/gmsh/gmsh.h"
+#include "mesh/tetrahedra/repair.h"
 
 static Status add_file(Filling *filling, SolidMesh *mesh, WarningArray *warnings,
                        TriangleArray *boundary)

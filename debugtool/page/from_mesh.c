@@ -4,7 +4,7 @@
 
 #include "debugtool/page/inputs.h"
 #include "mesh/io/mesh_file.h"
-#include "mesh/mend.h"
+#include "mesh/mending/mend.h"
 #include "scene/cache/layout.h"
 
 typedef struct MeshWork {

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "debugtool/page/inputs.h"
-#include "scene/cache.h"
+#include "scene/cache/cache.h"
 #include "scene/cache/cue_file.h"
 
 typedef struct RunWork {

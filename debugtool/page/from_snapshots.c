@@ -1,10 +1,10 @@
 /* A page of snapshots: a step for each operation, with the validator's findings as warnings. */
 #include <stdio.h>
 
-#include "base/folder.h"
+#include "base/os/folder.h"
 #include "debugtool/page/inputs.h"
 #include "mesh/by_kind.h"
-#include "mesh/io/snapshot.h"
+#include "mesh/io/snapshot/snapshot.h"
 #include "mesh/validate.h"
 
 enum {

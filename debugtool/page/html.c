@@ -2,9 +2,9 @@
 
 #include <zlib.h>
 
-#include "base/file.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/os/file.h"
+#include "base/os/path.h"
+#include "base/text/text.h"
 
 static int64_t base64_length(int64_t bytes)
 {

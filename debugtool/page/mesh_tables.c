@@ -1,6 +1,6 @@
 /* A mesh as tables with a row for each slot, which debugtool/viewer/mesh.js reads. */
-#include "base/bounds.h"
 #include "debugtool/page/page.h"
+#include "spatial/bounds.h"
 
 /* Coordinates keep at least this many steps across their cloth: strain then shows to 0.1% on an
  * edge of a hundredth of its size. */

@@ -2,11 +2,11 @@
  * debugtool/viewer/recording.js describes the index that goes with the tables. */
 #pragma once
 
-#include "base/bounds.h"
 #include "cloth/model.h"
 #include "cloth/state.h"
 #include "debugtool/page/tables.h"
 #include "scene/report.h"
+#include "spatial/bounds.h"
 
 /* A zeroed Page is empty. */
 typedef struct Page {

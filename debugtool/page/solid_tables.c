@@ -1,6 +1,6 @@
 /* A solid as its boundary's tables and its tetrahedra's, which debugtool/viewer/solids.js reads. */
 #include "debugtool/page/page.h"
-#include "mesh/solid/islands.h"
+#include "mesh/tetrahedra/islands.h"
 
 typedef struct SolidWork {
     Surface boundary;

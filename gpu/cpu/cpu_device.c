@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/os/memory.h"
 #include "gpu/cpu/kernel_table.h"
 
 typedef struct CpuDevice {

@@ -4,8 +4,8 @@
  * missed, and a few boxes that miss by a float's rounding are found too. */
 #pragma once
 
-#include "base/float_box.h"
 #include "gpu/buffer.h"
+#include "spatial/float_box.h"
 
 /* Zero it, then set the device, which must outlive it. */
 typedef struct BoxGrid {

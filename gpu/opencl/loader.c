@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/library.h"
+#include "base/os/library.h"
 
 static bool find_functions(OpenCl *cl)
 {

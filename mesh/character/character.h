@@ -4,8 +4,8 @@
  * then the morph weights. */
 #pragma once
 
-#include "base/affine.h"
 #include "base/array.h"
+#include "base/math/affine.h"
 
 enum {
     NO_PARENT = -1,

@@ -1,8 +1,8 @@
 #include "mesh/io/mesh_file.h"
 
-#include "base/path.h"
-#include "mesh/io/gltf.h"
-#include "mesh/io/pattern.h"
+#include "base/os/path.h"
+#include "mesh/io/gltf/gltf.h"
+#include "mesh/io/pattern/pattern.h"
 
 static Status read_gltf_mesh(const char *path, ObjFile *file, Error *error)
 {

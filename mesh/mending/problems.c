@@ -1,6 +1,6 @@
 #include "mesh/mending/problems.h"
 
-#include "mesh/mend.h"
+#include "mesh/mending/mend.h"
 
 /* A face's height over its longest side, below which single precision keeps too few digits of its
  * area. Corners that were in line before an exporter rounded them fall below it too. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/sort.h"
-#include "mesh/surface.h"
+#include "mesh/surface/surface.h"
 
 /* A side is 3 * face + k, and runs from the face's corner k to the next. */
 static inline int side_corner(const TriangleArray *faces, int side, int step)

@@ -2,7 +2,7 @@
  * together wind alike, and the two sides of a seam have matching positions. */
 #include "base/disjoint_sets.h"
 #include "mesh/mending/draft.h"
-#include "mesh/stitches.h"
+#include "mesh/surface/stitches.h"
 
 /* Of two sewn parts that wind against each other the larger is kept, but facing outwards counts for
  * this share more, so that pressure inflates a pillow of two equal panels. */

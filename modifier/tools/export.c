@@ -1,5 +1,5 @@
 /* A run as OBJ files or USD. */
-#include "scene/export.h"
+#include "scene/export/export.h"
 #include "modifier/tools/tool.h"
 
 Status tool_export(ToolCall *call)

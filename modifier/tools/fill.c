@@ -1,11 +1,11 @@
 /* Fills a mesh file's surface with tetrahedra, into a Gmsh file. */
-#include "mesh/solid/fill.h"
+#include "mesh/tetrahedra/fill.h"
 
-#include "base/file.h"
-#include "mesh/io/gmsh.h"
+#include "base/os/file.h"
+#include "mesh/io/gmsh/gmsh.h"
 #include "mesh/io/mesh_file.h"
 #include "modifier/tools/solid_info.h"
-#include "scene/reader.h"
+#include "scene/read/reader.h"
 
 static Status fill_file(ToolCall *call, ObjFile *file, SolidMesh *mesh)
 {

@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "base/folder.h"
+#include "base/os/folder.h"
 #include "modifier/tools/tool.h"
 
 static const Range INDEX_RANGE = {0, INT_MAX, NULL};

@@ -2,14 +2,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/folder.h"
+#include "base/os/file.h"
+#include "base/os/folder.h"
 #include "mesh/io/mesh_file.h"
-#include "mesh/mend.h"
+#include "mesh/mending/mend.h"
 #include "modifier/recording.h"
 #include "modifier/tools/operations.h"
 #include "modifier/tools/tool.h"
-#include "scene/reader.h"
+#include "scene/read/reader.h"
 
 typedef struct RemeshWork {
     ToolCall *call;

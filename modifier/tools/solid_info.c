@@ -1,9 +1,9 @@
 #include "modifier/tools/solid_info.h"
 
-#include "base/bounds.h"
-#include "mesh/io/gmsh.h"
-#include "mesh/solid/islands.h"
-#include "mesh/solid/repair.h"
+#include "mesh/io/gmsh/gmsh.h"
+#include "mesh/tetrahedra/islands.h"
+#include "mesh/tetrahedra/repair.h"
+#include "spatial/bounds.h"
 
 static Status put_measures(json_t *result, const SolidMesh *mesh, const Surface *boundary,
                            int islands)

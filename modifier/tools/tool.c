@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/file.h"
-#include "base/path.h"
-#include "mesh/io/snapshot.h"
+#include "base/os/file.h"
+#include "base/os/path.h"
+#include "mesh/io/snapshot/snapshot.h"
 #include "scene/cache/layout.h"
 
 static const struct {

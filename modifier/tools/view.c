@@ -1,11 +1,11 @@
 /* One page that shows a mesh, a run or snapshots. */
 #include <string.h>
 
-#include "base/file.h"
-#include "base/folder.h"
+#include "base/os/file.h"
+#include "base/os/folder.h"
 #include "debugtool/view.h"
-#include "mesh/io/gmsh.h"
-#include "mesh/io/snapshot.h"
+#include "mesh/io/gmsh/gmsh.h"
+#include "mesh/io/snapshot/snapshot.h"
 #include "modifier/tools/tool.h"
 
 /* In millions of bytes. The default opens in a second or two; browsers refuse strings much longer

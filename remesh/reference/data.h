@@ -1,9 +1,9 @@
 /* What a Reference holds. For this folder only. */
 #pragma once
 
-#include "base/nearest.h"
 #include "mesh/adjacency.h"
-#include "remesh/reference.h"
+#include "remesh/reference/reference.h"
+#include "spatial/nearest.h"
 
 enum {
     NO_FACE = -1

@@ -1,7 +1,7 @@
 /* Where the input's positions lie on a remeshed mesh, so that results map back to its topology. */
 #pragma once
 
-#include "remesh/reference.h"
+#include "remesh/reference/reference.h"
 
 typedef struct MeshPoint {
     FaceHandle face;

@@ -1,5 +1,5 @@
 /* Marks the input's seams, once; their halves inherit the mark. */
-#include "mesh/stitches.h"
+#include "mesh/surface/stitches.h"
 #include "remesh/reference/data.h"
 
 static void mark_side(Reference *reference, Mesh *input, int side)

@@ -2,7 +2,7 @@
  * These find its address on a given side. Both need an address on a face. */
 #pragma once
 
-#include "remesh/reference.h"
+#include "remesh/reference/reference.h"
 
 /* Whether the point lies on a kept line that has faces on both sides. */
 bool reference_is_on_border(const Reference *reference, Address address);

@@ -1,4 +1,4 @@
-#include "remesh/cut.h"
+#include "remesh/tear/cut.h"
 
 #include "remesh/tear/course.h"
 #include "remesh/tear/parting.h"

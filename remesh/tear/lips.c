@@ -2,10 +2,10 @@
  * one side loses the other gains, and no cloth is lost. */
 #include <string.h>
 
-#include "base/bounds.h"
-#include "base/nearest.h"
 #include "base/sort.h"
 #include "remesh/remesher.h"
+#include "spatial/bounds.h"
+#include "spatial/nearest.h"
 
 /* A Node on a lip, between two others. */
 typedef struct Bend {

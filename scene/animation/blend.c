@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "mesh/solid/face_tree.h"
+#include "mesh/tetrahedra/face_tree.h"
 #include "scene/corner_sources.h"
 
 /* Of input nodes that mending merged, the first face's speaks for all. */

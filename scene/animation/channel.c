@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "scene/reader.h"
+#include "scene/read/reader.h"
 
 void channels_free(ChannelArray *channels)
 {

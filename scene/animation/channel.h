@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/json/field.h"
-#include "scene/placing.h"
+#include "scene/read/placing.h"
 #include "scene/source.h"
 
 typedef enum ChannelKind {

@@ -1,7 +1,7 @@
 /* Reads the keys that make a scene's channels, and those that mark an input's nodes and edges. */
 #pragma once
 
-#include "scene/reader.h"
+#include "scene/read/reader.h"
 
 /* `gravity` and `wind`, whose defaults are in the model. */
 Status read_world_channels(const Field *root, Scene *scene);

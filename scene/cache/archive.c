@@ -6,7 +6,7 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 
 /* The envelope (magic, version, length, and the checksum at the end) never changes, so any version
  * can tell a newer file from a damaged one. */

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "base/array.h"
-#include "base/path.h"
+#include "base/os/path.h"
 
 /* Each value is the bytes of one number. */
 typedef enum ColumnType {

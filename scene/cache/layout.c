@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/folder.h"
-#include "base/number.h"
+#include "base/os/folder.h"
+#include "base/text/number.h"
 #include "scene/scene.h"
 
 static FileName name_frame(FrameFile kind, int frame)

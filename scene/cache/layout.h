@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/path.h"
+#include "base/os/path.h"
 
 #define CACHE_EXTENSION ".pleat"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "scene/cache/character_file.h"
 #include "scene/cache/mending_file.h"
 #include "scene/cache/solid_file.h"

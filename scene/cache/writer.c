@@ -1,7 +1,7 @@
 #include "scene/cache/writer.h"
 
-#include "base/file.h"
-#include "base/folder.h"
+#include "base/os/file.h"
+#include "base/os/folder.h"
 #include "scene/cache/cue_file.h"
 #include "scene/cache/layout.h"
 #include "scene/cache/scene_file.h"

@@ -2,7 +2,7 @@
  * Frames go through it in order, from 0. */
 #pragma once
 
-#include "base/lock.h"
+#include "base/os/lock.h"
 #include "scene/cache/frame_file.h"
 #include "scene/report.h"
 #include "scene/scene.h"

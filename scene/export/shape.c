@@ -1,9 +1,9 @@
 #include "scene/export/shape.h"
 
-#include "base/nearest.h"
 #include "mesh/adjacency.h"
 #include "mesh/islands.h"
-#include "mesh/mend.h"
+#include "mesh/mending/mend.h"
+#include "spatial/nearest.h"
 
 void shape_free(Shape *shape)
 {

@@ -1,7 +1,7 @@
 /* One cloth or solid at one frame, as it is exported. */
 #pragma once
 
-#include "mesh/solid/embedding.h"
+#include "mesh/tetrahedra/embedding.h"
 #include "remesh/reference/locate.h"
 #include "scene/scene.h"
 

@@ -1,7 +1,7 @@
 /* A solid as it is exported: its boundary, or its input, which the tetrahedra carry. */
 #include "scene/export/shape.h"
 
-#include "mesh/solid/islands.h"
+#include "mesh/tetrahedra/islands.h"
 
 Status shape_from_solid(Shape *shape, const Scene *scene, const State *state, int solid)
 {

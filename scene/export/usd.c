@@ -1,8 +1,8 @@
 #include "scene/export/usd.h"
 
-#include "base/file.h"
-#include "base/number.h"
-#include "base/text.h"
+#include "base/os/file.h"
+#include "base/text/number.h"
+#include "base/text/text.h"
 #include "scene/export/usd_values.h"
 
 void usd_writer_free(UsdWriter *writer)

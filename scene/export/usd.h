@@ -4,7 +4,7 @@
  * and are put in order at the end. Only one frame is ever in memory. */
 #pragma once
 
-#include "base/spool.h"
+#include "base/os/spool.h"
 #include "scene/export/shape.h"
 
 /* A zeroed UsdWriter is empty. */

@@ -2,9 +2,9 @@
 
 #include <float.h>
 
-#include "base/bounds.h"
-#include "base/number.h"
-#include "base/text.h"
+#include "base/text/number.h"
+#include "base/text/text.h"
+#include "spatial/bounds.h"
 
 /* Velocities are for motion blur, and are a third of the file. */
 enum {

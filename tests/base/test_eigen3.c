@@ -1,5 +1,5 @@
 #include "base/array.h"
-#include "base/eigen3.h"
+#include "base/math/eigen3.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 

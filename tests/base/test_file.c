@@ -10,11 +10,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/folder.h"
-#include "base/lock.h"
-#include "base/memory.h"
-#include "base/system_error.h"
+#include "base/os/file.h"
+#include "base/os/folder.h"
+#include "base/os/lock.h"
+#include "base/os/memory.h"
+#include "base/os/system_error.h"
 #include "tests/support/scratch.h"
 
 static void write_text(Path path, const char *text)

@@ -4,7 +4,7 @@
 #include "base/json/document.h"
 #include "base/json/parse.h"
 #include "base/limits.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "tests/support/random.h"
 #include "tests/support/scratch.h"
 

@@ -1,4 +1,4 @@
-#include "base/pool.h"
+#include "base/os/pool.h"
 #include "tests/support/check.h"
 
 enum {

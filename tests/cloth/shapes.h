@@ -1,7 +1,7 @@
 /* Surfaces for tests to use as cloth and colliders. */
 #pragma once
 
-#include "mesh/surface.h"
+#include "mesh/surface/surface.h"
 
 /* A grid of cells in the plane z = 0, from the origin, with its UVs in metres. */
 Surface sheet_surface(Vec2 size, int columns, int rows);

@@ -2,7 +2,7 @@
  * message. */
 #include <string.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "debugtool/inspect.h"
 #include "debugtool/view.h"
 #include "mesh/by_kind.h"

@@ -1,7 +1,7 @@
 /* Files that a released pleat wrote must open for good. Never record these fixtures again. */
-#include "base/text_file.h"
-#include "mesh/io/obj.h"
-#include "mesh/io/snapshot.h"
+#include "base/text/text_file.h"
+#include "mesh/io/obj/obj.h"
+#include "mesh/io/snapshot/snapshot.h"
 #include "mesh/validate.h"
 #include "tests/support/check.h"
 

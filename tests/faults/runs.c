@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 
 PleatStatus run_scene(Pleat *pleat, const char *name, const char *options)
 {

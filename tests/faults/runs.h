@@ -1,7 +1,7 @@
 /* Short runs of the scenes in scenes/. None of these asserts, so any thread may call them. */
 #pragma once
 
-#include "base/folder.h"
+#include "base/os/folder.h"
 #include "tests/modifier/hosting.h"
 
 #define FAULT_SCENES PLEAT_SOURCE_DIR "/tests/faults/scenes"

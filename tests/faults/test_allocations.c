@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/faults/failing_heap.h"
 #include "tests/faults/runs.h"
 #include "tests/support/random.h"

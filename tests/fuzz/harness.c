@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/support/scratch.h"
 
 static Path folder;

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 #include "base/array.h"
-#include "base/path.h"
+#include "base/os/path.h"
 
 /* libFuzzer's names. A target gives 0. */
 /* NOLINTBEGIN(readability-identifier-naming) */

@@ -2,8 +2,8 @@
  * mutants of each; then on each input in a second folder, which once broke it. */
 #include <string.h>
 
-#include "base/file.h"
-#include "base/folder.h"
+#include "base/os/file.h"
+#include "base/os/folder.h"
 #include "tests/fuzz/harness.h"
 #include "tests/support/random.h"
 

@@ -2,7 +2,7 @@
  * cmocka, so bench/ measures on it too. */
 #pragma once
 
-#include "base/mat3.h"
+#include "base/math/mat3.h"
 #include "gpu/system.h"
 
 typedef struct SheetShape {

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/folder.h"
-#include "base/user_cache.h"
+#include "base/os/file.h"
+#include "base/os/folder.h"
+#include "base/os/user_cache.h"
 #include "gpu/driver.h"
 #include "gpu/opencl/opencl_device.h"
 #include "tests/gpu/devices.h"

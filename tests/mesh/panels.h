@@ -1,7 +1,7 @@
 /* Flat panels joined by threads, for the tests of sewing. */
 #pragma once
 
-#include "mesh/surface.h"
+#include "mesh/surface/surface.h"
 
 /* A grid in a Surface. Its columns run along `across`, and its rows along `up`. */
 typedef struct Panel {

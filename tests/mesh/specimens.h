@@ -1,7 +1,7 @@
 /* Small mended surfaces with the features that operations and remeshing must cope with. */
 #pragma once
 
-#include "mesh/surface.h"
+#include "mesh/surface/surface.h"
 #include "tests/support/random.h"
 
 typedef Vec3 ShapeAt(double u, double v);

@@ -1,5 +1,5 @@
 #include "mesh/build.h"
-#include "mesh/operations.h"
+#include "mesh/operations/operations.h"
 #include "tests/mesh/audit.h"
 #include "tests/mesh/specimens.h"
 #include "tests/support/check.h"

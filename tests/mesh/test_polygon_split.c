@@ -1,4 +1,4 @@
-#include "mesh/polygon_split.h"
+#include "mesh/surface/polygon_split.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 

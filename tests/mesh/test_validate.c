@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "mesh/build.h"
-#include "mesh/edit.h"
+#include "mesh/operations/edit.h"
 #include "mesh/validate.h"
 #include "tests/mesh/specimens.h"
 #include "tests/support/check.h"

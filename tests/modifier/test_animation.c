@@ -1,7 +1,7 @@
 /* Inputs that change frame by frame: through arrays, through scene files, and from the cache. */
-#include "base/file.h"
-#include "base/folder.h"
-#include "base/text.h"
+#include "base/os/file.h"
+#include "base/os/folder.h"
+#include "base/text/text.h"
 #include "tests/modifier/hosting.h"
 
 /* A sheet that is pinned along one side, over a smaller one that rises into it from frame 3. */

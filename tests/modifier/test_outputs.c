@@ -4,7 +4,7 @@
 #include <pleat.h>
 #include <stdlib.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/support/scratch.h"
 
 #define SQUARE PLEAT_SOURCE_DIR "/examples/meshes/square.obj"

@@ -1,8 +1,8 @@
 /* What is simulated before frame 0. */
 #include <string.h>
 
-#include "base/file.h"
-#include "base/mat3.h"
+#include "base/math/mat3.h"
+#include "base/os/file.h"
 #include "tests/modifier/hosting.h"
 
 #define COARSE "'remesh': {'mode': 'off'}"

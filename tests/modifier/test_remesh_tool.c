@@ -1,5 +1,5 @@
 /* The remesh tool on a mesh that is given as arrays. */
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/modifier/hosting.h"
 
 static PleatStatus remesh(Pleat *pleat, const char *arguments)

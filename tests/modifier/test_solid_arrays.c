@@ -1,5 +1,5 @@
 /* A solid that a host gives as arrays, and the arrays that it gets back. */
-#include "mesh/solid/tetrahedron.h"
+#include "mesh/tetrahedra/tetrahedron.h"
 #include "tests/modifier/hosting.h"
 
 #define SOLID "solids.0"

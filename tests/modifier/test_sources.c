@@ -1,7 +1,7 @@
 /* Which of a file and arrays an object is made from, when a host has given both. */
 #include <string.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/modifier/hosting.h"
 
 #define UNREMESHED "'remesh': {'mode': 'off'}"

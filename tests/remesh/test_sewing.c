@@ -1,5 +1,5 @@
 #include "mesh/adjacency.h"
-#include "mesh/mend.h"
+#include "mesh/mending/mend.h"
 #include "tests/mesh/panels.h"
 #include "tests/remesh/workpiece.h"
 #include "tests/support/check.h"

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "base/nearest.h"
 #include "mesh/adjacency.h"
+#include "spatial/nearest.h"
 #include "tests/remesh/workpiece.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"

@@ -1,7 +1,7 @@
 #include "tests/scene/scenes.h"
 
-#include "base/file.h"
-#include "base/text.h"
+#include "base/os/file.h"
+#include "base/text/text.h"
 
 static CharArray with_double_quotes(const char *text)
 {

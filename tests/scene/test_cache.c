@@ -1,9 +1,9 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "mesh/by_kind.h"
-#include "scene/cache.h"
+#include "scene/cache/cache.h"
 #include "scene/cache/frame_columns.h"
 #include "scene/cache/writer.h"
 #include "tests/scene/scenes.h"

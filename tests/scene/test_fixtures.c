@@ -1,6 +1,6 @@
 /* Files of released formats, which every later version must still open. */
 #include "scene/animation/apply.h"
-#include "scene/cache.h"
+#include "scene/cache/cache.h"
 #include "tests/support/check.h"
 
 #define FIXTURES PLEAT_SOURCE_DIR "/tests/scene/fixtures/"

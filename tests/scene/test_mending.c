@@ -1,5 +1,5 @@
 /* A run keeps its cloths as they were mended, whatever a later version would make of them. */
-#include "scene/cache.h"
+#include "scene/cache/cache.h"
 #include "scene/cache/scene_file.h"
 #include "tests/scene/scenes.h"
 

@@ -1,6 +1,6 @@
-#include "base/file.h"
-#include "base/folder.h"
-#include "base/text.h"
+#include "base/os/file.h"
+#include "base/os/folder.h"
+#include "base/text/text.h"
 #include "scene/animation/apply.h"
 #include "tests/scene/scenes.h"
 

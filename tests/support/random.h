@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/vec.h"
+#include "base/math/vec.h"
 
 typedef struct Random {
     uint64_t state; /* start it at the seed */

@@ -1,7 +1,7 @@
 /* A folder for one test's files, and checks of errors. */
 #pragma once
 
-#include "base/path.h"
+#include "base/os/path.h"
 #include "tests/support/check.h"
 
 Path scratch_make(void);

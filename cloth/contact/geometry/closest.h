@@ -1,7 +1,7 @@
 /* The closest points of a point and a triangle, or of two segments. Either may be degenerate. */
 #pragma once
 
-#include "base/vec.h"
+#include "base/math/vec.h"
 
 /* Under this, two directions count as parallel. */
 #define PARALLEL_SINE_SQUARED 1e-18

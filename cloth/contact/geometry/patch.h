@@ -2,8 +2,8 @@
  * one vector. The search works on patches, and looks inside only those that come near. */
 #pragma once
 
-#include "base/bounds.h"
-#include "mesh/surface.h"
+#include "mesh/surface/surface.h"
+#include "spatial/bounds.h"
 
 enum {
     PATCH_WIDTH = 16, /* the most points, and the most faces */

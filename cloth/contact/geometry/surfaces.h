@@ -2,10 +2,10 @@
 #pragma once
 
 #include "cloth/contact/geometry/closed_seams.h"
-#include "cloth/contact/geometry/grid.h"
 #include "cloth/contact/geometry/patch.h"
 #include "cloth/model.h"
 #include "cloth/state.h"
+#include "spatial/grid.h"
 
 /* What a soft surface sets against a push. */
 typedef struct Skin {

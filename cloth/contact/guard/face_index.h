@@ -1,11 +1,11 @@
 /* Finds the cloths' and solids' faces in a box, while the cloths are being remeshed. */
 #pragma once
 
-#include "base/pool.h"
-#include "cloth/contact/geometry/grid.h"
-#include "cloth/contact/geometry/morton_tree.h"
+#include "base/os/pool.h"
 #include "cloth/state.h"
 #include "mesh/diff.h"
+#include "spatial/grid.h"
+#include "spatial/morton_tree.h"
 
 typedef struct IndexedFace {
     int object;        /* negative once the face has gone or changed */

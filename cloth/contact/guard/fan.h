@@ -4,8 +4,8 @@
  * that is kept. */
 #pragma once
 
-#include "base/bounds.h"
 #include "mesh/diff.h"
+#include "spatial/bounds.h"
 
 enum {
     MOST_RIM_NODES = 64,

@@ -2,8 +2,8 @@
  * itself; on a device, kernels mark all the boxes and then answer all the rows. */
 #pragma once
 
-#include "cloth/contact/geometry/grid.h"
 #include "gpu/grid/box_grid.h"
+#include "spatial/grid.h"
 
 /* A zeroed PatchGrid is empty, and on the host. */
 typedef struct PatchGrid {

@@ -4,7 +4,7 @@
  * to node leaves flaps and blind slits, which look worse and keep contact busy. */
 #include "cloth/solid/fracture/fracture.h"
 
-#include "base/eigen3.h"
+#include "base/math/eigen3.h"
 #include "cloth/solid/stretch.h"
 
 /* Flow leaves a strain behind when the load has gone. It counts only while the elastic stretch is

@@ -1,7 +1,7 @@
 /* Finds an animation, and turns its channels into the character's tracks. */
 #include <string.h>
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "mesh/io/gltf/reader.h"
 
 enum {

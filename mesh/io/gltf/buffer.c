@@ -1,10 +1,10 @@
 /* A glTF file's binary data: in its own chunk, in data URIs, or in files beside it. */
 #include <string.h>
 
-#include "base/file.h"
-#include "base/folder.h"
 #include "base/limits.h"
-#include "base/text.h"
+#include "base/os/file.h"
+#include "base/os/folder.h"
+#include "base/text/text.h"
 #include "mesh/io/gltf/reader.h"
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"

@@ -1,7 +1,7 @@
 /* Reads a glTF 2.0 file (Khronos Group 2021) into a surface and a character. */
-#include "base/file.h"
 #include "base/limits.h"
-#include "base/path.h"
+#include "base/os/file.h"
+#include "base/os/path.h"
 #include "mesh/character/skinning.h"
 #include "mesh/io/gltf/reader.h"
 

@@ -4,7 +4,7 @@
 #include <limits.h>
 
 #include "base/json/field.h"
-#include "mesh/io/gltf.h"
+#include "mesh/io/gltf/gltf.h"
 
 enum {
     GLTF_NONE = -1,

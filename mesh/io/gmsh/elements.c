@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "mesh/io/gmsh/reader.h"
-#include "mesh/solid/cell.h"
+#include "mesh/tetrahedra/cell.h"
 
 /* By Gmsh's number for a type of element. One of higher order lists its corners first. */
 static const struct {

@@ -1,15 +1,15 @@
 /* Reads $MeshFormat, $Nodes and $Elements, and skips every other section. */
-#include "mesh/io/gmsh.h"
+#include "mesh/io/gmsh/gmsh.h"
 
 #include <limits.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/limits.h"
-#include "base/number.h"
-#include "base/path.h"
-#include "base/text.h"
-#include "base/text_file.h"
+#include "base/os/file.h"
+#include "base/os/path.h"
+#include "base/text/number.h"
+#include "base/text/text.h"
+#include "base/text/text_file.h"
 #include "mesh/io/gmsh/reader.h"
 
 static Status read_format(GmshReader *reader)

@@ -3,7 +3,7 @@
 
 #include "base/sort.h"
 #include "mesh/io/gmsh/scanner.h"
-#include "mesh/solid/solid_mesh.h"
+#include "mesh/tetrahedra/solid_mesh.h"
 
 typedef struct GmshReader {
     Scanner scanner;

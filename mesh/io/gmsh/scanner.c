@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/number.h"
+#include "base/text/number.h"
 
 enum {
     QUOTED_BYTES = 40 /* of a bad word, in a message */

@@ -1,10 +1,10 @@
 /* One volume, whose nodes and tetrahedra are tagged from 1. */
-#include "mesh/io/gmsh.h"
+#include "mesh/io/gmsh/gmsh.h"
 
-#include "base/bounds.h"
-#include "base/file.h"
-#include "base/number.h"
-#include "base/text.h"
+#include "base/os/file.h"
+#include "base/text/number.h"
+#include "base/text/text.h"
+#include "spatial/bounds.h"
 
 static Status print_point(CharArray *text, Vec3 point, const char *after)
 {

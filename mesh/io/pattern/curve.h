@@ -1,7 +1,7 @@
 /* One edge of a panel, in the panel's plane, in metres. */
 #pragma once
 
-#include "base/vec.h"
+#include "base/math/vec.h"
 
 enum {
     CURVE_STEPS = 128 /* as chords, they measure a half circle to 3 parts in 100,000 */

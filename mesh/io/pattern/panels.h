@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json/field.h"
-#include "base/mat3.h"
+#include "base/math/mat3.h"
 #include "mesh/io/pattern/curve.h"
 
 enum {

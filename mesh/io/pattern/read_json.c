@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "mesh/io/pattern/panels.h"
-#include "mesh/polygons.h"
+#include "mesh/surface/polygons.h"
 
 #define ANY_NUMBER ((Range){-1e9, 1e9, NULL})
 #define INDEX_RANGE ((Range){-1e9, 1e9, NULL})

@@ -5,7 +5,7 @@
 #include <geos_c.h>
 #include <string.h>
 
-#include "mesh/polygons.h"
+#include "mesh/surface/polygons.h"
 
 /* Of its length. An outline that comes this near to itself touches, but for rounding. */
 static const double LEAST_CLEARANCE = 1e-8;

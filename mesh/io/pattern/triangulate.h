@@ -1,7 +1,7 @@
 /* Fills a panel's outline with triangles. */
 #pragma once
 
-#include "mesh/surface.h"
+#include "mesh/surface/surface.h"
 
 /* A zeroed Flat is empty. */
 typedef struct Flat {

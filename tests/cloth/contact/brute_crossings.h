@@ -1,7 +1,7 @@
 /* Counts crossings by testing every edge against every face. Shares no code with contact. */
 #pragma once
 
-#include "mesh/surface.h"
+#include "mesh/surface/surface.h"
 
 /* Sides of `edged` that pass through a face of `faced`. Both index `points`, and a side is not
  * tested against a face that has one of its ends. */

@@ -1,5 +1,5 @@
-#include "cloth/contact/geometry/grid.h"
-#include "cloth/contact/geometry/morton_tree.h"
+#include "spatial/grid.h"
+#include "spatial/morton_tree.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 

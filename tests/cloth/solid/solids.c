@@ -1,8 +1,8 @@
 #include "tests/cloth/solid/solids.h"
 
 #include "base/sort.h"
-#include "mesh/solid/fill.h"
-#include "mesh/solid/islands.h"
+#include "mesh/tetrahedra/fill.h"
+#include "mesh/tetrahedra/islands.h"
 #include "tests/cloth/contact/brute_crossings.h"
 #include "tests/support/check.h"
 

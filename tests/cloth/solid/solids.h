@@ -1,7 +1,7 @@
 /* Solids for a Rig, and measures of them that share no code with the simulator. */
 #pragma once
 
-#include "base/bounds.h"
+#include "spatial/bounds.h"
 #include "tests/cloth/rig.h"
 
 SolidMaterial test_jelly(void);

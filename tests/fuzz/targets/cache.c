@@ -3,15 +3,15 @@
  * behind the checksum. */
 #define _GNU_SOURCE
 
-#include "scene/cache.h"
+#include "scene/cache/cache.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "scene/cache/archive.h"
-#include "scene/export.h"
+#include "scene/export/export.h"
 #include "tests/fuzz/harness.h"
 #include "tests/support/random.h"
 

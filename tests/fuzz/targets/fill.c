@@ -1,10 +1,10 @@
 /* An OBJ file filled with a few tetrahedra across, whose boundary must be a clean surface. */
-#include "mesh/solid/fill.h"
+#include "mesh/tetrahedra/fill.h"
 
-#include "base/bounds.h"
-#include "base/text_file.h"
-#include "mesh/io/obj.h"
-#include "mesh/mend.h"
+#include "base/text/text_file.h"
+#include "mesh/io/obj/obj.h"
+#include "mesh/mending/mend.h"
+#include "spatial/bounds.h"
 #include "tests/fuzz/harness.h"
 
 enum {

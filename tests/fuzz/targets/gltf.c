@@ -1,5 +1,5 @@
 /* A glTF file, as text or binary, up to its first animation's poses. */
-#include "mesh/io/gltf.h"
+#include "mesh/io/gltf/gltf.h"
 
 #include "mesh/character/skinning.h"
 #include "tests/fuzz/harness.h"

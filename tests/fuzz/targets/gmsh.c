@@ -1,7 +1,7 @@
 /* A Gmsh file, as text or binary, then repair, which must give a valid mesh. */
-#include "mesh/io/gmsh.h"
+#include "mesh/io/gmsh/gmsh.h"
 
-#include "mesh/solid/repair.h"
+#include "mesh/tetrahedra/repair.h"
 #include "tests/fuzz/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)

@@ -1,9 +1,9 @@
 /* An OBJ file in any encoding, then mending, which must give a surface with no problems left. */
-#include "mesh/io/obj.h"
+#include "mesh/io/obj/obj.h"
 
-#include "base/text_file.h"
-#include "mesh/mend.h"
-#include "remesh/reference.h"
+#include "base/text/text_file.h"
+#include "mesh/mending/mend.h"
+#include "remesh/reference/reference.h"
 #include "tests/fuzz/harness.h"
 
 static void check_mended(const Surface *surface)

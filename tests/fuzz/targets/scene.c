@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-#include "base/file.h"
-#include "base/folder.h"
-#include "base/text.h"
+#include "base/os/file.h"
+#include "base/os/folder.h"
+#include "base/text/text.h"
 #include "tests/fuzz/harness.h"
 
 static void copy_files(const char *folder)

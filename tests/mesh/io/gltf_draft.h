@@ -1,7 +1,7 @@
 /* Builds small .glb files. JSON is written with ' for ". */
 #pragma once
 
-#include "mesh/io/gltf.h"
+#include "mesh/io/gltf/gltf.h"
 #include "tests/support/scratch.h"
 
 enum {

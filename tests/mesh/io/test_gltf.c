@@ -1,8 +1,8 @@
 /* A glTF file's still surface, and what is refused. */
 #include <string.h>
 
-#include "base/file.h"
-#include "base/text.h"
+#include "base/os/file.h"
+#include "base/text/text.h"
 #include "tests/mesh/io/gltf_draft.h"
 
 #define MESH(primitives) "'meshes': [{'primitives': [" primitives "]}]"

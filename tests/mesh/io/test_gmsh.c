@@ -1,9 +1,9 @@
 #include <string.h>
 
-#include "base/file.h"
-#include "mesh/io/gmsh.h"
-#include "mesh/solid/repair.h"
-#include "tests/mesh/solid/bodies.h"
+#include "base/os/file.h"
+#include "mesh/io/gmsh/gmsh.h"
+#include "mesh/tetrahedra/repair.h"
+#include "tests/mesh/tetrahedra/bodies.h"
 #include "tests/support/scratch.h"
 
 #define FIXTURE(name) PLEAT_SOURCE_DIR "/tests/mesh/io/fixtures/" name

@@ -1,8 +1,8 @@
 #include <string.h>
 
-#include "base/file.h"
-#include "mesh/io/obj.h"
-#include "mesh/mend.h"
+#include "base/os/file.h"
+#include "mesh/io/obj/obj.h"
+#include "mesh/mending/mend.h"
 #include "tests/support/random.h"
 #include "tests/support/scratch.h"
 

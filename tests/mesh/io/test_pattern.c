@@ -2,9 +2,9 @@
 
 #include "base/disjoint_sets.h"
 #include "base/sort.h"
-#include "base/text.h"
-#include "mesh/io/pattern.h"
-#include "mesh/mend.h"
+#include "base/text/text.h"
+#include "mesh/io/pattern/pattern.h"
+#include "mesh/mending/mend.h"
 #include "tests/support/random.h"
 #include "tests/support/scratch.h"
 

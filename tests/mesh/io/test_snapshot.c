@@ -1,10 +1,10 @@
 #include <string.h>
 
 #include "mesh/build.h"
-#include "mesh/io/snapshot.h"
-#include "mesh/io/snapshot_fields.h"
-#include "mesh/io/snapshot_recorder.h"
-#include "mesh/operations.h"
+#include "mesh/io/snapshot/fields.h"
+#include "mesh/io/snapshot/recorder.h"
+#include "mesh/io/snapshot/snapshot.h"
+#include "mesh/operations/operations.h"
 #include "tests/mesh/audit.h"
 #include "tests/mesh/specimens.h"
 #include "tests/support/random.h"

@@ -1,0 +1,272 @@
+#define _GNU_SOURCE
+
+#include "base/os/pool.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/math/vec.h"
+
+enum {
+    CACHE_LINE_BYTES = 64,
+    MOST_THREADS = 256,
+    /* Polls before offering the core to others: a few microseconds. */
+    POLLS_PER_YIELD = 256,
+    /* Offers before an idle worker sleeps: about a millisecond, which spans the serial gaps of a
+     * step. */
+    YIELDS_BEFORE_SLEEP = 200,
+};
+
+/* A thread's own run of chunks, so that it meets the same data in each loop. The next chunk and
+ * the end share one word, so a claim is one exchange and a late thread finds nothing to claim. */
+typedef struct Share {
+    alignas(CACHE_LINE_BYTES) atomic_uint_fast64_t next_and_end;
+    Pool *pool;
+    pthread_t thread;
+} Share;
+
+/* The second job of pool_overlap, on its caller's stack. */
+typedef struct Aside {
+    PoolJob *job;
+    void *context;
+    Status status;
+    atomic_bool is_done;
+} Aside;
+
+struct Pool {
+    alignas(CACHE_LINE_BYTES) atomic_uint loops_started;
+    PoolTask *task;
+    void *context;
+    int count;
+    int chunk_size;
+    int threads;
+    atomic_bool stopping;
+    atomic_bool resting;
+    _Atomic(Aside *) offered;
+    alignas(CACHE_LINE_BYTES) atomic_int chunks_left;
+    alignas(CACHE_LINE_BYTES) atomic_int sleepers;
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    Share shares[];
+};
+
+static void wait_briefly(unsigned polls)
+{
+    if (polls % POLLS_PER_YIELD == 0) {
+        sched_yield();
+    }
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#endif
+}
+
+/* Helpers take from the far end, so that each thread's data stays in one piece. */
+static bool claim(Share *share, bool is_own, int *chunk)
+{
+    uint_fast64_t seen = atomic_load(&share->next_and_end);
+    while ((uint32_t)seen < (uint32_t)(seen >> 32)) {
+        uint_fast64_t left = is_own ? seen + 1 : seen - ((uint_fast64_t)1 << 32);
+        if (atomic_compare_exchange_weak(&share->next_and_end, &seen, left)) {
+            *chunk = (int)(uint32_t)(is_own ? seen : left >> 32);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void run_chunk(PoolTask *task, void *context, int chunk, int chunk_size, int count)
+{
+    int first = chunk * chunk_size;
+    task(context, first, first + int_min(chunk_size, count - first));
+}
+
+/* Does the thread's own share, then helps with the others'. */
+static void work(Pool *pool, int thread)
+{
+    int done = 0;
+    for (int offset = 0; offset < pool->threads; offset++) {
+        Share *share = &pool->shares[(thread + offset) % pool->threads];
+        int chunk = 0;
+        while (claim(share, offset == 0, &chunk)) {
+            run_chunk(pool->task, pool->context, chunk, pool->chunk_size, pool->count);
+            done++;
+        }
+    }
+    if (done > 0) {
+        atomic_fetch_sub(&pool->chunks_left, done);
+    }
+}
+
+static void await_loop(Pool *pool, unsigned last_seen)
+{
+    for (unsigned polls = 1; polls < POLLS_PER_YIELD * YIELDS_BEFORE_SLEEP; polls++) {
+        if (atomic_load(&pool->loops_started) != last_seen) {
+            return;
+        }
+        if (atomic_load(&pool->resting)) {
+            break;
+        }
+        wait_briefly(polls);
+    }
+    pthread_mutex_lock(&pool->lock);
+    atomic_fetch_add(&pool->sleepers, 1);
+    while (atomic_load(&pool->loops_started) == last_seen) {
+        pthread_cond_wait(&pool->wake, &pool->lock);
+    }
+    atomic_fetch_sub(&pool->sleepers, 1);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static void announce_loop(Pool *pool)
+{
+    atomic_store_explicit(&pool->resting, false, memory_order_relaxed);
+    atomic_fetch_add(&pool->loops_started, 1);
+    if (atomic_load(&pool->sleepers) > 0) {
+        pthread_mutex_lock(&pool->lock);
+        pthread_cond_broadcast(&pool->wake);
+        pthread_mutex_unlock(&pool->lock);
+    }
+}
+
+static void take_offer(Pool *pool)
+{
+    Aside *aside = atomic_load(&pool->offered) ? atomic_exchange(&pool->offered, NULL) : NULL;
+    if (aside) {
+        aside->status = aside->job(aside->context);
+        atomic_store(&aside->is_done, true);
+    }
+}
+
+static void *worker_main(void *argument)
+{
+    Share *share = argument;
+    Pool *pool = share->pool;
+    unsigned last_seen = 0;
+    for (;;) {
+        await_loop(pool, last_seen);
+        last_seen = atomic_load(&pool->loops_started);
+        if (atomic_load(&pool->stopping)) {
+            return NULL;
+        }
+        take_offer(pool);
+        work(pool, (int)(share - pool->shares));
+    }
+}
+
+static int usable_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+Status pool_create(int threads, Pool **pool)
+{
+    int wanted = int_min(threads > 0 ? threads : usable_cores(), MOST_THREADS);
+    size_t bytes = sizeof(Pool) + (size_t)wanted * sizeof(Share);
+    Pool *made = aligned_alloc(CACHE_LINE_BYTES, bytes);
+    if (!made) {
+        return STATUS_NO_MEMORY;
+    }
+    memset(made, 0, bytes);
+    pthread_mutex_init(&made->lock, NULL);
+    pthread_cond_init(&made->wake, NULL);
+    /* Results do not depend on the thread count, so one that cannot start is only left out. */
+    for (made->threads = 1; made->threads < wanted; made->threads++) {
+        Share *share = &made->shares[made->threads];
+        share->pool = made;
+        if (pthread_create(&share->thread, NULL, worker_main, share) != 0) {
+            break;
+        }
+    }
+    *pool = made;
+    return STATUS_OK;
+}
+
+void pool_free(Pool *pool)
+{
+    if (!pool) {
+        return;
+    }
+    atomic_store(&pool->stopping, true);
+    announce_loop(pool);
+    for (int thread = 1; thread < pool->threads; thread++) {
+        pthread_join(pool->shares[thread].thread, NULL);
+    }
+    pthread_cond_destroy(&pool->wake);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+int pool_threads(const Pool *pool)
+{
+    return pool ? pool->threads : 1;
+}
+
+void pool_rest(Pool *pool)
+{
+    if (pool) {
+        atomic_store_explicit(&pool->resting, true, memory_order_relaxed);
+    }
+}
+
+static bool is_on_worker(const Pool *pool)
+{
+    pthread_t self = pthread_self();
+    bool found = false;
+    for (int thread = 1; thread < pool->threads; thread++) {
+        found |= pthread_equal(self, pool->shares[thread].thread) != 0;
+    }
+    return found;
+}
+
+void pool_run(Pool *pool, int count, int chunk_size, PoolTask *task, void *context)
+{
+    int chunks = count / chunk_size + (count % chunk_size > 0);
+    if (pool_threads(pool) == 1 || chunks < 2 || is_on_worker(pool)) {
+        for (int chunk = 0; chunk < chunks; chunk++) {
+            run_chunk(task, context, chunk, chunk_size, count);
+        }
+        return;
+    }
+    pool->task = task;
+    pool->context = context;
+    pool->count = count;
+    pool->chunk_size = chunk_size;
+    atomic_store(&pool->chunks_left, chunks);
+    for (int thread = 0; thread < pool->threads; thread++) {
+        uint64_t first = (uint64_t)chunks * (uint64_t)thread / (uint64_t)pool->threads;
+        uint64_t end = (uint64_t)chunks * (uint64_t)(thread + 1) / (uint64_t)pool->threads;
+        atomic_store(&pool->shares[thread].next_and_end, end << 32 | first);
+    }
+    announce_loop(pool);
+    work(pool, 0);
+    for (unsigned polls = 1; atomic_load(&pool->chunks_left) > 0; polls++) {
+        wait_briefly(polls);
+    }
+}
+
+Status pool_overlap(Pool *pool, PoolJob *own, PoolJob *aside, void *context)
+{
+    Aside offer = {.job = aside, .context = context};
+    Aside *expected = NULL;
+    bool is_offered = pool_threads(pool) > 1 && !is_on_worker(pool) &&
+                      atomic_compare_exchange_strong(&pool->offered, &expected, &offer);
+    if (is_offered) {
+        announce_loop(pool);
+    }
+    Status status = own(context);
+    expected = &offer;
+    if (!is_offered || atomic_compare_exchange_strong(&pool->offered, &expected, NULL)) {
+        return status != STATUS_OK ? status : aside(context);
+    }
+    for (unsigned polls = 1; !atomic_load(&offer.is_done); polls++) {
+        wait_briefly(polls);
+    }
+    return status != STATUS_OK ? status : offer.status;
+}

@@ -1,0 +1,249 @@
+#include "mesh/mending/mend.h"
+
+#include "base/disjoint_sets.h"
+#include "mesh/mending/coincident.h"
+#include "mesh/mending/draft.h"
+
+static const struct {
+    const char *code;
+    const char *done;
+    const char *one;
+    const char *many;
+    const char *how;
+} REPAIR_WORDS[REPAIR_KINDS] = {
+    [REPAIR_UNUSED] = {"unused_nodes", "left out", "vertex", "vertices", "that no face uses"},
+    [REPAIR_ZERO_AREA] = {"zero_area_faces", "removed", "zero-area face", "zero-area faces",
+                          "by merging vertices and flipping edges"},
+    [REPAIR_DUPLICATE] = {"duplicate_faces", "removed", "duplicate face", "duplicate faces",
+                          "and kept the first of each"},
+    [REPAIR_NON_MANIFOLD] = {"non_manifold_edges", "mended", "non-manifold edge",
+                             "non-manifold edges",
+                             "by keeping two faces on each; the others hold on at its ends"},
+    [REPAIR_ONE_SIDED] = {"non_orientable", "slit", "edge", "edges",
+                          "of a one-sided surface; the faces still hold on at the ends"},
+    [REPAIR_WINDING] = {"mixed_winding", "turned over", "face", "faces",
+                        "whose winding was against that of the faces around"},
+    [REPAIR_THREAD] = {"useless_threads", "removed", "thread", "threads",
+                       "that doubled a thread or an edge, or did not join two vertices of faces"},
+};
+
+void mended_free(Mended *mended)
+{
+    surface_free(&mended->surface);
+    array_free(&mended->position_of);
+    array_free(&mended->input_face);
+}
+
+static Status check_indices(const int *indices, int count, int limit, const char *user, int place,
+                            Error *error)
+{
+    for (int k = 0; k < count; k++) {
+        if (indices[k] < 0 || indices[k] >= limit) {
+            return FAIL(error, STATUS_BAD_INPUT, "%s %d uses index %d, but there are %d", user,
+                        place, indices[k], limit);
+        }
+    }
+    return STATUS_OK;
+}
+
+Status surface_check(const Surface *input, Error *error)
+{
+    int positions = input->positions.count;
+    for (int index = 0; index < positions; index++) {
+        if (!isfinite(square(vec3_length_squared(input->positions.items[index])))) {
+            return FAIL(error, STATUS_BAD_INPUT, "vertex %d is not finite, or too large", index);
+        }
+    }
+    for (int index = 0; index < input->uvs.count; index++) {
+        if (!isfinite(vec2_length(input->uvs.items[index]))) {
+            return FAIL(error, STATUS_BAD_INPUT, "UV %d is not finite, or too large", index);
+        }
+    }
+    if (input->face_uvs.count != 0 && input->face_uvs.count != input->faces.count) {
+        return FAIL(error, STATUS_BAD_INPUT, "has %d faces, but UVs for %d", input->faces.count,
+                    input->face_uvs.count);
+    }
+    for (int face = 0; face < input->faces.count; face++) {
+        TRY(check_indices(input->faces.items[face].corners, 3, positions, "face", face, error));
+    }
+    for (int face = 0; face < input->face_uvs.count; face++) {
+        TRY(check_indices(input->face_uvs.items[face].corners, 3, input->uvs.count, "a UV of face",
+                          face, error));
+    }
+    for (int thread = 0; thread < input->threads.count; thread++) {
+        TRY(check_indices(input->threads.items[thread].ends, 2, positions, "thread", thread,
+                          error));
+    }
+    return STATUS_OK;
+}
+
+static Status start_draft(Draft *draft, const Surface *input)
+{
+    TRY(surface_copy(&draft->surface, input));
+    TRY(sets_reset(&draft->merged, input->positions.count));
+    TRY(array_resize(&draft->input_face, input->faces.count));
+    for (int face = 0; face < input->faces.count; face++) {
+        draft->input_face.items[face] = face;
+    }
+    TRY(flag_used_corners(&input->faces, input->positions.count, &draft->flags));
+    for (int position = 0; position < input->positions.count; position++) {
+        if (!draft->flags.items[position]) {
+            draft_tally(draft, REPAIR_UNUSED, position);
+        }
+    }
+    return STATUS_OK;
+}
+
+/* `flags` are of the positions in use. Threads follow later. */
+static Status merge_positions(Draft *draft, double distance)
+{
+    int joined = 0;
+    TriangleArray *faces = &draft->surface.faces;
+    TRY(join_coincident(&draft->surface.positions, &draft->flags, distance, &draft->merged,
+                        &joined));
+    for (int side = 0; side < 3 * faces->count; side++) {
+        faces->items[side / 3].corners[side % 3] =
+            sets_find(&draft->merged, side_corner(faces, side, 0));
+    }
+    return STATUS_OK;
+}
+
+static Status remove_duplicate_faces(Draft *draft)
+{
+    TRY(flag_duplicate_faces(&draft->surface, &draft->flags));
+    for (int face = 0; face < draft->flags.count; face++) {
+        if (draft->flags.items[face]) {
+            draft_tally(draft, REPAIR_DUPLICATE, draft->surface.faces.items[face].corners[0]);
+        }
+    }
+    draft_remove_faces(draft, &draft->flags);
+    return STATUS_OK;
+}
+
+static void follow_merged_positions(Draft *draft)
+{
+    for (int thread = 0; thread < draft->surface.threads.count; thread++) {
+        int *ends = draft->surface.threads.items[thread].ends;
+        ends[0] = sets_find(&draft->merged, ends[0]);
+        ends[1] = sets_find(&draft->merged, ends[1]);
+    }
+}
+
+static Status remove_useless_threads(Draft *draft)
+{
+    SegmentArray *threads = &draft->surface.threads;
+    TRY(flag_useless_threads(&draft->surface, &draft->flags));
+    threads->count = 0;
+    for (int thread = 0; thread < draft->flags.count; thread++) {
+        if (draft->flags.items[thread]) {
+            draft_tally(draft, REPAIR_THREAD, threads->items[thread].ends[0]);
+        } else {
+            threads->items[threads->count++] = threads->items[thread];
+        }
+    }
+    return STATUS_OK;
+}
+
+/* Numbers anew, in the same order, those of `count` items that the faces use. */
+static Status renumber(TriangleArray *faces, int count, ByteArray *used, IntArray *new_index)
+{
+    TRY(flag_used_corners(faces, count, used));
+    TRY(array_resize(new_index, count));
+    for (int item = 0, kept = 0; item < count; item++) {
+        new_index->items[item] = used->items[item] ? kept++ : NO_POSITION;
+    }
+    for (int side = 0; side < 3 * faces->count; side++) {
+        faces->items[side / 3].corners[side % 3] = new_index->items[side_corner(faces, side, 0)];
+    }
+    return STATUS_OK;
+}
+
+static Status remove_unused(Draft *draft, IntArray *new_index)
+{
+    Surface *surface = &draft->surface;
+    TRY(renumber(&surface->face_uvs, surface->uvs.count, &draft->flags, new_index));
+    surface->uvs.count = 0;
+    for (int uv = 0; uv < new_index->count; uv++) {
+        if (draft->flags.items[uv]) {
+            surface->uvs.items[surface->uvs.count++] = surface->uvs.items[uv];
+        }
+    }
+    TRY(renumber(&surface->faces, surface->positions.count, &draft->flags, new_index));
+    surface->positions.count = 0;
+    for (int index = 0; index < new_index->count; index++) {
+        if (draft->flags.items[index]) {
+            surface->positions.items[surface->positions.count++] = surface->positions.items[index];
+        }
+    }
+    for (int thread = 0; thread < surface->threads.count; thread++) {
+        int *ends = surface->threads.items[thread].ends;
+        ends[0] = new_index->items[ends[0]];
+        ends[1] = new_index->items[ends[1]];
+    }
+    new_index->count = draft->merged.count;
+    for (int index = 0; index < new_index->count; index++) {
+        new_index->items[index] = new_index->items[sets_find(&draft->merged, index)];
+    }
+    return STATUS_OK;
+}
+
+static Status report(const Draft *draft, const char *name, WarningArray *warnings)
+{
+    for (int repair = 0; repair < REPAIR_KINDS; repair++) {
+        Tally tally = draft->tallies[repair];
+        if (tally.count > 0) {
+            TRY(warn(warnings, REPAIR_WORDS[repair].code, 0, tally.first, "%s: %s %d %s %s", name,
+                     REPAIR_WORDS[repair].done, tally.count,
+                     tally.count == 1 ? REPAIR_WORDS[repair].one : REPAIR_WORDS[repair].many,
+                     REPAIR_WORDS[repair].how));
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status mend(Draft *draft, const Surface *input, double distance, IntArray *position_of,
+                   Error *error)
+{
+    TRY(surface_check(input, error));
+    TRY(start_draft(draft, input));
+    TRY(distance > 0 ? merge_positions(draft, distance) : STATUS_OK);
+    TRY(remove_thin_faces(draft));
+    if (draft->surface.faces.count == 0) {
+        return FAIL(error, STATUS_BAD_INPUT, "holds no surface: %s",
+                    input->faces.count == 0 ? "it has no faces" : "none of its faces has any area");
+    }
+    TRY(remove_duplicate_faces(draft));
+    TRY(make_oriented_sheets(draft));
+    follow_merged_positions(draft);
+    TRY(join_threads(draft));
+    TRY(remove_useless_threads(draft));
+    TRY(fit_seams(draft));
+    return remove_unused(draft, position_of);
+}
+
+Status surface_mend(const Surface *input, const char *name, Mended *mended, WarningArray *warnings,
+                    Error *error)
+{
+    return surface_merge_and_mend(input, 0, name, mended, warnings, error);
+}
+
+Status surface_merge_and_mend(const Surface *input, double distance, const char *name,
+                              Mended *mended, WarningArray *warnings, Error *error)
+{
+    Draft draft = {0};
+    Status status = mend(&draft, input, distance, &mended->position_of, error);
+    if (status == STATUS_OK) {
+        status = report(&draft, name, warnings);
+    } else if (status == STATUS_BAD_INPUT) {
+        error_prefix(error, "%s: ", name);
+    }
+    mended->surface = draft.surface;
+    mended->input_face = draft.input_face;
+    array_free(&draft.merged);
+    array_free(&draft.sides);
+    array_free(&draft.flags);
+    if (status != STATUS_OK) {
+        mended_free(mended);
+    }
+    return status;
+}

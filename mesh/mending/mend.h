@@ -1,0 +1,51 @@
+/* Makes a dirty but ordinary mesh fit to remesh and simulate. */
+#pragma once
+
+#include "base/warning.h"
+#include "mesh/surface/surface.h"
+
+enum {
+    NO_POSITION = -1
+};
+
+/* A zeroed Mended is empty. */
+typedef struct Mended {
+    /* Every position and UV is used by a face; no face is doubled or has next to no area; an edge
+     * has at most two faces, which wind alike; a thread joins two positions that no other thread or
+     * edge joins. Panels that are sewn together wind alike, and their seams have matching
+     * positions. Two fans may still meet at a position. A clean input comes out unchanged. */
+    Surface surface;
+    /* For each input position, the mended one or NO_POSITION. Several may have become one, and a
+     * few mended positions may be new. */
+    IntArray position_of;
+    /* For each mended face, the input face that it lies in. */
+    IntArray input_face;
+} Mended;
+
+void mended_free(Mended *mended);
+
+/* Fills an empty `mended`, and leaves it empty on failure. Appends one warning for each kind of
+ * thing done. Refuses indices out of range, numbers that are not finite, and an input that holds
+ * no surface. `name`, such as the file's, starts every message. */
+Status surface_mend(const Surface *input, const char *name, Mended *mended, WarningArray *warnings,
+                    Error *error);
+
+/* The same, after making one of positions that are within `distance`, in m; 0 merges none. */
+Status surface_merge_and_mend(const Surface *input, double distance, const char *name,
+                              Mended *mended, WarningArray *warnings, Error *error);
+
+/* Refuses indices out of range, and numbers that are not finite. */
+Status surface_check(const Surface *input, Error *error);
+
+/* What mending would have to deal with. */
+typedef struct SurfaceProblems {
+    int unused_nodes; /* in no face */
+    int zero_area_faces;
+    int duplicate_faces;
+    int non_manifold_edges; /* with three faces or more */
+    int misoriented_edges;  /* whose two faces wind against each other */
+    int useless_threads;    /* doubled, along an edge, to itself, or to a position in no face */
+} SurfaceProblems;
+
+/* The surface's indices must be in range, as those of obj_read are. */
+Status surface_count_problems(const Surface *surface, SurfaceProblems *problems);

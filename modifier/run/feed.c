@@ -1,0 +1,126 @@
+#include "modifier/run/feed.h"
+
+#include <string.h>
+
+#include "scene/animation/apply.h"
+#include "scene/cache/cue_file.h"
+
+void feed_free(Feed *feed)
+{
+    cue_free(&feed->wanted);
+    cue_free(&feed->made);
+    cue_free(&feed->held);
+}
+
+Status fail_during_run(const char *what, Error *error)
+{
+    return FAIL(error, STATUS_BAD_INPUT,
+                "%s: only wind, gravity, pin and detail weights, and animated positions can change "
+                "during a run; finish the run first",
+                what);
+}
+
+static int find_setting(const ChannelArray *channels, const char *path)
+{
+    for (int index = 0; index < channels->count; index++) {
+        const Channel *channel = &channels->items[index];
+        Error name;
+        error_write(&name, "%s%s%s", channel->object, channel->object[0] ? "." : "",
+                    channel_key(channel->kind));
+        bool is_vector = channel->kind == CHANNEL_GRAVITY || channel->kind == CHANNEL_WIND;
+        if (is_vector && strcmp(name.message, path) == 0) {
+            return index;
+        }
+    }
+    return -1;
+}
+
+static Status parse_vector(Document *document, ChannelKind kind, const char *json, double value[3],
+                           Error *error)
+{
+    TRY(document_set(document, channel_key(kind), json, error));
+    Field root = field_root(document, document->root, error);
+    Field field = field_member(&root, channel_key(kind));
+    return field_as_numbers(&field, channel_range(kind), 3, value);
+}
+
+Status feed_setting(Feed *feed, const Scene *scene, const char *path, const char *json,
+                    Error *error)
+{
+    int index = find_setting(&scene->channels, path);
+    if (index < 0) {
+        return fail_during_run(path[0] ? path : "the settings", error);
+    }
+    const Channel *channel = &scene->channels.items[index];
+    Document document = {0};
+    double value[3];
+    Status status = parse_vector(&document, channel->kind, json, value, error);
+    document_free(&document);
+    if (status == STATUS_BAD_INPUT && channel->object[0]) {
+        error_prefix(error, "%s.", channel->object);
+    }
+    TRY(status);
+    return cue_set(&feed->wanted, index, value, 3);
+}
+
+Status feed_doubles(Feed *feed, const Scene *scene, const char *object, PleatDoubles array,
+                    const double *values, size_t count, Error *error)
+{
+    bool is_weights = array == PLEAT_PIN_WEIGHTS || array == PLEAT_DETAIL_WEIGHTS;
+    if (array != PLEAT_POSITIONS && !is_weights) {
+        return fail_during_run(object, error);
+    }
+    ChannelKind weights = array == PLEAT_PIN_WEIGHTS ? CHANNEL_PIN_WEIGHTS : CHANNEL_DETAIL;
+    int index = channels_find(&scene->channels, object, is_weights ? weights : CHANNEL_POSITIONS);
+    if (index < 0 || scene->channels.items[index].is_closed) {
+        return FAIL(error, STATUS_BAD_INPUT, "%s: is not an object of this run %s", object,
+                    is_weights ? "that takes such weights" : "with \"animated\": true");
+    }
+    TRY(channel_check(&scene->channels.items[index], values, count, error));
+    return cue_set(&feed->wanted, index, values, (int)count);
+}
+
+/* A host that sets what the scene has all along has set nothing. */
+static void drop_unchanged(Feed *feed, const ChannelArray *channels)
+{
+    for (int index = 0; index < feed->made.count; index++) {
+        DoubleArray *value = &feed->made.items[index];
+        const DoubleArray *usual = &channels->items[index].frames;
+        if (value->count > 0 && value->count == usual->count && !cue_has(&feed->held, index) &&
+            memcmp(value->items, usual->items, value->count * sizeof(double)) == 0) {
+            value->count = 0;
+        }
+    }
+}
+
+Status feed_frame(Feed *feed, Scene *scene, int frame, const char *directory, Error *error)
+{
+    if (frame > 0 && feed->held_frame != frame - 1) {
+        TRY(cue_read(directory, frame - 1, &scene->channels, &feed->held, error));
+        feed->held_frame = frame - 1;
+    }
+    cue_clear(&feed->made);
+    TRY(cue_overlay(&feed->made, &feed->held));
+    TRY(cue_overlay(&feed->made, &feed->wanted));
+    drop_unchanged(feed, &scene->channels);
+    return scene_cue_frame(scene, frame, &feed->held, &feed->made);
+}
+
+void feed_keep(Feed *feed, int frame)
+{
+    Cue spare = feed->held;
+    feed->held = feed->made;
+    feed->made = spare;
+    feed->held_frame = frame;
+}
+
+void feed_give_up(Feed *feed)
+{
+    for (int index = 0; index < int_min(feed->wanted.count, feed->made.count); index++) {
+        if (!cue_has(&feed->wanted, index)) {
+            DoubleArray spare = feed->wanted.items[index];
+            feed->wanted.items[index] = feed->made.items[index];
+            feed->made.items[index] = spare;
+        }
+    }
+}

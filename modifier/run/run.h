@@ -1,0 +1,73 @@
+/* A scene on its way through its frames: each is found in the cache, or simulated and saved. */
+#pragma once
+
+#include "base/json/field.h"
+#include "modifier/host.h"
+#include "modifier/recording.h"
+#include "modifier/run/feed.h"
+#include "scene/cache/playback.h"
+#include "scene/cache/writer.h"
+
+typedef struct RunOptions {
+    const char *device;
+    int threads;           /* 0 for one a core */
+    const char *directory; /* NULL to keep nothing */
+    EarlierRun earlier;
+    bool writes_obj;
+    bool is_read_only;
+    RecordingOptions recording;
+} RunOptions;
+
+typedef struct Run {
+    Host *host;
+    Error *error;
+    Scene scene;
+    Pool *pool;
+    Device *device;
+    bool may_fall_back; /* to the CPU, if the device fails */
+    Simulation *simulation;
+    int collider_changes; /* the scene's, when the simulation was made */
+    Feed feed;
+    bool has_directory;
+    bool writes_obj;
+    CacheWriter writer;
+    Recording recording;
+    bool is_read_only; /* then it has a scene and a playback, and nothing to simulate with */
+    Path directory;
+    Playback playback;
+    Report report; /* of the frames that are finished */
+
+    /* The current frame. A new one is finished once it is saved, which may take more than one try.
+     * After a seek, the playback's outline stands for the State until that is needed. */
+    State state;
+    bool is_outline;
+    FrameRow row;
+    WarningArray warnings;
+    bool is_unsaved;
+} Run;
+
+/* The options' text is the field's. */
+Status run_read_options(Field *field, RunOptions *options);
+
+/* Starts a zeroed run, which the caller frees even on failure. */
+Status run_start(Run *run, const SceneSource *source, const RunOptions *options, Host *host,
+                 Error *error);
+/* Whether the frame after the current one is to be read by run_seek, not made by run_advance. */
+bool run_is_rewound(const Run *run);
+Status run_advance(Run *run);
+/* Leaves the frame's warnings in `warnings`. A failure changes nothing. */
+Status run_seek(Run *run, int frame);
+
+int run_current_frame(const Run *run);
+/* The last frame that a seek can go to, or -1. */
+Status run_last_cached(const Run *run, int *frame);
+/* The current frame, or after a seek its outline. */
+const State *run_shown(const Run *run);
+
+Status run_write_report(const Run *run, Error *error);
+void run_free(Run *run);
+
+/* run_device.c, for run.c. Under "auto", a GPU that cannot be used is a warning. */
+Status run_open_device(Run *run, const char *name);
+/* After a frame has failed: gives the failure, or STATUS_OK if the CPU is now to try. */
+Status run_recover_device(Run *run, Status status);

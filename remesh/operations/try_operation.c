@@ -1,0 +1,283 @@
+/* Each operation from its cheapest test to its costliest, the guard; then the action, and the
+ * watcher. */
+#include "remesh/operations/quality.h"
+
+Operation operation_on_edge(const Mesh *mesh, OperationKind kind, EdgeHandle edge)
+{
+    Wing wings[2] = {0};
+    int count = mesh_wings(mesh, edge, wings);
+    Operation operation = {.kind = kind, .edge = edge};
+    operation.ends[0] = mesh_node_of(mesh, wings[0].from);
+    operation.ends[1] = mesh_node_of(mesh, wings[0].to);
+    for (int i = 0; i < count; i++) {
+        operation.wings[i] = mesh_node_of(mesh, wings[i].tip);
+    }
+    return operation;
+}
+
+bool guard_allows(const Remesher *remesher, const Operation *operation)
+{
+    const RemeshGuard *guard = &remesher->job->guard;
+    return !guard->allows || guard->allows(guard->context, remesher->mesh, operation);
+}
+
+/* NULL when nobody watches, which saves keeping it. */
+MeshDiff *wanted_diff(Remesher *remesher)
+{
+    return remesher->job->watcher.operation_done ? &remesher->diff : NULL;
+}
+
+static Status touch_nodes(Remesher *remesher, const Operation *operation)
+{
+    if (operation->kind != OPERATION_SPLIT && operation->kind != OPERATION_FLIP) {
+        FOR_EACH_SPOKE (remesher->mesh, operation->ends[0], spoke) {
+            TRY(node_queue_add(&remesher->touched, mesh_node_of(remesher->mesh, spoke.far)));
+        }
+        return STATUS_OK;
+    }
+    for (int i = 0; i < 2; i++) {
+        TRY(node_queue_add(&remesher->touched, operation->ends[i]));
+        if (HANDLE_IS_SET(operation->wings[i])) {
+            TRY(node_queue_add(&remesher->touched, operation->wings[i]));
+        }
+    }
+    return STATUS_OK;
+}
+
+Status operation_begin(Remesher *remesher, const Operation *operation)
+{
+    if (remesher->operations++ == 0 && remesher->moving) {
+        TRY(measure_momentum(remesher));
+    }
+    mesh_diff_clear(&remesher->diff);
+    return touch_nodes(remesher, operation);
+}
+
+Status operation_finish(Remesher *remesher, const Operation *operation)
+{
+    const MeshWatcher *watcher = &remesher->job->watcher;
+    if (!watcher->operation_done) {
+        return STATUS_OK;
+    }
+    return watcher->operation_done(watcher->context, remesher->mesh, operation, &remesher->diff);
+}
+
+/* `middles` gets the new Node's Verts as they would be. */
+static void describe_split(const Mesh *mesh, EdgeHandle edge, const Placement *placement,
+                           Vert middles[2], Change *change)
+{
+    Wing wings[2];
+    int count = 0;
+    for (int i = mesh_wings(mesh, edge, wings) - 1; i >= 0; i--) {
+        const Vert *from = mesh_vert(mesh, wings[i].from);
+        const Vert *to = mesh_vert(mesh, wings[i].to);
+        const Vert *tip = mesh_vert(mesh, wings[i].tip);
+        const RestPoint *point = &placement->points[wings[i].edge.index != edge.index];
+        middles[i] = (Vert){.rest = point->rest,
+                            .address = point->address,
+                            .sizing = sym3_lerp(from->sizing, to->sizing, 0.5)};
+        change->before[count] = change->before[count + 1] = (Facet){{from, to, tip}};
+        change->after[count++] = (Facet){{from, &middles[i], tip}};
+        change->after[count++] = (Facet){{&middles[i], to, tip}};
+    }
+    change->before_count = count;
+    change->after_count = count;
+}
+
+bool split_does_harm(Remesher *remesher, EdgeHandle edge, const Placement *placement)
+{
+    Vert middles[2];
+    Change change;
+    describe_split(remesher->mesh, edge, placement, middles, &change);
+    return (remesher->moving && makes_sliver(remesher, &change)) || harms_uvs(remesher, &change);
+}
+
+bool split_is_allowed(Remesher *remesher, Operation *operation, const Placement *placement)
+{
+    operation->position = placement->position;
+    return mesh_can_split(remesher->mesh, operation->edge, placement) &&
+           guard_allows(remesher, operation);
+}
+
+Status try_split(Remesher *remesher, EdgeHandle edge, double fraction, bool forced,
+                 NodeHandle *added)
+{
+    Mesh *mesh = remesher->mesh;
+    *added = (NodeHandle){0};
+    Placement placement;
+    if (!place_split(remesher, edge, fraction, &placement) ||
+        (!forced && split_does_harm(remesher, edge, &placement))) {
+        return STATUS_OK;
+    }
+    Operation operation = operation_on_edge(mesh, OPERATION_SPLIT, edge);
+    if (!split_is_allowed(remesher, &operation, &placement)) {
+        placement.position = point_on_chord(mesh, edge, fraction);
+        if (!remesher->moving || !split_is_allowed(remesher, &operation, &placement)) {
+            return STATUS_OK;
+        }
+    }
+    TRY(operation_begin(remesher, &operation));
+    TRY(mesh_split(mesh, edge, &placement, wanted_diff(remesher), added));
+    TRY(node_queue_add(&remesher->touched, *added));
+    return operation_finish(remesher, &operation);
+}
+
+static void describe_flip(const Mesh *mesh, EdgeHandle edge, Change *change)
+{
+    Wing wings[2] = {0};
+    mesh_wings(mesh, edge, wings);
+    for (int i = 0; i < 2; i++) {
+        const Vert *from = mesh_vert(mesh, wings[i].from);
+        const Vert *tip = mesh_vert(mesh, wings[i].tip);
+        change->before[i] = (Facet){{from, mesh_vert(mesh, wings[i].to), tip}};
+        change->after[i] = (Facet){{from, mesh_vert(mesh, wings[!i].tip), tip}};
+    }
+    change->before_count = 2;
+    change->after_count = 2;
+}
+
+/* In any way but by its shape. */
+static bool does_harm(Remesher *remesher, const Change *change)
+{
+    return harms_strain(remesher, change) || harms_uvs(remesher, change) ||
+           harms_likeness(remesher, change);
+}
+
+Status try_flip(Remesher *remesher, EdgeHandle edge, EdgeHandle *added)
+{
+    Mesh *mesh = remesher->mesh;
+    *added = (EdgeHandle){0};
+    if (!mesh_can_flip(mesh, edge)) {
+        return STATUS_OK;
+    }
+    Change change;
+    describe_flip(mesh, edge, &change);
+    Operation operation = operation_on_edge(mesh, OPERATION_FLIP, edge);
+    if ((!remesher->rules.at_tip && harms_shape(remesher, &change)) ||
+        does_harm(remesher, &change) || !guard_allows(remesher, &operation)) {
+        return STATUS_OK;
+    }
+    TRY(operation_begin(remesher, &operation));
+    TRY(mesh_flip(mesh, edge, wanted_diff(remesher), added));
+    return operation_finish(remesher, &operation);
+}
+
+static void describe_collapse(const Ring *ring, const RingSpoke *target, Change *change)
+{
+    Facet folded[2];
+    int folds = 0;
+    int count = 0;
+    for (const RingSpoke *spoke = ring->spokes; spoke < ring->spokes + ring->count; spoke++) {
+        const Vert *onto = ring_spoke_from(ring, target, spoke->near)->far;
+        Facet facet = {{spoke->near, spoke->far, spoke->next}};
+        if (spoke->next && spoke->far != onto && spoke->next != onto) {
+            change->before[count] = facet;
+            change->after[count++] = (Facet){{onto, spoke->far, spoke->next}};
+        } else if (spoke->next && folds < 2) {
+            folded[folds++] = facet;
+        }
+    }
+    change->after_count = count;
+    while (folds > 0) {
+        change->before[count++] = folded[--folds];
+    }
+    change->before_count = count;
+}
+
+bool collapse_is_allowed(Remesher *remesher, const Ring *ring, const RingSpoke *target,
+                         Operation *operation)
+{
+    const Mesh *mesh = remesher->mesh;
+    NodeHandle gone = target->near->node;
+    Change change;
+    describe_collapse(ring, target, &change);
+    if (harms_shape(remesher, &change) || !mesh_can_collapse(mesh, target->edge, gone) ||
+        harms_strain(remesher, &change) || loses_point(remesher, &change, target->near->rest) ||
+        harms_uvs(remesher, &change) || harms_likeness(remesher, &change)) {
+        return false;
+    }
+    *operation = operation_on_edge(mesh, OPERATION_COLLAPSE, target->edge);
+    operation->ends[0] = gone;
+    operation->ends[1] = target->far->node;
+    operation->position = mesh_node(mesh, target->far->node)->position;
+    return guard_allows(remesher, operation);
+}
+
+Status do_collapse(Remesher *remesher, const Operation *operation)
+{
+    TRY(operation_begin(remesher, operation));
+    TRY(mesh_collapse(remesher->mesh, operation->edge, operation->ends[0], wanted_diff(remesher)));
+    return operation_finish(remesher, operation);
+}
+
+Status try_collapse(Remesher *remesher, const Ring *ring, const RingSpoke *target, bool *done)
+{
+    Operation operation;
+    *done = collapse_is_allowed(remesher, ring, target, &operation);
+    return *done ? do_collapse(remesher, &operation) : STATUS_OK;
+}
+
+/* `moved` gets the Node's Verts as they would be. */
+static void describe_move(const Ring *ring, const Placement *placement, Vert moved[2],
+                          Change *change)
+{
+    const Vert *olds[2] = {ring->spokes[0].near, ring->spokes[ring->count - 1].near};
+    for (int i = 0; i < (olds[0] == olds[1] ? 1 : 2); i++) {
+        moved[i] = *olds[i];
+        moved[i].rest = placement->points[i].rest;
+        moved[i].address = placement->points[i].address;
+    }
+    int count = 0;
+    for (const RingSpoke *spoke = ring->spokes; spoke < ring->spokes + ring->count; spoke++) {
+        if (spoke->next) {
+            change->before[count] = (Facet){{spoke->near, spoke->far, spoke->next}};
+            change->after[count++] =
+                (Facet){{&moved[spoke->near != olds[0]], spoke->far, spoke->next}};
+        }
+    }
+    change->before_count = count;
+    change->after_count = count;
+}
+
+static Operation operation_of_move(NodeHandle node, const Placement *placement)
+{
+    return (Operation){.kind = OPERATION_MOVE, .ends = {node}, .position = placement->position};
+}
+
+bool placement_is_allowed(Remesher *remesher, const Ring *ring, const Placement *placement)
+{
+    NodeHandle node = ring->spokes[0].near->node;
+    if (!mesh_can_move(remesher->mesh, node, placement)) {
+        return false;
+    }
+    Vert moved[2];
+    Change change;
+    describe_move(ring, placement, moved, &change);
+    Operation operation = operation_of_move(node, placement);
+    /* Only a cut moves the Node of a moving mesh. A split mends a long edge later. */
+    return (remesher->moving || !harms_lengths(remesher, &change)) &&
+           !harms_shape(remesher, &change) && !does_harm(remesher, &change) &&
+           guard_allows(remesher, &operation);
+}
+
+bool move_is_allowed(Remesher *remesher, const Ring *ring, const Slide *slide, Placement *placement)
+{
+    return place_move(remesher, ring->spokes[0].near->node, slide, placement) &&
+           placement_is_allowed(remesher, ring, placement);
+}
+
+Status do_move(Remesher *remesher, NodeHandle node, const Placement *placement)
+{
+    Operation operation = operation_of_move(node, placement);
+    TRY(operation_begin(remesher, &operation));
+    TRY(mesh_move(remesher->mesh, node, placement, wanted_diff(remesher)));
+    return operation_finish(remesher, &operation);
+}
+
+Status try_move(Remesher *remesher, const Ring *ring, const Slide *slide)
+{
+    Placement placement;
+    return move_is_allowed(remesher, ring, slide, &placement)
+               ? do_move(remesher, ring->spokes[0].near->node, &placement)
+               : STATUS_OK;
+}

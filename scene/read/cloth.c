@@ -1,0 +1,270 @@
+/* Reads one of a scene's cloths. */
+#include <stdio.h>
+
+#include "mesh/mending/mend.h"
+#include "mesh/surface/advice.h"
+#include "scene/animation/blend.h"
+#include "scene/animation/read.h"
+
+static const Range ANGLE_RANGE = {0.01, 180, " degrees"};
+static const Range SEWING_TIME_RANGE = {0, 1e6, " s"};
+static const Range PRESSURE_RANGE = {-1e7, 1e7, " Pa"};
+static const Range ASPECT_RANGE = {0.001, 1, NULL};
+static const Range LAYER_RANGE = {-1e6, 1e6, NULL};
+static const Range FACES_RANGE = {1, FACE_LIMIT, NULL};
+
+/* Default edges are these shares of the square root of the area. */
+static const double FINEST_SHARE = 0.01;
+static const double COARSEST_SHARE = 0.2;
+static const double DEFAULT_ANGLE = 17; /* degrees */
+static const double DEFAULT_ASPECT = 0.25;
+static const double DEFAULT_SEWING_TIME = 1; /* s */
+
+/* Of a cloth's size to its UVs', either way. No fabric starts stretched to twice its length, and
+ * past the second the UVs can only be in other units, on which a run would crawl. */
+static const double WARNED_MISFIT = 2;
+static const double REFUSED_MISFIT = 50;
+
+/* A default gives way to the limit that the user chose. */
+static Status read_edge_limits(const Field *object, double area, RemeshSettings *settings)
+{
+    settings->min_edge = FINEST_SHARE * sqrt(area);
+    settings->max_edge = COARSEST_SHARE * sqrt(area);
+    if (field_has(object, "max_edge")) {
+        TRY(field_number(object, "max_edge", EDGE_RANGE, &settings->max_edge));
+        settings->min_edge = smaller(settings->min_edge, settings->max_edge);
+    }
+    TRY(field_number(object, "min_edge", EDGE_RANGE, &settings->min_edge));
+    settings->max_edge = larger(settings->max_edge, settings->min_edge);
+    TRY(field_number(object, "max_edge", EDGE_RANGE, &settings->max_edge));
+    if (settings->min_edge > settings->max_edge) {
+        Field field = field_member(object, "min_edge");
+        return FIELD_FAIL(&field, "%g is above max_edge, which is %g", settings->min_edge,
+                          settings->max_edge);
+    }
+    return STATUS_OK;
+}
+
+Status read_remesh_limits(const Field *object, double area, RemeshSettings *settings)
+{
+    TRY(read_edge_limits(object, area, settings));
+    double degrees = DEFAULT_ANGLE;
+    TRY(field_number(object, "max_angle", ANGLE_RANGE, &degrees));
+    settings->max_angle = radians(degrees);
+    TRY(field_integer(object, "max_faces", FACES_RANGE, &settings->max_faces));
+    remesh_limit_finest(settings, area);
+    settings->min_aspect = DEFAULT_ASPECT;
+    return field_number(object, "min_aspect", ASPECT_RANGE, &settings->min_aspect);
+}
+
+static Status read_remesh(const Field *item, Cloth *cloth)
+{
+    Field object = field_member(item, "remesh");
+    TRY(field_object(
+        &object, NAMES("mode", "min_edge", "max_edge", "max_angle", "min_aspect", "max_faces")));
+    const char *const modes[] = {
+        [REMESH_DYNAMIC] = "dynamic", [REMESH_STATIC] = "static", [REMESH_OFF] = "off", NULL};
+    int mode = REMESH_DYNAMIC;
+    TRY(field_choice(&object, "mode", modes, &mode));
+    cloth->remesh.mode = (RemeshMode)mode;
+    TRY(read_remesh_limits(&object, reference_rest_area(cloth->reference), &cloth->remesh));
+    return field_blame(&object,
+                       remesh_check_settings(cloth->reference, cloth->remesh, item->error));
+}
+
+/* What is needed only until the reference surface is made. */
+typedef struct Workbench {
+    Error name; /* of the mesh */
+    Surface placed;
+    Mending mending;
+    const SceneInput *input;
+    IntArray pin_groups;
+    SegmentArray kept_edges;
+} Workbench;
+
+Status read_and_mend(const Field *object, const Surface *input, const char *name, Mended *mended,
+                     WarningArray *warnings)
+{
+    double distance = 0;
+    TRY(field_number(object, "merge_distance", EDGE_RANGE, &distance));
+    TRY(field_blame(
+        object, surface_merge_and_mend(input, distance, name, mended, warnings, object->error)));
+    return distance > 0 ? STATUS_OK : advise_on_loose_faces(input, name, warnings);
+}
+
+/* The input is mended even so, for the warnings: they name its file, and so are not stored. */
+static Status prefer_earlier_mending(const SceneSource *source, const Field *item, Workbench *bench)
+{
+    double merge_distance = json_number_value(field_member(item, "merge_distance").value);
+    bench->mending.checksum = mending_checksum(&bench->placed, merge_distance);
+    const SceneInput *earlier =
+        scene_inputs_find(source->earlier ? source->earlier : &source->given, bench->input->object);
+    return earlier ? mending_recall(&bench->mending, &earlier->mending, &bench->placed) : STATUS_OK;
+}
+
+static Status place_and_mend(const SceneReader *reader, const Field *item, Workbench *bench,
+                             ClothOrigin *origin)
+{
+    Placing placing;
+    const SceneInput *input = NULL;
+    TRY(read_placing(item, &placing));
+    TRY(read_input(reader, item, &input, &bench->name));
+    bench->input = input;
+    origin->input = &input->file;
+    origin->is_mirrored = placing_mirrors(&placing);
+    TRY(surface_copy(&bench->placed, &input->file.surface));
+    TRY(place_surface(item, &placing, &bench->placed));
+    Mending *mending = &bench->mending;
+    TRY(read_and_mend(item, &bench->placed, bench->name.message, &mending->mended,
+                      &reader->scene->warnings));
+    TRY(advise_on_units(&mending->mended.surface.positions, placing.scale.x, false,
+                        bench->name.message, &reader->scene->warnings));
+    TRY(prefer_earlier_mending(reader->source, item, bench));
+    origin->checksum = mending->checksum;
+    TRY(array_copy(&origin->placed, &bench->placed.positions));
+    TRY(array_copy(&origin->position_of, &mending->mended.position_of));
+    TRY(array_copy(&origin->input_face, &mending->mended.input_face));
+    return find_blends(origin, &mending->mended.surface);
+}
+
+static Status carry_marks(Workbench *bench, const ClothOrigin *origin, Cloth *cloth)
+{
+    const InputMarks *marks = &bench->input->marks;
+    for (int edge = 0; edge < marks->kept_edges.count; edge++) {
+        const int *ends = marks->kept_edges.items[edge].ends;
+        Segment kept = {{origin->position_of.items[ends[0]], origin->position_of.items[ends[1]]}};
+        if (kept.ends[0] != NO_POSITION && kept.ends[1] != NO_POSITION) {
+            TRY(array_push(&bench->kept_edges, kept));
+        }
+    }
+    if (marks->contact_weights.count > 0) {
+        TRY(blend_weights(&origin->blends, marks->contact_weights.items, &cloth->contact_weights));
+    }
+    return blend_pin_weights(&origin->blends, first_pin_weights(marks), &cloth->drive.pin_weights);
+}
+
+static Status keep_names(const ClothOrigin *origin, int position_count, Cloth *cloth)
+{
+    TRY(array_resize_zeroed(&cloth->input_positions, position_count));
+    for (int input = origin->position_of.count - 1; input >= 0; input--) {
+        if (origin->position_of.items[input] != NO_POSITION) {
+            cloth->input_positions.items[origin->position_of.items[input]] = input;
+        }
+    }
+    return array_copy(&cloth->panels, &origin->input->panels);
+}
+
+/* How many times longer the faces' sides start than their UVs are. */
+static double size_over_uvs(const Surface *surface)
+{
+    double placed = 0;
+    double flat = 0;
+    for (int face = 0; face < surface->faces.count; face++) {
+        const int *nodes = surface->faces.items[face].corners;
+        const int *uvs = surface->face_uvs.items[face].corners;
+        for (int side = 0; side < 3; side++) {
+            int next = (side + 1) % 3;
+            placed += vec3_distance(surface->positions.items[nodes[side]],
+                                    surface->positions.items[nodes[next]]);
+            flat +=
+                vec2_length(vec2_sub(surface->uvs.items[uvs[side]], surface->uvs.items[uvs[next]]));
+        }
+    }
+    return placed / flat;
+}
+
+static Status check_uvs_are_metres(const SceneReader *reader, const Field *rest,
+                                   const Surface *surface)
+{
+    double ratio = size_over_uvs(surface);
+    double misfit = larger(ratio, 1 / ratio);
+    Error words;
+    error_write(
+        &words,
+        "is \"uv\", but the cloth starts at %.3g times the size of its UVs, which are taken "
+        "as metres; multiply its transform's scale by %.3g, scale the UVs, or use \"shape\"",
+        ratio, 1 / ratio);
+    if (misfit > REFUSED_MISFIT) {
+        return FIELD_FAIL(rest, "%s", words.message);
+    }
+    if (misfit <= WARNED_MISFIT) {
+        return STATUS_OK;
+    }
+    Error place;
+    field_place(rest, &place);
+    return warn(&reader->scene->warnings, "uvs_not_to_scale", 0, surface->positions.items[0],
+                "%s%s", place.message, words.message);
+}
+
+static Status make_reference(const SceneReader *reader, const Field *item, Workbench *bench,
+                             ClothOrigin *origin, Cloth *cloth)
+{
+    const char *const rests[] = {[REST_SHAPE] = "shape", [REST_UV] = "uv", NULL};
+    int rest = REST_SHAPE;
+    TRY(field_choice(item, "rest", rests, &rest));
+    if (field_has(item, "pattern")) {
+        /* Stored with the scene, which from then on holds the pattern as any other mesh. */
+        rest = REST_UV;
+        TRY(json_put(item->value, "rest", json_string(rests[rest])));
+    }
+    TRY(place_and_mend(reader, item, bench, origin));
+    const Surface *surface = &bench->mending.mended.surface;
+    Field rest_field = field_member(item, "rest");
+    if (rest == REST_UV && surface->face_uvs.count == 0) {
+        return FIELD_FAIL(&rest_field, "is \"uv\", but %s has no UVs; unwrap it, or use \"shape\"",
+                          bench->name.message);
+    }
+    TRY(keep_names(origin, surface->positions.count, cloth));
+    TRY(carry_marks(bench, origin, cloth));
+    TRY(read_pins(reader, item, origin, surface, cloth, &bench->pin_groups));
+    TRY(field_blame(&rest_field,
+                    reference_create_keeping(surface, (RestKind)rest, bench->pin_groups.items,
+                                             &bench->kept_edges, &cloth->reference, item->error)));
+    return rest == REST_UV ? check_uvs_are_metres(reader, &rest_field, surface) : STATUS_OK;
+}
+
+static Status read_sewing(const Field *item, Sewing *sewing)
+{
+    Field object = field_member(item, "sewing");
+    TRY(field_object(&object, NAMES("time", "weld", "force_split")));
+    *sewing = (Sewing){.time = DEFAULT_SEWING_TIME, .weld = true};
+    TRY(field_number(&object, "time", SEWING_TIME_RANGE, &sewing->time));
+    TRY(field_flag(&object, "weld", &sewing->weld));
+    return field_flag(&object, "force_split", &sewing->force_split);
+}
+
+static Status read_layer(const Field *item, Cloth *cloth)
+{
+    cloth->has_layer = field_has(item, "layer");
+    return cloth->has_layer ? field_integer(item, "layer", LAYER_RANGE, &cloth->layer) : STATUS_OK;
+}
+
+Status read_cloth(const SceneReader *reader, Field *item)
+{
+    TRY(field_object(item, NAMES("mesh", "pattern", "rest", "transform", "velocity", "material",
+                                 "merge_distance", "pins", "sewing", "pressure", "remesh",
+                                 "sequence", "animated", "pin_weights", "detail", "kept_edges",
+                                 "wind", "preroll_poses", "contact_weights", "layer")));
+    Scene *scene = reader->scene;
+    TRY(array_push(&scene->model.cloths, (Cloth){0}));
+    TRY(array_push(&scene->origins, (ClothOrigin){0}));
+    Cloth *cloth = &scene->model.cloths.items[item->index];
+    ClothOrigin *origin = &scene->origins.items[item->index];
+    (void)snprintf(origin->name, sizeof origin->name, "cloth_%d", item->index);
+    TRY(field_vec3(item, "velocity", SPEED_RANGE, &cloth->velocity));
+    TRY(read_material(item, &cloth->material));
+    TRY(read_sewing(item, &cloth->sewing));
+    TRY(field_number(item, "pressure", PRESSURE_RANGE, &cloth->pressure));
+    TRY(read_layer(item, cloth));
+
+    Workbench bench = {0};
+    Status status = make_reference(reader, item, &bench, origin, cloth);
+    surface_free(&bench.placed);
+    mended_free(&bench.mending.mended);
+    array_free(&bench.pin_groups);
+    array_free(&bench.kept_edges);
+    TRY(status);
+    TRY(read_object_channels(item, OWNER_CLOTH, bench.input, scene));
+    TRY(read_remesh(item, cloth));
+    return check_proportions(item, cloth);
+}

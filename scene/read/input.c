@@ -1,0 +1,289 @@
+/* Finds and reads an item's mesh: a file, a sequence of files, or one given in their place. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/os/file.h"
+#include "base/os/folder.h"
+#include "base/os/path.h"
+#include "mesh/io/gltf/gltf.h"
+#include "mesh/io/gmsh/gmsh.h"
+#include "mesh/io/pattern/pattern.h"
+#include "scene/animation/read.h"
+
+static void name_object(const Field *item, char object[OBJECT_NAME_BYTES])
+{
+    (void)snprintf(object, OBJECT_NAME_BYTES, "%s.%d", item->parent->key, item->index);
+}
+
+static const SceneInput *find_given(const SceneReader *reader, const Field *item)
+{
+    char object[OBJECT_NAME_BYTES];
+    name_object(item, object);
+    return scene_inputs_find(&reader->source->given, object);
+}
+
+bool item_has_given_input(const SceneReader *reader, const Field *item)
+{
+    const SceneInput *given = find_given(reader, item);
+    return given &&
+           (given->file.surface.positions.count > 0 || given->file.polygons.corners.count > 0);
+}
+
+static Status find_file(const Field *field, const char *name, Path *path)
+{
+    for (const char *letter = name; *letter; letter++) {
+        if ((unsigned char)*letter < ' ') {
+            return FAIL(field->error, STATUS_BAD_INPUT,
+                        "has a lone \\, which JSON reads as an escape; write / or \\\\ for it");
+        }
+    }
+    /* Unless a file has just that name, it is read as on Windows: a backslash is a slash, and
+     * letter case is no difference. */
+    const char *scene_file = field->document->name.count ? field->document->name.items : "";
+    TRY(path_beside(path, scene_file, "", field->error));
+    TRY(path_join(path, path->text, name, field->error));
+    if (file_exists(path->text)) {
+        return STATUS_OK;
+    }
+    TRY(path_beside(path, scene_file, name, field->error));
+    return folder_match_case(path);
+}
+
+/* Puts the frame's number in place of the pattern's one %d or %04d, and % in place of %%. */
+static Status name_frame(const char *pattern, int frame, Path *name, Error *error)
+{
+    int numbers = 0;
+    name->text[0] = '\0';
+    for (const char *at = pattern; *at; at++) {
+        size_t digits = *at == '%' ? strspn(at + 1, "0123456789") : 0;
+        if (*at == '%' && digits <= 2 && at[digits + 1] == 'd') {
+            int width = (int)strtol(at + 1, NULL, 10);
+            TRY(path_format(name, error, at[1] == '0' ? "%s%0*d" : "%s%*d", name->text,
+                            digits ? width : 0, frame));
+            at += digits + 1;
+            numbers++;
+        } else {
+            TRY(path_format(name, error, "%s%c", name->text, *at));
+            at += at[0] == '%' && at[1] == '%';
+        }
+    }
+    if (numbers != 1) {
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "needs one %%d or %%04d for the frame's number, as in \"body_%%04d.obj\"");
+    }
+    return STATUS_OK;
+}
+
+static Status find_frame(const Field *field, int frame, Path *path)
+{
+    Path name;
+    TRY(name_frame(json_string_value(field->value), frame, &name, field->error));
+    return find_file(field, name.text, path);
+}
+
+static bool same_ints(const IntArray *a, const IntArray *b)
+{
+    return a->count == b->count &&
+           (a->count == 0 || memcmp(a->items, b->items, a->count * sizeof(int)) == 0);
+}
+
+static Status append_frame(const char *path, const ObjFile *first, Vec3Array *frames, Error *error)
+{
+    ObjFile file = {0};
+    TRY(obj_read(path, &file, error));
+    const Vec3Array *positions = &file.surface.positions;
+    Status status = STATUS_OK;
+    if (positions->count != first->surface.positions.count) {
+        status = FAIL(error, STATUS_BAD_INPUT, "%s: has %d vertices, but frame 0 has %d", path,
+                      positions->count, first->surface.positions.count);
+    } else if (!same_ints(&file.polygons.sizes, &first->polygons.sizes) ||
+               !same_ints(&file.polygons.corners, &first->polygons.corners)) {
+        status = FAIL(error, STATUS_BAD_INPUT,
+                      "%s: has other faces than frame 0; a sequence keeps one topology", path);
+    } else {
+        status = array_append(frames, positions->items, positions->count);
+    }
+    obj_file_free(&file);
+    return status;
+}
+
+/* Takes one frame past the last too, if it is there: the step looks ahead, and a longer run must
+ * begin as a shorter one did. A missing file is found before any time goes into reading. */
+static Status read_sequence(const Field *field, int frames, SceneInput *input, Path *path)
+{
+    int count = 0;
+    for (; count <= frames + 1; count++) {
+        TRY(find_frame(field, count, path));
+        if (!file_exists(path->text)) {
+            break;
+        }
+    }
+    if (count <= frames) {
+        return FAIL(field->error, STATUS_BAD_INPUT,
+                    "%s: is missing; a run of %d frames needs a file for each from 0 to %d",
+                    path->text, frames, frames);
+    }
+    TRY(find_frame(field, 0, path));
+    TRY(obj_read(path->text, &input->file, field->error));
+    TRY(array_copy(&input->sequence, &input->file.surface.positions));
+    for (int frame = 1; frame < count; frame++) {
+        Path later;
+        TRY(find_frame(field, frame, &later));
+        TRY(append_frame(later.text, &input->file, &input->sequence, field->error));
+    }
+    return STATUS_OK;
+}
+
+static void scale_uvs(Vec2Array *uvs, double factor)
+{
+    for (int uv = 0; uv < uvs->count; uv++) {
+        uvs->items[uv] = vec2_scale(uvs->items[uv], factor);
+    }
+}
+
+/* A pattern's UVs are its size at rest, so they grow with its `transform`. */
+static Status read_pattern(const Field *item, const Field *field, const char *path, ObjFile *file)
+{
+    if (field_has(item, "mesh")) {
+        return FIELD_FAIL(field, "does not go with \"mesh\"; give one of the two");
+    }
+    Placing placing;
+    TRY(read_placing(item, &placing));
+    TRY(field_blame(field, pattern_read(path, file, item->error)));
+    double factor = cbrt(fabs(placing.scale.x * placing.scale.y * placing.scale.z));
+    scale_uvs(&file->polygons.uvs, factor);
+    return polygons_triangulate(&file->polygons, &file->surface);
+}
+
+static bool is_solid(const Field *item)
+{
+    return strcmp(item->parent->key, "solids") == 0;
+}
+
+static Status read_tetrahedra(const Field *item, const char *path, SceneInput *input)
+{
+    if (!is_solid(item)) {
+        return FAIL(item->error, STATUS_BAD_INPUT,
+                    "must be an OBJ or glTF file; tetrahedra go in the scene's \"solids\"");
+    }
+    SolidMesh mesh = {0};
+    TRY(gmsh_read(path, &mesh, item->error));
+    input->file.surface.positions = mesh.positions;
+    Status status = array_resize(&input->tetrahedra, mesh.tetrahedra.count);
+    for (int index = 0; index < input->tetrahedra.count; index++) {
+        memcpy(input->tetrahedra.items[index].nodes, mesh.tetrahedra.items[index].nodes,
+               sizeof(InputTetrahedron));
+    }
+    array_free(&mesh.tetrahedra);
+    return status;
+}
+
+static Status read_mesh_file(const Field *item, const Field *field, const char *path,
+                             SceneInput *input)
+{
+    if (gltf_is_path(path)) {
+        return read_gltf_input(item, path, input);
+    }
+    return field_blame(field, gmsh_is_path(path) ? read_tetrahedra(item, path, input)
+                                                 : obj_read(path, &input->file, item->error));
+}
+
+static Status read_files(const Field *item, int frames, SceneInput *input, Error *name)
+{
+    bool is_sequence = field_has(item, "sequence");
+    bool is_pattern = field_has(item, "pattern");
+    const char *key = is_pattern ? "pattern" : "mesh";
+    Field field = field_member(item, is_sequence ? "sequence" : key);
+    const char *text = "";
+    if (is_sequence && field_has(item, key)) {
+        return FIELD_FAIL(&field, "does not go with \"%s\"; its frame 0 is the mesh", key);
+    }
+    TRY(field_require(item, field.key));
+    TRY(field_text(item, field.key, &text));
+    if (!is_sequence && !is_pattern && path_has_extension(text, ".json")) {
+        return FIELD_FAIL(
+            &field, "must be an OBJ or glTF file; a sewing pattern goes in a cloth's \"pattern\"");
+    }
+    Path path;
+    if (is_sequence) {
+        TRY(field_blame(&field, read_sequence(&field, frames, input, &path)));
+    } else {
+        TRY(field_blame(&field, find_file(&field, text, &path)));
+        TRY(is_pattern ? read_pattern(item, &field, path.text, &input->file)
+                       : read_mesh_file(item, &field, path.text, input));
+    }
+    error_write(name, "%s", path.text);
+    return STATUS_OK;
+}
+
+static Status accept_given(const Field *item, int frames, const SceneInput *given,
+                           SceneInput *input)
+{
+    TRY(field_blame(item, scene_input_accept(input, given, item->error)));
+    int stored = input->sequence.count / int_max(input->file.surface.positions.count, 1);
+    if (stored > 0 && stored <= frames) {
+        return FIELD_FAIL(item,
+                          "its sequence is stored to frame %d only; resume from the scene's "
+                          "file to go further",
+                          stored - 1);
+    }
+    return STATUS_OK;
+}
+
+/* The first file's pose becomes the input, whose own then ends the lead-in. */
+static Status read_preroll_poses(const Field *item, SceneInput *input)
+{
+    Field list = field_member(item, "preroll_poses");
+    int count = 0;
+    TRY(field_list(&list, &count));
+    Vec3Array *poses = &input->marks.lead_in;
+    poses->count = count > 0 ? 0 : poses->count;
+    for (int index = 0; index < count; index++) {
+        Field field = field_item(&list, index);
+        if (!json_is_string(field.value)) {
+            return FIELD_FAIL(&field, "must be the name of an OBJ file");
+        }
+        Path path;
+        TRY(field_blame(&field, find_file(&field, json_string_value(field.value), &path)));
+        TRY(field_blame(&field, append_frame(path.text, &input->file, poses, item->error)));
+    }
+    (void)json_object_del(item->value, "preroll_poses");
+    if (count == 0) {
+        return STATUS_OK;
+    }
+    Vec3Array *positions = &input->file.surface.positions;
+    TRY(array_append(poses, positions->items, positions->count));
+    memcpy(positions->items, poses->items, positions->count * sizeof(Vec3));
+    poses->count -= positions->count;
+    memmove(poses->items, poses->items + positions->count, poses->count * sizeof(Vec3));
+    return polygons_triangulate(&input->file.polygons, &input->file.surface);
+}
+
+Status read_input(const SceneReader *reader, const Field *item, const SceneInput **input,
+                  Error *name)
+{
+    char object[OBJECT_NAME_BYTES];
+    name_object(item, object);
+    SceneInput *added = NULL;
+    TRY(scene_inputs_add(&reader->scene->inputs, object, &added));
+    const SceneInput *given = find_given(reader, item);
+    TRY(given ? input_marks_copy(&added->marks, &given->marks) : STATUS_OK);
+    bool has_file =
+        field_has(item, "mesh") || field_has(item, "pattern") || field_has(item, "sequence");
+    if (given && (!has_file || item_has_given_input(reader, item))) {
+        error_write(name, "%s", object);
+        TRY(accept_given(item, reader->scene->frames, given, added));
+    } else {
+        TRY(read_files(item, reader->scene->frames, added, name));
+    }
+    if (added->file.surface.faces.count == 0 && !(is_solid(item) && added->tetrahedra.count > 0)) {
+        return FIELD_FAIL(item, "%s: holds no surface: it has no faces", name->message);
+    }
+    (void)json_object_del(item->value, "mesh");
+    (void)json_object_del(item->value, "pattern");
+    (void)json_object_del(item->value, "sequence");
+    *input = added;
+    TRY(read_preroll_poses(item, added));
+    return read_marks(item, added);
+}

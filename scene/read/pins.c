@@ -1,0 +1,224 @@
+/* Reads a cloth's or solid's pin groups, and finds the nodes that each holds. */
+#include <limits.h>
+
+#include "mesh/mending/mend.h"
+#include "scene/read/reader.h"
+
+/* m. A node on a box's side is inside, though a turn may have rounded it a hair outside. */
+static const double BOX_SLACK = 1e-9;
+static const double UNNOTICED_JUMP = 1e-6; /* m: above what rounding makes of a whole turn */
+static const Range UNTIL_RANGE = {0, 1e9, " s"};
+static const Range BOX_RANGE = {-1e300, 1e300, " m"};
+
+/* One group's search. A later group takes a node from an earlier one. */
+typedef struct PinSearch {
+    const char *kind;            /* of the object, for messages */
+    const Vec3Array *inputs;     /* the input's positions, placed */
+    const IntArray *position_of; /* by input position; empty to take the nearest */
+    const Vec3Array *positions;
+    int group;
+    int *input_groups; /* by input position */
+    int *groups;       /* by position */
+    int caught;
+} PinSearch;
+
+static int nearest_position(const Vec3Array *positions, Vec3 point)
+{
+    int nearest = 0;
+    for (int node = 1; node < positions->count; node++) {
+        if (vec3_distance(positions->items[node], point) <
+            vec3_distance(positions->items[nearest], point)) {
+            nearest = node;
+        }
+    }
+    return nearest;
+}
+
+static Status catch_nodes(const Field *group, PinSearch *search)
+{
+    Field nodes = field_member(group, "nodes");
+    int count = 0;
+    TRY(field_list(&nodes, &count));
+    for (int index = 0; index < count; index++) {
+        Field item = field_item(&nodes, index);
+        int node = 0;
+        TRY(field_as_integer(&item, (Range){INT_MIN, INT_MAX, NULL}, &node));
+        if (node < 0 || node >= search->inputs->count) {
+            return FIELD_FAIL(&item, "pins node %d, but the mesh has %d, counted from 0", node,
+                              search->inputs->count);
+        }
+        int mended = search->position_of->count > 0
+                         ? search->position_of->items[node]
+                         : nearest_position(search->positions, search->inputs->items[node]);
+        if (mended != NO_POSITION) {
+            search->input_groups[node] = search->group;
+            search->groups[mended] = search->group;
+            search->caught++;
+        }
+    }
+    return STATUS_OK;
+}
+
+static bool is_ordered(Vec3 low, Vec3 high, double slack)
+{
+    return low.x <= high.x + slack && low.y <= high.y + slack && low.z <= high.z + slack;
+}
+
+static Status catch_box(const Field *group, PinSearch *search)
+{
+    Field box = field_member(group, "box");
+    if (json_array_size(box.value) != 2) {
+        return FIELD_FAIL(&box, "must be two corners: [[x, y, z], [x, y, z]]");
+    }
+    Vec3 corners[2] = {{0}};
+    for (int index = 0; index < 2; index++) {
+        Field corner = field_item(&box, index);
+        TRY(field_as_vec3(&corner, BOX_RANGE, &corners[index]));
+    }
+    if (!is_ordered(corners[0], corners[1], 0)) {
+        return FIELD_FAIL(&box, "must have its least corner first, along every axis");
+    }
+    for (int node = 0; node < search->positions->count; node++) {
+        Vec3 position = search->positions->items[node];
+        if (is_ordered(corners[0], position, BOX_SLACK) &&
+            is_ordered(position, corners[1], BOX_SLACK)) {
+            search->groups[node] = search->group;
+            search->caught++;
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status warn_of_jump(const SceneReader *reader, const Field *field, const PinSearch *search,
+                           const PinGroup *group)
+{
+    Pose pose = motion_pose(&group->motion, 0);
+    for (int node = 0; node < search->positions->count; node++) {
+        Vec3 position = search->positions->items[node];
+        double jump = vec3_distance(position, pose_apply(&pose, position));
+        if (search->groups[node] == search->group && jump > UNNOTICED_JUMP) {
+            Error place;
+            field_place(field, &place);
+            return warn(&reader->scene->warnings, "pins_jump", 0, position,
+                        "%sits keys start a pin %.3g m from its node, which is pulled there at "
+                        "once; begin them at zero, and place the %s with \"transform\"",
+                        place.message, jump, search->kind);
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status read_group(const SceneReader *reader, Field *field, PinSearch *search,
+                         PinGroup *group)
+{
+    TRY(field_object(field, NAMES("nodes", "box", "keys", "pivot", "until")));
+    if (!field_has(field, "nodes") && !field_has(field, "box")) {
+        return FIELD_FAIL(field, "needs \"nodes\" or \"box\"");
+    }
+    TRY(catch_nodes(field, search));
+    if (field_has(field, "box")) {
+        TRY(catch_box(field, search));
+    }
+    TRY(read_motion(field, &group->motion));
+    group->until = INFINITY;
+    TRY(field_number(field, "until", UNTIL_RANGE, &group->until));
+    if (search->caught > 0) {
+        return warn_of_jump(reader, field, search, group);
+    }
+    Error place;
+    field_place(field, &place);
+    return warn(&reader->scene->warnings, "empty_pin_group", 0, search->positions->items[0],
+                "%spins no node of the %s%s", place.message, search->kind,
+                field_has(field, "box") ? "; a box is in the world, after the transform" : "");
+}
+
+/* Mending may give a node a copy, where it parts three faces on an edge. That is pinned too. */
+static void pin_copies(const PinSearch *search, const ClothOrigin *origin, const Surface *surface)
+{
+    for (int face = 0; face < surface->faces.count; face++) {
+        const int *nodes = surface->faces.items[face].corners;
+        const int *inputs =
+            origin->input->surface.faces.items[origin->input_face.items[face]].corners;
+        for (int pair = 0; pair < 9; pair++) {
+            int node = nodes[pair / 3];
+            int input = inputs[pair % 3];
+            if (search->input_groups[input] > search->groups[node] &&
+                vec3_distance(origin->placed.items[input], search->positions->items[node]) == 0) {
+                search->groups[node] = search->input_groups[input];
+            }
+        }
+    }
+}
+
+static Status unpin_all(IntArray *groups, int count)
+{
+    TRY(array_resize(groups, count));
+    for (int node = 0; node < count; node++) {
+        groups->items[node] = NO_PIN;
+    }
+    return STATUS_OK;
+}
+
+static Status pin_painted(const DoubleArray *weights, PinGroupArray *pins, IntArray *groups)
+{
+    bool has_any = false;
+    for (int node = 0; node < weights->count; node++) {
+        has_any |= weights->items[node] > 0;
+        if (weights->items[node] >= FULL_PIN_WEIGHT && groups->items[node] == NO_PIN) {
+            groups->items[node] = pins->count;
+        }
+    }
+    PinGroup painted = {.until = INFINITY, .is_painted = true};
+    return has_any ? array_push(pins, painted) : STATUS_OK;
+}
+
+static Status read_groups(const SceneReader *reader, const Field *item, PinSearch *search,
+                          PinGroupArray *pins, IntArray *input_groups, IntArray *groups)
+{
+    Field list = field_member(item, "pins");
+    int count = 0;
+    TRY(field_list(&list, &count));
+    TRY(array_resize_zeroed(pins, count));
+    TRY(unpin_all(groups, search->positions->count));
+    TRY(unpin_all(input_groups, search->inputs->count));
+    search->groups = groups->items;
+    search->input_groups = input_groups->items;
+    for (; search->group < count; search->group++) {
+        Field field = field_item(&list, search->group);
+        search->caught = 0;
+        TRY(read_group(reader, &field, search, &pins->items[search->group]));
+    }
+    return STATUS_OK;
+}
+
+Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin *origin,
+                 const Surface *surface, Cloth *cloth, IntArray *groups)
+{
+    PinSearch search = {.kind = "cloth",
+                        .inputs = &origin->placed,
+                        .position_of = &origin->position_of,
+                        .positions = &surface->positions};
+    IntArray input_groups = {0};
+    Status status = read_groups(reader, item, &search, &cloth->pins, &input_groups, groups);
+    if (status == STATUS_OK) {
+        pin_copies(&search, origin, surface);
+        status = pin_painted(&cloth->drive.pin_weights, &cloth->pins, groups);
+    }
+    array_free(&input_groups);
+    return status;
+}
+
+Status read_solid_pins(const SceneReader *reader, const Field *item, const SolidOrigin *origin,
+                       Solid *solid)
+{
+    PinSearch search = {.kind = "solid",
+                        .inputs = &origin->placed.positions,
+                        .position_of = &origin->node_of,
+                        .positions = &solid->mesh.positions};
+    IntArray input_groups = {0};
+    Status status =
+        read_groups(reader, item, &search, &solid->pins, &input_groups, &solid->node_pins);
+    array_free(&input_groups);
+    TRY(status);
+    return pin_painted(&solid->drive.pin_weights, &solid->pins, &solid->node_pins);
+}

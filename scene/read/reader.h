@@ -1,0 +1,62 @@
+/* The parts of the scene reader. */
+#pragma once
+
+#include "base/json/field.h"
+#include "mesh/mending/mend.h"
+#include "scene/scene.h"
+
+/* m. A thousand kilometres out, a double still resolves a nanometre. */
+#define COORDINATE_RANGE ((Range){-1e6, 1e6, " m"})
+#define EDGE_RANGE ((Range){1e-12, 1e12, " m"})
+#define SPEED_RANGE ((Range){-1e4, 1e4, " m/s"})
+#define FRICTION_RANGE ((Range){0, 100, NULL})
+#define DAMPING_RANGE ((Range){0, 1000, " s"})
+#define THICKNESS_RANGE ((Range){1e-6, 10, " m"})
+#define STRAIN_RANGE ((Range){1e-4, 100, NULL})
+
+typedef struct SceneReader {
+    const SceneSource *source;
+    Scene *scene;
+} SceneReader;
+
+Status read_placing(const Field *item, Placing *placing);
+/* Reads `keys` and `pivot`. */
+Status read_motion(const Field *item, Motion *motion);
+
+/* Refuses a point that ends up outside COORDINATE_RANGE. */
+Status place_points(const Field *item, const Placing *placing, Vec3Array *points);
+/* Under a mirror, also turns the faces over, so that what faced outward still does. */
+Status place_surface(const Field *item, const Placing *placing, Surface *surface);
+
+/* Whether the source has a mesh that stands in for the item's file. */
+bool item_has_given_input(const SceneReader *reader, const Field *item);
+/* Appends to the scene's inputs the item's mesh: the one given for it, else its `mesh` or
+ * `sequence`. `name` gets what messages call it. */
+Status read_input(const SceneReader *reader, const Field *item, const SceneInput **input,
+                  Error *name);
+
+/* Fills an empty input from the item's `mesh`, which is at `path`, and takes its `animation`. */
+Status read_gltf_input(const Field *item, const char *path, SceneInput *input);
+
+Status read_material(const Field *cloth, Material *material);
+/* Each preset's name, with all of its values as a scene has them. NULL if memory runs out. */
+json_t *material_presets_json(void);
+/* Reads the limits that a cloth's `remesh` and the remesh command share; `area` sets defaults. */
+Status read_remesh_limits(const Field *object, double area, RemeshSettings *settings);
+/* Mends `input`, with the `merge_distance` that a cloth and the remesh command share. */
+Status read_and_mend(const Field *object, const Surface *input, const char *name, Mended *mended,
+                     WarningArray *warnings);
+/* Fills `groups` with the pin group, or NO_PIN, of each position of the mended `surface`. Those of
+ * full pin weight that no group has are one more group. */
+Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin *origin,
+                 const Surface *surface, Cloth *cloth, IntArray *groups);
+Status read_solid_pins(const SceneReader *reader, const Field *item, const SolidOrigin *origin,
+                       Solid *solid);
+
+/* Refuses a cloth, once it is read, whose size does not suit its settings. */
+Status check_proportions(const Field *item, const Cloth *cloth);
+
+/* Each appends one item to the scene. */
+Status read_cloth(const SceneReader *reader, Field *item);
+Status read_solid(const SceneReader *reader, Field *item);
+Status read_collider(const SceneReader *reader, Field *item);

@@ -1,0 +1,1 @@
+pleat_layer(spatial pleat_base)

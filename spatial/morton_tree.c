@@ -1,0 +1,129 @@
+#include "spatial/morton_tree.h"
+
+#include "spatial/box_block.h"
+
+/* Along each axis, so that three coordinates fit a key. */
+static const float MOST_CELLS = 0x1p21F - 1;
+
+typedef struct Branch {
+    int level;
+    int block; /* within the level */
+} Branch;
+
+void morton_tree_free(MortonTree *tree)
+{
+    array_free(&tree->blocks);
+    array_free(&tree->order);
+    tree->level_count = 0;
+}
+
+static bool is_box(const FloatBox *box)
+{
+    return box->low[0] <= box->high[0];
+}
+
+/* Puts two zeros between each two of 21 bits. */
+static inline uint64_t spread_bits(uint64_t bits)
+{
+    bits = (bits | bits << 32) & 0x001f00000000ffffU;
+    bits = (bits | bits << 16) & 0x001f0000ff0000ffU;
+    bits = (bits | bits << 8) & 0x100f00f00f00f00fU;
+    bits = (bits | bits << 4) & 0x10c30c30c30c30c3U;
+    return (bits | bits << 2) & 0x1249249249249249U;
+}
+
+/* Cells are half as large as the mean box. Finer ones would only make longer keys to sort. */
+static Status order_boxes(MortonTree *tree, const FloatBox *boxes, int count)
+{
+    FloatBox whole = NO_BOX;
+    double sizes = 0;
+    for (int index = 0; index < count; index++) {
+        whole = float_boxes_joined(whole, boxes[index]);
+        sizes += float_box_size(&boxes[index]);
+    }
+    float cells_per_metre =
+        (float)smaller(2.0 * count / sizes, MOST_CELLS / float_box_size(&whole));
+    TRY(array_resize(&tree->order, count));
+    int kept = 0;
+    for (int index = 0; index < count; index++) {
+        const FloatBox *box = &boxes[index];
+        uint64_t key = 0;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            float cell =
+                ((box->low[axis] + box->high[axis]) / 2 - whole.low[axis]) * cells_per_metre;
+            key |= spread_bits((uint32_t)(cell < MOST_CELLS ? cell : MOST_CELLS)) << axis;
+        }
+        tree->order.items[kept] = (Keyed){key, index};
+        kept += is_box(box);
+    }
+    tree->order.count = kept;
+    return sort_keyed(&tree->order);
+}
+
+static FloatBox box_around_block(const BoxBlock *block)
+{
+    FloatBox box = NO_BOX;
+    for (int axis = 0; axis < 3; axis++) {
+#pragma GCC unroll 8
+        for (int lane = 0; lane < BLOCK_BOXES; lane++) {
+            float low = block->low[axis][lane];
+            float high = block->high[axis][lane];
+            box.low[axis] = low < box.low[axis] ? low : box.low[axis];
+            box.high[axis] = high > box.high[axis] ? high : box.high[axis];
+        }
+    }
+    return box;
+}
+
+/* Adds a level over `count` boxes or blocks, and gives how many blocks that takes. */
+static Status add_level(MortonTree *tree, const FloatBox *boxes, int *count)
+{
+    int level = tree->level_count;
+    int first = tree->blocks.count;
+    int block_count = (*count + BLOCK_BOXES - 1) / BLOCK_BOXES;
+    TRY(array_resize(&tree->blocks, first + block_count));
+    tree->level_starts[tree->level_count++] = first;
+    BoxBlock *blocks = tree->blocks.items;
+    for (int index = 0; index < block_count * BLOCK_BOXES; index++) {
+        FloatBox box = NO_BOX;
+        if (index < *count) {
+            box = level == 0 ? boxes[tree->order.items[index].value]
+                             : box_around_block(&blocks[tree->level_starts[level - 1] + index]);
+        }
+        box_block_set(&blocks[first + index / BLOCK_BOXES], index % BLOCK_BOXES, &box);
+    }
+    *count = block_count;
+    return STATUS_OK;
+}
+
+Status morton_tree_build(MortonTree *tree, const FloatBox *boxes, int count)
+{
+    tree->blocks.count = 0;
+    tree->level_count = 0;
+    TRY(order_boxes(tree, boxes, count));
+    for (int left = tree->order.count; left > (tree->level_count > 0);) {
+        TRY(add_level(tree, boxes, &left));
+    }
+    return STATUS_OK;
+}
+
+Status morton_tree_find(const MortonTree *tree, const FloatBox *box, IntArray *found)
+{
+    Branch stack[MOST_TREE_LEVELS * BLOCK_BOXES];
+    stack[0] = (Branch){tree->level_count - 1, 0};
+    for (int depth = tree->level_count > 0; depth > 0;) {
+        Branch branch = stack[--depth];
+        const BoxBlock *block =
+            &tree->blocks.items[tree->level_starts[branch.level] + branch.block];
+        for (uint32_t lanes = box_block_overlaps(block, box); lanes; lanes &= lanes - 1) {
+            int below = branch.block * BLOCK_BOXES + __builtin_ctz(lanes);
+            if (branch.level > 0) {
+                stack[depth++] = (Branch){branch.level - 1, below};
+            } else {
+                TRY(array_push(found, tree->order.items[below].value));
+            }
+        }
+    }
+    return STATUS_OK;
+}
