@@ -216,7 +216,7 @@ PleatStatus pleat_advance(Pleat *pleat)
     bool only_saves = pleat->run.is_unsaved;
     PleatStatus status = advance(pleat);
     if (status == PLEAT_OK && !only_saves) {
-        cue_clear(&pleat->run.feed.wanted);
+        frame_inputs_clear(&pleat->run.feed.wanted);
     }
     return status;
 }

@@ -169,7 +169,7 @@ static Status build(const SceneSource *source, Scene *scene, Error *error)
     TRY(read_world(&root, scene));
     TRY(read_objects(&reader, &root));
     TRY(check_given_are_used(&reader, error));
-    return scene_cue_frame(scene, 0, &(Cue){0}, &(Cue){0});
+    return scene_apply_inputs(scene, 0, &(FrameInputs){0}, &(FrameInputs){0});
 }
 
 Status scene_build(const SceneSource *source, Scene *scene, Error *error)

@@ -3,7 +3,7 @@
 
 #include "debugtool/page/inputs.h"
 #include "scene/cache/cache.h"
-#include "scene/cache/cue_file.h"
+#include "scene/cache/frame_inputs_file.h"
 
 typedef struct RunWork {
     Filling *filling;
@@ -118,7 +118,8 @@ static Status add_frame(RunWork *work, int frame)
         page_skip_step(page);
         return STATUS_OK;
     }
-    TRY(cue_restore(work->cache.directory.text, frame, &work->cache.scene, work->filling->error));
+    TRY(frame_inputs_restore(work->cache.directory.text, frame, &work->cache.scene,
+                             work->filling->error));
     TRY(put_state(work));
     return page_end_step(page, (PageStep){row.report.faces, frame, NULL});
 }

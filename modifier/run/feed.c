@@ -3,13 +3,13 @@
 #include <string.h>
 
 #include "scene/animation/apply.h"
-#include "scene/cache/cue_file.h"
+#include "scene/cache/frame_inputs_file.h"
 
 void feed_free(Feed *feed)
 {
-    cue_free(&feed->wanted);
-    cue_free(&feed->made);
-    cue_free(&feed->held);
+    frame_inputs_free(&feed->wanted);
+    frame_inputs_free(&feed->made);
+    frame_inputs_free(&feed->held);
 }
 
 Status fail_during_run(const char *what, Error *error)
@@ -60,7 +60,7 @@ Status feed_setting(Feed *feed, const Scene *scene, const char *path, const char
         error_prefix(error, "%s.", channel->object);
     }
     TRY(status);
-    return cue_set(&feed->wanted, index, value, 3);
+    return frame_inputs_set(&feed->wanted, index, value, 3);
 }
 
 Status feed_doubles(Feed *feed, const Scene *scene, const char *object, PleatDoubles array,
@@ -77,7 +77,7 @@ Status feed_doubles(Feed *feed, const Scene *scene, const char *object, PleatDou
                     is_weights ? "that takes such weights" : "with \"animated\": true");
     }
     TRY(channel_check(&scene->channels.items[index], values, count, error));
-    return cue_set(&feed->wanted, index, values, (int)count);
+    return frame_inputs_set(&feed->wanted, index, values, (int)count);
 }
 
 /* A host that sets what the scene has all along has set nothing. */
@@ -86,7 +86,8 @@ static void drop_unchanged(Feed *feed, const ChannelArray *channels)
     for (int index = 0; index < feed->made.count; index++) {
         DoubleArray *value = &feed->made.items[index];
         const DoubleArray *usual = &channels->items[index].frames;
-        if (value->count > 0 && value->count == usual->count && !cue_has(&feed->held, index) &&
+        if (value->count > 0 && value->count == usual->count &&
+            !frame_inputs_has(&feed->held, index) &&
             memcmp(value->items, usual->items, value->count * sizeof(double)) == 0) {
             value->count = 0;
         }
@@ -96,19 +97,19 @@ static void drop_unchanged(Feed *feed, const ChannelArray *channels)
 Status feed_frame(Feed *feed, Scene *scene, int frame, const char *directory, Error *error)
 {
     if (frame > 0 && feed->held_frame != frame - 1) {
-        TRY(cue_read(directory, frame - 1, &scene->channels, &feed->held, error));
+        TRY(frame_inputs_read(directory, frame - 1, &scene->channels, &feed->held, error));
         feed->held_frame = frame - 1;
     }
-    cue_clear(&feed->made);
-    TRY(cue_overlay(&feed->made, &feed->held));
-    TRY(cue_overlay(&feed->made, &feed->wanted));
+    frame_inputs_clear(&feed->made);
+    TRY(frame_inputs_overlay(&feed->made, &feed->held));
+    TRY(frame_inputs_overlay(&feed->made, &feed->wanted));
     drop_unchanged(feed, &scene->channels);
-    return scene_cue_frame(scene, frame, &feed->held, &feed->made);
+    return scene_apply_inputs(scene, frame, &feed->held, &feed->made);
 }
 
 void feed_keep(Feed *feed, int frame)
 {
-    Cue spare = feed->held;
+    FrameInputs spare = feed->held;
     feed->held = feed->made;
     feed->made = spare;
     feed->held_frame = frame;
@@ -117,7 +118,7 @@ void feed_keep(Feed *feed, int frame)
 void feed_give_up(Feed *feed)
 {
     for (int index = 0; index < int_min(feed->wanted.count, feed->made.count); index++) {
-        if (!cue_has(&feed->wanted, index)) {
+        if (!frame_inputs_has(&feed->wanted, index)) {
             DoubleArray spare = feed->wanted.items[index];
             feed->wanted.items[index] = feed->made.items[index];
             feed->made.items[index] = spare;

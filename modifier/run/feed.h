@@ -6,9 +6,11 @@
 
 /* A zeroed Feed is that of frame 0, where a host has set nothing. */
 typedef struct Feed {
-    Cue wanted; /* set since a frame was last simulated or read */
-    Cue made;   /* of the frame last simulated: what was wanted, and else what held before it */
-    Cue held;   /* of the frame before the next to be simulated, unless that is not `held_frame` */
+    FrameInputs wanted; /* set since a frame was last simulated or read */
+    FrameInputs
+        made; /* of the frame last simulated: what was wanted, and else what held before it */
+    FrameInputs
+        held; /* of the frame before the next to be simulated, unless that is not `held_frame` */
     int held_frame;
 } Feed;
 

@@ -76,7 +76,7 @@ static Status simulate_on_device(Run *run)
     }
     run->row = (FrameRow){.report = output.report};
     run->is_unsaved = true;
-    cue_clear(&run->feed.wanted);
+    frame_inputs_clear(&run->feed.wanted);
     return STATUS_OK;
 }
 

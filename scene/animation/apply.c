@@ -60,7 +60,7 @@ static Driven driven_of(Scene *scene, const Channel *channel)
                     &reference_surface(cloth->reference)->positions};
 }
 
-static Status cue_drive(Driven driven, const Span *span)
+static Status apply_to_drive(Driven driven, const Span *span)
 {
     Drive *drive = driven.drive;
     if (span->channel->kind == CHANNEL_PIN_WEIGHTS) {
@@ -80,7 +80,7 @@ static Status cue_drive(Driven driven, const Span *span)
 }
 
 /* The detail's channel comes after the pins', which ask for some too. */
-static Status cue_cloth(Scene *scene, const Span *span)
+static Status apply_to_cloth(Scene *scene, const Span *span)
 {
     int index = span->channel->index;
     Cloth *cloth = &scene->model.cloths.items[index];
@@ -92,19 +92,19 @@ static Status cue_cloth(Scene *scene, const Span *span)
         TRY(blend_weights(&scene->origins.items[index].blends, span->end, &cloth->detail));
         return cloth_add_pin_detail(cloth);
     default:
-        return cue_drive(driven_of(scene, span->channel), span);
+        return apply_to_drive(driven_of(scene, span->channel), span);
     }
 }
 
-static Status cue_channel(Scene *scene, const Span *span)
+static Status apply_channel(Scene *scene, const Span *span)
 {
     Model *model = &scene->model;
     int index = span->channel->index;
     switch (span->channel->owner) {
     case OWNER_CLOTH:
-        return cue_cloth(scene, span);
+        return apply_to_cloth(scene, span);
     case OWNER_SOLID:
-        return cue_drive(driven_of(scene, span->channel), span);
+        return apply_to_drive(driven_of(scene, span->channel), span);
     case OWNER_COLLIDER:
         return move_collider(&model->colliders.items[index], span, &scene->collider_changes);
     default:
@@ -114,7 +114,8 @@ static Status cue_channel(Scene *scene, const Span *span)
     }
 }
 
-Status scene_cue_frame(Scene *scene, int frame, const Cue *before, const Cue *now)
+Status scene_apply_inputs(Scene *scene, int frame, const FrameInputs *before,
+                          const FrameInputs *now)
 {
     const ChannelArray *channels = &scene->channels;
     int first_frame = int_max(frame - 1, 0);
@@ -122,10 +123,10 @@ Status scene_cue_frame(Scene *scene, int frame, const Cue *before, const Cue *no
         Span span = {&channels->items[index],
                      first_frame,
                      scene->model.fps,
-                     cue_value(before, channels, index, first_frame),
-                     cue_value(now, channels, index, frame),
-                     cue_has(now, index) || frame >= channels->items[index].first_change};
-        TRY(cue_channel(scene, &span));
+                     frame_inputs_value(before, channels, index, first_frame),
+                     frame_inputs_value(now, channels, index, frame),
+                     frame_inputs_has(now, index) || frame >= channels->items[index].first_change};
+        TRY(apply_channel(scene, &span));
     }
     return STATUS_OK;
 }

@@ -7,6 +7,7 @@
  * lead-in. */
 Status scene_set_lead_in(Scene *scene, const Channel *channel, const Vec3Array *poses);
 
-/* Readies the model for making `frame`, from the host's cues of the frame before it and of itself.
- * The model depends on these alone, not on earlier calls. */
-Status scene_cue_frame(Scene *scene, int frame, const Cue *before, const Cue *now);
+/* Readies the model for making `frame`, from the host's inputs of the frame before it and of
+ * itself. The model depends on these alone, not on earlier calls. */
+Status scene_apply_inputs(Scene *scene, int frame, const FrameInputs *before,
+                          const FrameInputs *now);

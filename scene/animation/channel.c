@@ -81,52 +81,53 @@ Status channel_check(const Channel *channel, const double *values, size_t count,
     return STATUS_OK;
 }
 
-void cue_free(Cue *cue)
+void frame_inputs_free(FrameInputs *inputs)
 {
-    for (int channel = 0; channel < cue->count; channel++) {
-        array_free(&cue->items[channel]);
+    for (int channel = 0; channel < inputs->count; channel++) {
+        array_free(&inputs->items[channel]);
     }
-    array_free(cue);
+    array_free(inputs);
 }
 
-void cue_clear(Cue *cue)
+void frame_inputs_clear(FrameInputs *inputs)
 {
-    for (int channel = 0; channel < cue->count; channel++) {
-        cue->items[channel].count = 0;
+    for (int channel = 0; channel < inputs->count; channel++) {
+        inputs->items[channel].count = 0;
     }
 }
 
-Status cue_set(Cue *cue, int channel, const double *values, int count)
+Status frame_inputs_set(FrameInputs *inputs, int channel, const double *values, int count)
 {
-    while (cue->count <= channel) {
-        TRY(array_push(cue, (DoubleArray){0}));
+    while (inputs->count <= channel) {
+        TRY(array_push(inputs, (DoubleArray){0}));
     }
-    DoubleArray *value = &cue->items[channel];
+    DoubleArray *value = &inputs->items[channel];
     TRY(array_reserve(value, count));
     value->count = 0;
     return array_append(value, values, count);
 }
 
-Status cue_overlay(Cue *cue, const Cue *over)
+Status frame_inputs_overlay(FrameInputs *inputs, const FrameInputs *over)
 {
     for (int channel = 0; channel < over->count; channel++) {
         const DoubleArray *value = &over->items[channel];
         if (value->count > 0) {
-            TRY(cue_set(cue, channel, value->items, value->count));
+            TRY(frame_inputs_set(inputs, channel, value->items, value->count));
         }
     }
     return STATUS_OK;
 }
 
-bool cue_has(const Cue *cue, int channel)
+bool frame_inputs_has(const FrameInputs *inputs, int channel)
 {
-    return channel < cue->count && cue->items[channel].count > 0;
+    return channel < inputs->count && inputs->items[channel].count > 0;
 }
 
-const double *cue_value(const Cue *cue, const ChannelArray *channels, int channel, int frame)
+const double *frame_inputs_value(const FrameInputs *inputs, const ChannelArray *channels,
+                                 int channel, int frame)
 {
-    if (cue_has(cue, channel)) {
-        return cue->items[channel].items;
+    if (frame_inputs_has(inputs, channel)) {
+        return inputs->items[channel].items;
     }
     const DoubleArray *frames = &channels->items[channel].frames;
     int width = channels->items[channel].width;

@@ -45,18 +45,18 @@ Range channel_range(ChannelKind kind);
 /* Refuses a value of the wrong size, or with a number that is out of range or not a number. */
 Status channel_check(const Channel *channel, const double *values, size_t count, Error *error);
 
-/* A host's values for one frame, by channel; empty where it has given none. A zeroed Cue is empty.
- */
-typedef ARRAY(DoubleArray) Cue;
+/* A host's values for one frame, by channel; empty where it has given none. Zeroed, it is empty. */
+typedef ARRAY(DoubleArray) FrameInputs;
 
-void cue_free(Cue *cue);
+void frame_inputs_free(FrameInputs *inputs);
 /* Keeps the memory. */
-void cue_clear(Cue *cue);
+void frame_inputs_clear(FrameInputs *inputs);
 /* Replaces one channel's value, unless it fails. */
-Status cue_set(Cue *cue, int channel, const double *values, int count);
+Status frame_inputs_set(FrameInputs *inputs, int channel, const double *values, int count);
 /* Copies the values that `over` has. */
-Status cue_overlay(Cue *cue, const Cue *over);
+Status frame_inputs_overlay(FrameInputs *inputs, const FrameInputs *over);
 
-bool cue_has(const Cue *cue, int channel);
-/* The cue's value, else the scene's at that frame, else NULL. */
-const double *cue_value(const Cue *cue, const ChannelArray *channels, int channel, int frame);
+bool frame_inputs_has(const FrameInputs *inputs, int channel);
+/* The host's value, else the scene's at that frame, else NULL. */
+const double *frame_inputs_value(const FrameInputs *inputs, const ChannelArray *channels,
+                                 int channel, int frame);

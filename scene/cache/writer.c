@@ -2,7 +2,7 @@
 
 #include "base/os/file.h"
 #include "base/os/folder.h"
-#include "scene/cache/cue_file.h"
+#include "scene/cache/frame_inputs_file.h"
 #include "scene/cache/layout.h"
 #include "scene/cache/scene_file.h"
 
@@ -181,7 +181,7 @@ static Status begin_run(CacheWriter *writer, Error *error)
     return save_scene(writer, error);
 }
 
-Status cache_writer_save(CacheWriter *writer, const State *state, const Cue *cue,
+Status cache_writer_save(CacheWriter *writer, const State *state, const FrameInputs *inputs,
                          const FrameReport *report, const WarningArray *warnings, Error *error)
 {
     if (state->frame == 0 && !writer->is_resumed) {
@@ -191,7 +191,7 @@ Status cache_writer_save(CacheWriter *writer, const State *state, const Cue *cue
     TRY(layout_frame(writer->directory.text, FRAME_STATE, state->frame, &path, error));
     TRY(frame_put(&writer->encoder, writer->links, &writer->scene->model, state, report, warnings,
                   &writer->scratch));
-    TRY(cue_put(&writer->encoder, &writer->scene->channels, cue));
+    TRY(frame_inputs_put(&writer->encoder, &writer->scene->channels, inputs));
     TRY(archive_save(&writer->encoder, path.text, &writer->checksum, error));
     archive_writer_retire(&writer->encoder);
     frame_scratch_retire(&writer->scratch);

@@ -45,7 +45,7 @@ Status cache_writer_find(CacheWriter *writer, int frame, bool *is_found, FrameRo
 Status cache_writer_load(CacheWriter *writer, int frame, State *state, Error *error);
 
 /* Writes the next frame, with what a host gave for it. */
-Status cache_writer_save(CacheWriter *writer, const State *state, const Cue *cue,
+Status cache_writer_save(CacheWriter *writer, const State *state, const FrameInputs *inputs,
                          const FrameReport *report, const WarningArray *warnings, Error *error);
 
 /* Goes on to the frame after the one just found or saved. */

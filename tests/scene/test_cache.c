@@ -59,7 +59,8 @@ static void write_state(Saved *saved)
     Error error;
     assert_ok(cache_writer_open(&writer, saved->directory.text, &saved->scene, EARLIER_OVERWRITE,
                                 &error));
-    assert_ok(cache_writer_save(&writer, &saved->state, &(Cue){0}, &report, &warnings, &error));
+    assert_ok(
+        cache_writer_save(&writer, &saved->state, &(FrameInputs){0}, &report, &warnings, &error));
     cache_writer_close(&writer);
     array_free(&warnings);
 }

@@ -52,7 +52,7 @@ static void check_scene(Scene *scene)
     assert_vec3(colliders[1].surface.positions.items[2], 7, 3, 0);
     assert_vec3(motion_pose(&colliders[1].motion, 0).shift, 1, 0, 0);
     assert_near(colliders[1].friction, 0.3, 0);
-    assert_ok(scene_cue_frame(scene, 2, &(Cue){0}, &(Cue){0}));
+    assert_ok(scene_apply_inputs(scene, 2, &(FrameInputs){0}, &(FrameInputs){0}));
     assert_vec3(colliders[2].sequence.items[5], 0, 1, -1);
 }
 

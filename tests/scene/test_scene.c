@@ -190,7 +190,7 @@ TEST(a_sequence_is_read_by_number_and_its_name_is_no_format)
     Error error;
     assert_ok(scene_source_read(path.text, &source, &error));
     assert_ok(scene_build(&source, &scene, &error));
-    assert_ok(scene_cue_frame(&scene, 1, &(Cue){0}, &(Cue){0}));
+    assert_ok(scene_apply_inputs(&scene, 1, &(FrameInputs){0}, &(FrameInputs){0}));
     assert_int_equal(scene.model.colliders.items[0].sequence.count, 6);
     assert_vec3(scene.model.colliders.items[0].sequence.items[4], 3, 0, 3);
     scene_free(&scene);
