@@ -1,64 +1,39 @@
 #include "base/json/parse.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "base/limits.h"
-#include "base/text/number.h"
 #include "base/text/text.h"
 #include "base/text/utf8.h"
 
 enum {
-    QUOTED_BYTES = 24,       /* of the text at fault, in a message */
-    INTEGER_CHARACTERS = 18, /* fit 64 bits */
-    ESCAPE_DIGITS = 4,
+    QUOTED_BYTES = 60 /* of the text at fault, in a message */
 };
 
+static const char SPACES[] = " \t\r\n";
 static const char DIGITS[] = "0123456789";
 
 typedef struct Parser {
     const char *text;
-    const char *next;
+    const char *end; /* of the first value, and of the spaces after it */
+    size_t longest_token;
     const char *name;
-    JsonNumbers numbers;
-    CharArray strings; /* the keys of the open objects, each with its NUL, then the latest string */
     Error *error;
 } Parser;
 
-static Status blame(const Parser *parser)
+static Status blame(const Parser *parser, const char *place)
 {
     int line = 1;
-    for (const char *at = parser->text; at < parser->next; at++) {
+    for (const char *at = parser->text; at < place; at++) {
         line += *at == '\n';
     }
     error_prefix(parser->error, "%s:%d: ", parser->name, line);
     return STATUS_BAD_INPUT;
 }
 
-#define REFUSE(parser, ...) (error_write((parser)->error, __VA_ARGS__), blame(parser))
-
-/* For what people type, and word processors and other languages write. */
-static const char *advice_for(const Parser *parser)
-{
-    const char *at = parser->next;
-    if (*at == '\'' || strncmp(at, "“", strlen("“")) == 0 || strncmp(at, "”", strlen("”")) == 0) {
-        return "; text goes between plain quotes, \"like this\"";
-    }
-    if (at - parser->text >= 2 && at[-1] == ',' && strspn(at - 2, DIGITS) && strspn(at, DIGITS)) {
-        return "; write decimals with a point, not a comma";
-    }
-    return "";
-}
-
-static Status expected(const Parser *parser, const char *wanted)
-{
-    const char *at = parser->next;
-    if (!*at) {
-        return REFUSE(parser, "is not JSON: it ends where it needs %s", wanted);
-    }
-    int length = int_min(1 + (int)strcspn(at + 1, " \t\r\n,:[]{}"), QUOTED_BYTES);
-    return REFUSE(parser, "is not JSON: it needs %s, not %.*s%s", wanted,
-                  utf8_valid_length(at, length), at, advice_for(parser));
-}
+#define REFUSE(parser, place, ...)                                                                 \
+    (error_write((parser)->error, __VA_ARGS__), blame((parser), (place)))
 
 size_t json_quoted_length(const char *quote)
 {
@@ -69,211 +44,155 @@ size_t json_quoted_length(const char *quote)
     return quote[length] ? length + 1 : length;
 }
 
-static Status check_limits(Parser *parser)
+static size_t token_length(const char *token)
+{
+    if (*token == '"') {
+        return json_quoted_length(token);
+    }
+    size_t word = strcspn(token, " \t\r\n,:[]{}\"");
+    return word > 0 ? word : *token != '\0';
+}
+
+static const char *next_token(const char *token)
+{
+    token += token_length(token);
+    return token + strspn(token, SPACES);
+}
+
+static int quoted_bytes(const char *token)
+{
+    return utf8_valid_length(token, int_min((int)token_length(token), QUOTED_BYTES));
+}
+
+static Status measure_value(Parser *parser)
 {
     int depth = 0;
     int containers = 0;
     int values = 1;
-    for (; *parser->next; parser->next++) {
-        char letter = *parser->next;
-        bool opens = letter == '[' || letter == '{';
-        parser->next += letter == '"' ? json_quoted_length(parser->next) - 1 : 0;
-        depth += opens - (depth > 0 && (letter == ']' || letter == '}'));
+    const char *at = parser->text + strspn(parser->text, SPACES);
+    do {
+        bool opens = *at == '[' || *at == '{';
+        depth += opens - (*at == ']' || *at == '}');
         containers += opens;
-        values += opens || letter == ',';
+        values += opens || *at == ',';
         if (depth > JSON_DEPTH_LIMIT) {
-            return REFUSE(parser, "nests deeper than the limit of %d levels", JSON_DEPTH_LIMIT);
+            return REFUSE(parser, at, "nests deeper than the limit of %d levels", JSON_DEPTH_LIMIT);
         }
         if (containers > JSON_CONTAINER_LIMIT || values > JSON_VALUE_LIMIT) {
-            return REFUSE(parser, "is past the limit of %d values, %d of them lists and objects",
+            return REFUSE(parser, at,
+                          "is past the limit of %d values, %d of them lists and objects",
                           JSON_VALUE_LIMIT, JSON_CONTAINER_LIMIT);
         }
-    }
-    parser->next = parser->text;
+        size_t length = token_length(at);
+        parser->longest_token = length > parser->longest_token ? length : parser->longest_token;
+        at = next_token(at);
+    } while (*at && depth > 0);
+    parser->end = at;
     return STATUS_OK;
 }
 
-/* Passes any spaces, then `word` if it comes next. */
-static bool take(Parser *parser, const char *word)
+/* For what people type, and word processors and other languages write. */
+static const char *advice_for(const Parser *parser, const char *at, const json_error_t *fault)
 {
-    parser->next += strspn(parser->next, " \t\r\n");
-    bool is_next = strncmp(parser->next, word, strlen(word)) == 0;
-    parser->next += is_next ? strlen(word) : 0;
-    return is_next;
+    if (*at == '\'' || strncmp(at, "“", strlen("“")) == 0 || strncmp(at, "”", strlen("”")) == 0) {
+        return "; text goes between plain quotes, \"like this\"";
+    }
+    if (at - parser->text >= 2 && at[-1] == ',' && strspn(at - 2, DIGITS) && strspn(at, DIGITS)) {
+        return "; write decimals with a point, not a comma";
+    }
+    if (json_error_code(fault) == json_error_invalid_utf8) {
+        return "; text must be in UTF-8";
+    }
+    return strstr(fault->text, "invalid escape") ? "; in a path, write / or \\\\ for \\" : "";
 }
 
-/* The code of the \uXXXX at `text`, or 0. */
-static uint32_t escaped_unit(const char *text)
+/* `read` is how many bytes of the text jansson took. */
+static Status explain(const Parser *parser, const json_error_t *fault, int read)
 {
-    static const char HEX[] = "0123456789abcdef";
-    if (text[0] != '\\' || text[1] != 'u') {
+    if (read > parser->end - parser->text) {
+        return REFUSE(parser, parser->end, "is not JSON: it ends before its last \", ] or }");
+    }
+    const char *token = parser->text;
+    while (next_token(token) < parser->text + read) {
+        token = next_token(token);
+    }
+    if (json_error_code(fault) == json_error_duplicate_key) {
+        return REFUSE(parser, token, "is not JSON: duplicate key %.*s", quoted_bytes(token), token);
+    }
+    return REFUSE(parser, parser->text + read, "is not JSON: %.*s%s",
+                  utf8_valid_length(fault->text, (int)strlen(fault->text)), fault->text,
+                  advice_for(parser, token, fault));
+}
+
+/* When jansson 2.14 cannot grow its buffer for a token, it drops a byte, and then aborts, overruns
+ * or gives another value. So it gets ["padding",VALUE]: the buffer grows to its full size inside
+ * the padding, where the input can still be cut off safely. */
+typedef struct PaddedText {
+    CharArray bytes;
+    int padding_end;
+    int given;
+} PaddedText;
+
+static Status pad(const Parser *parser, PaddedText *padded)
+{
+    /* The buffer doubles at even lengths, so this keeps the closing quote from growing it. */
+    size_t padding = (parser->longest_token + 2) | 1;
+    TRY(array_resize(&padded->bytes, 2 + padding));
+    memset(padded->bytes.items, ' ', 2 + padding);
+    padded->bytes.items[0] = '[';
+    padded->bytes.items[1] = '"';
+    padded->padding_end = padded->bytes.count;
+    TRY(text_append(&padded->bytes, "\","));
+    TRY(text_append_bytes(&padded->bytes, parser->text, parser->end - parser->text));
+    return text_append(&padded->bytes, "]");
+}
+
+static size_t give_bytes(void *buffer, size_t room, void *context)
+{
+    PaddedText *padded = context;
+    if (padded->given == padded->padding_end && errno == ENOMEM) {
         return 0;
     }
-    uint32_t unit = 0;
-    for (int digit = 0; digit < ESCAPE_DIGITS; digit++) {
-        const char *found = memchr(HEX, lower_case(text[2 + digit]), sizeof HEX - 1);
-        if (!found) {
-            return 0;
-        }
-        unit = unit << 4 | (uint32_t)(found - HEX);
-    }
-    return unit;
+    int stop = padded->given < padded->padding_end ? padded->padding_end : padded->bytes.count;
+    int count = int_min(stop - padded->given, (int)room);
+    memcpy(buffer, padded->bytes.items + padded->given, count);
+    padded->given += count;
+    return count;
 }
 
-static Status parse_escape(Parser *parser)
+static Status load(const Parser *parser, PaddedText *padded, JsonNumbers numbers, json_t **list)
 {
-    static const char LETTERS[] = "\"\\/bfnrt";
-    static const char MEANINGS[] = "\"\\/\b\f\n\r\t";
-    const char *letter = memchr(LETTERS, parser->next[1], sizeof LETTERS - 1);
-    if (letter) {
-        parser->next += 2;
-        return array_push(&parser->strings, MEANINGS[letter - LETTERS]);
+    TRY(pad(parser, padded));
+    size_t flags =
+        JSON_REJECT_DUPLICATES | (numbers == JSON_ALL_REALS ? JSON_DECODE_INT_AS_REAL : 0);
+    json_error_t fault = {0};
+    errno = 0;
+    *list = json_load_callback(give_bytes, padded, flags, &fault);
+    if (!*list) {
+        /* jansson reports a failed allocation as bad syntax, or not at all. */
+        return errno == ENOMEM ? STATUS_NO_MEMORY
+                               : explain(parser, &fault, fault.position - padded->padding_end - 2);
     }
-    int length = 2 + ESCAPE_DIGITS;
-    uint32_t code = escaped_unit(parser->next);
-    if (code && !unicode_is_character(code)) {
-        code = unicode_join(code, escaped_unit(parser->next + length));
-        length *= 2;
-    }
-    if (!code) {
-        return REFUSE(parser, "is not JSON: it has an invalid escape; in a path, write / or \\\\ "
-                              "for \\");
-    }
-    parser->next += length;
-    return utf8_append(&parser->strings, code);
-}
-
-/* From after its first quote. Appends it to `strings`, with a NUL. */
-static Status parse_string(Parser *parser)
-{
-    int start = parser->strings.count;
-    while (*parser->next != '"') {
-        if ((unsigned char)*parser->next < ' ') {
-            return REFUSE(parser, "is not JSON: text %s",
-                          strchr("\r\n", *parser->next) ? "lacks its closing \""
-                                                        : "holds a tab or a control character");
-        }
-        TRY(*parser->next == '\\' ? parse_escape(parser)
-                                  : array_push(&parser->strings, *parser->next++));
-    }
-    parser->next++;
-    int length = parser->strings.count - start;
-    TRY(array_push(&parser->strings, '\0'));
-    return utf8_valid_length(parser->strings.items + start, length) == length
-               ? STATUS_OK
-               : REFUSE(parser, "is not JSON: text is not in UTF-8");
-}
-
-/* Stricter than number_parse, which also takes "+1", "01", ".5" and "5.". */
-static bool is_json_number(const char *text)
-{
-    text += *text == '-';
-    size_t whole = strspn(text, DIGITS);
-    return whole > 0 && (text[0] != '0' || whole == 1) &&
-           (text[whole] != '.' || strspn(text + whole + 1, DIGITS) > 0);
-}
-
-static Status parse_number(Parser *parser, json_t **value)
-{
-    const char *start = parser->next;
-    double real = 0;
-    const char *end = is_json_number(start) ? number_parse(start, &real) : NULL;
-    if (!end) {
-        return expected(parser, "a value such as 0.5, \"text\" or true");
-    }
-    if (!isfinite(real)) {
-        return expected(parser, "a smaller number");
-    }
-    int64_t integer = 0;
-    bool is_integer = parser->numbers == JSON_KEEP_INTEGERS && end - start <= INTEGER_CHARACTERS &&
-                      integer_parse(start, &integer) == end;
-    *value = is_integer ? json_integer(integer) : json_real(real);
-    parser->next = end;
-    return STATUS_OK;
-}
-
-static Status parse_value(Parser *parser, json_t **value);
-
-static Status parse_item(Parser *parser, json_t *list)
-{
-    json_t *item = NULL;
-    TRY(parse_value(parser, &item));
-    return json_push(list, item);
-}
-
-static Status parse_member(Parser *parser, json_t *object)
-{
-    if (!take(parser, "\"")) {
-        return expected(parser, "a key in quotes");
-    }
-    int key = parser->strings.count;
-    TRY(parse_string(parser));
-    if (json_object_get(object, parser->strings.items + key)) {
-        return REFUSE(parser, "is not JSON: duplicate key \"%.60s\"", parser->strings.items + key);
-    }
-    if (!take(parser, ":")) {
-        return expected(parser, "a colon");
-    }
-    json_t *value = NULL;
-    TRY(parse_value(parser, &value));
-    parser->strings.count = key;
-    return json_put(object, parser->strings.items + key, value);
-}
-
-/* From after its first bracket. */
-static Status parse_parts(Parser *parser, json_t *container)
-{
-    bool is_list = json_is_array(container);
-    const char *closer = is_list ? "]" : "}";
-    for (bool is_first = true; container && !take(parser, closer); is_first = false) {
-        if (!is_first && !take(parser, ",")) {
-            return expected(parser, is_list ? "a comma or ]" : "a comma or }");
-        }
-        TRY(is_list ? parse_item(parser, container) : parse_member(parser, container));
+    if (*parser->end) {
+        return REFUSE(parser, parser->end, "is not JSON: it needs nothing after its end, not %.*s",
+                      quoted_bytes(parser->end), parser->end);
     }
     return STATUS_OK;
-}
-
-static Status parse_value(Parser *parser, json_t **value)
-{
-    Status status = STATUS_OK;
-    if (take(parser, "[") || take(parser, "{")) {
-        *value = parser->next[-1] == '[' ? json_array() : json_object();
-        status = parse_parts(parser, *value);
-    } else if (take(parser, "\"")) {
-        int start = parser->strings.count;
-        TRY(parse_string(parser));
-        *value = json_string_nocheck(parser->strings.items + start);
-        parser->strings.count = start;
-    } else if (take(parser, "true")) {
-        *value = json_true();
-    } else if (take(parser, "false")) {
-        *value = json_false();
-    } else if (take(parser, "null")) {
-        *value = json_null();
-    } else {
-        TRY(parse_number(parser, value));
-    }
-    if (status != STATUS_OK) {
-        json_decref(*value);
-        *value = NULL;
-        return status;
-    }
-    return *value ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
 Status json_parse(const char *text, const char *name, JsonNumbers numbers, json_t **value,
                   Error *error)
 {
-    Parser parser = {.text = text, .next = text, .name = name, .numbers = numbers, .error = error};
+    Parser parser = {.text = text, .name = name, .error = error};
     *value = NULL;
-    TRY(check_limits(&parser));
-    Status status = parse_value(&parser, value);
-    array_free(&parser.strings);
-    if (status == STATUS_OK && take(&parser, "") && *parser.next) {
-        json_decref(*value);
-        *value = NULL;
-        return expected(&parser, "nothing after its end");
+    TRY(measure_value(&parser));
+    PaddedText padded = {0};
+    json_t *list = NULL;
+    Status status = load(&parser, &padded, numbers, &list);
+    if (status == STATUS_OK) {
+        *value = json_incref(json_array_get(list, 1));
     }
+    json_decref(list);
+    array_free(&padded.bytes);
     return status;
 }

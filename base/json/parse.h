@@ -1,5 +1,5 @@
-/* Reads strict JSON (RFC 8259) into jansson's values. jansson's own parser is not used, since it
- * may crash, or give other values, when one of its allocations fails. */
+/* Reads strict JSON (RFC 8259) with jansson, within our limits, and safely when memory runs out,
+ * which json_loads alone is not. */
 #pragma once
 
 #include "base/json/json.h"

@@ -1,4 +1,4 @@
-/* Our JSON reader, against jansson's. */
+/* What we put round jansson's reader must not change what it takes, or what that means. */
 #include <string.h>
 
 #include "base/json/document.h"
@@ -77,6 +77,10 @@ static const char *const NEAR_MISSES[] = {
     "{1:2}",
     "[1 2]",
     "1 2",
+    "1,2",
+    "1]",
+    "]",
+    "[1",
     "[}",
     "",
     "\f1",
@@ -191,10 +195,13 @@ TEST(an_error_names_its_line_and_what_to_write)
 {
     static const char *const CASES[][2] = {
         {"{\n\"a\": 0,5}",
-         "a.json:2: is not JSON: it needs a key in quotes, not 5; write decimals"},
-        {"\n\n{'a': 1}", "a.json:3: is not JSON: it needs a key in quotes, not 'a'; text goes"},
+         "a.json:2: is not JSON: string or '}' expected near '5'; write decimals"},
+        {"\n\n{'a': 1}", "a.json:3: is not JSON: string or '}' expected near '''; text goes"},
         {"\"meshes\\shirt.obj\"", "write / or \\\\"},
-        {"[1\n2]", "a.json:2: is not JSON: it needs a comma or ]"},
+        {"[1\n2]", "a.json:2: is not JSON: ']' expected near '2'"},
+        {"[[1],\n[2]", "a.json:2: is not JSON: it ends before"},
+        {"{}\n}", "a.json:2: is not JSON: it needs nothing after its end, not }"},
+        {"[\"a\n\"]", "a.json:1: is not JSON: unexpected newline"},
         {"{\"a\": 1,\n\"a\": 2}", "a.json:2: is not JSON: duplicate key \"a\""},
     };
     for (int index = 0; index < ARRAY_LENGTH(CASES); index++) {

@@ -160,6 +160,32 @@ TEST(the_tools_for_meshes_survive_a_failed_allocation)
     scratch_remove(&scratch);
 }
 
+static PleatStatus set_settings(Pleat *pleat, const char *name, const char *json)
+{
+    (void)name;
+    return pleat_set(pleat, "", json);
+}
+
+/* jansson's buffer for a token grows at certain lengths, and it overlooks a failure there. */
+TEST(json_tokens_of_every_length_survive_a_failed_allocation)
+{
+    Path scratch = scratch_make();
+    for (int length = 1; length < 70; length++) {
+        Error texts[] = {json_format("{'%0*d': 1}", length, 7), json_format("[0.%0*d]", length, 7)};
+        for (int text = 0; text < ARRAY_LENGTH(texts); text++) {
+            Job job = {set_settings, "settings", texts[text], scratch_path(&scratch, "none")};
+            Outcome clean = try_job(&job, -1);
+            assert_int_equal(clean.status, PLEAT_OK);
+            for (long failing = 0; failing < clean.heap.allocations; failing++) {
+                Outcome outcome = try_job(&job, failing);
+                assert_int_equal(outcome.status, PLEAT_NO_MEMORY);
+                assert_int_equal(outcome.heap.unfreed, 0);
+            }
+        }
+    }
+    scratch_remove(&scratch);
+}
+
 static PleatStatus give_square(Pleat *pleat, const char *object)
 {
     static const double POSITIONS[] = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0};
@@ -212,6 +238,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_its_export_and_its_page_survive_a_failed_allocation),
         cmocka_unit_test(the_tools_for_meshes_survive_a_failed_allocation),
+        cmocka_unit_test(json_tokens_of_every_length_survive_a_failed_allocation),
         cmocka_unit_test(a_hosts_session_survives_a_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

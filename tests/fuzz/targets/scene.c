@@ -1,5 +1,5 @@
 /* A scene file in any encoding; then, each after a form feed, changes of the form PATH=JSON. The
- * meshes of the stored scenes lie beside it. Our JSON reader must agree with jansson's. */
+ * meshes of the stored scenes lie beside it. */
 #include "scene/scene.h"
 
 #include <string.h>
@@ -27,14 +27,6 @@ static void copy_files(const char *folder)
     }
     array_free(&names);
     array_free(&bytes);
-}
-
-static void check_against_jansson(const Document *document)
-{
-    size_t flags = JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES;
-    json_t *theirs = json_loads(document->text.items, flags, NULL);
-    INSIST(json_equal(theirs, document->root));
-    json_decref(theirs);
 }
 
 static bool apply_changes(SceneSource *source, char *changes)
@@ -68,11 +60,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
     Error error = {0};
     SceneSource source = {0};
     Scene scene = {0};
-    if (was_taken(scene_source_read(path.text, &source, &error), &error)) {
-        check_against_jansson(&source.document);
-        if (apply_changes(&source, text.items + file_bytes)) {
-            was_taken(scene_build(&source, &scene, &error), &error);
-        }
+    if (was_taken(scene_source_read(path.text, &source, &error), &error) &&
+        apply_changes(&source, text.items + file_bytes)) {
+        was_taken(scene_build(&source, &scene, &error), &error);
     }
     scene_free(&scene);
     scene_source_free(&source);
