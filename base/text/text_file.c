@@ -1,132 +1,73 @@
 #include "base/text/text_file.h"
 
-#include <stdbool.h>
+#include <string.h>
 
 #include "base/os/file.h"
 #include "base/text/text.h"
 #include "base/text/utf8.h"
 
 enum {
-    BYTE_ORDER_MARK = 0xFEFF,
-    REPLACEMENT = 0xFFFD,
     DOS_END_OF_FILE = 0x1A,
+    MARK_BYTES = 3,
 };
 
-typedef struct Decoder {
-    const uint8_t *next;
-    const uint8_t *end;
-    int unit_bytes; /* 1, 2 or 4 */
-    bool big_endian;
-} Decoder;
-
-static uint32_t unit_at(const Decoder *decoder, const uint8_t *bytes)
-{
-    uint32_t unit = 0;
-    for (int byte = 0; byte < decoder->unit_bytes; byte++) {
-        unit = unit << 8 | bytes[decoder->big_endian ? byte : decoder->unit_bytes - 1 - byte];
-    }
-    return unit;
-}
-
-/* Our formats start with a mark or with ASCII, so the first unit shows the encoding. */
-static Decoder decoder_for(const CharArray *text)
-{
-    const uint8_t *bytes = (const uint8_t *)text->items;
-    for (int unit_bytes = 4; unit_bytes > 1; unit_bytes /= 2) {
-        for (int big_endian = 0; big_endian < 2 && text->count >= unit_bytes; big_endian++) {
-            const uint8_t *end = bytes + text->count - text->count % unit_bytes;
-            Decoder decoder = {bytes, end, unit_bytes, big_endian};
-            uint32_t first = unit_at(&decoder, bytes);
-            if (first == BYTE_ORDER_MARK || (first >= '\t' && first <= '~')) {
-                return decoder;
-            }
-        }
-    }
-    return (Decoder){bytes, bytes + text->count, 1, false};
-}
-
-static uint32_t next_narrow(Decoder *decoder)
-{
-    uint32_t code = 0;
-    int length = utf8_decode((const char *)decoder->next, decoder->end - decoder->next, &code);
-    if (length == 0) {
-        return *decoder->next++;
-    }
-    decoder->next += length;
-    return code;
-}
-
-static uint32_t next_wide(Decoder *decoder)
-{
-    uint32_t code = unit_at(decoder, decoder->next);
-    decoder->next += decoder->unit_bytes;
-    uint32_t joined =
-        decoder->next < decoder->end ? unicode_join(code, unit_at(decoder, decoder->next)) : 0;
-    if (joined) {
-        decoder->next += decoder->unit_bytes;
-        return joined;
-    }
-    return unicode_is_character(code) ? code : REPLACEMENT;
-}
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 /* ZBrush ends its files with a NUL, and DOS tools with Ctrl-Z. */
-static void drop_end_marks(Decoder *decoder)
+static void drop_end_marks(CharArray *text)
 {
-    for (const uint8_t *end = decoder->end; end > decoder->next;) {
-        end -= decoder->unit_bytes;
-        uint32_t unit = unit_at(decoder, end);
-        if (unit == 0 || unit == DOS_END_OF_FILE) {
-            decoder->end = end;
-        } else if (unit != '\n' && unit != '\r') {
+    for (int index = text->count - 1; index >= 0; index--) {
+        char byte = text->items[index];
+        if (byte == '\0' || byte == DOS_END_OF_FILE) {
+            text->count = index;
+        } else if (byte != '\n' && byte != '\r') {
             return;
         }
     }
 }
 
-static Status decode(Decoder decoder, CharArray *text, const char *name, Error *error)
+static int line_at(const CharArray *text, int place)
 {
     int line = 1;
-    uint32_t previous = 0;
-    while (decoder.next < decoder.end) {
-        uint32_t code = decoder.unit_bytes == 1 ? next_narrow(&decoder) : next_wide(&decoder);
-        if (code == 0) {
-            return FAIL(error, STATUS_BAD_INPUT, "%s:%d: is binary data, not text", name, line);
-        }
-        if (code == '\r' || (code == '\n' && previous != '\r')) {
-            TRY(array_push(text, '\n'));
-            line++;
-        } else if (code != '\n' && code != BYTE_ORDER_MARK) {
-            TRY(utf8_append(text, code));
-        }
-        previous = code;
+    for (int index = 0; index < place; index++) {
+        line += text->items[index] == '\n';
     }
-    return STATUS_OK;
+    return line;
 }
 
-static bool is_plain_ascii(const CharArray *text)
+Status text_normalize(CharArray *text, const char *name, Error *error)
 {
-    for (int index = 0; index < text->count; index++) {
-        uint8_t byte = (uint8_t)text->items[index];
-        if ((byte < ' ' || byte > '~') && byte != '\n' && byte != '\t') {
-            return false;
+    drop_end_marks(text);
+    TRY(text_append(text, ""));
+    char *kept = text->items;
+    const char *next = text->items;
+    while (*next) {
+        /* Files that were joined have a mark in the middle too. */
+        if (*next == BYTE_ORDER_MARK[0] && strncmp(next, BYTE_ORDER_MARK, MARK_BYTES) == 0) {
+            next += MARK_BYTES;
+        } else if (*next == '\r') {
+            next += next[1] == '\n' ? 2 : 1;
+            *kept++ = '\n';
+        } else {
+            *kept++ = *next++;
         }
     }
-    return true;
+    bool has_nul = next < text->items + text->count;
+    *kept = '\0';
+    text->count = (int)(kept - text->items);
+    return has_nul ? FAIL(error, STATUS_BAD_INPUT, "%s:%d: is binary data or UTF-16; " SAVE_AS_UTF8,
+                          name, line_at(text, text->count))
+                   : STATUS_OK;
 }
 
 Status text_decode(CharArray *text, const char *name, Error *error)
 {
-    if (!is_plain_ascii(text)) {
-        Decoder decoder = decoder_for(text);
-        drop_end_marks(&decoder);
-        CharArray decoded = {0};
-        TRY(array_reserve(&decoded, text->count / decoder.unit_bytes + 1LL));
-        Status status = decode(decoder, &decoded, name, error);
-        array_free(text);
-        *text = decoded;
-        TRY(status);
-    }
-    return text_append(text, "");
+    TRY(text_normalize(text, name, error));
+    int valid = utf8_valid_length(text->items, text->count);
+    return valid == text->count
+               ? STATUS_OK
+               : FAIL(error, STATUS_BAD_INPUT, "%s:%d: is not UTF-8; " SAVE_AS_UTF8, name,
+                      line_at(text, valid));
 }
 
 Status text_file_read(const char *path, int64_t byte_limit, CharArray *text, Error *error)

@@ -23,33 +23,36 @@ TEST(every_line_end_becomes_a_newline)
     assert_decodes(BYTES(""), "");
 }
 
-TEST(every_encoding_gives_the_same_text)
+static void assert_refuses(const char *bytes, size_t count, const char *expected)
 {
-    const char *expected = "v\xC3\xA9\xF0\x9F\x98\x80\n";
-    assert_decodes(BYTES("\xEF\xBB\xBFv\xC3\xA9\xF0\x9F\x98\x80\n"), expected);
-    assert_decodes(BYTES("\xFF\xFEv\0\xE9\0\x3D\xD8\0\xDE\r\0\n\0"), expected);
-    assert_decodes(BYTES("v\0\xE9\0\x3D\xD8\0\xDE\n\0"), expected);
-    assert_decodes(BYTES("\xFE\xFF\0v\0\xE9\xD8\x3D\xDE\0\0\n"), expected);
-    assert_decodes(BYTES("\0v\0\xE9\xD8\x3D\xDE\0\0\n"), expected);
-    assert_decodes(BYTES("\xFF\xFE\0\0v\0\0\0\xE9\0\0\0\0\xF6\x01\0\n\0\0\0"), expected);
+    CharArray text = {0};
+    Error error;
+    assert_ok(array_append(&text, bytes, count));
+    assert_int_equal(text_decode(&text, "a.txt", &error), STATUS_BAD_INPUT);
+    assert_contains(error.message, expected);
+    assert_contains(error.message, "save the file as UTF-8");
+    array_free(&text);
 }
 
-TEST(what_is_not_unicode_still_gives_valid_utf8)
+TEST(byte_order_marks_go)
 {
-    assert_decodes(BYTES("caf\xE9 \xC0\x80"), "caf\xC3\xA9 \xC3\x80\xC2\x80");
-    assert_decodes(BYTES("\xFF\xFE\x3D\xD8v\0"), "\xEF\xBF\xBDv");
+    assert_decodes(BYTES("\xEF\xBB\xBFvé🧵\n\xEF\xBB\xBFv"), "vé🧵\nv");
+}
+
+TEST(other_encodings_are_refused_at_their_line)
+{
+    assert_refuses(BYTES("a\r\ncaf\xE9\n"), "a.txt:2: is not UTF-8");
+    assert_refuses(BYTES("\xC0\x80"), "a.txt:1: is not UTF-8");
+    assert_refuses(BYTES("\xED\xA0\x80"), "a.txt:1: is not UTF-8");
+    assert_refuses(BYTES("\xFF\xFEv\0\n\0"), "a.txt:1: is binary data or UTF-16");
+    assert_refuses(BYTES("\0v\0\n"), "a.txt:1: is binary data or UTF-16");
 }
 
 TEST(marks_at_the_end_go_but_binary_data_is_refused)
 {
     assert_decodes(BYTES("ab\n\0\n"), "ab\n");
     assert_decodes(BYTES("ab\r\n\x1A"), "ab\n");
-    CharArray text = {0};
-    Error error;
-    assert_ok(array_append(&text, "ab\ncd\0ef", 8));
-    assert_int_equal(text_decode(&text, "a.txt", &error), STATUS_BAD_INPUT);
-    assert_contains(error.message, "a.txt:2: is binary");
-    array_free(&text);
+    assert_refuses(BYTES("ab\ncd\0ef"), "a.txt:2: is binary");
 }
 
 TEST(formatted_text_of_any_length_is_appended)
@@ -67,8 +70,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_line_end_becomes_a_newline),
-        cmocka_unit_test(every_encoding_gives_the_same_text),
-        cmocka_unit_test(what_is_not_unicode_still_gives_valid_utf8),
+        cmocka_unit_test(byte_order_marks_go),
+        cmocka_unit_test(other_encodings_are_refused_at_their_line),
         cmocka_unit_test(marks_at_the_end_go_but_binary_data_is_refused),
         cmocka_unit_test(formatted_text_of_any_length_is_appended),
     };

@@ -12,8 +12,7 @@ from tests.cli.harness import EXAMPLES, PROGRAM, SQUARE, ProgramTest, read_obj
 SAVERS: dict[str, Callable[[str], bytes]] = {
     "clean": lambda text: text.encode(),
     "mark": lambda text: text.encode("utf-8-sig"),
-    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16, big end, no mark": lambda text: text.encode("utf-16-be"),
+    "Windows": lambda text: text.replace("\n", "\r\n").encode(),
     "old Mac": lambda text: text.replace("\n", "\r").encode(),
     "tabs, no last line end": lambda text: text.replace(" ", "\t").rstrip().encode(),
 }
@@ -54,6 +53,17 @@ class FileTest(ProgramTest):
                 (self.folder / name).write_bytes(save(text))
             results[way] = (self.last_frame("a.json"), self.pleat("info", "b.JSON").stdout)
         self.assertEqual([way for way in results if results[way] != results["clean"]], [])
+
+    def test_a_file_that_is_not_utf8_is_told_how_to_be_saved(self) -> None:
+        for name, text, encoding, line in (("a.obj", SQUARE.read_text(), "utf-16", 1),
+                                           ("a.obj", SQUARE.read_text(), "utf-16-be", 1),
+                                           ("a.obj", SQUARE.read_text(), "utf-32", 1),
+                                           ("a.obj", "v 0 0 0\nv\xa01 0 0\n", "latin-1", 2),
+                                           ("a.obj", "v 0 0\xa00\n", "latin-1", 1),
+                                           ("a.json", SCENE, "latin-1", 4)):
+            (self.folder / name).write_bytes(text.encode(encoding))
+            self.assertRegex(self.pleat("info", name, status=1).stderr,
+                             f"{name}:{line}: .*save the file as UTF-8")
 
     def test_a_path_may_be_spelled_as_on_windows(self) -> None:
         shutil.copy(SQUARE, self.folder / "a.obj")

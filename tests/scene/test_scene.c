@@ -214,22 +214,16 @@ TEST(comments_and_trailing_commas_are_skipped_outside_strings)
     scene_free(&scene);
 }
 
-TEST(a_scene_may_be_utf16_with_a_mark_and_windows_line_ends)
+TEST(a_scene_may_have_a_byte_order_mark_and_windows_line_ends)
 {
-    const char *text = "{\r\n\"cloths\": [],\r\n\"fsp\": 1}";
-    CharArray bytes = {0};
-    assert_ok(text_append(&bytes, "\xFF\xFE"));
-    for (const char *letter = text; *letter; letter++) {
-        assert_ok(array_append(&bytes, ((char[]){*letter, 0}), 2));
-    }
+    const char *text = "\xEF\xBB\xBF{\r\n\"cloths\": [],\r\n\"fsp\": 1}";
     Path scratch = scratch_make();
-    Path path = scratch_path(&scratch, "wide.json");
+    Path path = scratch_path(&scratch, "marked.json");
     Scene scene = {0};
     Error error;
-    assert_ok(file_write(path.text, bytes.items, bytes.count, &error));
+    assert_ok(file_write(path.text, text, strlen(text), &error));
     assert_int_equal(scene_read(path.text, &scene, &error), STATUS_BAD_INPUT);
-    assert_contains(error.message, "wide.json:3: fsp: is not a known key; did you mean \"fps\"?");
-    array_free(&bytes);
+    assert_contains(error.message, "marked.json:3: fsp: is not a known key; did you mean \"fps\"?");
     scratch_remove(&scratch);
 }
 
@@ -297,7 +291,7 @@ int main(void)
         cmocka_unit_test(a_file_whose_name_has_a_backslash_is_found),
         cmocka_unit_test(a_sequence_is_read_by_number_and_its_name_is_no_format),
         cmocka_unit_test(comments_and_trailing_commas_are_skipped_outside_strings),
-        cmocka_unit_test(a_scene_may_be_utf16_with_a_mark_and_windows_line_ends),
+        cmocka_unit_test(a_scene_may_have_a_byte_order_mark_and_windows_line_ends),
         cmocka_unit_test(set_replaces_adds_and_removes_values),
         cmocka_unit_test(every_example_reads_without_a_warning),
     };

@@ -14,7 +14,7 @@ typedef struct ObjFile {
 void obj_file_free(ObjFile *file);
 
 /* Each fills an empty `file`, and leaves it empty on failure. Errors read "name:line: cause".
- * obj_parse takes text as text_decode leaves it. */
+ * obj_parse takes text as text_normalize leaves it. */
 Status obj_read(const char *path, ObjFile *file, Error *error);
 Status obj_parse(const char *text, const char *name, ObjFile *file, Error *error);
 

@@ -5,9 +5,11 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/os/file.h"
 #include "base/text/number.h"
 #include "base/text/text.h"
 #include "base/text/text_file.h"
+#include "base/text/utf8.h"
 
 enum {
     QUOTED_BYTES = 40, /* of a bad word, in a message */
@@ -37,6 +39,7 @@ typedef struct Parser {
     const char *next;
     const char *name;
     int line;
+    bool is_continued; /* the line before ends in a backslash */
     List positions;
     List uvs;
     Counts counts; /* of a first pass, which keeps nothing */
@@ -48,7 +51,16 @@ typedef struct Parser {
     (error_write((parser)->error, __VA_ARGS__),                                                    \
      error_prefix((parser)->error, "%s:%d: ", (parser)->name, (parser)->line), STATUS_BAD_INPUT)
 
-#define QUOTED(word) int_min((word).length, QUOTED_BYTES), (word).start
+#define QUOTED(word)                                                                               \
+    utf8_valid_length((word).start, int_min((word).length, QUOTED_BYTES)), (word).start
+
+/* Only for words that must be understood: names and comments may be any bytes. */
+static Status check_utf8(Parser *parser, Word word)
+{
+    return utf8_valid_length(word.start, word.length) == word.length
+               ? STATUS_OK
+               : REFUSE(parser, "is not UTF-8; " SAVE_AS_UTF8);
+}
 
 /* The bytes of the blank at `text`, or 0. Text from a web page may have no-break spaces. */
 static int blank_length(const char *text)
@@ -110,6 +122,7 @@ static Status parse_coordinate(Parser *parser, Word word, double *value)
 {
     if (number_parse(word.start, value) != word.start + word.length &&
         !parse_with_comma(word, value)) {
+        TRY(check_utf8(parser, word));
         return REFUSE(parser, "\"%.*s\" is not a finite number", QUOTED(word));
     }
     if (fabs(*value) > COORDINATE_LIMIT) {
@@ -185,6 +198,7 @@ static Status parse_corner(Parser *parser, Word word, int64_t written[3])
         text = end ? end : text + 1;
     }
     if (text != word.start + word.length) {
+        TRY(check_utf8(parser, word));
         return REFUSE(parser, "\"%.*s\" is not an index such as 7, 7/2 or 7/2/5", QUOTED(word));
     }
     return STATUS_OK;
@@ -259,7 +273,9 @@ static Status parse_statement(Parser *parser)
     if (is_keyword(keyword, "l")) {
         return parse_threads(parser);
     }
-    /* Skipping "v1 2 3" as unknown would shift every later index. */
+    /* Skipping "v1 2 3" as unknown would shift every later index, as would skipping a `v` that
+     * has Latin-1's no-break space beside it. */
+    TRY(parser->is_continued ? STATUS_OK : check_utf8(parser, keyword));
     if (keyword.length > 1 && strchr("vVfF", keyword.start[0]) &&
         strchr("0123456789+-.,;", keyword.start[1])) {
         return REFUSE(parser, "\"%.*s\" needs a space after its first letter", QUOTED(keyword));
@@ -302,6 +318,7 @@ static Status visit_statements(Parser *parser, Status (*visit)(Parser *))
         parser->line++;
         TRY(visit(parser));
         const char *line_end = strchr(parser->next, '\n');
+        parser->is_continued = line_end && line_end > parser->next && line_end[-1] == '\\';
         parser->next = line_end ? line_end + 1 : NULL;
     }
     return STATUS_OK;
@@ -340,7 +357,10 @@ Status obj_parse(const char *text, const char *name, ObjFile *file, Error *error
 Status obj_read(const char *path, ObjFile *file, Error *error)
 {
     CharArray text = {0};
-    Status status = text_file_read(path, MESH_FILE_BYTES_LIMIT, &text, error);
+    Status status = file_read(path, MESH_FILE_BYTES_LIMIT, &text, error);
+    if (status == STATUS_OK) {
+        status = text_normalize(&text, path, error);
+    }
     if (status == STATUS_OK) {
         status = obj_parse(text.items, path, file, error);
     }

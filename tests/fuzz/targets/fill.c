@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
     CharArray text = {0};
     ObjFile file = {0};
     INSIST(array_append(&text, (const char *)bytes, count) == STATUS_OK);
-    if (was_taken(text_decode(&text, "a.obj", &error), &error) &&
+    if (was_taken(text_normalize(&text, "a.obj", &error), &error) &&
         was_taken(obj_parse(text.items, "a.obj", &file, &error), &error) &&
         file.surface.positions.count > 0) {
         fill(&file.surface);

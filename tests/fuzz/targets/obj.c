@@ -1,4 +1,4 @@
-/* An OBJ file in any encoding, then mending, which must give a surface with no problems left. */
+/* An OBJ file, then mending, which must give a surface with no problems left. */
 #include "mesh/io/obj/obj.h"
 
 #include "base/text/text_file.h"
@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
     Mended mended = {0};
     WarningArray warnings = {0};
     INSIST(array_append(&text, (const char *)bytes, count) == STATUS_OK);
-    if (was_taken(text_decode(&text, "a.obj", &error), &error) &&
+    if (was_taken(text_normalize(&text, "a.obj", &error), &error) &&
         was_taken(obj_parse(text.items, "a.obj", &file, &error), &error) &&
         was_taken(surface_mend(&file.surface, "a.obj", &mended, &warnings, &error), &error)) {
         check_mended(&mended.surface);

@@ -1,4 +1,4 @@
-/* A scene file in any encoding; then, each after a form feed, changes of the form PATH=JSON. The
+/* A scene file; then, each after a form feed, changes of the form PATH=JSON. The
  * meshes of the stored scenes lie beside it. */
 #include "scene/scene.h"
 

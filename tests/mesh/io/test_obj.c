@@ -42,6 +42,7 @@ TEST(every_dialect_gives_the_same_square)
         SQUARE "f 1/ 2/0/1 3// +4\n",
         SQUARE "f 1 2 \\\n  3\\ \n4\n",
         "f 1 2 3 4\n" SQUARE,
+        "#\xE9\no caf\xE9\ng a \\\n\xFF\n" SQUARE "f 1 2 3 4 # \xE9\n",
         "\tV\t0 0 0 1\n v +1. 0 0 .5 .5 .5\nv 1,0 10e-001 0\nv\xC2\xA0"
         "0 1 0\nF 1 2 3 4\n",
     };
