@@ -1,7 +1,5 @@
 # msgpack-c was called msgpack before version 6.
 pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET GLOBAL msgpack-c msgpack)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash>=0.8)
-# Constrained Delaunay triangulation came in 3.10.
-pkg_check_modules(GEOS REQUIRED IMPORTED_TARGET GLOBAL geos>=3.10)
 
-pleat_layer(mesh pleat_arena pleat_spatial PkgConfig::MSGPACK PkgConfig::XXHASH PkgConfig::GEOS)
+pleat_layer(mesh pleat_arena pleat_spatial PkgConfig::MSGPACK PkgConfig::XXHASH)

@@ -17,6 +17,4 @@ set_target_properties(pleat_shared PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_library(pleat::pleat ALIAS pleat_shared)
 
-# That file belongs to the add-on's library alone.
-set_source_files_properties(blender/no_patterns.c PROPERTIES HEADER_FILE_ONLY ON)
 add_subdirectory(blender)

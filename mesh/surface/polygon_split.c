@@ -74,21 +74,23 @@ static bool same_point(Vec2 a, Vec2 b)
 
 /* A corner on the ear's rim blocks it too, but not a copy of one of its own, as a bridge to a hole
  * has. */
-static bool is_ear(const PolygonSplit *split, int index)
+static bool is_ear(const PolygonSplit *split, int index, double margin)
 {
     Vec2 a = ring_at(split, index - 1)->point;
     Vec2 b = ring_at(split, index)->point;
     Vec2 c = ring_at(split, index + 1)->point;
     double area = turn(a, b, c);
     double rim = -INVERTED_SHARE * area;
-    for (int other = 0; area > 0 && other < split->ring.count; other++) {
+    double least = margin * vec2_length(vec2_sub(c, a));
+    for (int other = 0; area > least && other < split->ring.count; other++) {
         Vec2 point = split->ring.items[other].point;
-        if (turn(c, a, point) >= rim && turn(a, b, point) >= rim && turn(b, c, point) >= rim &&
-            !same_point(point, a) && !same_point(point, b) && !same_point(point, c)) {
+        if (turn(c, a, point) >= rim - least && turn(a, b, point) >= rim &&
+            turn(b, c, point) >= rim && !same_point(point, a) && !same_point(point, b) &&
+            !same_point(point, c)) {
             return false;
         }
     }
-    return area > 0;
+    return area > least;
 }
 
 /* The ear with the shortest cut, for well-shaped faces. With no ear, the corner of least area. */
@@ -114,10 +116,10 @@ static int corner_to_clip(const PolygonSplit *split)
     return best;
 }
 
-static Status clip_ears(PolygonSplit *split)
+Status polygon_clip_ears(PolygonSplit *split, double margin)
 {
     for (int index = 0; index < split->ring.count; index++) {
-        split->ring.items[index].is_ear = is_ear(split, index);
+        split->ring.items[index].is_ear = is_ear(split, index, margin);
     }
     while (split->ring.count >= 3) {
         int index = corner_to_clip(split);
@@ -129,8 +131,8 @@ static Status clip_ears(PolygonSplit *split)
         memmove(corner, corner + 1, (size_t)(split->ring.count - index) * sizeof *corner);
         int before = (index == 0 ? split->ring.count : index) - 1;
         int after = index == split->ring.count ? 0 : index;
-        split->ring.items[before].is_ear = is_ear(split, before);
-        split->ring.items[after].is_ear = is_ear(split, after);
+        split->ring.items[before].is_ear = is_ear(split, before, margin);
+        split->ring.items[after].is_ear = is_ear(split, after, margin);
     }
     return STATUS_OK;
 }
@@ -141,7 +143,7 @@ Status polygon_split(PolygonSplit *split, const Vec3 *positions, const int *corn
     Vec3 cross = polygon_cross(positions, corners, size);
     if (fan_inverts(positions, corners, size, cross)) {
         TRY(flatten(split, positions, corners, size, vec3_unit(cross)));
-        return clip_ears(split);
+        return polygon_clip_ears(split, 0);
     }
     for (int face = 0; face < size - 2; face++) {
         TRY(array_push(&split->faces, (Triangle){{0, face + 1, face + 2}}));

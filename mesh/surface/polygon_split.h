@@ -18,4 +18,7 @@ typedef struct PolygonSplit {
 
 /* Always gives size - 2 faces, for a polygon that is warped or crosses itself too. */
 Status polygon_split(PolygonSplit *split, const Vec3 *positions, const int *corners, int size);
+/* Adds the faces of a ring that the caller has filled. Where it can, each cut passes further than
+ * `margin` from every other corner. */
+Status polygon_clip_ears(PolygonSplit *split, double margin);
 void polygon_split_free(PolygonSplit *split);

@@ -39,9 +39,8 @@ if(missing)
     return()
 endif()
 
-add_library(pleat_blender MODULE EXCLUDE_FROM_ALL no_patterns.c $<TARGET_OBJECTS:pleat_modifier>)
+add_library(pleat_blender MODULE EXCLUDE_FROM_ALL $<TARGET_OBJECTS:pleat_modifier>)
 add_dependencies(pleat_blender ${layers})
-target_include_directories(pleat_blender PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(pleat_blender
     PRIVATE ${layer_files} ${archives} Threads::Threads m ${CMAKE_DL_LIBS})
 target_link_options(pleat_blender PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined -s)

@@ -1,8 +1,5 @@
-#define _GNU_SOURCE
-
 #include "tests/faults/failing_heap.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -78,22 +75,6 @@ EXPORTED void free(void *memory)
 {
     unfreed -= memory != NULL;
     REAL(free)(memory);
-}
-
-/* Nothing fails while GEOS is in use: it leaks, or throws through its C interface. */
-static _Thread_local long spared_allocation;
-
-EXPORTED void *GEOS_init_r(void)
-{
-    spared_allocation = failing_allocation;
-    failing_allocation = -1;
-    return ((void *(*)(void))dlsym(RTLD_NEXT, "GEOS_init_r"))();
-}
-
-EXPORTED void GEOS_finish_r(void *context)
-{
-    ((void (*)(void *))dlsym(RTLD_NEXT, "GEOS_finish_r"))(context);
-    failing_allocation = spared_allocation;
 }
 
 /* NOLINTEND(bugprone-reserved-identifier, cert-dcl*, readability-identifier-naming) */

@@ -51,5 +51,5 @@ class Packaged(OutsideTest):
         for name in ("bin/pleat", "libpleat.so.0", "pleat.h", "pleat-config.cmake", "pleat.pc"):
             self.assertIn(name, contents)
         needs = self.succeed("dpkg-deb", "--field", package, "Depends")
-        self.assertIn("libgeos", needs)
+        self.assertIn("libjansson", needs)
         self.assertNotIn("opencl", needs)

@@ -1,142 +1,13 @@
-/* The constrained Delaunay triangulation of an outline, by GEOS. */
+/* Checks that an outline is a simple polygon, and clips its ears. */
 #include "mesh/io/pattern/triangulate.h"
 
-#define GEOS_USE_ONLY_R_API
-#include <geos_c.h>
-#include <string.h>
-
+#include "mesh/surface/polygon_split.h"
 #include "mesh/surface/polygons.h"
 
 /* Of its length. An outline that comes this near to itself touches, but for rounding. */
 static const double LEAST_CLEARANCE = 1e-8;
-
-typedef struct Geos {
-    GEOSContextHandle_t context;
-    GEOSGeometry *polygon;
-    GEOSGeometry *narrows; /* the shortest line from a corner to another part of the outline */
-    GEOSGeometry *fault;
-    GEOSGeometry *triangles;
-    Error message;
-} Geos;
-
-static void keep_message(const char *message, void *error)
-{
-    error_write(error, "%s", message);
-}
-
-static Status fail_inside(const Geos *geos, Error *error)
-{
-    if (strstr(geos->message.message, "bad_alloc")) {
-        return STATUS_NO_MEMORY;
-    }
-    return FAIL(error, STATUS_FAILED, "its outline could not be triangulated: %s",
-                geos->message.message);
-}
-
-/* Each of GEOS's constructors takes over its argument. */
-static GEOSGeometry *make_polygon(GEOSContextHandle_t context, const Vec2Array *outline)
-{
-    GEOSCoordSequence *points = GEOSCoordSeq_create_r(context, outline->count + 1, 2);
-    if (!points) {
-        return NULL;
-    }
-    for (int index = 0; index <= outline->count; index++) {
-        Vec2 point = outline->items[index < outline->count ? index : 0];
-        (void)GEOSCoordSeq_setXY_r(context, points, index, point.x, point.y);
-    }
-    GEOSGeometry *ring = GEOSGeom_createLinearRing_r(context, points);
-    return ring ? GEOSGeom_createPolygon_r(context, ring, NULL, 0) : NULL;
-}
-
-static Status check_simple(Geos *geos, Error *error)
-{
-    char *reason = NULL;
-    char is_valid = GEOSisValidDetail_r(geos->context, geos->polygon, 0, &reason, &geos->fault);
-    GEOSFree_r(geos->context, reason);
-    if (is_valid == 1) {
-        double clearance = 0;
-        double length = 0;
-        geos->narrows = GEOSMinimumClearanceLine_r(geos->context, geos->polygon);
-        if (!geos->narrows || !GEOSLength_r(geos->context, geos->narrows, &clearance) ||
-            !GEOSLength_r(geos->context, geos->polygon, &length)) {
-            return fail_inside(geos, error);
-        }
-        if (clearance > LEAST_CLEARANCE * length) {
-            return STATUS_OK;
-        }
-        geos->fault = GEOSGeomGetStartPoint_r(geos->context, geos->narrows);
-    }
-    Vec2 place = {0};
-    if (!geos->fault || !GEOSGeomGetX_r(geos->context, geos->fault, &place.x) ||
-        !GEOSGeomGetY_r(geos->context, geos->fault, &place.y)) {
-        return fail_inside(geos, error);
-    }
-    return FAIL(error, STATUS_BAD_INPUT,
-                "its outline crosses or touches itself, at (%.4g, %.4g) m in the panel", place.x,
-                place.y);
-}
-
-/* GEOS gives coordinates back as it got them. -1 if it did not. */
-static int find_point(const Vec2Array *outline, Vec2 point)
-{
-    int index = outline->count - 1;
-    while (index >= 0 &&
-           (outline->items[index].x != point.x || outline->items[index].y != point.y)) {
-        index--;
-    }
-    return index;
-}
-
-static bool read_face(const Geos *geos, int index, const Vec2Array *outline, Triangle *face)
-{
-    const GEOSGeometry *triangle = GEOSGetGeometryN_r(geos->context, geos->triangles, index);
-    const GEOSGeometry *ring = triangle ? GEOSGetExteriorRing_r(geos->context, triangle) : NULL;
-    const GEOSCoordSequence *points = ring ? GEOSGeom_getCoordSeq_r(geos->context, ring) : NULL;
-    Vec2 corners[3] = {0};
-    for (int k = 0; k < 3; k++) {
-        if (!points ||
-            !GEOSCoordSeq_getXY_r(geos->context, points, k, &corners[k].x, &corners[k].y)) {
-            return false;
-        }
-        face->corners[k] = find_point(outline, corners[k]);
-    }
-    return int_min(face->corners[0], int_min(face->corners[1], face->corners[2])) >= 0;
-}
-
-/* By the corners' order round the outline, which rounding cannot upset as it can a sliver's area.
- */
-static Triangle wound_anticlockwise(Triangle face, bool rises)
-{
-    const int *corners = face.corners;
-    int low = int_min(corners[0], int_min(corners[1], corners[2]));
-    int high = int_max(corners[0], int_max(corners[1], corners[2]));
-    int middle = corners[0] + corners[1] + corners[2] - low - high;
-    return rises ? (Triangle){{low, middle, high}} : (Triangle){{low, high, middle}};
-}
-
-static Status triangulate(Geos *geos, Flat *flat, Error *error)
-{
-    geos->polygon = make_polygon(geos->context, &flat->points);
-    if (!geos->polygon) {
-        return fail_inside(geos, error);
-    }
-    TRY(check_simple(geos, error));
-    geos->triangles = GEOSConstrainedDelaunayTriangulation_r(geos->context, geos->polygon);
-    int count = flat->points.count - 2;
-    if (!geos->triangles || GEOSGetNumGeometries_r(geos->context, geos->triangles) != count) {
-        return fail_inside(geos, error);
-    }
-    bool rises = outline_area(flat->points.items, flat->points.count) > 0;
-    TRY(array_resize(&flat->faces, count));
-    for (int index = 0; index < count; index++) {
-        Triangle face = {0};
-        if (!read_face(geos, index, &flat->points, &face)) {
-            return fail_inside(geos, error);
-        }
-        flat->faces.items[index] = wound_anticlockwise(face, rises);
-    }
-    return STATUS_OK;
-}
+/* Of its length. Samples of a straight edge are in line to within this, and make no face. */
+static const double IN_LINE = 1e-12;
 
 double outline_area(const Vec2 *points, int count)
 {
@@ -165,19 +36,96 @@ static Status check_outline(const Vec2Array *outline, Error *error)
     return STATUS_OK;
 }
 
+/* Whether the boxes round two segments are more than `gap` apart. */
+static bool are_apart(const Vec2 a[2], const Vec2 b[2], double gap)
+{
+    return smaller(a[0].x, a[1].x) - larger(b[0].x, b[1].x) > gap ||
+           smaller(b[0].x, b[1].x) - larger(a[0].x, a[1].x) > gap ||
+           smaller(a[0].y, a[1].y) - larger(b[0].y, b[1].y) > gap ||
+           smaller(b[0].y, b[1].y) - larger(a[0].y, a[1].y) > gap;
+}
+
+/* Positive if the point is to the left of the segment. */
+static double side_of(const Vec2 ends[2], Vec2 point)
+{
+    return vec2_cross(vec2_sub(ends[1], ends[0]), vec2_sub(point, ends[0]));
+}
+
+static double distance_to_segment(Vec2 point, const Vec2 ends[2])
+{
+    Vec2 along = vec2_sub(ends[1], ends[0]);
+    Vec2 offset = vec2_sub(point, ends[0]);
+    double share = clamped(vec2_dot(offset, along) / vec2_dot(along, along), 0, 1);
+    return vec2_length(vec2_sub(offset, vec2_scale(along, share)));
+}
+
+static bool find_crossing(const Vec2 a[2], const Vec2 b[2], Vec2 *place)
+{
+    double start = side_of(b, a[0]);
+    double end = side_of(b, a[1]);
+    if (start * end >= 0 || side_of(a, b[0]) * side_of(a, b[1]) >= 0) {
+        return false;
+    }
+    *place = vec2_add(a[0], vec2_scale(vec2_sub(a[1], a[0]), start / (start - end)));
+    return true;
+}
+
+/* Tries each corner, and the segment that leaves it, against every segment not at that corner. */
+static bool find_self_contact(const Vec2Array *outline, double clearance, Vec2 *place)
+{
+    const Vec2 *points = outline->items;
+    for (int corner = 0; corner < outline->count; corner++) {
+        int next = (corner + 1) % outline->count;
+        Vec2 leaving[2] = {points[corner], points[next]};
+        for (int start = outline->count - 1, end = 0; end < outline->count; start = end++) {
+            Vec2 other[2] = {points[start], points[end]};
+            if (start == corner || end == corner || are_apart(leaving, other, clearance)) {
+                continue;
+            }
+            *place = points[corner];
+            if (distance_to_segment(*place, other) <= clearance ||
+                (start != next && find_crossing(leaving, other, place))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static double outline_length(const Vec2Array *outline)
+{
+    double length = 0;
+    for (int start = outline->count - 1, end = 0; end < outline->count; start = end++) {
+        length += vec2_length(vec2_sub(outline->items[end], outline->items[start]));
+    }
+    return length;
+}
+
+static Status clip_outline(Flat *flat, double in_line, PolygonSplit *split)
+{
+    int count = flat->points.count;
+    bool is_anticlockwise = outline_area(flat->points.items, count) > 0;
+    for (int index = 0; index < count; index++) {
+        int place = is_anticlockwise ? index : count - 1 - index;
+        RingCorner corner = {.point = flat->points.items[place], .place = place};
+        TRY(array_push(&split->ring, corner));
+    }
+    TRY(polygon_clip_ears(split, in_line));
+    return array_copy(&flat->faces, &split->faces);
+}
+
 Status flat_triangulate(Flat *flat, Error *error)
 {
     TRY(check_outline(&flat->points, error));
-    Geos geos = {.context = GEOS_init_r(), .message = {"GEOS left out a corner"}};
-    if (!geos.context) {
-        return STATUS_NO_MEMORY;
+    double length = outline_length(&flat->points);
+    Vec2 place;
+    if (find_self_contact(&flat->points, LEAST_CLEARANCE * length, &place)) {
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "its outline crosses or touches itself, at (%.4g, %.4g) m in the panel",
+                    place.x, place.y);
     }
-    (void)GEOSContext_setErrorMessageHandler_r(geos.context, keep_message, &geos.message);
-    Status status = triangulate(&geos, flat, error);
-    GEOSGeom_destroy_r(geos.context, geos.triangles);
-    GEOSGeom_destroy_r(geos.context, geos.fault);
-    GEOSGeom_destroy_r(geos.context, geos.narrows);
-    GEOSGeom_destroy_r(geos.context, geos.polygon);
-    GEOS_finish_r(geos.context);
+    PolygonSplit split = {0};
+    Status status = clip_outline(flat, IN_LINE * length, &split);
+    polygon_split_free(&split);
     return status;
 }

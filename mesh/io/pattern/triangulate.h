@@ -17,6 +17,7 @@ double outline_area(const Vec2 *points, int count);
  * the place in metres. */
 Status flat_triangulate(Flat *flat, Error *error);
 
-/* Adds points inside until faces are well shaped and their edges are near `spacing` at most, as far
- * as that can be without splitting the outline. */
+/* Flips the faces into the constrained Delaunay triangulation. Then adds points inside until faces
+ * are well shaped and their edges are near `spacing` at most, as far as that can be without
+ * splitting the outline. */
 Status flat_refine(Flat *flat, double spacing);

@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "base/text/text.h"
 #include "mesh/io/pattern/pattern.h"
+#include "mesh/io/pattern/triangulate.h"
 #include "mesh/mending/mend.h"
 #include "tests/support/random.h"
 #include "tests/support/scratch.h"
@@ -357,6 +358,53 @@ TEST(random_outlines_are_filled_exactly_and_without_slivers)
     }
 }
 
+/* Slits of this width between teeth, turned so that rounding moves each edge's samples off line. */
+static void add_comb(Vec2Array *points, int teeth, int samples, double slit, double angle)
+{
+    Vec2Array corners = {0};
+    for (int tooth = 0; tooth < teeth; tooth++) {
+        Vec2 three[] = {{tooth + slit, 0}, {tooth + 1, 0}, {tooth + 1 + slit / 2, 2}};
+        assert_ok(array_append(&corners, three, 3));
+    }
+    corners.items[corners.count - 1] = vec2(teeth, 3);
+    assert_ok(array_push(&corners, vec2(slit, 3)));
+    for (int index = 0; index < corners.count * samples; index++) {
+        Vec2 start = corners.items[index / samples];
+        Vec2 along = vec2_sub(corners.items[(index / samples + 1) % corners.count], start);
+        Vec2 at = vec2_add(start, vec2_scale(along, (double)(index % samples) / samples));
+        assert_ok(array_push(points, vec2(at.x * cos(angle) - at.y * sin(angle),
+                                          at.x * sin(angle) + at.y * cos(angle))));
+    }
+    array_free(&corners);
+}
+
+TEST(samples_in_line_and_thin_darts_make_no_flat_face)
+{
+    Random random = {3};
+    for (int trial = 0; trial < 60; trial++) {
+        int teeth = 1 + trial % 5;
+        double slit = pow(10, -1 - trial % 4);
+        Flat flat = {0};
+        Error error;
+        add_comb(&flat.points, teeth, trial == 4 ? 200 : 1 + trial % 13, slit,
+                 random_between(&random, 0, 2 * PI));
+        assert_ok(flat_triangulate(&flat, &error));
+        assert_ok(flat_refine(&flat, 0.5));
+        double total = 0;
+        for (int face = 0; face < flat.faces.count; face++) {
+            const int *corners = flat.faces.items[face].corners;
+            const Vec2 *points = flat.points.items;
+            double area = outline_area(
+                (Vec2[]){points[corners[0]], points[corners[1]], points[corners[2]]}, 3);
+            assert_above(area, 1e-6);
+            total += area;
+        }
+        assert_near(total, 3 * (teeth - slit) - (teeth - 1) * slit, 1e-10);
+        array_free(&flat.points);
+        array_free(&flat.faces);
+    }
+}
+
 TEST(an_edge_that_doubles_back_is_refused_or_adds_no_area)
 {
     Random random = {7};
@@ -388,6 +436,9 @@ TEST(a_bad_pattern_is_refused_with_its_file_line_and_panel)
         {"{'pattern':\n{", "p.json:2: is not JSON"},
         {ONE(SHAPE("[0,0], [20,20], [20,0], [0,21]", FOUR_EDGES), ""),
          "p.json:3: pattern.panels.a: its outline crosses or touches itself, at (0.1024, 0.1024)"},
+        {ONE(SHAPE("[0,0], [20,0], [20,20], [7,1e-9], [0,20]", FIVE_EDGES), ""),
+         "touches itself, at (0.07, "},
+        {ONE(SHAPE("[0,0], [10,0], [20,0], [15,0]", FOUR_EDGES), ""), "crosses or touches"},
         {ONE(BULGING("[0.5, 3]"), ""), "panels.a: its outline crosses"},
         {ONE(SHAPE("[0,0], [0,0], [0,0], [0,0]", FOUR_EDGES), ""), "a: has an edge of no length"},
         {ONE(SHAPE("[0,0], [9,0], [9,9]", FOUR_EDGES), ""), "a.edges.2: uses vertex 3, but"},
@@ -433,6 +484,7 @@ int main(void)
         cmocka_unit_test(a_tiny_seam_between_two_openings_stays),
         cmocka_unit_test(a_pattern_of_any_size_has_its_shape_and_a_bounded_mesh),
         cmocka_unit_test(random_outlines_are_filled_exactly_and_without_slivers),
+        cmocka_unit_test(samples_in_line_and_thin_darts_make_no_flat_face),
         cmocka_unit_test(an_edge_that_doubles_back_is_refused_or_adds_no_area),
         cmocka_unit_test(a_bad_pattern_is_refused_with_its_file_line_and_panel),
     };
