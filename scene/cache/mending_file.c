@@ -21,9 +21,6 @@ Status mending_get(Archive *archive, const char *object, Mending *mending)
     Surface *surface = &mended->surface;
     TRY(archive_get_array(archive, object, "reference_positions", COLUMN_DOUBLES,
                           &surface->positions));
-    if (surface->positions.count == 0) {
-        return STATUS_OK;
-    }
     TRY(archive_get(archive, object, "reference_of", COLUMN_DOUBLES, &mending->checksum, 1));
     TRY(archive_get_array(archive, object, "reference_faces", COLUMN_INTS, &surface->faces));
     TRY(archive_get_array(archive, object, "reference_uvs", COLUMN_DOUBLES, &surface->uvs));

@@ -8,5 +8,5 @@
 Status mending_put(ArchiveWriter *writer, const char *object, const ClothOrigin *origin,
                    const Cloth *cloth);
 
-/* Fills an empty mending, unless the archive is from before they were stored. */
+/* Fills an empty mending. */
 Status mending_get(Archive *archive, const char *object, Mending *mending);

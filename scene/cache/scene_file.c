@@ -185,15 +185,17 @@ Status scene_get_source(Archive *archive, SceneSource *source)
     return status;
 }
 
-/* Frames hold addresses on these faces. An older file has nothing else of its mending. */
-static Status check_references(Archive *archive, const Scene *scene, TriangleArray *stored)
+/* Frames hold addresses on the stored faces. A cloth is mended anew if its input is placed with
+ * other rounding, as another maths library may do. */
+static Status check_references(Archive *archive, const SceneSource *source, const Scene *scene)
 {
     for (int cloth = 0; cloth < scene->model.cloths.count; cloth++) {
         const char *object = scene->inputs.items[cloth].object;
         const TriangleArray *faces =
             &reference_surface(scene->model.cloths.items[cloth].reference)->faces;
-        TRY(archive_get_array(archive, object, "reference_faces", COLUMN_INTS, stored));
-        if (stored->count != faces->count ||
+        const SceneInput *given = scene_inputs_find(&source->given, object);
+        const TriangleArray *stored = given ? &given->mending.mended.surface.faces : NULL;
+        if (!stored || stored->count != faces->count ||
             memcmp(stored->items, faces->items, faces->count * sizeof(Triangle)) != 0) {
             return FAIL(archive->error, STATUS_BAD_INPUT,
                         "%s: was made by a version of pleat that mends %s in another way",
@@ -206,15 +208,13 @@ static Status check_references(Archive *archive, const Scene *scene, TriangleArr
 Status scene_get(Archive *archive, Scene *scene, uint64_t *identity)
 {
     SceneSource source = {0};
-    TriangleArray stored = {0};
     Status status = scene_get_source(archive, &source);
     if (status == STATUS_OK) {
         status = scene_build(&source, scene, archive->error);
     }
     if (status == STATUS_OK) {
-        status = check_references(archive, scene, &stored);
+        status = check_references(archive, &source, scene);
     }
-    array_free(&stored);
     scene_source_free(&source);
     TRY(status);
     return archive_get(archive, "run", "identity", COLUMN_DOUBLES, identity, 1);
