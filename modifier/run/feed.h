@@ -7,10 +7,8 @@
 /* A zeroed Feed is that of frame 0, where a host has set nothing. */
 typedef struct Feed {
     FrameInputs wanted; /* set since a frame was last simulated or read */
-    FrameInputs
-        made; /* of the frame last simulated: what was wanted, and else what held before it */
-    FrameInputs
-        held; /* of the frame before the next to be simulated, unless that is not `held_frame` */
+    FrameInputs made;   /* of the last simulated frame: what was wanted, else what held before */
+    FrameInputs held;   /* of `held_frame`, which is usually the frame before the next one */
     int held_frame;
 } Feed;
 
