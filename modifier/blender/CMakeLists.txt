@@ -39,11 +39,17 @@ if(missing)
     return()
 endif()
 
-add_library(pleat_blender MODULE EXCLUDE_FROM_ALL $<TARGET_OBJECTS:pleat_modifier>)
+# Debian's static jansson refers to `stdin` in a way that only a program can link. Only json_loadf
+# does, which pleat never calls, so it gets a stand-in.
+file(CONFIGURE OUTPUT no_stdin.c CONTENT "void *__wrap_stdin;\n")
+
+add_library(pleat_blender MODULE EXCLUDE_FROM_ALL
+    ${CMAKE_CURRENT_BINARY_DIR}/no_stdin.c $<TARGET_OBJECTS:pleat_modifier>)
 add_dependencies(pleat_blender ${layers})
 target_link_libraries(pleat_blender
     PRIVATE ${layer_files} ${archives} Threads::Threads m ${CMAKE_DL_LIBS})
-target_link_options(pleat_blender PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined -s)
+target_link_options(pleat_blender
+    PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined LINKER:--wrap=stdin -s)
 set_target_properties(pleat_blender PROPERTIES OUTPUT_NAME pleat)
 
 set(platform linux-x64)
