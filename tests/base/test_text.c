@@ -44,7 +44,7 @@ TEST(other_encodings_are_refused_at_their_line)
     assert_refuses(BYTES("a\r\ncaf\xE9\n"), "a.txt:2: is not UTF-8");
     assert_refuses(BYTES("\xC0\x80"), "a.txt:1: is not UTF-8");
     assert_refuses(BYTES("\xED\xA0\x80"), "a.txt:1: is not UTF-8");
-    assert_refuses(BYTES("\xFF\xFEv\0\n\0"), "a.txt:1: is binary data or UTF-16");
+    assert_refuses(BYTES("\xFF\xFEv\0 \0\n\0"), "a.txt:1: is binary data or UTF-16");
     assert_refuses(BYTES("\0v\0\n"), "a.txt:1: is binary data or UTF-16");
 }
 

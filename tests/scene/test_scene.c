@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "base/os/file.h"
 #include "base/os/folder.h"
 #include "base/text/text.h"
