@@ -183,7 +183,7 @@ static Status load(const Parser *parser, PaddedText *padded, JsonNumbers numbers
 Status json_parse(const char *text, const char *name, JsonNumbers numbers, json_t **value,
                   Error *error)
 {
-    Parser parser = {.text = text, .name = name, .error = error};
+    Parser parser = {.text = text, .end = text, .name = name, .error = error};
     *value = NULL;
     TRY(measure_value(&parser));
     PaddedText padded = {0};
