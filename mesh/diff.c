@@ -91,3 +91,10 @@ void mesh_diff_free(MeshDiff *diff)
     free_set(&diff->removed);
     free_set(&diff->changed);
 }
+
+const char *operation_kind_name(OperationKind kind)
+{
+    static const char *const NAMES[OPERATION_KINDS] = {"split", "collapse", "flip", "move",
+                                                       "weld",  "separate", "rip"};
+    return NAMES[kind];
+}

@@ -32,6 +32,9 @@ enum {
     OPERATION_KINDS = OPERATION_RIP + 1
 };
 
+/* "split", "collapse", "flip", "move", "weld", "separate" or "rip". */
+const char *operation_kind_name(OperationKind kind);
+
 /* An operation as the world sees it, in handles of the mesh before it. In a separation, `ends[0]`
  * parts. The Faces that leave it begin at `edge`, which goes to `ends[1]`, and end at `wings[0]`.
  */

@@ -1,6 +1,7 @@
 #include "scene/mending.h"
 
 #include "mesh/checksum.h"
+#include "mesh/mending/problems.h"
 
 uint64_t mending_checksum(const Surface *input, double length)
 {

@@ -1,7 +1,6 @@
 /* A Surface while it is being mended, and the edits that the stages share. */
 #pragma once
 
-#include "mesh/mending/mend.h"
 #include "mesh/mending/problems.h"
 
 /* How often one kind of thing was done, and where first. */

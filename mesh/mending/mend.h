@@ -36,16 +36,3 @@ Status surface_merge_and_mend(const Surface *input, double distance, const char 
 
 /* Refuses indices out of range, and numbers that are not finite. */
 Status surface_check(const Surface *input, Error *error);
-
-/* What mending would have to deal with. */
-typedef struct SurfaceProblems {
-    int unused_nodes; /* in no face */
-    int zero_area_faces;
-    int duplicate_faces;
-    int non_manifold_edges; /* with three faces or more */
-    int misoriented_edges;  /* whose two faces wind against each other */
-    int useless_threads;    /* doubled, along an edge, to itself, or to a position in no face */
-} SurfaceProblems;
-
-/* The surface's indices must be in range, as those of obj_read are. */
-Status surface_count_problems(const Surface *surface, SurfaceProblems *problems);

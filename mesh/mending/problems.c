@@ -1,7 +1,5 @@
 #include "mesh/mending/problems.h"
 
-#include "mesh/mending/mend.h"
-
 /* A face's height over its longest side, below which single precision keeps too few digits of its
  * area. Corners that were in line before an exporter rounded them fall below it too. */
 static const double LEAST_HEIGHT = 1e-4;
@@ -31,17 +29,6 @@ FaceMeasure measure_face(const Surface *surface, int face)
         measure.shape = FACE_NEEDLE;
     }
     return measure;
-}
-
-Status sort_sides(const Surface *surface, KeyedArray *sides)
-{
-    const TriangleArray *faces = &surface->faces;
-    TRY(array_resize(sides, 3LL * faces->count));
-    for (int side = 0; side < sides->count; side++) {
-        uint64_t edge = pair_key(side_corner(faces, side, 0), side_corner(faces, side, 1));
-        sides->items[side] = (Keyed){edge, side};
-    }
-    return sort_keyed(sides);
 }
 
 Status flag_used_corners(const TriangleArray *faces, int count, ByteArray *used)

@@ -1,17 +1,7 @@
 /* Finds what is wrong with a Surface, and changes nothing. */
 #pragma once
 
-#include "base/sort.h"
-#include "mesh/surface/surface.h"
-
-/* A side is 3 * face + k, and runs from the face's corner k to the next. */
-static inline int side_corner(const TriangleArray *faces, int side, int step)
-{
-    return faces->items[side / 3].corners[(side % 3 + step) % 3];
-}
-
-/* Every side, keyed by its edge and sorted: a run is all the faces on one edge. */
-Status sort_sides(const Surface *surface, KeyedArray *sides);
+#include "mesh/surface/sides.h"
 
 typedef enum FaceShape {
     FACE_SOUND,
@@ -32,3 +22,16 @@ FaceMeasure measure_face(const Surface *surface, int face);
 Status flag_used_corners(const TriangleArray *faces, int count, ByteArray *used);
 Status flag_duplicate_faces(const Surface *surface, ByteArray *duplicate);
 Status flag_useless_threads(const Surface *surface, ByteArray *useless);
+
+/* What mending would have to deal with. */
+typedef struct SurfaceProblems {
+    int unused_nodes; /* in no face */
+    int zero_area_faces;
+    int duplicate_faces;
+    int non_manifold_edges; /* with three faces or more */
+    int misoriented_edges;  /* whose two faces wind against each other */
+    int useless_threads;    /* doubled, along an edge, to itself, or to a position in no face */
+} SurfaceProblems;
+
+/* The surface's indices must be in range, as those of obj_read are. */
+Status surface_count_problems(const Surface *surface, SurfaceProblems *problems);

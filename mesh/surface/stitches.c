@@ -3,7 +3,7 @@
 #include "mesh/surface/stitches.h"
 
 #include "base/disjoint_sets.h"
-#include "mesh/mending/problems.h"
+#include "mesh/surface/sides.h"
 
 /* A boundary that turns by more than 45 degrees has a corner, where a seam would have ended. */
 static const double CORNER_COSINE = 0.7071;

@@ -1,8 +1,8 @@
 /* Reads one of a scene's cloths. */
 #include <stdio.h>
 
+#include "mesh/mending/advice.h"
 #include "mesh/mending/mend.h"
-#include "mesh/surface/advice.h"
 #include "scene/animation/blend.h"
 #include "scene/animation/read.h"
 

@@ -1,5 +1,5 @@
 /* Reads one of a scene's colliders. */
-#include "mesh/surface/advice.h"
+#include "mesh/mending/advice.h"
 #include "scene/animation/read.h"
 
 static const double DEFAULT_FRICTION = 0.3;

@@ -1,7 +1,7 @@
 /* Reads one of a scene's solids. */
 #include <stdio.h>
 
-#include "mesh/surface/advice.h"
+#include "mesh/mending/advice.h"
 #include "mesh/tetrahedra/fill.h"
 #include "mesh/tetrahedra/repair.h"
 #include "scene/animation/blend.h"

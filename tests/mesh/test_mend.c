@@ -2,6 +2,7 @@
 #include "mesh/build.h"
 #include "mesh/io/obj/obj.h"
 #include "mesh/mending/mend.h"
+#include "mesh/mending/problems.h"
 #include "mesh/validate.h"
 #include "tests/support/random.h"
 #include "tests/support/scratch.h"

@@ -3,8 +3,6 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "mesh/io/snapshot/snapshot.h"
-
 #define VALUES(name, member, type, count)                                                          \
     {                                                                                              \
         name, offsetof(Record, member), type, count, 0                                             \
@@ -73,13 +71,6 @@ const StoredField *operation_fields(void)
 const char *element_list_name(ElementKind kind)
 {
     static const char *const NAMES[ELEMENT_KINDS] = {"nodes", "verts", "edges", "faces"};
-    return NAMES[kind];
-}
-
-const char *operation_kind_name(OperationKind kind)
-{
-    static const char *const NAMES[OPERATION_KINDS] = {"split", "collapse", "flip", "move",
-                                                       "weld",  "separate", "rip"};
     return NAMES[kind];
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "mesh/by_kind.h"
+#include "mesh/diff.h"
 
 #define SNAPSHOT_FORMAT "pleat snapshot"
 #define SNAPSHOT_CHECKSUM_KEY "checksum"

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/os/file.h"
-#include "mesh/io/snapshot/snapshot.h"
 
 enum {
     /* Sizing is recomputed between operations, for nearly every Vert at once. Looking at this many

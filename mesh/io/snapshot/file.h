@@ -1,8 +1,9 @@
 /* One snapshot file in the making: a whole mesh, then steps. */
 #pragma once
 
+#include "mesh/diff.h"
 #include "mesh/io/snapshot/pack.h"
-#include "mesh/io/snapshot/recorder.h"
+#include "mesh/io/snapshot/subject.h"
 
 typedef enum Change {
     CHANGE_REMOVED,

@@ -42,6 +42,3 @@ Status snapshot_seek(Snapshot *snapshot, int step, Error *error);
 /* Replaces `surface` with the mesh at this step, as reference_export_mesh would give it. Leaves out
  * the Faces and threads whose handles do not lead to Nodes. */
 Status snapshot_export(const Snapshot *snapshot, Surface *surface);
-
-/* "split", "collapse", "flip", "move", "weld", "separate" or "rip". */
-const char *operation_kind_name(OperationKind kind);

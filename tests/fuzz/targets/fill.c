@@ -4,6 +4,7 @@
 #include "base/text/text_file.h"
 #include "mesh/io/obj/obj.h"
 #include "mesh/mending/mend.h"
+#include "mesh/mending/problems.h"
 #include "spatial/bounds.h"
 #include "tests/fuzz/harness.h"
 

@@ -3,6 +3,7 @@
 
 #include "base/text/text_file.h"
 #include "mesh/mending/mend.h"
+#include "mesh/mending/problems.h"
 #include "remesh/reference/reference.h"
 #include "tests/fuzz/harness.h"
 

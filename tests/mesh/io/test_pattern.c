@@ -6,6 +6,7 @@
 #include "mesh/io/pattern/pattern.h"
 #include "mesh/io/pattern/triangulate.h"
 #include "mesh/mending/mend.h"
+#include "mesh/mending/problems.h"
 #include "tests/support/random.h"
 #include "tests/support/scratch.h"
 

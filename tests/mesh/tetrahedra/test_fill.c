@@ -1,4 +1,5 @@
 #include "mesh/mending/mend.h"
+#include "mesh/mending/problems.h"
 #include "mesh/tetrahedra/face_tree.h"
 #include "mesh/tetrahedra/fill.h"
 #include "mesh/tetrahedra/islands.h"

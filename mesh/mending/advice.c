@@ -1,4 +1,4 @@
-#include "mesh/surface/advice.h"
+#include "mesh/mending/advice.h"
 
 #include "base/disjoint_sets.h"
 #include "mesh/mending/coincident.h"
