@@ -155,7 +155,9 @@ Status begin_job(Remesher *remesher, const RemeshJob *job, bool moving, Error *e
 /* Narain, Samii and O'Brien 2012, section 3. */
 static Status adapt(Remesher *remesher, SizingMemory memory)
 {
-    TRY(size_mesh(&remesher->sizer, remesher->job, memory));
+    TRY(sample_sizing(&remesher->sizer, remesher->job));
+    budget_fit(&remesher->sizer, remesher->job, memory);
+    apply_sizing(&remesher->sizer, remesher->job, memory);
     budget_loosen(remesher);
     TRY(survey_edges(remesher));
     TRY(flip_until_stable(remesher));

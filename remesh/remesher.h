@@ -4,9 +4,9 @@
 #include "base/limits.h"
 #include "base/sort.h"
 #include "mesh/operations/operations.h"
+#include "remesh/job.h"
 #include "remesh/node_queue.h"
 #include "remesh/reference/search.h"
-#include "remesh/remesh.h"
 #include "remesh/ring.h"
 #include "remesh/sizing/sizing.h"
 

@@ -1,5 +1,5 @@
 /* From a Mesh back to plain arrays. */
-#include "remesh/reference/data.h"
+#include "remesh/reference/reference.h"
 
 /* By slot: an element's index in the export. */
 typedef struct Numbering {

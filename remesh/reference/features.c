@@ -1,6 +1,6 @@
 /* Finds what remeshing must keep of the input: its lines, the corners on them, and its curvature.
  * Corners follow Douglas and Peucker 1973, so that a gentle curve is not taken for a line. */
-#include "remesh/reference/data.h"
+#include "remesh/reference/reference.h"
 
 /* A sharper fold is a crease that the artist meant; a softer one is a sampled curve. */
 static const double CREASE_DEGREES = 40;

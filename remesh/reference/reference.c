@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "mesh/build.h"
-#include "remesh/reference/data.h"
 
 /* As a share of the largest coordinate. Exporters write six decimals or a float's seven digits. */
 static const double FILE_ROUNDING = 2e-6;

@@ -1,6 +1,6 @@
 /* Marks the input's seams, once; their halves inherit the mark. */
 #include "mesh/surface/stitches.h"
-#include "remesh/reference/data.h"
+#include "remesh/reference/reference.h"
 
 static void mark_side(Reference *reference, Mesh *input, int side)
 {

@@ -2,7 +2,7 @@
  * never crosses a kept edge, where the nearest point of all could jump to another layer. */
 #pragma once
 
-#include "remesh/reference/data.h"
+#include "remesh/reference/reference.h"
 
 typedef struct Visit {
     Address nearest;

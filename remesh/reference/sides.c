@@ -1,7 +1,5 @@
 #include "remesh/reference/sides.h"
 
-#include "remesh/reference/data.h"
-
 /* Of the way to the target: short enough to stay on the faces that touch the point. */
 static const double PROBE_SHARE = 1e-4;
 

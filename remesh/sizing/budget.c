@@ -3,8 +3,6 @@
  * else is remembered between frames. */
 #include "remesh/sizing/budget.h"
 
-#include "remesh/reference/data.h"
-
 /* Shares of `max_faces`. Between the least and all of it the load is held as it is; without that
  * band the mesh would hunt about the aim for ever. */
 static const double AIMED_SHARE = 0.93;

@@ -2,9 +2,7 @@
  * Terms are taken for each Face, joined by a tensor maximum, limited, and averaged to the Verts. */
 #include "remesh/sizing/sizing.h"
 
-#include "remesh/reference/data.h"
-#include "remesh/sizing/budget.h"
-#include "remesh/tear/cut.h"
+#include "remesh/flat_fan.h"
 
 /* m/s: how much the velocity may change over one edge. */
 static const double VELOCITY_STEP = 0.75;
@@ -339,20 +337,24 @@ static void size_verts(void *context, int first, int end)
     }
 }
 
-Status size_mesh(Sizer *sizer, const RemeshJob *job, SizingMemory memory)
+Status sample_sizing(Sizer *sizer, const RemeshJob *job)
 {
     const Mesh *mesh = job->mesh;
     TRY(array_resize(&sizer->faces, mesh->faces.slots));
     TRY(array_resize(&sizer->edges, mesh->edges.slots));
     TRY(array_resize_zeroed(&sizer->verts, mesh->verts.slots));
     double buckling = larger(job->buckling, LEAST_BUCKLING);
-    SizingRun run = {sizer, job, memory, buckling, sqrt(buckling)};
+    SizingRun run = {sizer, job, SIZING_AFRESH, buckling, sqrt(buckling)};
     pool_run(job->pool, sizer->faces.count, CHUNK, sample_faces, &run);
     pool_run(job->pool, sizer->edges.count, CHUNK, sample_edges, &run);
     gather_curvatures(&run);
     pool_run(job->pool, sizer->faces.count, CHUNK, size_faces, &run);
     gather_sizings(sizer);
-    budget_fit(sizer, job, memory);
-    pool_run(job->pool, sizer->verts.count, CHUNK, size_verts, &run);
     return STATUS_OK;
+}
+
+void apply_sizing(Sizer *sizer, const RemeshJob *job, SizingMemory memory)
+{
+    SizingRun run = {.sizer = sizer, .job = job, .memory = memory};
+    pool_run(job->pool, sizer->verts.count, CHUNK, size_verts, &run);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/math/sym2.h"
-#include "remesh/remesh.h"
+#include "remesh/job.h"
 
 /* Tensors here are in rest space, or in a Face's own axes. */
 typedef struct FaceSample {
@@ -47,8 +47,10 @@ typedef enum SizingMemory {
 
 void sizer_free(Sizer *sizer);
 
-/* Sets every Vert's sizing. */
-Status size_mesh(Sizer *sizer, const RemeshJob *job, SizingMemory memory);
+/* Fills the samples with what the mesh asks for. */
+Status sample_sizing(Sizer *sizer, const RemeshJob *job);
+/* Sets every Vert's sizing from its sample and the sizer's `scale`. */
+void apply_sizing(Sizer *sizer, const RemeshJob *job, SizingMemory memory);
 
 /* What one Vert gets, whose sizing was `old`. */
 Sym3 vert_sizing(const VertSample *sample, double scale, Sym3 old, SizingMemory memory);

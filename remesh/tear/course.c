@@ -28,43 +28,6 @@ static const Vec3 FLAW_WAVES[] = {{293, 71, 113},  {-89, 277, 47},  {59, -97, 26
                                   {139, 127, -53}, {-101, 61, 149}, {83, -67, 31}};
 static const double FLAW_SLOPE = 0.3;
 
-static double angle_between(Vec3 a, Vec3 b)
-{
-    return atan2(vec3_length(vec3_cross(a, b)), vec3_dot(a, b));
-}
-
-/* A Face's two sides at the Node, at rest. */
-static void rest_sides_of(const Mesh *mesh, Spoke spoke, Vec3 sides[2])
-{
-    Vec3 origin = mesh_rest_of(mesh, spoke.vert);
-    sides[0] = vec3_sub(mesh_rest_of(mesh, spoke.far), origin);
-    sides[1] = vec3_sub(mesh_rest_of(mesh, spoke_vert_behind(mesh, spoke)), origin);
-}
-
-bool dial_of(const Mesh *mesh, NodeHandle node, FaceHandle face, Dial *dial)
-{
-    if (!wedge_of_fan(mesh, node, face, &dial->fan)) {
-        return false;
-    }
-    dial->angles[0] = 0;
-    for (int i = 0; i < dial->fan.count; i++) {
-        Vec3 sides[2];
-        rest_sides_of(mesh, dial->fan.spokes[i], sides);
-        dial->angles[i + 1] = dial->angles[i] + angle_between(sides[0], sides[1]);
-    }
-    return true;
-}
-
-bool dial_from(const Mesh *mesh, NodeHandle node, NodeHandle far, Dial *dial)
-{
-    FOR_EACH_FACE_SPOKE (mesh, node, spoke) {
-        if (HANDLES_EQUAL(mesh_node_of(mesh, spoke.far), far)) {
-            return dial_of(mesh, node, spoke.face, dial);
-        }
-    }
-    return false;
-}
-
 static int face_at(const Dial *dial, double angle)
 {
     int face = 0;

@@ -1,7 +1,6 @@
 #include "remesh/tear/cut.h"
 
 #include "remesh/tear/course.h"
-#include "remesh/tear/parting.h"
 #include "remesh/tear/tip.h"
 
 /* Shape is all that counts at a tip, since a cut cannot find its way through a sliver. */
@@ -9,9 +8,6 @@ static const Rules CUTTING_RULES = {.split_above = INFINITY, .flip_band = 0.05, 
 
 /* As a share of the finest edges. Without a limit, the last of a tear would be cut ever finer. */
 static const double SHORTEST_CUT = 0.3;
-
-/* Radians of cloth round a Node of the outline that make it a notch. */
-static const double NOTCH_SPAN = 4;
 
 /* A mesh that is never remeshed has no sizing. Flips then judge plain shapes. */
 static void size_plainly(Remesher *remesher)
@@ -39,23 +35,6 @@ Status cuts_end(Remesher *remesher, bool *changed)
 {
     *changed = remesher->operations > 0;
     return *changed ? restore_momentum(remesher) : STATUS_OK;
-}
-
-static FaceHandle first_face_of(const Mesh *mesh, NodeHandle node)
-{
-    return mesh_face_spoke(mesh, mesh_first_spoke(mesh, node)).face;
-}
-
-bool node_is_notch(const Mesh *mesh, NodeHandle node)
-{
-    uint32_t flags = mesh_node(mesh, node)->flags;
-    if ((flags & NODE_TIP) || !(flags & NODE_FIXED) || (flags & NODE_TORN)) {
-        return flags & NODE_TIP;
-    }
-    Dial dial;
-    FaceHandle face = first_face_of(mesh, node);
-    return HANDLE_IS_SET(face) && dial_of(mesh, node, face, &dial) && !dial.fan.closed &&
-           dial_span(&dial) > NOTCH_SPAN;
 }
 
 /* Finds two fans that meet only at the Node. */

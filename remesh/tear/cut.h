@@ -1,7 +1,9 @@
 /* Cuts a moving mesh where a tear asks for it, in any remesh mode. Knows no physics. */
 #pragma once
 
+#include "remesh/flat_fan.h"
 #include "remesh/remesh.h"
+#include "remesh/tear/parting.h"
 
 /* Cuts come between these two, with no other use of the remesher. The end keeps the mean of each
  * velocity, and tells whether the mesh has changed at all. */
@@ -18,9 +20,3 @@ typedef struct Cut {
  * Edges are made to run that way; a dynamic mesh is refined there too. Nothing is separated at a
  * pin, nor where that would leave a crumb, or where the guard refuses. */
 Status cut_node(Remesher *remesher, NodeHandle node, Vec3 pull, Cut *cut);
-
-/* Removes a thread, if cloth holds both of its ends. */
-Status cut_thread(Remesher *remesher, EdgeHandle thread, bool *done);
-
-/* Whether a tear ends at the Node, or the outline turns inwards there. */
-bool node_is_notch(const Mesh *mesh, NodeHandle node);

@@ -1,6 +1,6 @@
 #include "remesh/tear/parting.h"
 
-#include "remesh/tear/cut.h"
+#include "remesh/remesher.h"
 
 /* A side steps back by the job's `lip_gap`, but by at most this share of its Faces' heights. */
 static const double LONGEST_RETREAT = 0.05;

@@ -1,0 +1,42 @@
+/* The angles round a Node at rest. */
+#pragma once
+
+#include "mesh/wedge.h"
+
+/* A Node's fan laid flat. Angles are at rest, from its first Edge. */
+typedef struct Dial {
+    Wedge fan;
+    double angles[WEDGE_LIMIT + 1]; /* at which each Face begins, and the last one ends */
+} Dial;
+
+/* The fan that a Face of the Node is in. A closed one begins with that Face. */
+bool dial_of(const Mesh *mesh, NodeHandle node, FaceHandle face, Dial *dial);
+
+/* The Node's fan, from the Face that begins at the Edge to `far` if it is closed. */
+bool dial_from(const Mesh *mesh, NodeHandle node, NodeHandle far, Dial *dial);
+
+static inline double dial_span(const Dial *dial)
+{
+    return dial->angles[dial->fan.count];
+}
+
+static inline FaceHandle first_face_of(const Mesh *mesh, NodeHandle node)
+{
+    return mesh_face_spoke(mesh, mesh_first_spoke(mesh, node)).face;
+}
+
+static inline double angle_between(Vec3 a, Vec3 b)
+{
+    return atan2(vec3_length(vec3_cross(a, b)), vec3_dot(a, b));
+}
+
+/* A Face's two sides at the Node, at rest. */
+static inline void rest_sides_of(const Mesh *mesh, Spoke spoke, Vec3 sides[2])
+{
+    Vec3 origin = mesh_rest_of(mesh, spoke.vert);
+    sides[0] = vec3_sub(mesh_rest_of(mesh, spoke.far), origin);
+    sides[1] = vec3_sub(mesh_rest_of(mesh, spoke_vert_behind(mesh, spoke)), origin);
+}
+
+/* Whether a tear ends at the Node, or the outline turns inwards there. */
+bool node_is_notch(const Mesh *mesh, NodeHandle node);

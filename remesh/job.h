@@ -1,0 +1,53 @@
+/* What a remesh is asked to do. */
+#pragma once
+
+#include "base/os/pool.h"
+#include "mesh/diff.h"
+#include "remesh/reference/reference.h"
+
+typedef enum RemeshMode {
+    REMESH_DYNAMIC,
+    REMESH_STATIC,
+    REMESH_OFF,
+} RemeshMode;
+
+typedef struct RemeshSettings {
+    RemeshMode mode;
+    double min_edge;   /* m; a static remesh leaves no edge longer */
+    double min_edge_v; /* m; static only: the same along v, or 0 for one length all round */
+    double max_edge;   /* m */
+    double max_angle;  /* radians that the normal may turn over one edge */
+    double min_aspect; /* a face's short extent over its long one */
+    int max_faces;     /* 0 for any number; overrules the lengths and the angle */
+} RemeshSettings;
+
+/* Raises the lengths to the finest that suits `max_faces` on this area, in m^2. */
+void remesh_limit_finest(RemeshSettings *settings, double area);
+
+/* Asked before each operation that the remesher would otherwise do. A zeroed guard allows all. */
+typedef struct RemeshGuard {
+    bool (*allows)(void *context, const Mesh *mesh, const Operation *operation);
+    void *context;
+} RemeshGuard;
+
+/* What one remesh works on. Those from `extra_sizing` on may be zero. */
+typedef struct RemeshJob {
+    Mesh *mesh;
+    const Reference *reference;
+    RemeshSettings settings;
+    /* The strain at which compression buckles an edge of length L is this over L^2, in m^2. */
+    double buckling;
+    const Sym3 *extra_sizing; /* by Face slot, in rest space: one more term, such as obstacles */
+    /* By position of the reference: from 0, which asks for max_edge, to 1, which asks for min_edge.
+     * A static remesh has min_edge everywhere already. */
+    const double *detail;
+    bool force_split;    /* an open seam's sides split together, even below the size limit */
+    double notch_strain; /* if above 0, a notch or a tear's tip is refined from this strain */
+    double lip_gap;      /* m: how far apart a cut sets its lips */
+    RemeshGuard guard;
+    MeshWatcher watcher; /* a failure that it returns, such as a cancel, ends the remesh */
+    Pool *pool;
+} RemeshJob;
+
+/* Working memory, kept between remeshes. It holds nothing that changes a result. */
+typedef struct Remesher Remesher;
