@@ -1,6 +1,7 @@
 #include "bench/moment.h"
 
 #include "base/os/file.h"
+#include "gpu/open.h"
 
 enum {
     THREADS = 2

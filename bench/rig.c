@@ -5,7 +5,9 @@
 
 #include "bench/timing.h"
 #include "gpu/kernels/layout.h"
+#include "gpu/open.h"
 #include "gpu/solver/parts.h"
+#include "gpu/system.h"
 
 enum {
     LARGEST_SIDE = 2000

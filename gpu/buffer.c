@@ -106,18 +106,6 @@ Status buffer_view(Device *device, const Buffer *buffer, size_t bytes, const voi
     return buffer_read(device, buffer, device->view.items, bytes, error);
 }
 
-Status buffer_sum(Device *device, const Buffer *partials, int element_count, double *total,
-                  Error *error)
-{
-    float sum = 0;
-    TRY(buffer_reserve(device, &device->total, sizeof sum));
-    LAUNCH(device, sum_floats, 1, .count = element_count / device->lane_count, .values = partials,
-           .total = device->total);
-    TRY(buffer_read(device, device->total, &sum, sizeof sum, error));
-    *total = sum;
-    return STATUS_OK;
-}
-
 void buffer_discard(Buffer *buffer)
 {
     if (buffer && buffer->device->is_host && !buffer->is_lent) {

@@ -7,8 +7,6 @@
 #include "gpu/device.h"
 #include "gpu/kernels/shape.h"
 
-typedef struct Buffer Buffer;
-
 enum {
     QUAD_BYTES = 4 * sizeof(float)
 };
@@ -49,12 +47,6 @@ Status buffer_read(Device *device, const Buffer *buffer, void *data, size_t byte
 /* Reads without a copy where it can. `data` is valid until the next call on the device. */
 Status buffer_view(Device *device, const Buffer *buffer, size_t bytes, const void **data,
                    Error *error);
-
-/* Sums what a PER_LANES kernel over `element_count` left, one float a work item:
- * `partials[item] = lanes_sum(value)`. A float for each element is room enough. It sums on the
- * device, in a fixed order, and keeps a NaN. */
-Status buffer_sum(Device *device, const Buffer *partials, int element_count, double *total,
-                  Error *error);
 
 /* Returns a kept failure as a read would, but waits for nothing. */
 Status device_check(Device *device, Error *error);

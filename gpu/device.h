@@ -1,33 +1,9 @@
 /* Where kernels run: the built-in `cpu` device, or an OpenCL one. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-
-#include "base/array.h"
 #include "base/os/pool.h"
+#include "gpu/handles.h"
 
-enum {
-    DEVICE_NAME_BYTES = 32,
-    DEVICE_DESCRIPTION_BYTES = 256
-};
-
-typedef struct DeviceInfo {
-    char name[DEVICE_NAME_BYTES]; /* as device_open takes it: "cpu", "opencl:0" */
-    char description[DEVICE_DESCRIPTION_BYTES];
-    bool is_gpu;
-} DeviceInfo;
-
-typedef ARRAY(DeviceInfo) DeviceInfoArray;
-typedef struct Device Device;
-
-/* `cpu`, then every OpenCL device. Having no OpenCL is no error. */
-Status device_list(DeviceInfoArray *devices);
-
-/* `name` is "auto" (a GPU if there is one, else "cpu"), "cpu", "opencl" or "opencl:N". Under
- * "auto", a GPU that fails device_probe is STATUS_DEVICE. The pool must outlive the device. */
-Status device_open(const char *name, Pool *pool, Device **device, Error *error);
-void device_close(Device *device);
 const DeviceInfo *device_info(const Device *device);
 bool device_is_built_in(const Device *device);
 

@@ -3,7 +3,8 @@
 
 #include <stdatomic.h>
 
-#include "gpu/launch.h"
+#include "base/os/pool.h"
+#include "gpu/kernel_arguments.h"
 
 struct Buffer {
     bool is_lent; /* its memory is the caller's */

@@ -6,23 +6,15 @@
 #pragma once
 
 #include "gpu/buffer.h"
-#include "gpu/kernel_list.h"
-
-#define KERNEL_ID(name, shape, chunk) KERNEL_##name,
-typedef enum KernelId {
-    ALL_KERNELS(KERNEL_ID) KERNEL_COUNT
-} KernelId;
-
-#define FIELD_IN(type, name) const Buffer *name;
-#define FIELD_OUT(type, name) Buffer *name;
-#define FIELD_VALUE(type, name) type name;
-#define KERNEL_ARGUMENTS(name, shape, chunk)                                                       \
-    typedef struct name##_Arguments {                                                              \
-        name##_ARGUMENTS(FIELD_IN, FIELD_OUT, FIELD_VALUE)                                         \
-    } name##_Arguments;
-ALL_KERNELS(KERNEL_ARGUMENTS)
+#include "gpu/kernel_arguments.h"
 
 #define LAUNCH(device, name, element_count, ...)                                                   \
     device_launch((device), KERNEL_##name, (element_count), &(name##_Arguments){__VA_ARGS__})
 
 void device_launch(Device *device, KernelId kernel, int element_count, const void *arguments);
+
+/* Sums what a PER_LANES kernel over `element_count` left, one float a work item:
+ * `partials[item] = lanes_sum(value)`. A float for each element is room enough. It sums on the
+ * device, in a fixed order, and keeps a NaN. */
+Status buffer_sum(Device *device, const Buffer *partials, int element_count, double *total,
+                  Error *error);

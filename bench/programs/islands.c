@@ -6,6 +6,7 @@
 #include "bench/rig.h"
 #include "bench/timing.h"
 #include "gpu/solver/parts.h"
+#include "gpu/system.h"
 #include "mesh/io/obj/obj.h"
 #include "mesh/tetrahedra/fill.h"
 #include "mesh/tetrahedra/islands.h"

@@ -6,6 +6,7 @@
 #include "bench/timing.h"
 #include "gpu/kernels/layout.h"
 #include "gpu/solver/parts.h"
+#include "gpu/system.h"
 
 typedef struct Product {
     Vec3Array x; /* by node, as is y */

@@ -10,6 +10,7 @@
 #include "cloth/solid/solid_energy.h"
 #include "gpu/kernels/layout.h"
 #include "gpu/launch.h"
+#include "gpu/open.h"
 #include "scene/scene.h"
 
 static const float RATE = 96;

@@ -10,6 +10,7 @@
 #include "bench/timing.h"
 #include "gpu/kernels/layout.h"
 #include "gpu/solver/parts.h"
+#include "gpu/system.h"
 
 enum {
     MOST_ITERATIONS = 1 << 14,

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "debugtool/page/inputs.h"
+#include "gpu/open.h"
 #include "scene/cache/cache.h"
 #include "scene/cache/frame_inputs_file.h"
 

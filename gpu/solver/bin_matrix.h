@@ -4,7 +4,7 @@
 
 #include "gpu/solver/lists.h"
 #include "gpu/solver/pairs.h"
-#include "gpu/system.h"
+#include "gpu/solver/problem.h"
 
 /* One side of a coupling. */
 typedef struct HalfCoupling {

@@ -5,7 +5,7 @@
  * strongest links. */
 #pragma once
 
-#include "gpu/system.h"
+#include "gpu/solver/problem.h"
 
 typedef struct ClusterGraph {
     const Vec3 *positions;

@@ -1,7 +1,9 @@
 /* Preconditioned conjugate gradients (Hestenes and Stiefel 1952). Its scalars stay on the
  * device. */
 #include "gpu/driver.h"
+#include "gpu/launch.h"
 #include "gpu/solver/parts.h"
+#include "gpu/system.h"
 
 enum {
     /* Between looks at a device whose every read costs as much as an iteration or two. */

@@ -1,5 +1,6 @@
 #include "gpu/kernels/layout.h"
 #include "gpu/solver/parts.h"
+#include "gpu/system.h"
 
 /* Lists the rows that are no padding. `copied_rows` gets each one's number among them. */
 static Status list_rows(const System *system, MatrixCopy *matrix, IntArray *copied_rows)

@@ -6,7 +6,7 @@
 
 #include "gpu/solver/lists.h"
 #include "gpu/solver/pairs.h"
-#include "gpu/system.h"
+#include "gpu/solver/problem.h"
 
 typedef struct Terms {
     int count;

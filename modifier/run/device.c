@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "gpu/buffer.h"
+#include "gpu/open.h"
 #include "modifier/run/run.h"
 
 static Status open_named(Run *run, const char *name)

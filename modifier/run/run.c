@@ -2,6 +2,7 @@
 
 #include "base/os/clock.h"
 #include "base/os/file.h"
+#include "gpu/open.h"
 #include "scene/cache/cache.h"
 #include "scene/cache/layout.h"
 

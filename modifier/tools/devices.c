@@ -1,5 +1,5 @@
 /* Lists where kernels can run. */
-#include "gpu/device.h"
+#include "gpu/open.h"
 #include "modifier/tools/tool.h"
 
 static Status describe(const DeviceInfoArray *devices, json_t *result)

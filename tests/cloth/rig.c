@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cloth/packed.h"
+#include "gpu/open.h"
 #include "tests/gpu/devices.h"
 #include "tests/support/check.h"
 

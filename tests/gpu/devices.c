@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "gpu/cpu/cpu_device.h"
+#include "gpu/open.h"
 #include "gpu/opencl/opencl_device.h"
 #include "tests/support/check.h"
 

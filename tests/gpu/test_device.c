@@ -8,6 +8,7 @@
 #include "base/os/folder.h"
 #include "base/os/user_cache.h"
 #include "gpu/driver.h"
+#include "gpu/open.h"
 #include "gpu/opencl/opencl_device.h"
 #include "tests/gpu/devices.h"
 #include "tests/support/check.h"

@@ -1,6 +1,7 @@
 /* Conjugate gradients converge under a wrong preconditioner too, only more slowly. So this checks
  * r . z itself, against the same levels made densely in double precision. */
 #include "gpu/solver/parts.h"
+#include "gpu/system.h"
 #include "tests/gpu/devices.h"
 #include "tests/gpu/reference.h"
 #include "tests/support/check.h"

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "gpu/cpu/cpu_device.h"
+#include "gpu/open.h"
 #include "tests/gpu/devices.h"
 #include "tests/gpu/reference.h"
 #include "tests/support/check.h"

@@ -2,6 +2,7 @@
 #include "cloth/contact/geometry/advance.h"
 #include "cloth/contact/sweeper.h"
 
+#include "gpu/open.h"
 #include "tests/cloth/contact/stage.h"
 #include "tests/gpu/devices.h"
 #include "tests/support/check.h"

@@ -1,0 +1,33 @@
+#include "gpu/launch.h"
+
+#include <assert.h>
+
+#include "gpu/driver.h"
+
+void device_launch(Device *device, KernelId kernel, int element_count, const void *arguments)
+{
+    int item_count = element_count;
+    if (kernel_info(kernel)->shape == PER_LANES) {
+        assert(element_count % BIN_ROWS == 0);
+        item_count /= device->lane_count;
+    }
+    if (item_count > 0 && device->status == STATUS_OK) {
+        device->launches++;
+        if (!device->is_host && !device->info.is_gpu) {
+            pool_rest(device->pool);
+        }
+        device->driver->launch(device, kernel, item_count, arguments);
+    }
+}
+
+Status buffer_sum(Device *device, const Buffer *partials, int element_count, double *total,
+                  Error *error)
+{
+    float sum = 0;
+    TRY(buffer_reserve(device, &device->total, sizeof sum));
+    LAUNCH(device, sum_floats, 1, .count = element_count / device->lane_count, .values = partials,
+           .total = device->total);
+    TRY(buffer_read(device, device->total, &sum, sizeof sum, error));
+    *total = sum;
+    return STATUS_OK;
+}
