@@ -25,13 +25,13 @@ static Fill *choose_fill(const char *input)
 }
 
 /* Tries every step first, then ever fewer of them until the page fits. */
-static Status fill_to_fit(Filling *filling)
+static Status fill_to_fit(Filling *filling, int64_t byte_limit)
 {
-    Fill *fill = choose_fill(filling->job->input);
+    Fill *fill = choose_fill(filling->input);
     for (double stride = 1;;) {
         page_free(filling->page);
         filling->page->stride = (int)smaller(stride, INT_MAX);
-        filling->page->byte_limit = filling->job->byte_limit;
+        filling->page->byte_limit = byte_limit;
         filling->share = 1;
         TRY(fill(filling));
         if (!page_is_overfull(filling->page)) {
@@ -46,8 +46,12 @@ Status view_write(const ViewJob *job, ViewResult *result, Error *error)
     Path input;
     TRY(path_trim(&input, job->input, error));
     Page page = {0};
-    Filling filling = {.job = job, .title = path_name(input.text), .page = &page, .error = error};
-    Status status = fill_to_fit(&filling);
+    Filling filling = {.input = job->input,
+                       .cancel = job->cancel,
+                       .title = path_name(input.text),
+                       .page = &page,
+                       .error = error};
+    Status status = fill_to_fit(&filling, job->byte_limit);
     if (status == STATUS_OK) {
         *result = (ViewResult){page.total, page_kept_steps(&page), filling.altered};
         status = page_write(&page, job->output, error);

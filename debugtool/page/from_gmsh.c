@@ -7,7 +7,7 @@ static Status add_file(Filling *filling, SolidMesh *mesh, WarningArray *warnings
                        TriangleArray *boundary)
 {
     Page *page = filling->page;
-    TRY(gmsh_read(filling->job->input, mesh, filling->error));
+    TRY(gmsh_read(filling->input, mesh, filling->error));
     TRY(solid_mesh_repair(mesh, filling->title, warnings, filling->error));
     TRY(solid_mesh_boundary(mesh, boundary, NULL));
     TRY(page_begin(page, (PageHeading){filling->title, "mesh", 1, vec3(0, 1, 0)}));

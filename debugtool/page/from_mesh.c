@@ -34,7 +34,7 @@ static Status warn_of_mending(MeshWork *work)
 static Status add_file(MeshWork *work)
 {
     Filling *filling = work->filling;
-    const char *path = filling->job->input;
+    const char *path = filling->input;
     const Surface *surface = &work->file.surface;
     TRY(mesh_file_read(path, &work->file, filling->error));
     if (surface->positions.count == 0) {

@@ -39,7 +39,7 @@ static Status add_objects(Page *page, const Scene *scene)
 static Status begin(RunWork *work)
 {
     Filling *filling = work->filling;
-    const char *directory = filling->job->input;
+    const char *directory = filling->input;
     TRY(cache_open(directory, &work->cache, filling->error));
     if (work->cache.frame_count == 0) {
         return FAIL(filling->error, STATUS_BAD_INPUT, "%s: has no frame yet", directory);
@@ -131,7 +131,7 @@ static Status add_frames(RunWork *work)
     TRY(begin(work));
     int count = work->cache.frame_count;
     for (int frame = 0; frame < count && !page_is_overfull(filling->page); frame++) {
-        TRY(cancel_poll(filling->job->cancel, filling->error));
+        TRY(cancel_poll(filling->cancel, filling->error));
         TRY(add_frame(work, frame));
         filling->share = (frame + 1.0) / count;
     }

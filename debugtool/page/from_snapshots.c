@@ -129,14 +129,14 @@ static Status add_file(SnapshotWork *work, int file, int files)
     Filling *filling = work->filling;
     Path path;
     TRY(work->names.count > 0
-            ? path_join(&path, filling->job->input, work->names.items[file].text, filling->error)
-            : path_format(&path, filling->error, "%s", filling->job->input));
+            ? path_join(&path, filling->input, work->names.items[file].text, filling->error)
+            : path_format(&path, filling->error, "%s", filling->input));
     snapshot_close(&work->snapshot);
     TRY(snapshot_open(path.text, &work->snapshot, filling->error));
     TRY(add_cloths(work));
     int steps = work->snapshot.steps;
     for (int step = 0; step <= steps && !page_is_overfull(filling->page); step++) {
-        TRY(cancel_poll(filling->job->cancel, filling->error));
+        TRY(cancel_poll(filling->cancel, filling->error));
         TRY(add_step(work, step, file == files - 1));
         filling->share = (file + (step + 1.0) / (steps + 1.0)) / files;
     }
@@ -146,7 +146,7 @@ static Status add_file(SnapshotWork *work, int file, int files)
 static Status add_files(SnapshotWork *work)
 {
     Filling *filling = work->filling;
-    const char *input = filling->job->input;
+    const char *input = filling->input;
     if (folder_exists(input)) {
         TRY(folder_list(input, SNAPSHOT_EXTENSION, &work->names, filling->error));
         if (work->names.count == 0) {

@@ -1,17 +1,19 @@
 /* The things that a page can be made of. */
 #pragma once
 
+#include "base/cancel.h"
+#include "base/os/path.h"
 #include "debugtool/page/page.h"
-#include "debugtool/view.h"
 
 typedef struct Filling {
-    const ViewJob *job;
+    const char *input;
+    Cancel cancel;
     const char *title;
     Page *page; /* empty, but for its stride and limit */
     /* How much of the input had been read, if it stopped early because the page was overfull. */
     double share;
     Error *error;
-    Path altered; /* as in ViewResult */
+    Path altered; /* a snapshot whose checksum is wrong, or empty */
 } Filling;
 
 Status fill_from_gmsh(Filling *filling);

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "scene/read/reader.h"
-
 void channels_free(ChannelArray *channels)
 {
     for (int channel = 0; channel < channels->count; channel++) {

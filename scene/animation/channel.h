@@ -3,8 +3,12 @@
 #pragma once
 
 #include "base/json/field.h"
-#include "scene/read/placing.h"
+#include "scene/placing.h"
 #include "scene/source.h"
+
+/* m. A thousand kilometres out, a double still resolves a nanometre. */
+#define COORDINATE_RANGE ((Range){-1e6, 1e6, " m"})
+#define SPEED_RANGE ((Range){-1e4, 1e4, " m/s"})
 
 typedef enum ChannelKind {
     CHANNEL_GRAVITY,

@@ -4,7 +4,7 @@
 #include "mesh/mending/advice.h"
 #include "mesh/mending/mend.h"
 #include "scene/animation/blend.h"
-#include "scene/animation/read.h"
+#include "scene/read/channels.h"
 
 static const Range ANGLE_RANGE = {0.01, 180, " degrees"};
 static const Range SEWING_TIME_RANGE = {0, 1e6, " s"};

@@ -1,6 +1,6 @@
 /* Reads one of a scene's colliders. */
 #include "mesh/mending/advice.h"
-#include "scene/animation/read.h"
+#include "scene/read/channels.h"
 
 static const double DEFAULT_FRICTION = 0.3;
 static const Range DIRECTION_RANGE = {-1e12, 1e12, NULL};

@@ -9,7 +9,7 @@
 #include "mesh/io/gltf/gltf.h"
 #include "mesh/io/gmsh/gmsh.h"
 #include "mesh/io/pattern/pattern.h"
-#include "scene/animation/read.h"
+#include "scene/read/channels.h"
 
 static void name_object(const Field *item, char object[OBJECT_NAME_BYTES])
 {

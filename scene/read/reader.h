@@ -5,10 +5,7 @@
 #include "mesh/mending/mend.h"
 #include "scene/scene.h"
 
-/* m. A thousand kilometres out, a double still resolves a nanometre. */
-#define COORDINATE_RANGE ((Range){-1e6, 1e6, " m"})
 #define EDGE_RANGE ((Range){1e-12, 1e12, " m"})
-#define SPEED_RANGE ((Range){-1e4, 1e4, " m/s"})
 #define FRICTION_RANGE ((Range){0, 100, NULL})
 #define DAMPING_RANGE ((Range){0, 1000, " s"})
 #define THICKNESS_RANGE ((Range){1e-6, 10, " m"})

@@ -5,7 +5,7 @@
 #include "mesh/tetrahedra/fill.h"
 #include "mesh/tetrahedra/repair.h"
 #include "scene/animation/blend.h"
-#include "scene/animation/read.h"
+#include "scene/read/channels.h"
 
 /* A firm jelly, which wobbles visibly at the size of a hand and stands at the size of a person. */
 static const SolidMaterial DEFAULT_MATERIAL = {.density = 1000,

@@ -1,4 +1,4 @@
-#include "scene/animation/read.h"
+#include "scene/read/channels.h"
 
 #include <limits.h>
 #include <stdio.h>
