@@ -58,18 +58,12 @@ extern const Command SIMULATE_COMMAND;
 extern const Command VIEW_COMMAND;
 
 /* NULL and 0 for a key that is missing. */
-const char *text_of(const json_t *object, const char *key);
-long long integer_of(const json_t *object, const char *key);
+static inline const char *text_of(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
 
-/* Wrong usage if the option with this key was given a larger number. */
-Exit check_at_most(const Call *call, const char *key, double limit);
-
-/* Removes an argument that is the command's own, not the library's; says whether it was given. */
-bool take_flag(const Call *call, const char *key);
-
-/* Runs one of the library's tools, and prints its warnings and any error. If `result` is not NULL,
- * it gets what the tool gave, for the caller to json_decref, or NULL on failure. */
-Exit call_tool(Pleat *pleat, const char *tool, const json_t *arguments, json_t **result);
-
-/* The library's answer, for the caller to json_decref; NULL on failure. */
-json_t *call_query(Pleat *pleat, const char *topic);
+static inline long long integer_of(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}

@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/os/memory.h"
 #include "base/os/terminal.h"
 #include "cli/arguments.h"
 #include "cli/output.h"
@@ -35,7 +34,7 @@ static Exit run_command(const Command *command, char **words)
     Exit status = call.arguments && call.pleat ? parse_arguments(command, words, call.arguments)
                                                : print_no_memory();
     if (status == EXIT_DONE) {
-        terminal_catch_signals();
+        terminal_own_process();
         pleat_set_callbacks(call.pleat, NULL, terminal_is_interrupted, NULL);
         status = command->run(&call);
     }
@@ -69,7 +68,6 @@ static Exit run(char **words)
 
 int main(int count, char **words)
 {
-    memory_return_large_blocks();
     Exit status = run(count > 0 ? words + 1 : words);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
         print_message("error: cannot write to standard output");

@@ -2,8 +2,8 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <time.h>
 
-#include "base/os/clock.h"
 #include "base/os/terminal.h"
 
 enum {
@@ -17,17 +17,24 @@ static const double LINE_SECONDS = 2;  /* between plain lines */
 /* Frames get dearer as folds form, so the estimate forgets over this share of the run. */
 static const double MEMORY_SHARE = 0.1;
 
+double wall_seconds(void)
+{
+    struct timespec now = {0};
+    (void)timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
 Progress progress_begin(int frames_done, int frames)
 {
     return (Progress){
-        .is_on = true, .frames = frames, .shown_at = clock_seconds(), .shown_done = frames_done};
+        .is_on = true, .frames = frames, .shown_at = wall_seconds(), .shown_done = frames_done};
 }
 
 static double estimate_seconds_left(Progress *progress, double now, double frames_done)
 {
     double added = fmax(frames_done - progress->shown_done, 0);
     double kept = exp(-added / fmax(MEMORY_SHARE * progress->frames, 1));
-    progress->recent_seconds = progress->recent_seconds * kept + now - progress->shown_at;
+    progress->recent_seconds = progress->recent_seconds * kept + fabs(now - progress->shown_at);
     progress->recent_frames = progress->recent_frames * kept + added;
     return (progress->frames - frames_done) * progress->recent_seconds / progress->recent_frames;
 }
@@ -46,8 +53,8 @@ static void draw_bar(Progress *progress, double share, const char *words, int ro
 void progress_update(void *context, double frames_done)
 {
     Progress *progress = context;
-    double now = clock_seconds();
-    double waited = now - progress->shown_at;
+    double now = wall_seconds();
+    double waited = fabs(now - progress->shown_at); /* the clock may be set back */
     if (!progress->is_on || waited < BAR_SECONDS || frames_done <= progress->shown_done) {
         return;
     }

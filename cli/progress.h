@@ -16,6 +16,8 @@ typedef struct Progress {
     double recent_frames;
 } Progress;
 
+double wall_seconds(void);
+
 Progress progress_begin(int frames_done, int frames);
 
 /* A PleatProgress, whose context is a Progress. */

@@ -16,6 +16,7 @@ struct Pleat {
     Host host;
     Error error;
     SceneSource source;
+    Path usual_directory; /* for a run of what was loaded */
     bool is_running;
     Run run;
     MadeMesh made; /* by a tool; there is none during a run */
@@ -105,6 +106,18 @@ void pleat_set_callbacks(Pleat *pleat, PleatProgress *progress, PleatCancel *can
     pleat->host = (Host){.progress = progress, .cancel = cancel, .context = context};
 }
 
+/* The scene's name, in the current folder; a run that is given as the scene goes on in place. */
+static Status name_directory(const char *scene, Path *directory, Error *error)
+{
+    if (folder_exists(scene)) {
+        return path_format(directory, error, "%s", scene);
+    }
+    const char *name = path_name(scene);
+    const char *extension = path_extension(name);
+    return path_format(directory, error, "%.*s%s", (int)(extension - name), name,
+                       *extension ? "" : ".run");
+}
+
 PleatStatus pleat_load(Pleat *pleat, const char *path)
 {
     REQUIRE(pleat, check_given(pleat, path));
@@ -112,6 +125,9 @@ PleatStatus pleat_load(Pleat *pleat, const char *path)
     SceneSource loaded = {0};
     Status status = folder_exists(path) ? cache_read_source(path, &loaded, &pleat->error)
                                         : scene_source_read(path, &loaded, &pleat->error);
+    if (status == STATUS_OK) {
+        status = name_directory(path, &pleat->usual_directory, &pleat->error);
+    }
     if (status == STATUS_OK) {
         scene_source_free(&pleat->source);
         pleat->source = loaded;
@@ -290,6 +306,15 @@ static Status query(Pleat *pleat, const char *topic, const char **json)
     if (strcmp(topic, "presets") == 0) {
         return answer(pleat, material_presets_json(), json);
     }
+    if (strcmp(topic, "limits") == 0) {
+        json_t *limits = json_pack("{si si si}", "threads", THREAD_LIMIT, "frames", MAX_FRAMES,
+                                   "max_faces", FACE_LIMIT);
+        return answer(pleat, limits, json);
+    }
+    if (strcmp(topic, "source") == 0) {
+        json_t *directory = json_text(pleat->usual_directory.text);
+        return answer(pleat, json_pack("{so}", "directory", directory), json);
+    }
     TRY(check_running(pleat));
     const Run *run = &pleat->run;
     if (strcmp(topic, "scene") == 0) {
@@ -307,10 +332,10 @@ static Status query(Pleat *pleat, const char *topic, const char **json)
     if (strcmp(topic, "report") == 0) {
         return answer(pleat, report_json(&run->report), json);
     }
-    return FAIL(
-        &pleat->error, STATUS_BAD_INPUT,
-        "\"%s\" is not a topic; ask for presets, warnings, scene, frame, progress or report",
-        topic);
+    return FAIL(&pleat->error, STATUS_BAD_INPUT,
+                "\"%s\" is not a topic; ask for presets, limits, source, warnings, scene, frame, "
+                "progress or report",
+                topic);
 }
 
 PleatStatus pleat_query(Pleat *pleat, const char *topic, const char **json)

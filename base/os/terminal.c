@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/os/clock.h"
+#include "base/os/memory.h"
 
 enum {
     USUAL_COLUMNS = 80,
@@ -30,13 +31,14 @@ static void on_interrupt(int signal_number)
     }
 }
 
-void terminal_catch_signals(void)
+void terminal_own_process(void)
 {
     struct sigaction stop = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
     struct sigaction ignore = {.sa_handler = SIG_IGN};
     sigaction(SIGINT, &stop, NULL);
     sigaction(SIGTERM, &stop, NULL);
     sigaction(SIGXFSZ, &ignore, NULL);
+    memory_return_large_blocks();
 }
 
 int terminal_is_interrupted(void *context)

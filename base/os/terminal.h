@@ -3,8 +3,9 @@
 #pragma once
 
 /* From now on Ctrl-C asks the work to stop, and a second one, a moment later, ends the program. A
- * file that reaches the size limit is then an error, as a full disk is. */
-void terminal_catch_signals(void);
+ * file that reaches the size limit is then an error, as a full disk is. Large blocks of memory go
+ * back to the system as soon as they are freed. */
+void terminal_own_process(void);
 
 /* In the form of a cancel callback; `context` is not used. */
 int terminal_is_interrupted(void *context);

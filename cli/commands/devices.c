@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "cli/output.h"
+#include "cli/call.h"
 
 static Exit run(const Call *call)
 {

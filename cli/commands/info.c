@@ -1,4 +1,4 @@
-#include "cli/output.h"
+#include "cli/call.h"
 
 static Exit run(const Call *call)
 {

@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "cli/output.h"
+#include "cli/call.h"
 
 /* An element's own findings are words; a summary's name their element. */
 static void print_findings(const json_t *findings)

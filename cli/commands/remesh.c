@@ -1,5 +1,4 @@
-#include "base/limits.h"
-#include "cli/output.h"
+#include "cli/call.h"
 
 static bool has(const Call *call, const char *key)
 {
@@ -36,7 +35,7 @@ static Exit check_values(const Call *call)
     }
     Exit status = check_at_most(call, "max_angle", 180);
     status = status == EXIT_DONE ? check_at_most(call, "min_aspect", 1) : status;
-    return status == EXIT_DONE ? check_at_most(call, "max_faces", FACE_LIMIT) : status;
+    return status == EXIT_DONE ? check_limits(call) : status;
 }
 
 static Exit run(const Call *call)

@@ -3,13 +3,9 @@
 #include <string.h>
 
 #include "base/json/json.h"
-#include "base/limits.h"
-#include "base/os/clock.h"
-#include "base/os/folder.h"
-#include "base/os/path.h"
 #include "base/os/terminal.h"
 #include "base/text/frame_list.h"
-#include "cli/output.h"
+#include "cli/call.h"
 #include "cli/progress.h"
 
 enum {
@@ -50,8 +46,7 @@ static Exit check_values(const Call *call)
             call->command,
             "--snapshot-frames needs frames or ranges, such as 0,5-9,40-, not \"%s\"", frames);
     }
-    Exit status = check_at_most(call, "threads", THREAD_LIMIT);
-    return status == EXIT_DONE ? check_at_most(call, "frames", MAX_FRAMES) : status;
+    return check_limits(call);
 }
 
 static Exit check_usage(const Call *call)
@@ -99,15 +94,13 @@ static Exit load_scene(const Call *call)
     return status;
 }
 
-/* The scene's name, in the current folder; a run that is given as the scene goes on in place. */
-static json_t *default_directory(const char *scene)
+static Exit choose_directory(const Call *call)
 {
-    if (folder_exists(scene)) {
-        return json_string(scene);
-    }
-    const char *name = path_name(scene);
-    const char *extension = path_extension(name);
-    return *extension ? json_stringn(name, extension - name) : json_sprintf("%s.run", name);
+    json_t *source = call_query(call->pleat, "source");
+    int failed =
+        json_object_set(call->arguments, "directory", json_object_get(source, "directory"));
+    json_decref(source);
+    return failed ? print_no_memory() : EXIT_DONE;
 }
 
 /* The arguments that are not the command's own are pleat_start's. The caller frees the text. */
@@ -183,7 +176,7 @@ static Exit run_frames(Watch *watch, const char *options)
 {
     Pleat *pleat = watch->call->pleat;
     const char *directory = text_of(watch->call->arguments, "directory");
-    double began = clock_seconds();
+    double began = wall_seconds();
     Exit status = follow(watch, pleat_start(pleat, options));
     if (status != EXIT_DONE) {
         return status;
@@ -203,7 +196,7 @@ static Exit run_frames(Watch *watch, const char *options)
     }
     if (finished == EXIT_DONE && !watch->is_quiet) {
         print_message("%s: simulated %d frames in %.2f s", directory, watch->frame - first,
-                      clock_seconds() - began);
+                      wall_seconds() - began);
     }
     return finished;
 }
@@ -226,16 +219,14 @@ static Exit run(const Call *call)
 {
     Watch watch = {.call = call, .is_quiet = take_flag(call, "quiet")};
     Exit status = check_usage(call);
-    if (status == EXIT_DONE && !text_of(call->arguments, "directory") &&
-        json_object_set_new(call->arguments, "directory",
-                            default_directory(text_of(call->arguments, "scene")))) {
-        status = print_no_memory();
+    if (status == EXIT_DONE) {
+        status = load_scene(call);
+    }
+    if (status == EXIT_DONE && !text_of(call->arguments, "directory")) {
+        status = choose_directory(call);
     }
     if (status == EXIT_DONE) {
         status = export_usd(call, true);
-    }
-    if (status == EXIT_DONE) {
-        status = load_scene(call);
     }
     if (status != EXIT_DONE) {
         return status;

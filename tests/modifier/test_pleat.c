@@ -215,9 +215,25 @@ TEST(calls_out_of_turn_are_errors)
     pleat_destroy(NULL);
 }
 
+TEST(limits_and_a_directory_are_known_before_a_run)
+{
+    Pleat *pleat = pleat_create();
+    check(pleat, pleat_load(pleat, PLEAT_SOURCE_DIR "/examples/hang.json"));
+    json_t *source = query(pleat, "source");
+    assert_string_equal(json_string_value(json_object_get(source, "directory")), "hang");
+    json_t *limits = query(pleat, "limits");
+    int threads = (int)json_integer_value(json_object_get(limits, "threads"));
+    check_refused(pleat, pleat_start(pleat, json_format("{'threads': %d}", threads + 1).message),
+                  "threads");
+    json_decref(source);
+    json_decref(limits);
+    pleat_destroy(pleat);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(limits_and_a_directory_are_known_before_a_run),
         cmocka_unit_test(a_hosts_mesh_falls_as_gravity_says),
         cmocka_unit_test(source_corners_carry_the_inputs_positions_and_uvs_to_the_new_mesh),
         cmocka_unit_test(a_frame_that_is_cancelled_and_made_again_is_the_same),

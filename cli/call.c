@@ -1,19 +1,8 @@
-#include "cli/command.h"
+#include "cli/call.h"
 
 #include <string.h>
 
 #include "base/json/parse.h"
-#include "cli/output.h"
-
-const char *text_of(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-long long integer_of(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
 
 Exit check_at_most(const Call *call, const char *key, double limit)
 {
@@ -26,6 +15,20 @@ Exit check_at_most(const Call *call, const char *key, double limit)
         }
     }
     return EXIT_DONE;
+}
+
+Exit check_limits(const Call *call)
+{
+    json_t *limits = call_query(call->pleat, "limits");
+    Exit status = limits ? EXIT_DONE : print_no_memory();
+    const char *key = NULL;
+    const json_t *limit = NULL;
+    json_object_foreach(limits, key, limit)
+    {
+        status = status == EXIT_DONE ? check_at_most(call, key, json_number_value(limit)) : status;
+    }
+    json_decref(limits);
+    return status;
 }
 
 bool take_flag(const Call *call, const char *key)
