@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cloth/packed.h"
-#include "gpu/kernels/cloth_layout.h"
+#include "gpu/kernels/cloth/layout.h"
 
 /* A face's own bending stiffness. Each side has a tilt: the angle, about that side, from the
  * face's normal to the surface's. The energy is half of tilts . (this times tilts). */

@@ -5,7 +5,7 @@
 #include "cloth/row_tables.h"
 #include "cloth/tiling.h"
 
-/* A zeroed FaceTables is empty. gpu/kernels/cloth_layout.h describes the tables. */
+/* A zeroed FaceTables is empty. gpu/kernels/cloth/layout.h describes the tables. */
 typedef struct FaceTables {
     Tiling tiling; /* its padding's values are zero */
     IntArray stencils;

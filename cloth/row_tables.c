@@ -1,6 +1,6 @@
 #include "cloth/row_tables.h"
 
-#include "gpu/kernels/cloth_layout.h"
+#include "gpu/kernels/cloth/layout.h"
 
 enum {
     ROWS_PER_CHUNK = 1024

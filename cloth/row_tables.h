@@ -26,7 +26,7 @@ Status rows_write_quads(Rows rows, Buffer **table, const Vec3 *values, const Vec
 /* Each position as the sum of two quads, which is exact to 48 bits. */
 Status rows_write_positions(Rows rows, Buffer **coarse, Buffer **fine, const Vec3 *positions);
 
-/* The ROW fields of gpu/kernels/cloth_layout.h. */
+/* The ROW fields of gpu/kernels/cloth/layout.h. */
 Status rows_write_loads(Rows rows, Buffer **table, const NodeLoad *loads, const Vec3 *positions);
 
 Status rows_read_quads(Rows rows, const Buffer *table, Vec3 *values, int node_count, Error *error);

@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 #include "gpu/buffer.h"
-#include "gpu/kernels/cloth_layout.h"
+#include "gpu/kernels/cloth/layout.h"
 
 Status tiling_place(Tiling *tiling, int bins)
 {

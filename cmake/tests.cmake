@@ -24,15 +24,15 @@ function(pleat_tests)
     endforeach()
 endfunction()
 
-# pleat_python_tests(NAME=VALUE...) makes a test of each test_*.py in the current folder, with these
-# in its environment, and with PLEAT naming the program.
+# pleat_python_tests(NAME=VALUE...) makes a test of each test_*.py in the current folder and below
+# it, with these in its environment, and with PLEAT naming the program.
 function(pleat_python_tests)
     get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
-    file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+    file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} test_*.py)
     foreach(script ${scripts})
         get_filename_component(module ${script} NAME_WE)
         string(REPLACE "test_" "${folder}_" name ${module})
-        add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m unittest tests.${folder}.${module}
+        add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m unittest ${script}
                  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
         set_property(TEST ${name} PROPERTY ENVIRONMENT PLEAT=$<TARGET_FILE:pleat> ${ARGN})
     endforeach()

@@ -1,17 +1,18 @@
-# Each NAME is kernels/NAME.h, which declares kernels, and kernels/NAME.cl, which defines them.
+# Each is a .h in kernels/, which declares kernels, and a .cl, which defines them.
 set(kernel_files
-    cloth
-    solid
-    probe
-    matrix
-    coarse
-    iteration
+    cloth/cloth
+    solid/solid
+    lanes/probe
+    solver/matrix
+    solver/coarse
+    solver/iteration
     grid
 )
 
-foreach(name ${kernel_files})
-    string(APPEND headers "#include \"gpu/kernels/${name}.h\"\n")
-    string(APPEND bodies "#include \"gpu/kernels/${name}.cl\"\n")
+foreach(path ${kernel_files})
+    get_filename_component(name ${path} NAME)
+    string(APPEND headers "#include \"gpu/kernels/${path}.h\"\n")
+    string(APPEND bodies "#include \"gpu/kernels/${path}.cl\"\n")
     string(APPEND lists " ${name}_KERNELS(X)")
 endforeach()
 set(generated ${PROJECT_BINARY_DIR}/generated)
@@ -19,7 +20,7 @@ file(CONFIGURE OUTPUT ${generated}/gpu/kernel_list.h
      CONTENT "#pragma once\n${headers}#define ALL_KERNELS(X)${lists}\n")
 file(CONFIGURE OUTPUT ${generated}/gpu/kernel_bodies.h CONTENT "${bodies}")
 
-file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*)
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernels/*)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake)
 add_custom_command(
     OUTPUT ${generated}/opencl_source.c

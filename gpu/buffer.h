@@ -5,7 +5,7 @@
 #pragma once
 
 #include "gpu/device.h"
-#include "gpu/kernels/shape.h"
+#include "gpu/kernels/lanes/shape.h"
 
 enum {
     QUAD_BYTES = 4 * sizeof(float)

@@ -1,4 +1,4 @@
-/* Runs the kernels of gpu/kernels/ (see lanes.h there) on a device:
+/* Runs the kernels of gpu/kernels/ (see lanes/lanes.h there) on a device:
  *
  *     LAUNCH(device, stretch, element_count, .x = one_buffer, .y = another, .scale = 2);
  *

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/os/graphics.h"
+#include "base/os/drivers/graphics.h"
 #include "gpu/buffer.h"
 #include "gpu/cpu/cpu_device.h"
 #include "gpu/driver.h"

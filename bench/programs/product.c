@@ -4,7 +4,7 @@
 
 #include "bench/rig.h"
 #include "bench/timing.h"
-#include "gpu/kernels/layout.h"
+#include "gpu/kernels/solver/layout.h"
 #include "gpu/solver/parts.h"
 #include "gpu/system.h"
 

@@ -8,7 +8,7 @@
 #include "bench/timing.h"
 #include "cloth/row_tables.h"
 #include "cloth/solid/solid_energy.h"
-#include "gpu/kernels/layout.h"
+#include "gpu/kernels/solver/layout.h"
 #include "gpu/launch.h"
 #include "gpu/open.h"
 #include "scene/scene.h"

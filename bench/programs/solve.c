@@ -8,7 +8,7 @@
 #include "base/os/memory.h"
 #include "bench/moment.h"
 #include "bench/timing.h"
-#include "gpu/kernels/layout.h"
+#include "gpu/kernels/solver/layout.h"
 #include "gpu/solver/parts.h"
 #include "gpu/system.h"
 

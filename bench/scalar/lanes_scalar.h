@@ -1,4 +1,5 @@
-/* As much of gpu/kernels/lanes_c.h as the solid kernels need, for one lane of plain floats. */
+/* As much of gpu/kernels/lanes/lanes_c.h as the solid kernels need, for one lane of plain floats.
+ */
 #pragma once
 
 #include <math.h>

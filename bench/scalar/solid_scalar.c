@@ -1,10 +1,10 @@
 #include "bench/scalar/solid_scalar.h"
 
 #define LANES_HEADER "bench/scalar/lanes_scalar.h"
-#include "gpu/kernels/lanes.h"
-#include "gpu/kernels/solid.h"
+#include "gpu/kernels/lanes/lanes.h"
+#include "gpu/kernels/solid/solid.h"
 
-#include "gpu/kernels/solid.cl"
+#include "gpu/kernels/solid/solid.cl"
 
 void scalar_solid_elements(const ScalarSolid *solid)
 {

@@ -1,7 +1,7 @@
 #include "cloth/solid/tetrahedron_tables.h"
 
 #include "cloth/solid/flow.h"
-#include "gpu/kernels/solid_layout.h"
+#include "gpu/kernels/solid/layout.h"
 
 /* A strain that is never reached. */
 static const float NO_YIELD = 1e9F;

@@ -5,7 +5,7 @@
 #include "cloth/tiling.h"
 #include "gpu/system.h"
 
-/* A zeroed TetrahedronTables is empty. gpu/kernels/solid_layout.h describes the tables. */
+/* A zeroed TetrahedronTables is empty. gpu/kernels/solid/layout.h describes the tables. */
 typedef struct TetrahedronTables {
     Tiling tiling;
     IntArray corners;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/cpu/kernel_table.h"
-#include "gpu/kernels/lanes.h"
+#include "gpu/kernels/lanes/lanes.h"
 
 #include "gpu/kernel_bodies.h"
 

@@ -1,9 +1,9 @@
 /* A hierarchical spatial hash (Eitz and Gu 2007). A box is in one cell only: that of its low
  * corner, at the finest level whose cells are larger than it. So a query also looks one cell back.
  * Sides are powers of two, which makes every product here exact. */
-#include "gpu/kernels/atomics.h"
-#include "gpu/kernels/lanes.h"
-#include "gpu/kernels/layout.h"
+#include "gpu/kernels/lanes/atomics.h"
+#include "gpu/kernels/lanes/lanes.h"
+#include "gpu/kernels/solver/layout.h"
 
 /* What lies beyond this many cells shares those at the edge. */
 #define GRID_EDGE 0x1p29f

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/os/library.h"
+#include "base/os/drivers/library.h"
 
 static bool find_functions(OpenCl *cl)
 {

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "base/os/drivers/user_cache.h"
 #include "base/os/file.h"
 #include "base/os/folder.h"
-#include "base/os/user_cache.h"
 
 /* A cache file is a checksum and then the driver's binary, since drivers crash on damaged ones. */
 enum {

@@ -1,5 +1,5 @@
 /* The whole OpenCL program: every kernel's body, and an entry point for each. */
-#include "gpu/kernels/lanes.h"
+#include "gpu/kernels/lanes/lanes.h"
 
 #include "gpu/kernel_list.h"
 

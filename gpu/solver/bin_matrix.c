@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/sort.h"
-#include "gpu/kernels/layout.h"
+#include "gpu/kernels/solver/layout.h"
 
 static bool is_used(Coupling coupling)
 {

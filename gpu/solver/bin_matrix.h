@@ -1,5 +1,5 @@
 /* A matrix of 3x3 blocks in BIN-CSR (Weber, Bender, Schnoes, Stork and Fellner 2012): rows are
- * packed into bins, padded to the bin's longest and interleaved. See kernels/layout.h. */
+ * packed into bins, padded to the bin's longest and interleaved. See kernels/solver/layout.h. */
 #pragma once
 
 #include "gpu/solver/lists.h"

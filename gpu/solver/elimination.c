@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-#include "gpu/kernels/layout.h"
+#include "gpu/kernels/solver/layout.h"
 
 enum {
     WORD_BITS = 64,

@@ -1,4 +1,4 @@
-#include "gpu/kernels/layout.h"
+#include "gpu/kernels/solver/layout.h"
 #include "gpu/solver/parts.h"
 #include "gpu/system.h"
 

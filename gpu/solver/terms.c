@@ -1,6 +1,6 @@
 #include "gpu/solver/terms.h"
 
-#include "gpu/kernels/layout.h"
+#include "gpu/kernels/solver/layout.h"
 
 /* Moves the used corners to the front, and returns their number. */
 static int compact(const Term *term, int rows[TERM_ROWS], float weights[TERM_ROWS])

@@ -1,4 +1,4 @@
-/* The terms beside the matrix, packed for kernels. See kernels/layout.h.
+/* The terms beside the matrix, packed for kernels. See kernels/solver/layout.h.
  *
  * A term of one row joins that row's mass. The others are `shared`: a product finds each one's
  * force, and then rows gather their `shares` of those, in bins as the matrix is. */

@@ -1,8 +1,8 @@
 #include "mesh/tetrahedra/fill.h"
 
 #include "base/limits.h"
+#include "mesh/tetrahedra/fill/improve/sharpen.h"
 #include "mesh/tetrahedra/fill/loss.h"
-#include "mesh/tetrahedra/fill/sharpen.h"
 #include "mesh/tetrahedra/fill/stuffing.h"
 #include "mesh/tetrahedra/fill/trim.h"
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/drivers/user_cache.h"
 #include "base/os/file.h"
 #include "base/os/folder.h"
-#include "base/os/user_cache.h"
 #include "gpu/driver.h"
 #include "gpu/open.h"
 #include "gpu/opencl/opencl_device.h"

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "cloth/contact/search/vector/cull.h"
-#include "gpu/kernels/lanes.h"
+#include "gpu/kernels/lanes/lanes.h"
 
 enum {
     EDGE_DIRECTIONS = 3,

@@ -4,7 +4,7 @@
 #include <float.h>
 
 #include "cloth/contact/search/vector/follow.h"
-#include "gpu/kernels/lanes.h"
+#include "gpu/kernels/lanes/lanes.h"
 
 /* m: beyond this a coordinate is no position, and its square would overflow a float. */
 static const double FARTHEST = 1e12;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cloth/contact/search/vector/measure.h"
-#include "gpu/kernels/lanes_c.h"
+#include "gpu/kernels/lanes/lanes_c.h"
 
 enum {
     WIDE_COUNT = LANE_COUNT / 2

@@ -1,0 +1,160 @@
+#include "gpu/kernels/cloth/bending.h"
+#include "gpu/kernels/cloth/stretch.h"
+
+KERNEL(cloth_start)
+{
+    GLOBAL const int *rows = TILE_OF(stencils, STENCIL_FIELDS);
+    GLOBAL float *start = TILE_OF(starts, START_FIELDS);
+    Stencil stencil = stencil_zero();
+    stencil_add(&stencil, rows, coarse_positions, 1.0f);
+    stencil_add(&stencil, rows, fine_positions, 1.0f);
+    UNROLLED
+    for (int node = 1; node < STENCIL_NODES; node++) {
+        tile_store3(start, START_OFFSETS + 3 * (node - 1), stencil.at[node]);
+    }
+    tile_store3(start, START_STRAIN,
+                strain_of(deformation_of(TILE_OF(membranes, MEMBRANE_FIELDS), &stencil)));
+    bending_start(TILE_OF(bendings, BENDING_FIELDS), &stencil, start);
+}
+
+KERNEL(cloth_angles)
+{
+    GLOBAL const float *bending = TILE_OF(bendings, BENDING_FIELDS);
+    GLOBAL const float *start = TILE_OF(starts, START_FIELDS);
+    Lanes viscosity = tile_load(TILE_OF(membranes, MEMBRANE_FIELDS), MEMBRANE_DAMPING) * rate;
+    Stencil stencil = stencil_now(TILE_OF(stencils, STENCIL_FIELDS), start, shifts);
+    Lanes3 turned = step_turns(start, &stencil);
+    Lanes3 bent = damped_angles(start, turned, viscosity);
+    Lanes3 tilts =
+        lanes3_add(tilts_of(bending, bent), tile_load3(TILE_OF(free_angles, SIDE_FIELDS), 0));
+    tile_store3(TILE_OF(turns, SIDE_FIELDS), 0, turned);
+    tile_store3(TILE_OF(angles, SIDE_FIELDS), 0, bent);
+    tile_store3(TILE_OF(moments, SIDE_FIELDS), 0, moments_of(bending, tilts));
+}
+
+/* Each face keeps its own copy of an edge's free angle. The two see opposite differences of moment,
+ * so they stay exact opposites. */
+KERNEL(cloth_relax)
+{
+    GLOBAL const float *bending = TILE_OF(bendings, BENDING_FIELDS);
+    Lanes3 others = sides_across(TILE_OF(stencils, STENCIL_FIELDS), moments);
+    Lanes3 imbalance = lanes3_sub(others, tile_load3(TILE_OF(moments, SIDE_FIELDS), 0));
+    Lanes3 nudge =
+        lanes3_scale(times_each(imbalance, tile_load3(bending, BENDING_GIVE)), lanes_splat(gain));
+    if (carry > 0.0f) {
+        nudge = lanes3_add_scaled(nudge, tile_load3(TILE_OF(nudges, SIDE_FIELDS), 0),
+                                  lanes_splat(carry));
+    }
+    Lanes3 relaxed = lanes3_add(tile_load3(TILE_OF(free_angles, SIDE_FIELDS), 0), nudge);
+    Lanes3 tilts =
+        lanes3_add(tilts_of(bending, tile_load3(TILE_OF(angles, SIDE_FIELDS), 0)), relaxed);
+    tile_store3(TILE_OF(nudges, SIDE_FIELDS), 0, nudge);
+    tile_store3(TILE_OF(free_angles, SIDE_FIELDS), 0, relaxed);
+    tile_store3(TILE_OF(new_moments, SIDE_FIELDS), 0, moments_of(bending, tilts));
+}
+
+KERNEL(cloth_faces)
+{
+    GLOBAL const float *membrane = TILE_OF(membranes, MEMBRANE_FIELDS);
+    GLOBAL const float *start = TILE_OF(starts, START_FIELDS);
+    Lanes viscosity = tile_load(membrane, MEMBRANE_DAMPING) * rate;
+    Stencil stencil = stencil_now(TILE_OF(stencils, STENCIL_FIELDS), start, shifts);
+    Stencil forces = stencil_zero();
+    RowBlock couplings[FACE_COUPLINGS];
+    stretch_linearise(membrane, start, &stencil, viscosity, &forces, couplings);
+    GLOBAL const float *bending = TILE_OF(bendings, BENDING_FIELDS);
+    Lanes3 others = sides_across(TILE_OF(stencils, STENCIL_FIELDS), moments);
+    Lanes3 excess = lanes3_sub(tile_load3(TILE_OF(moments, SIDE_FIELDS), 0), others);
+    Lanes3 shared = lanes3_add(others, tilts_of(bending, excess));
+    Lanes edge_moments[3] = {shared.x, shared.y, shared.z};
+    bending_linearise(bending, edge_moments, TILE_OF(turns, SIDE_FIELDS), &stencil, viscosity, rate,
+                      &forces, couplings);
+
+    Lanes zero = lanes_splat(0.0f);
+    UNROLLED
+    for (int corner = 0; corner < FACE_CORNERS; corner++) {
+        store_quads(face_forces, TILE_INDEX(item * LANE_COUNT, corner, FACE_CORNERS), 1,
+                    quads(forces.at[corner], zero));
+    }
+    UNROLLED
+    for (int coupling = 0; coupling < FACE_COUPLINGS; coupling++) {
+        coupling_store(blocks, TILE_INDEX(item * LANE_COUNT, coupling, FACE_COUPLINGS),
+                       couplings[coupling]);
+    }
+}
+
+/* How far a row moves through the air in the step, along its normal. */
+INLINE Lanes through_air(GLOBAL const float *row, Lanes3 shift)
+{
+    return lanes3_dot(tile_load3(row, ROW_NORMAL), shift) - tile_load(row, ROW_AIR);
+}
+
+KERNEL(cloth_rows)
+{
+    int first = item * LANE_COUNT;
+    int bin = first / BIN_ROWS;
+    GLOBAL const float *row = TILE_OF(rows, ROW_FIELDS);
+    Lanes3 force = load_quads(outside_forces, first, 1).v;
+    for (int source = source_starts[bin]; source < source_starts[bin + 1]; source += BIN_ROWS) {
+        force = lanes3_add(force, gather_quads(face_forces, sources + source + first % BIN_ROWS).v);
+    }
+    Lanes3 shift = load_quads(shifts, first, 1).v;
+    Lanes inertia = tile_load(row, ROW_INERTIA);
+    force = lanes3_add_scaled(force, lanes3_sub(tile_load3(row, ROW_TARGET), shift), inertia);
+
+    Lanes3 normal = tile_load3(row, ROW_NORMAL);
+    Lanes through = through_air(row, shift);
+    Lanes resistance = tile_load(row, ROW_DRAG) * lanes_abs(through);
+    force = lanes3_add_scaled(force, normal, -resistance * through);
+    RowBlock own = row_block_add_outer(row_block_diagonal(inertia),
+                                       lanes3_scale(normal, 2.0f * resistance), normal);
+
+    Lanes zero = lanes_splat(0.0f);
+    LaneMask is_free = lanes_greater(inertia, zero);
+    store_quads(right, first, 1, quads(lanes3_select(is_free, force, lanes3_zero()), zero));
+    store_quads(mass, 2 * first, 2, quads(lanes3(own.x.x, own.y.y, own.z.z), zero));
+    store_quads(mass, 2 * first + 1, 2, quads(lanes3(own.x.y, own.x.z, own.y.z), zero));
+    store_quads(places, first, 1,
+                quads(lanes3_add(tile_load3(row, ROW_PLACE), shift),
+                      lanes_select(is_free, lanes_splat(1.0f), zero)));
+}
+
+KERNEL(cloth_face_change)
+{
+    GLOBAL const int *rows = TILE_OF(stencils, STENCIL_FIELDS);
+    GLOBAL const float *membrane = TILE_OF(membranes, MEMBRANE_FIELDS);
+    GLOBAL const float *bending = TILE_OF(bendings, BENDING_FIELDS);
+    GLOBAL const float *start = TILE_OF(starts, START_FIELDS);
+    Lanes viscosity = tile_load(membrane, MEMBRANE_DAMPING) * rate;
+    Stencil stencil = stencil_now(rows, start, shifts);
+    Stencil move = stencil_zero();
+    stencil_add(&move, rows, direction, reach);
+    Lanes change = stretch_energy_change(membrane, start, deformation_of(membrane, &stencil),
+                                         deformation_of(membrane, &move), viscosity);
+
+    UNROLLED
+    for (int node = 1; node < STENCIL_NODES; node++) {
+        stencil.at[node] = lanes3_add(stencil.at[node], move.at[node]);
+    }
+    Lanes3 turned = tile_load3(TILE_OF(turns, SIDE_FIELDS), 0);
+    Lanes3 further = lanes3_sub(step_turns(start, &stencil), turned);
+    change += shock_change(bending, turned, further) * (rate * rate);
+    Lanes3 tilts = tilts_of(bending, further);
+    Lanes3 mean_moments = lanes3_add_scaled(tile_load3(TILE_OF(moments, SIDE_FIELDS), 0),
+                                            moments_of(bending, tilts), (1.0f + viscosity) * 0.5f);
+    partials[item] = lanes_sum(change + lanes3_dot(mean_moments, tilts));
+}
+
+KERNEL(cloth_row_change)
+{
+    GLOBAL const float *row = TILE_OF(rows, ROW_FIELDS);
+    Lanes3 shift = load_quads(shifts, item * LANE_COUNT, 1).v;
+    Lanes3 move = lanes3_scale(load_quads(direction, item * LANE_COUNT, 1).v, lanes_splat(reach));
+    Lanes3 mean_offset =
+        lanes3_add_scaled(lanes3_sub(shift, tile_load3(row, ROW_TARGET)), move, lanes_splat(0.5f));
+    Lanes change = tile_load(row, ROW_INERTIA) * lanes3_dot(mean_offset, move);
+
+    Lanes cubes =
+        cubic_change(through_air(row, shift), lanes3_dot(tile_load3(row, ROW_NORMAL), move));
+    partials[face_count / LANE_COUNT + item] = lanes_sum(change + tile_load(row, ROW_DRAG) * cubes);
+}

@@ -1,0 +1,98 @@
+/* The energy that a step of cloth minimises, with its forces and Hessian. layout.h describes
+ * the tables. `shifts` and `direction` have a quad a row, in metres; `rate` is 1 over the step. */
+#pragma once
+
+#include "gpu/kernels/cloth/layout.h"
+
+/* For each face: its shape as the step starts. Each position is the sum of two floats, so that
+ * differences are exact to a float however far the scene is from the origin. */
+#define cloth_start_ARGUMENTS(IN, OUT, VALUE)                                                      \
+    IN(int, stencils)                                                                              \
+    IN(float, membranes)                                                                           \
+    IN(float, bendings)                                                                            \
+    IN(float, coarse_positions)                                                                    \
+    IN(float, fine_positions)                                                                      \
+    OUT(float, starts)
+
+/* For each face: how far its sides have turned in the step, their angles from rest with damping
+ * included, and the moments that those give. */
+#define cloth_angles_ARGUMENTS(IN, OUT, VALUE)                                                     \
+    IN(int, stencils)                                                                              \
+    IN(float, membranes)                                                                           \
+    IN(float, bendings)                                                                            \
+    IN(float, starts)                                                                              \
+    IN(float, shifts)                                                                              \
+    IN(float, free_angles)                                                                         \
+    OUT(float, turns)                                                                              \
+    OUT(float, angles)                                                                             \
+    OUT(float, moments)                                                                            \
+    VALUE(float, rate)
+
+/* For each face: one Chebyshev sweep of its free angles towards equal moments across each edge. */
+#define cloth_relax_ARGUMENTS(IN, OUT, VALUE)                                                      \
+    IN(int, stencils)                                                                              \
+    IN(float, bendings)                                                                            \
+    IN(float, angles)                                                                              \
+    IN(float, moments)                                                                             \
+    OUT(float, free_angles)                                                                        \
+    OUT(float, nudges)                                                                             \
+    OUT(float, new_moments)                                                                        \
+    VALUE(float, carry)                                                                            \
+    VALUE(float, gain)
+
+/* For each face: a force quad on each corner, and its couplings' blocks. */
+#define cloth_faces_ARGUMENTS(IN, OUT, VALUE)                                                      \
+    IN(int, stencils)                                                                              \
+    IN(float, membranes)                                                                           \
+    IN(float, bendings)                                                                            \
+    IN(float, starts)                                                                              \
+    IN(float, shifts)                                                                              \
+    IN(float, moments)                                                                             \
+    IN(float, turns)                                                                               \
+    OUT(float, face_forces)                                                                        \
+    OUT(float, blocks)                                                                             \
+    VALUE(float, rate)
+
+/* For each row: the system's right-hand side, mass and place. `sources` lists each row's face
+ * forces, interleaved by bin from `source_starts`. */
+#define cloth_rows_ARGUMENTS(IN, OUT, VALUE)                                                       \
+    IN(float, rows)                                                                                \
+    IN(float, shifts)                                                                              \
+    IN(float, outside_forces)                                                                      \
+    IN(int, source_starts)                                                                         \
+    IN(int, sources)                                                                               \
+    IN(float, face_forces)                                                                         \
+    OUT(float, right)                                                                              \
+    OUT(float, mass)                                                                               \
+    OUT(float, places)
+
+/* For each face, and for each row: the change of energy over `reach` times the direction. The rows'
+ * partial sums follow the faces'. */
+#define cloth_face_change_ARGUMENTS(IN, OUT, VALUE)                                                \
+    IN(int, stencils)                                                                              \
+    IN(float, membranes)                                                                           \
+    IN(float, bendings)                                                                            \
+    IN(float, starts)                                                                              \
+    IN(float, shifts)                                                                              \
+    IN(float, direction)                                                                           \
+    IN(float, turns)                                                                               \
+    IN(float, moments)                                                                             \
+    OUT(float, partials)                                                                           \
+    VALUE(float, rate)                                                                             \
+    VALUE(float, reach)
+#define cloth_row_change_ARGUMENTS(IN, OUT, VALUE)                                                 \
+    IN(float, rows)                                                                                \
+    IN(float, shifts)                                                                              \
+    IN(float, direction)                                                                           \
+    OUT(float, partials)                                                                           \
+    VALUE(int, face_count)                                                                         \
+    VALUE(float, reach)
+
+#define cloth_KERNELS(X)                                                                           \
+    X(cloth_start, PER_LANES, 256)                                                                 \
+    X(cloth_angles, PER_LANES, 256)                                                                \
+    X(cloth_relax, PER_LANES, 1024)                                                                \
+    X(cloth_faces, PER_LANES, 128)                                                                 \
+    X(cloth_rows, PER_LANES, 512)                                                                  \
+    X(cloth_face_change, PER_LANES, 256)                                                           \
+    X(cloth_row_change, PER_LANES, 2048)

@@ -1,0 +1,78 @@
+/* How the cloth kernels' tables are laid out. The host and the kernels both read this.
+ *
+ * A table has several fields for each face or row, in tiles: 16 values of the first field, 16 of
+ * the second, and so on. Side k of a face runs from corner k to the next. */
+#pragma once
+
+#include "gpu/kernels/lanes/shape.h"
+
+#define TILE_INDEX(element, field, field_count)                                                    \
+    (((element) / BIN_ROWS * (field_count) + (field)) * BIN_ROWS + (element) % BIN_ROWS)
+
+/* Integers for each face. */
+enum {
+    STENCIL_CORNERS = 0, /* 3 rows */
+    STENCIL_WINGS = 3,   /* 3 rows: the far corner across each side; its own at a boundary */
+    STENCIL_ACROSS = 6,  /* 3 places in a table of sides: each side's other half, or a zero */
+    STENCIL_FIELDS = 9,
+    STENCIL_NODES = 6,
+    FACE_CORNERS = 3
+};
+
+/* What a face's stretch depends on. Stiffnesses are times its rest area. */
+enum {
+    MEMBRANE_GRADIENTS = 0, /* 4: of the shape functions of corners 1 and 2, along warp and weft */
+    MEMBRANE_WARP = 4,
+    MEMBRANE_WEFT = 5,
+    MEMBRANE_CROSS = 6, /* Poisson's coupling of the two */
+    MEMBRANE_SHEAR = 7,
+    MEMBRANE_LIMIT = 8, /* the Green strain past which the next field acts */
+    MEMBRANE_LIMIT_STIFFNESS = 9,
+    MEMBRANE_DAMPING = 10, /* s; for bending too */
+    MEMBRANE_FIELDS = 11
+};
+
+/* What a face's bending depends on; three values each, by side. */
+enum {
+    BENDING_OWN = 0,    /* moment at a side for a tilt there */
+    BENDING_NEXT = 3,   /* moment at a side for a tilt at the next, and the reverse */
+    BENDING_SHARE = 6,  /* the part of the edge's angle that tilts this face */
+    BENDING_GIVE = 9,   /* a safe change of the edge's free angle for a moment; 0 at a clamp */
+    BENDING_HINGE = 12, /* an upper bound on the edge's stiffness */
+    BENDING_REST_COSINE = 15,
+    BENDING_REST_SINE = 18,
+    BENDING_SHOCK =
+        21, /* kg m^2: a moment that resists the edge's turning, over its rate squared */
+    BENDING_FIELDS = 24
+};
+
+/* A face as the step starts. */
+enum {
+    START_OFFSETS = 0,  /* 15: from corner 0 to corners 1 and 2 and the wings */
+    START_STRAIN = 15,  /* 3 */
+    START_ANGLES = 18,  /* 3: from rest */
+    START_COSINES = 21, /* 3: of the whole angles */
+    START_SINES = 24,
+    START_FIELDS = 27
+};
+
+/* A table of sides has one field for each. */
+enum {
+    SIDE_FIELDS = 3
+};
+
+/* A row's terms of the step's energy, in its displacement u. */
+enum {
+    ROW_TARGET = 0,  /* 3: where inertia and gravity alone would take it */
+    ROW_INERTIA = 3, /* N/m: the pull towards that; 0 for a fixed row */
+    ROW_NORMAL = 4,  /* 3 */
+    ROW_AIR = 7,     /* m: normal . u when it moves with the air */
+    ROW_DRAG = 8,    /* N/m^2: the air's force over the square of the difference */
+    ROW_PLACE = 9,   /* 3: its start, from the first node */
+    ROW_FIELDS = 12
+};
+
+/* A face couples the ends of each side, then each side's far corners. */
+enum {
+    FACE_COUPLINGS = 6
+};

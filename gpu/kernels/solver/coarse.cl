@@ -1,0 +1,139 @@
+#include "gpu/kernels/solver/cholesky.h"
+
+/* Weights are summed before any product, so that those of one bin cancel exactly. */
+INLINE void add_term(BodyBlock *sum, GLOBAL const int *rows, GLOBAL const float *values,
+                     GLOBAL const float *levers, int left_bin, int right_bin)
+{
+    Quad left = make_quad(0.0f, 0.0f, 0.0f, 0.0f);
+    Quad right = left;
+    UNROLLED
+    for (int first = 0; first < TERM_ROWS * BIN_ROWS; first += BIN_ROWS) {
+        int bin = rows[first] / BIN_ROWS;
+        Quad lever = quad_load(levers, rows[first]) * values[first];
+        left += lever * (float)(bin == left_bin);
+        right += lever * (float)(bin == right_bin);
+    }
+    float stiffness[SYMMETRIC_VALUES];
+    UNROLLED
+    for (int value = 0; value < SYMMETRIC_VALUES; value++) {
+        stiffness[value] = values[(TERM_ROWS + value) * BIN_ROWS];
+    }
+    add_rows_at_lever(sum, left, force_at_lever(right, stiffness[0], stiffness[3], stiffness[4]),
+                      force_at_lever(right, stiffness[3], stiffness[1], stiffness[5]),
+                      force_at_lever(right, stiffness[4], stiffness[5], stiffness[2]));
+}
+
+/* Adds the shared terms to the lowest level's blocks, of which the matrix made the first ones. */
+KERNEL(couple_terms)
+{
+    int first = has_terms ? term_starts[item] : 0;
+    int end = has_terms ? term_starts[item + 1] : 0;
+    if (first == end && item < pattern_blocks) {
+        return;
+    }
+    BodyBlock sum = item < pattern_blocks ? body_block_load(body_blocks, item) : body_block_zero();
+    for (int index = first; index < end; index++) {
+        int term = terms[index];
+        add_term(&sum, term_rows + INTERLEAVED(term, TERM_ROWS),
+                 term_values + INTERLEAVED(term, TERM_VALUES), levers, block_bodies[2 * item],
+                 block_bodies[2 * item + 1]);
+    }
+    body_block_store(body_blocks, item, sum);
+}
+
+/* Finds a group's centre and its children's offsets from it, and inverts their own blocks. */
+KERNEL(center_groups)
+{
+    int body = first_body + item;
+    Quad spatial = make_quad(1.0f, 1.0f, 1.0f, 0.0f);
+    Quad sum = make_quad(0.0f, 0.0f, 0.0f, 0.0f);
+    float count = 0.0f;
+    for (int index = child_starts[body]; index < child_starts[body + 1]; index++) {
+        Quad center = quad_load(centers, children[index]);
+        sum += center * QUAD_PART(center, w);
+        count += QUAD_PART(center, w);
+    }
+    Quad mean = sum * spatial / (count > 0.0f ? count : 1.0f);
+    quad_store(centers, body, mean + make_quad(0.0f, 0.0f, 0.0f, count));
+    for (int index = child_starts[body]; index < child_starts[body + 1]; index++) {
+        int child = children[index];
+        int block = child + child_to_block;
+        quad_store(offsets, child, (quad_load(centers, child) - mean) * spatial);
+        invert_body(inverses, child, body_block_load(body_blocks, block),
+                    body_blocks + block * BODY_BLOCK_FLOATS);
+    }
+}
+
+/* Sums the blocks between children into the block between their groups. */
+KERNEL(couple_groups)
+{
+    int block = first_block + item;
+    BodyBlock sum = body_block_zero();
+    for (int index = source_starts[block]; index < source_starts[block + 1]; index++) {
+        int source = sources[index];
+        Quad left = quad_load(offsets, block_bodies[source]);
+        Quad right = quad_load(offsets, block_bodies[source ^ 1]);
+        BodyBlock part = body_block_load_source(body_blocks, source);
+        UNROLLED
+        for (int row = 0; row < 6; row++) {
+            part.rows[row] = move_wrench(part.rows[row], right);
+            sum.rows[row] += part.rows[row];
+        }
+        add_rows_at_lever(&sum, left, part.rows[0], part.rows[1], part.rows[2]);
+    }
+    body_block_store(body_blocks, block, sum);
+}
+
+KERNEL(factor_top)
+{
+    for (int column = 0; column < column_count; column++) {
+        int first = column_starts[column];
+        int end = column_starts[column + 1];
+        for (int slot = first; slot < end; slot++) {
+            int source = slot_sources[slot];
+            body_slots[slot_bodies[slot]] = slot;
+            body_block_store(factor, slot,
+                             source < 0 ? body_block_zero()
+                                        : body_block_load_source(body_blocks, source));
+        }
+        for (int index = update_starts[column]; index < update_starts[column + 1]; index += 2) {
+            subtract_earlier_row(factor, slot_bodies, body_slots, updates[index],
+                                 updates[index + 1]);
+        }
+        int body = slot_bodies[first];
+        invert_body(inverses, body, body_block_load(factor, first),
+                    body_blocks + slot_sources[first] / 2 * BODY_BLOCK_FLOATS);
+        scale_row(factor, inverses + 2 * body * BODY_BLOCK_FLOATS, first + 1, end);
+    }
+}
+
+/* Moves each child by block Jacobi, and sums their wrenches for the group. */
+KERNEL(restrict_groups)
+{
+    if (progress[PROGRESS_DONE] > 0.0f) {
+        return;
+    }
+    int body = first_body + item;
+    Six sum = SIX_ZERO;
+    Six squares = SIX_ZERO;
+    for (int index = child_starts[body]; index < child_starts[body + 1]; index++) {
+        int child = children[index];
+        Six wrench = SIX_IN(wrenches, child);
+        Six root = apply_inverse_root(inverses, child, wrench);
+        SIX_AT(motions, child) = apply_inverse_root_transposed(inverses, child, root);
+        squares += root * root;
+        sum += move_wrench(wrench, quad_load(offsets, child));
+    }
+    SIX_AT(wrenches, body) = sum;
+    partials[body] = six_sum(squares);
+}
+
+/* Adds its group's motion to each child's. */
+KERNEL(prolong_groups)
+{
+    if (progress[PROGRESS_DONE] > 0.0f) {
+        return;
+    }
+    int body = first_body + item;
+    SIX_AT(motions, body) += move_motion(SIX_IN(motions, parents[body]), quad_load(offsets, body));
+}

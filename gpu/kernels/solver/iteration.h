@@ -1,0 +1,73 @@
+/* The vector work of preconditioned conjugate gradients. Once `progress` says done, every kernel
+ * does nothing, so it does not matter how many more the host launches before it looks. */
+#pragma once
+
+#include "gpu/kernels/solver/layout.h"
+
+#define begin_solve_ARGUMENTS(IN, OUT, VALUE)                                                      \
+    IN(float, right)                                                                               \
+    IN(float, row_levers)                                                                          \
+    IN(float, jacobi)                                                                              \
+    OUT(float, progress)                                                                           \
+    OUT(float, solution)                                                                           \
+    OUT(float, direction)                                                                          \
+    OUT(float, residual)                                                                           \
+    OUT(float, wrenches)                                                                           \
+    OUT(float, partials)
+
+#define judge_error_ARGUMENTS(IN, OUT, VALUE)                                                      \
+    VALUE(float, relative)                                                                         \
+    VALUE(float, large)                                                                            \
+    VALUE(float, rough)                                                                            \
+    VALUE(int, most_iterations)                                                                    \
+    VALUE(int, body_count)                                                                         \
+    IN(float, partials)                                                                            \
+    VALUE(int, column_count)                                                                       \
+    IN(int, column_starts)                                                                         \
+    IN(int, slot_bodies)                                                                           \
+    IN(float, factor)                                                                              \
+    IN(float, inverses)                                                                            \
+    IN(float, wrenches)                                                                            \
+    OUT(float, motions)                                                                            \
+    OUT(float, progress)
+
+#define turn_direction_ARGUMENTS(IN, OUT, VALUE)                                                   \
+    IN(float, progress)                                                                            \
+    IN(float, residual)                                                                            \
+    IN(float, row_levers)                                                                          \
+    IN(float, jacobi)                                                                              \
+    IN(float, motions)                                                                             \
+    VALUE(int, has_parents)                                                                        \
+    IN(int, parents)                                                                               \
+    IN(float, offsets)                                                                             \
+    OUT(float, direction)
+
+#define choose_step_ARGUMENTS(IN, OUT, VALUE)                                                      \
+    VALUE(int, bin_count)                                                                          \
+    IN(float, partials)                                                                            \
+    OUT(float, progress)
+
+/* For buffer_sum. */
+#define sum_floats_ARGUMENTS(IN, OUT, VALUE)                                                       \
+    VALUE(int, count)                                                                              \
+    IN(float, values)                                                                              \
+    OUT(float, total)
+
+#define take_step_ARGUMENTS(IN, OUT, VALUE)                                                        \
+    IN(float, progress)                                                                            \
+    IN(float, direction)                                                                           \
+    IN(float, product)                                                                             \
+    IN(float, row_levers)                                                                          \
+    IN(float, jacobi)                                                                              \
+    OUT(float, solution)                                                                           \
+    OUT(float, residual)                                                                           \
+    OUT(float, wrenches)                                                                           \
+    OUT(float, partials)
+
+#define iteration_KERNELS(X)                                                                       \
+    X(begin_solve, PER_TEAM, 32)                                                                   \
+    X(judge_error, PER_LARGE_TEAM, 1)                                                              \
+    X(turn_direction, PER_LANES, 512)                                                              \
+    X(choose_step, PER_LARGE_TEAM, 1)                                                              \
+    X(sum_floats, PER_LARGE_TEAM, 1)                                                               \
+    X(take_step, PER_TEAM, 32)
