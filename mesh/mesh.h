@@ -57,7 +57,7 @@ enum {
 enum {
     NODE_FIXED = 1,  /* never removed or moved: a corner, a junction, a pin or a thread's end */
     NODE_TACKED = 2, /* fixed only by an input thread, so that a weld sets it free */
-    NODE_TORN = 4,   /* a bend in a tear's lip; it goes only with its like on the other lip */
+    NODE_TORN = 4,   /* a bend in a tear's side; it goes only with its like on the other side */
     NODE_TIP = 8,    /* a tear ends at it */
 };
 
@@ -81,7 +81,7 @@ typedef struct Vert {
 enum {
     EDGE_KEPT = 1, /* splits, never flips, and collapses only along itself */
     EDGE_SEWN = 2, /* on a seam that threads draw shut; its rest angle is 0 */
-    EDGE_TORN = 4, /* a lip of a tear that follows no kept line of the input */
+    EDGE_TORN = 4, /* a side of a tear that follows no kept line of the input */
 };
 
 /* One Face is always the first. An Edge without Faces is a sewing thread. */

@@ -4,20 +4,20 @@
 #include "mesh/wedge.h"
 
 /* A Node's fan laid flat. Angles are at rest, from its first Edge. */
-typedef struct Dial {
+typedef struct FlatFan {
     Wedge fan;
     double angles[WEDGE_LIMIT + 1]; /* at which each Face begins, and the last one ends */
-} Dial;
+} FlatFan;
 
 /* The fan that a Face of the Node is in. A closed one begins with that Face. */
-bool dial_of(const Mesh *mesh, NodeHandle node, FaceHandle face, Dial *dial);
+bool flat_fan_of(const Mesh *mesh, NodeHandle node, FaceHandle face, FlatFan *flat);
 
 /* The Node's fan, from the Face that begins at the Edge to `far` if it is closed. */
-bool dial_from(const Mesh *mesh, NodeHandle node, NodeHandle far, Dial *dial);
+bool flat_fan_from(const Mesh *mesh, NodeHandle node, NodeHandle far, FlatFan *flat);
 
-static inline double dial_span(const Dial *dial)
+static inline double flat_fan_span(const FlatFan *flat)
 {
-    return dial->angles[dial->fan.count];
+    return flat->angles[flat->fan.count];
 }
 
 static inline FaceHandle first_face_of(const Mesh *mesh, NodeHandle node)

@@ -226,7 +226,7 @@ Status remesh_adapt(Remesher *remesher, const RemeshJob *job, Error *error)
     }
     TRY(begin_job(remesher, job, true, error));
     TRY(adapt(remesher, SIZING_FADING));
-    TRY(job->notch_strain > 0 ? straighten_lips(remesher) : STATUS_OK);
+    TRY(job->notch_strain > 0 ? straighten_tears(remesher) : STATUS_OK);
     return remesher->operations > 0 ? restore_momentum(remesher) : STATUS_OK;
 }
 

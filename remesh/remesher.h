@@ -55,7 +55,7 @@ struct Remesher {
     KeyedArray order;      /* Node slots, as values */
     ByteArray marks;       /* by slot: what a survey found */
     ARRAY(FaceHandle) flood;
-    KeyedArray bends; /* of torn lips */
+    KeyedArray bends; /* of tears' sides */
 
     MeshDiff diff;
     Search search;
@@ -80,9 +80,9 @@ static inline double static_edge_length(RemeshSettings settings)
 /* remesh.c */
 Status begin_job(Remesher *remesher, const RemeshJob *job, bool moving, Error *error);
 
-/* attempt.c: each does its operation if that harms nothing and the guard allows it. The handle
- * that comes back is unset, or `done` is false, if it did not. A forced split may harm shapes and
- * UVs. */
+/* try_operation.c: each does its operation if that keeps the mesh's quality and the guard allows
+ * it. The handle that comes back is unset, or `done` is false, if it did not. A forced split may
+ * worsen shapes and UVs. */
 Status try_split(Remesher *remesher, EdgeHandle edge, double fraction, bool forced,
                  NodeHandle *added);
 Status try_flip(Remesher *remesher, EdgeHandle edge, EdgeHandle *added);
@@ -92,7 +92,7 @@ Status try_move(Remesher *remesher, const Ring *ring, const Slide *slide);
 
 /* Their parts, for operations that come in pairs. An action goes between a begin and a finish. */
 Operation operation_on_edge(const Mesh *mesh, OperationKind kind, EdgeHandle edge);
-bool split_does_harm(Remesher *remesher, EdgeHandle edge, const Placement *placement);
+bool split_lowers_quality(Remesher *remesher, EdgeHandle edge, const Placement *placement);
 bool split_is_allowed(Remesher *remesher, Operation *operation, const Placement *placement);
 bool collapse_is_allowed(Remesher *remesher, const Ring *ring, const RingSpoke *target,
                          Operation *operation);
@@ -106,7 +106,7 @@ Status operation_begin(Remesher *remesher, const Operation *operation);
 MeshDiff *wanted_diff(Remesher *remesher);
 Status operation_finish(Remesher *remesher, const Operation *operation);
 
-/* sewing.c: as the attempts above, but the other side of an open seam does the same. */
+/* sewing.c: as the operations above, but the other side of an open seam does the same. */
 Status try_split_with_partner(Remesher *remesher, EdgeHandle edge, double fraction, bool forced,
                               NodeHandle added[2]);
 /* The ring's Node has a thread. If it stays, the ring is still good. */
@@ -121,8 +121,8 @@ Status try_by_hand(Remesher *remesher, OperationKind kind, EdgeHandle edge, bool
 /* welding.c */
 Status weld_shut_threads(Remesher *remesher, double within);
 
-/* tear/lips.c */
-Status straighten_lips(Remesher *remesher);
+/* tear/straightening.c */
+Status straighten_tears(Remesher *remesher);
 
 /* placement.c: false if the reference surface has no such point. */
 bool place_split(Remesher *remesher, EdgeHandle edge, double fraction, Placement *placement);

@@ -53,8 +53,8 @@ Status mesh_weld(Mesh *mesh, EdgeHandle thread, NodeHandle gone, Vec3 position, 
 bool mesh_weld_doubles(const Mesh *mesh, EdgeHandle thread, EdgeHandle doubled[2]);
 
 /* Gives the wedge's Faces a new Node, without a pin, at `position`. Some Face must stay, and the
- * Node may have no thread. Where the wedge had a neighbour, the Edge between them becomes two lips,
- * which are kept and not sewn, and its far end becomes a tip. */
+ * Node may have no thread. Where the wedge had a neighbour, the Edge between them becomes two torn
+ * ones, which are kept and not sewn, and its far end becomes a tip. */
 bool mesh_can_separate(const Mesh *mesh, const Wedge *wedge, Vec3 position);
 Status mesh_separate(Mesh *mesh, const Wedge *wedge, Vec3 position, MeshDiff *diff,
                      NodeHandle *added);

@@ -49,7 +49,8 @@ static Leaver take_out(Edit *edit, Spoke spoke)
     return leaver;
 }
 
-/* Makes a lip of the side that stays, if there is one. Gives the flags of the side that leaves. */
+/* Makes a torn Edge of the side that stays, if there is one. Gives the flags of the side that
+ * leaves. */
 static uint32_t cut(Edit *edit, EdgeHandle handle, VertHandle far)
 {
     const Edge *edge = mesh_edge(edit->mesh, handle);
@@ -72,18 +73,18 @@ static uint32_t cut(Edit *edit, EdgeHandle handle, VertHandle far)
 }
 
 /* Where a tear meets another line, no straightening may remove the Node. */
-static uint32_t flags_on_lip(const Mesh *mesh, NodeHandle handle, uint32_t flags)
+static uint32_t flags_on_tear(const Mesh *mesh, NodeHandle handle, uint32_t flags)
 {
-    int lips = 0;
+    int torn_sides = 0;
     int others = 0;
     FOR_EACH_SPOKE (mesh, handle, spoke) {
         uint32_t line = mesh_edge(mesh, spoke.edge)->flags;
-        lips += (line & EDGE_TORN) != 0;
+        torn_sides += (line & EDGE_TORN) != 0;
         others += (line & EDGE_KEPT) && !(line & EDGE_TORN);
     }
     flags &= ~(uint32_t)NODE_TIP;
-    if (lips > 0) {
-        flags |= lips == 2 && others == 0 ? NODE_TORN : NODE_TORN | NODE_FIXED;
+    if (torn_sides > 0) {
+        flags |= torn_sides == 2 && others == 0 ? NODE_TORN : NODE_TORN | NODE_FIXED;
     }
     return flags;
 }
@@ -152,15 +153,15 @@ Status mesh_separate(Mesh *mesh, const Wedge *wedge, Vec3 position, MeshDiff *di
     TRY(edit_begin(&edit, mesh, diff, (EditRoom){1, count, 2 * count, count}));
     Spoke first = wedge->spokes[0];
     Spoke last = wedge->spokes[count - 1];
-    uint32_t lips[2];
-    lips[0] = cut(&edit, first.edge, first.far);
-    lips[1] = cut(&edit, spoke_edge_behind(mesh, last), spoke_vert_behind(mesh, last));
+    uint32_t torn_sides[2];
+    torn_sides[0] = cut(&edit, first.edge, first.far);
+    torn_sides[1] = cut(&edit, spoke_edge_behind(mesh, last), spoke_vert_behind(mesh, last));
     Leaver leavers[WEDGE_LIMIT] = {0};
     for (int i = 0; i < count; i++) {
         leavers[i] = take_out(&edit, wedge->spokes[i]);
     }
-    leavers[0].flags[0] = lips[0];
-    leavers[count - 1].flags[1] = lips[1];
+    leavers[0].flags[0] = torn_sides[0];
+    leavers[count - 1].flags[1] = torn_sides[1];
 
     *added = edit_add_node(&edit, position, NO_PIN);
     const Node *old = mesh_node(mesh, wedge->node);
@@ -170,8 +171,8 @@ Status mesh_separate(Mesh *mesh, const Wedge *wedge, Vec3 position, MeshDiff *di
     }
     put_back(&edit, wedge, leavers, *added);
     remove_loose_parts(&edit, wedge, leavers);
-    node->flags = flags_on_lip(mesh, *added, old->flags);
-    uint32_t flags = flags_on_lip(mesh, wedge->node, old->flags);
+    node->flags = flags_on_tear(mesh, *added, old->flags);
+    uint32_t flags = flags_on_tear(mesh, wedge->node, old->flags);
     if (flags != old->flags) {
         edit_node(&edit, wedge->node)->flags = flags;
     }

@@ -8,7 +8,7 @@ static const double BULGE_LIMIT = 0.1;
 /* m: the rest points of one Node that are closer than this differ only by rounding. */
 static const double SAME_POINT = 1e-7;
 
-/* UVs may draw a lip's Node this share of the edge from where its shape would have it. */
+/* UVs may draw a torn Edge's Node this share of the edge from where its shape would have it. */
 static const double UV_CHORD_REACH = 0.15;
 
 enum {
@@ -76,7 +76,7 @@ static Vec3 uv_point(const Reference *reference, Address address)
     return vec3(uv.x, uv.y, 0);
 }
 
-/* The lips of a tear are split apart from each other. Their Nodes go on the straight line between
+/* The sides of a tear are split apart from each other. Their Nodes go on the straight line between
  * the UVs of their ends, so that however a texture is warped, they neither overlap nor leave a gap.
  */
 static void keep_to_uv_chord(Remesher *remesher, Query query, double fraction, RestPoint *point)

@@ -37,7 +37,7 @@ static double shape_defect(Remesher *remesher, const Facet *facet)
     return -face_shape(facet->verts[0], facet->verts[1], facet->verts[2]);
 }
 
-bool harms_shape(Remesher *remesher, const Change *change)
+bool worsens_shape(Remesher *remesher, const Change *change)
 {
     return worsens(remesher, change, shape_defect, -BAD_SHAPE, 0);
 }
@@ -54,7 +54,7 @@ static double length_defect(Remesher *remesher, const Facet *facet)
                   metric_length_squared(facet->verts[0], facet->verts[2]));
 }
 
-bool harms_lengths(Remesher *remesher, const Change *change)
+bool worsens_lengths(Remesher *remesher, const Change *change)
 {
     return worsens(remesher, change, length_defect, square(remesher->rules.split_above), 0);
 }
@@ -95,7 +95,7 @@ static double likeness_defect(Remesher *remesher, const Facet *facet)
                   (1 - cosine) / (1 - remesher->least_cosine));
 }
 
-bool harms_likeness(Remesher *remesher, const Change *change)
+bool strays_from_input(Remesher *remesher, const Change *change)
 {
     return !remesher->reference->flat && worsens(remesher, change, likeness_defect, 1, 0);
 }
@@ -135,7 +135,7 @@ static int input_winding(const Reference *reference, const Facet *facet)
     return sum / 3;
 }
 
-bool harms_uvs(const Remesher *remesher, const Change *change)
+bool distorts_uvs(const Remesher *remesher, const Change *change)
 {
     const Reference *reference = remesher->reference;
     if (reference->rest == REST_UV || !reference_has_uvs(reference)) {
@@ -181,7 +181,7 @@ static bool removes_sliver(Remesher *remesher, const Change *change)
            -worst_of(remesher, shape_defect, change->after, change->after_count) > 2 * before;
 }
 
-bool harms_strain(Remesher *remesher, const Change *change)
+bool adds_strain(Remesher *remesher, const Change *change)
 {
     return remesher->moving && !remesher->rules.at_tip &&
            worsens(remesher, change, strain_defect, ADDED_STRAIN, ADDED_STRAIN) &&

@@ -17,12 +17,12 @@ typedef struct Change {
 } Change;
 
 /* Each is true if the change is too bad in its own way, and worse than what is there. */
-bool harms_shape(Remesher *remesher, const Change *change);
-bool makes_sliver(Remesher *remesher, const Change *change);   /* far worse than a bad shape */
-bool harms_lengths(Remesher *remesher, const Change *change);  /* of edges at the first corners */
-bool harms_likeness(Remesher *remesher, const Change *change); /* to the input */
-bool harms_uvs(const Remesher *remesher, const Change *change);
-bool harms_strain(Remesher *remesher, const Change *change);
+bool worsens_shape(Remesher *remesher, const Change *change);
+bool makes_sliver(Remesher *remesher, const Change *change);    /* far worse than a bad shape */
+bool worsens_lengths(Remesher *remesher, const Change *change); /* of edges at the first corners */
+bool strays_from_input(Remesher *remesher, const Change *change); /* to the input */
+bool distorts_uvs(const Remesher *remesher, const Change *change);
+bool adds_strain(Remesher *remesher, const Change *change);
 
 /* Whether the new faces pass too far from the rest point of a Vert that they lose. */
 bool loses_point(const Remesher *remesher, const Change *change, Vec3 rest);

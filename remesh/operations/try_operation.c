@@ -84,12 +84,12 @@ static void describe_split(const Mesh *mesh, EdgeHandle edge, const Placement *p
     change->after_count = count;
 }
 
-bool split_does_harm(Remesher *remesher, EdgeHandle edge, const Placement *placement)
+bool split_lowers_quality(Remesher *remesher, EdgeHandle edge, const Placement *placement)
 {
     Vert middles[2];
     Change change;
     describe_split(remesher->mesh, edge, placement, middles, &change);
-    return (remesher->moving && makes_sliver(remesher, &change)) || harms_uvs(remesher, &change);
+    return (remesher->moving && makes_sliver(remesher, &change)) || distorts_uvs(remesher, &change);
 }
 
 bool split_is_allowed(Remesher *remesher, Operation *operation, const Placement *placement)
@@ -106,7 +106,7 @@ Status try_split(Remesher *remesher, EdgeHandle edge, double fraction, bool forc
     *added = (NodeHandle){0};
     Placement placement;
     if (!place_split(remesher, edge, fraction, &placement) ||
-        (!forced && split_does_harm(remesher, edge, &placement))) {
+        (!forced && split_lowers_quality(remesher, edge, &placement))) {
         return STATUS_OK;
     }
     Operation operation = operation_on_edge(mesh, OPERATION_SPLIT, edge);
@@ -137,10 +137,10 @@ static void describe_flip(const Mesh *mesh, EdgeHandle edge, Change *change)
 }
 
 /* In any way but by its shape. */
-static bool does_harm(Remesher *remesher, const Change *change)
+static bool distorts(Remesher *remesher, const Change *change)
 {
-    return harms_strain(remesher, change) || harms_uvs(remesher, change) ||
-           harms_likeness(remesher, change);
+    return adds_strain(remesher, change) || distorts_uvs(remesher, change) ||
+           strays_from_input(remesher, change);
 }
 
 Status try_flip(Remesher *remesher, EdgeHandle edge, EdgeHandle *added)
@@ -153,8 +153,8 @@ Status try_flip(Remesher *remesher, EdgeHandle edge, EdgeHandle *added)
     Change change;
     describe_flip(mesh, edge, &change);
     Operation operation = operation_on_edge(mesh, OPERATION_FLIP, edge);
-    if ((!remesher->rules.at_tip && harms_shape(remesher, &change)) ||
-        does_harm(remesher, &change) || !guard_allows(remesher, &operation)) {
+    if ((!remesher->rules.at_tip && worsens_shape(remesher, &change)) ||
+        distorts(remesher, &change) || !guard_allows(remesher, &operation)) {
         return STATUS_OK;
     }
     TRY(operation_begin(remesher, &operation));
@@ -191,9 +191,9 @@ bool collapse_is_allowed(Remesher *remesher, const Ring *ring, const RingSpoke *
     NodeHandle gone = target->near->node;
     Change change;
     describe_collapse(ring, target, &change);
-    if (harms_shape(remesher, &change) || !mesh_can_collapse(mesh, target->edge, gone) ||
-        harms_strain(remesher, &change) || loses_point(remesher, &change, target->near->rest) ||
-        harms_uvs(remesher, &change) || harms_likeness(remesher, &change)) {
+    if (worsens_shape(remesher, &change) || !mesh_can_collapse(mesh, target->edge, gone) ||
+        adds_strain(remesher, &change) || loses_point(remesher, &change, target->near->rest) ||
+        distorts_uvs(remesher, &change) || strays_from_input(remesher, &change)) {
         return false;
     }
     *operation = operation_on_edge(mesh, OPERATION_COLLAPSE, target->edge);
@@ -255,8 +255,8 @@ bool placement_is_allowed(Remesher *remesher, const Ring *ring, const Placement 
     describe_move(ring, placement, moved, &change);
     Operation operation = operation_of_move(node, placement);
     /* Only a cut moves the Node of a moving mesh. A split mends a long edge later. */
-    return (remesher->moving || !harms_lengths(remesher, &change)) &&
-           !harms_shape(remesher, &change) && !does_harm(remesher, &change) &&
+    return (remesher->moving || !worsens_lengths(remesher, &change)) &&
+           !worsens_shape(remesher, &change) && !distorts(remesher, &change) &&
            guard_allows(remesher, &operation);
 }
 

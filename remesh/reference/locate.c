@@ -7,7 +7,7 @@
 /* A flood reaches this far from the Face's centre, over its farthest corner's distance. */
 static const double FLOOD_REACH = 1.25;
 
-/* Both lips of a cut touch a position on it, to within rounding. This share of the distance to the
+/* Both sides of a cut touch a position on it, to within rounding. This share of the distance to the
  * centre of the position's own face decides between them, and is too small to decide more. */
 static const double TIE_BREAK = 1e-9;
 

@@ -75,8 +75,8 @@ Status try_split_with_partner(Remesher *remesher, EdgeHandle edge, double fracti
     PlannedSplit plans[2];
     if (!plan_split(remesher, edge, fraction, &plans[0]) ||
         !plan_split(remesher, partner.edge, partner.opposed ? 1 - fraction : fraction, &plans[1]) ||
-        (!forced && (split_does_harm(remesher, edge, &plans[0].placement) ||
-                     split_does_harm(remesher, partner.edge, &plans[1].placement)))) {
+        (!forced && (split_lowers_quality(remesher, edge, &plans[0].placement) ||
+                     split_lowers_quality(remesher, partner.edge, &plans[1].placement)))) {
         return STATUS_OK;
     }
     TRY(split(remesher, &plans[0], (NodeHandle){0}, &added[0]));

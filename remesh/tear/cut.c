@@ -1,6 +1,6 @@
 #include "remesh/tear/cut.h"
 
-#include "remesh/tear/course.h"
+#include "remesh/tear/crack_path.h"
 #include "remesh/tear/tip.h"
 
 /* Shape is all that counts at a tip, since a cut cannot find its way through a sliver. */
@@ -57,27 +57,27 @@ static bool find_two_fans(const Mesh *mesh, NodeHandle node, Wedge fans[2])
 static Status lay_course(Remesher *remesher, NodeHandle node, Vec3 pull, Wedge sides[2])
 {
     const Mesh *mesh = remesher->mesh;
-    Dial dial;
+    FlatFan flat;
     double angle = 0;
     NodeHandle ends[2] = {0};
     sides[0].count = 0;
-    if (dial_of(mesh, node, first_face_of(mesh, node), &dial) &&
-        course_across(mesh, &dial, pull, &angle)) {
-        TRY(course_lay_edge(remesher, &dial, angle, &ends[0]));
+    if (flat_fan_of(mesh, node, first_face_of(mesh, node), &flat) &&
+        crack_angle(mesh, &flat, pull, &angle)) {
+        TRY(crack_lay_edge(remesher, &flat, angle, &ends[0]));
     }
-    if (!dial_from(mesh, node, ends[0], &dial)) {
+    if (!flat_fan_from(mesh, node, ends[0], &flat)) {
         return STATUS_OK;
     }
-    if (dial.fan.closed) {
-        TRY(course_lay_edge(remesher, &dial, dial_span(&dial) / 2, &ends[1]));
-        if (!dial_from(mesh, node, ends[1], &dial)) {
+    if (flat.fan.closed) {
+        TRY(crack_lay_edge(remesher, &flat, flat_fan_span(&flat) / 2, &ends[1]));
+        if (!flat_fan_from(mesh, node, ends[1], &flat)) {
             return STATUS_OK;
         }
     }
-    int place = wedge_place_of(mesh, &dial.fan, ends[0]);
+    int place = wedge_place_of(mesh, &flat.fan, ends[0]);
     if (place > 0) {
-        sides[0] = wedge_part(&dial.fan, 0, place);
-        sides[1] = wedge_part(&dial.fan, place, dial.fan.count - place);
+        sides[0] = wedge_part(&flat.fan, 0, place);
+        sides[1] = wedge_part(&flat.fan, place, flat.fan.count - place);
     }
     return STATUS_OK;
 }
@@ -88,7 +88,7 @@ static Status end_cut_at(Remesher *remesher, NodeHandle far, Cut *cut)
     Wedge fans[2];
     if (find_two_fans(remesher->mesh, far, fans)) {
         bool done = false;
-        return try_part(remesher, fans, &done);
+        return try_separation(remesher, fans, &done);
     }
     cut->tips[cut->tip_count++] = far;
     return refine_around(remesher, far);
@@ -104,7 +104,7 @@ static Status cut_between(Remesher *remesher, const Wedge sides[2], Cut *cut)
             ends[count++] = mesh_node_of(mesh, sides[side].spokes[0].far);
         }
     }
-    TRY(try_part(remesher, sides, &cut->done));
+    TRY(try_separation(remesher, sides, &cut->done));
     for (int end = 0; end < count && cut->done; end++) {
         TRY(end_cut_at(remesher, ends[end], cut));
     }
@@ -120,11 +120,11 @@ Status cut_node(Remesher *remesher, NodeHandle node, Vec3 pull, Cut *cut)
         return STATUS_OK;
     }
     if (find_two_fans(mesh, node, sides)) {
-        return try_part(remesher, sides, &cut->done);
+        return try_separation(remesher, sides, &cut->done);
     }
     TRY(refine_around(remesher, node));
     TRY(lay_course(remesher, node, pull, sides));
     bool refused = sides[0].count == 0;
-    TRY(refused ? STATUS_OK : parting_leaves_crumb(remesher, sides, &refused));
+    TRY(refused ? STATUS_OK : separation_leaves_fragment(remesher, sides, &refused));
     return refused ? STATUS_OK : cut_between(remesher, sides, cut);
 }

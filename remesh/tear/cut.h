@@ -3,7 +3,7 @@
 
 #include "remesh/flat_fan.h"
 #include "remesh/remesh.h"
-#include "remesh/tear/parting.h"
+#include "remesh/tear/separation.h"
 
 /* Cuts come between these two, with no other use of the remesher. The end keeps the mean of each
  * velocity, and tells whether the mesh has changed at all. */
@@ -18,5 +18,5 @@ typedef struct Cut {
 
 /* Separates a Node at right angles to `pull`, a direction in the world, as far as its neighbours.
  * Edges are made to run that way; a dynamic mesh is refined there too. Nothing is separated at a
- * pin, nor where that would leave a crumb, or where the guard refuses. */
+ * pin, nor where that would leave a fragment, or where the guard refuses. */
 Status cut_node(Remesher *remesher, NodeHandle node, Vec3 pull, Cut *cut);

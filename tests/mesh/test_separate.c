@@ -46,15 +46,15 @@ TEST(separating_an_inner_node_opens_a_slit_between_two_tips)
     expected.boundaries++;
     assert_topology(&mesh, expected);
     int tips = 0;
-    int lips = 0;
+    int torn_sides = 0;
     FOR_EACH_NODE (&mesh, node) {
         tips += (mesh_node(&mesh, node)->flags & NODE_TIP) != 0;
     }
     FOR_EACH_EDGE (&mesh, edge) {
-        lips += mesh_edge(&mesh, edge)->flags == (EDGE_KEPT | EDGE_TORN);
+        torn_sides += mesh_edge(&mesh, edge)->flags == (EDGE_KEPT | EDGE_TORN);
     }
     assert_int_equal(tips, 2);
-    assert_int_equal(lips, 4);
+    assert_int_equal(torn_sides, 4);
     assert_int_equal(mesh_node(&mesh, added)->flags, NODE_TORN);
     assert_int_equal(island_count(&mesh), 1);
     mesh_free(&mesh);

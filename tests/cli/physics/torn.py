@@ -19,16 +19,16 @@ def grid(columns: int, rows: int, place: Chart, texture: Chart, *, wraps: bool =
     lines = []
 
     def corner(column: int, row: int, cell_row: int) -> str:
-        is_upper_lip = column < slit and row == cell_row == rows // 2
-        key = (column % columns if wraps else column, row, is_upper_lip)
-        u, v = column / columns, (row + is_upper_lip * 0.2) / rows
+        is_upper_side = column < slit and row == cell_row == rows // 2
+        key = (column % columns if wraps else column, row, is_upper_side)
+        u, v = column / columns, (row + is_upper_side * 0.2) / rows
         if key not in positions:
             positions[key] = first + len(positions)
             lines.append("v {} {} {}".format(*place(u, v)))
-        if (column, row, is_upper_lip) not in uvs:
-            uvs[column, row, is_upper_lip] = first + len(uvs)
+        if (column, row, is_upper_side) not in uvs:
+            uvs[column, row, is_upper_side] = first + len(uvs)
             lines.append("vt {} {}".format(*texture(u, v)))
-        return f"{positions[key]}/{uvs[column, row, is_upper_lip]}"
+        return f"{positions[key]}/{uvs[column, row, is_upper_side]}"
 
     for row in range(rows):
         for column in range(columns):

@@ -6,10 +6,10 @@
 
 /* Moves either side off the other, as far as the guard allows. The two are all of one fan, or else
  * each is a fan. The Node's threads are ripped first. */
-Status try_part(Remesher *remesher, const Wedge sides[2], bool *done);
+Status try_separation(Remesher *remesher, const Wedge sides[2], bool *done);
 
 /* Whether parting these sides would cut off a piece that is tiny, and that no pin holds. */
-Status parting_leaves_crumb(Remesher *remesher, const Wedge sides[2], bool *leaves);
+Status separation_leaves_fragment(Remesher *remesher, const Wedge sides[2], bool *leaves);
 
 /* Removes a thread, if cloth holds both of its ends. */
 Status cut_thread(Remesher *remesher, EdgeHandle thread, bool *done);

@@ -1,19 +1,19 @@
 /* Pfaff, Narain, de Joya and O'Brien 2014: a cut goes where the stress sends it, so the edge that
  * it meets is split there. Where that would make a sliver, the near end of that edge comes to the
  * cut instead, and only if it cannot does the cut go to it. */
-#include "remesh/tear/course.h"
+#include "remesh/tear/crack_path.h"
 
 /* Radians. A tear turns by at most this from one Edge to the next ... */
 static const double SHARPEST_TURN = 0.6;
 /* ... and starts at least this far from a boundary. */
 static const double LEAST_FROM_BOUNDARY = 0.7;
-/* Radians: it follows a seam that runs within this of its course. */
+/* Radians: it follows a seam that runs within this of its path. */
 static const double SEAM_CAPTURE = 0.7;
 
-/* Radians. An Edge within the first of the course will do; within the second, it is better than a
+/* Radians. An Edge within the first of the path will do; within the second, it is better than a
  * split. */
-static const double ON_COURSE = 0.02;
-static const double NEARLY_ON_COURSE = 0.15;
+static const double ON_PATH = 0.02;
+static const double NEARLY_ON_PATH = 0.15;
 
 /* A split that leaves less than this share of an edge, and of the cut, makes slivers. */
 static const double LEAST_PIECE = 0.3;
@@ -28,27 +28,27 @@ static const Vec3 FLAW_WAVES[] = {{293, 71, 113},  {-89, 277, 47},  {59, -97, 26
                                   {139, 127, -53}, {-101, 61, 149}, {83, -67, 31}};
 static const double FLAW_SLOPE = 0.3;
 
-static int face_at(const Dial *dial, double angle)
+static int face_at(const FlatFan *flat, double angle)
 {
     int face = 0;
-    while (face + 1 < dial->fan.count && dial->angles[face + 1] < angle) {
+    while (face + 1 < flat->fan.count && flat->angles[face + 1] < angle) {
         face++;
     }
     return face;
 }
 
 /* By the law of sines. */
-static double share_of_far_side(const Dial *dial, int face, const Vec3 sides[2], double angle)
+static double share_of_far_side(const FlatFan *flat, int face, const Vec3 sides[2], double angle)
 {
-    double before = vec3_length(sides[0]) * sin(angle - dial->angles[face]);
-    double after = vec3_length(sides[1]) * sin(dial->angles[face + 1] - angle);
+    double before = vec3_length(sides[0]) * sin(angle - flat->angles[face]);
+    double after = vec3_length(sides[1]) * sin(flat->angles[face + 1] - angle);
     return before / (before + after);
 }
 
 /* Infinite if the plane does not pass through this Face. */
-static double crossing_in(const Mesh *mesh, const Dial *dial, int face, Vec3 pull)
+static double crossing_in(const Mesh *mesh, const FlatFan *flat, int face, Vec3 pull)
 {
-    Spoke spoke = dial->fan.spokes[face];
+    Spoke spoke = flat->fan.spokes[face];
     Vec3 origin = mesh_position_of(mesh, spoke.vert);
     double first = vec3_dot(pull, vec3_sub(mesh_position_of(mesh, spoke.far), origin));
     double last =
@@ -58,7 +58,7 @@ static double crossing_in(const Mesh *mesh, const Dial *dial, int face, Vec3 pul
     }
     Vec3 sides[2];
     rest_sides_of(mesh, spoke, sides);
-    return dial->angles[face] +
+    return flat->angles[face] +
            angle_between(sides[0], vec3_lerp(sides[0], sides[1], first / (first - last)));
 }
 
@@ -74,31 +74,31 @@ static double flaw_at(Vec3 point)
 }
 
 /* The turn that makes up the change of that offset over the cut. These cancel along a tear, so it
- * is ragged but keeps its course. */
-static double swerve_at(const Mesh *mesh, const Dial *dial, double angle)
+ * is ragged but keeps its direction. */
+static double swerve_at(const Mesh *mesh, const FlatFan *flat, double angle)
 {
-    int face = face_at(dial, angle);
+    int face = face_at(flat, angle);
     Vec3 sides[2];
-    rest_sides_of(mesh, dial->fan.spokes[face], sides);
-    Vec3 start = mesh_rest_of(mesh, dial->fan.spokes[face].vert);
-    Vec3 way = vec3_lerp(sides[0], sides[1], share_of_far_side(dial, face, sides, angle));
+    rest_sides_of(mesh, flat->fan.spokes[face], sides);
+    Vec3 start = mesh_rest_of(mesh, flat->fan.spokes[face].vert);
+    Vec3 way = vec3_lerp(sides[0], sides[1], share_of_far_side(flat, face, sides, angle));
     return atan((flaw_at(vec3_add(start, way)) - flaw_at(start)) / vec3_length(way));
 }
 
-bool course_across(const Mesh *mesh, const Dial *dial, Vec3 pull, double *angle)
+bool crack_angle(const Mesh *mesh, const FlatFan *flat, Vec3 pull, double *angle)
 {
-    double middle = dial_span(dial) / 2;
+    double middle = flat_fan_span(flat) / 2;
     *angle = INFINITY;
-    for (int face = 0; face < dial->fan.count; face++) {
-        double crossing = crossing_in(mesh, dial, face, pull);
+    for (int face = 0; face < flat->fan.count; face++) {
+        double crossing = crossing_in(mesh, flat, face, pull);
         *angle = fabs(crossing - middle) < fabs(*angle - middle) ? crossing : *angle;
     }
     if (*angle == INFINITY) {
         return false;
     }
-    if (!dial->fan.closed) {
-        *angle += swerve_at(mesh, dial, *angle);
-        bool is_tip = mesh_node(mesh, dial->fan.node)->flags & NODE_TIP;
+    if (!flat->fan.closed) {
+        *angle += swerve_at(mesh, flat, *angle);
+        bool is_tip = mesh_node(mesh, flat->fan.node)->flags & NODE_TIP;
         double play = is_tip ? SHARPEST_TURN : larger(middle - LEAST_FROM_BOUNDARY, 0);
         *angle = clamped(*angle, middle - play, middle + play);
     }
@@ -107,15 +107,15 @@ bool course_across(const Mesh *mesh, const Dial *dial, Vec3 pull, double *angle)
 
 /* The far end of the inner Edge nearest to the angle that has all of `flags`, and leads to no pin.
  */
-static NodeHandle nearest_spoke(const Mesh *mesh, const Dial *dial, double angle, double within,
+static NodeHandle nearest_spoke(const Mesh *mesh, const FlatFan *flat, double angle, double within,
                                 uint32_t flags)
 {
     NodeHandle nearest = {0};
-    for (int i = !dial->fan.closed; i < dial->fan.count; i++) {
-        Spoke spoke = dial->fan.spokes[i];
+    for (int i = !flat->fan.closed; i < flat->fan.count; i++) {
+        Spoke spoke = flat->fan.spokes[i];
         NodeHandle far = mesh_node_of(mesh, spoke.far);
-        double off = fabs(dial->angles[i] - angle);
-        off = dial->fan.closed ? smaller(off, dial_span(dial) - off) : off;
+        double off = fabs(flat->angles[i] - angle);
+        off = flat->fan.closed ? smaller(off, flat_fan_span(flat) - off) : off;
         if (off < within && mesh_node(mesh, far)->pin == NO_PIN &&
             (mesh_edge(mesh, spoke.edge)->flags & flags) == flags) {
             within = off;
@@ -134,13 +134,13 @@ typedef struct Exit {
     bool is_pinned;  /* either end is */
 } Exit;
 
-static Exit exit_at(const Mesh *mesh, const Dial *dial, double angle)
+static Exit exit_at(const Mesh *mesh, const FlatFan *flat, double angle)
 {
-    int index = face_at(dial, angle);
-    Spoke spoke = dial->fan.spokes[index];
+    int index = face_at(flat, angle);
+    Spoke spoke = flat->fan.spokes[index];
     Vec3 sides[2];
     rest_sides_of(mesh, spoke, sides);
-    double share = share_of_far_side(dial, index, sides, angle);
+    double share = share_of_far_side(flat, index, sides, angle);
     const Face *face = mesh_face(mesh, spoke.face);
     Exit exit = {.edge = face->edges[next_corner(face_side_of(face, spoke.edge))]};
     const VertHandle *ends = mesh_edge(mesh, exit.edge)->verts;
@@ -185,12 +185,12 @@ static bool may_bring_near_end(Remesher *remesher, const Exit *exit, Placement *
 }
 
 /* Leaves `far` unset if the side that the cut meets is too near to something to be split. */
-static Status try_exit(Remesher *remesher, const Dial *dial, double angle, const Exit *exit,
+static Status try_exit(Remesher *remesher, const FlatFan *flat, double angle, const Exit *exit,
                        NodeHandle *far)
 {
     const Mesh *mesh = remesher->mesh;
-    *far = nearest_spoke(mesh, dial, angle, SEAM_CAPTURE, EDGE_SEWN);
-    *far = HANDLE_IS_SET(*far) ? *far : nearest_spoke(mesh, dial, angle, ON_COURSE, 0);
+    *far = nearest_spoke(mesh, flat, angle, SEAM_CAPTURE, EDGE_SEWN);
+    *far = HANDLE_IS_SET(*far) ? *far : nearest_spoke(mesh, flat, angle, ON_PATH, 0);
     if (HANDLE_IS_SET(*far) || exit->is_pinned) {
         return STATUS_OK;
     }
@@ -199,11 +199,11 @@ static Status try_exit(Remesher *remesher, const Dial *dial, double angle, const
         *far = exit->near;
         return do_move(remesher, exit->near, &placement);
     }
-    *far = nearest_spoke(mesh, dial, angle, NEARLY_ON_COURSE, 0);
+    *far = nearest_spoke(mesh, flat, angle, NEARLY_ON_PATH, 0);
     double fraction = clamped(exit->fraction, exit->margin, 1 - exit->margin);
     /* A kept edge cannot make way, so the cut to it may be short. */
     NodeHandle spared =
-        mesh_edge(mesh, exit->edge)->flags & EDGE_KEPT ? dial->fan.node : (NodeHandle){0};
+        mesh_edge(mesh, exit->edge)->flags & EDGE_KEPT ? flat->fan.node : (NodeHandle){0};
     if (HANDLE_IS_SET(*far) || makes_stub(remesher, exit, fraction, spared)) {
         return STATUS_OK;
     }
@@ -213,14 +213,14 @@ static Status try_exit(Remesher *remesher, const Dial *dial, double angle, const
     return STATUS_OK;
 }
 
-Status course_lay_edge(Remesher *remesher, Dial *dial, double angle, NodeHandle *far)
+Status crack_lay_edge(Remesher *remesher, FlatFan *flat, double angle, NodeHandle *far)
 {
     const Mesh *mesh = remesher->mesh;
-    NodeHandle first = mesh_node_of(mesh, dial->fan.spokes[0].far);
+    NodeHandle first = mesh_node_of(mesh, flat->fan.spokes[0].far);
     for (int turn = 0; turn < MOST_FLIPS; turn++) {
-        Exit exit = exit_at(mesh, dial, angle);
+        Exit exit = exit_at(mesh, flat, angle);
         EdgeHandle flipped = {0};
-        TRY(try_exit(remesher, dial, angle, &exit, far));
+        TRY(try_exit(remesher, flat, angle, &exit, far));
         if (HANDLE_IS_SET(*far)) {
             return STATUS_OK;
         }
@@ -228,10 +228,10 @@ Status course_lay_edge(Remesher *remesher, Dial *dial, double angle, NodeHandle 
         if (!HANDLE_IS_SET(flipped)) {
             break;
         }
-        if (!dial_from(mesh, dial->fan.node, first, dial)) {
+        if (!flat_fan_from(mesh, flat->fan.node, first, flat)) {
             return STATUS_OK;
         }
     }
-    *far = nearest_spoke(mesh, dial, angle, PI / 2, 0);
+    *far = nearest_spoke(mesh, flat, angle, PI / 2, 0);
     return STATUS_OK;
 }

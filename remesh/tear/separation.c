@@ -1,12 +1,12 @@
-#include "remesh/tear/parting.h"
+#include "remesh/tear/separation.h"
 
 #include "remesh/remesher.h"
 
 /* A side steps back by the job's `lip_gap`, but by at most this share of its Faces' heights. */
 static const double LONGEST_RETREAT = 0.05;
 
-/* A piece under this share of the cloth's area is a crumb. */
-static const double CRUMB_SHARE = 0.005;
+/* A piece under this share of the cloth's area is a fragment. */
+static const double FRAGMENT_SHARE = 0.005;
 
 /* In the Face's plane, from its side along `along` towards `other`. */
 static Vec3 inward_from(Vec3 along, Vec3 other)
@@ -14,7 +14,7 @@ static Vec3 inward_from(Vec3 along, Vec3 other)
     return vec3_unit(vec3_across(other, vec3_unit(along)));
 }
 
-/* Back from both of its lips, in the cloth's own surface. */
+/* Back from both of its torn edges, in the cloth's own surface. */
 static Vec3 retreat_of(const Mesh *mesh, const Wedge *side, double gap)
 {
     Vec3 origin = mesh_node(mesh, side->node)->position;
@@ -67,7 +67,7 @@ Status cut_thread(Remesher *remesher, EdgeHandle thread, bool *done)
     return operation_finish(remesher, &operation);
 }
 
-Status try_part(Remesher *remesher, const Wedge sides[2], bool *done)
+Status try_separation(Remesher *remesher, const Wedge sides[2], bool *done)
 {
     static const double GAP_SHARES[] = {1, 0.25};
     /* The loop already holds the next Edge. */
@@ -91,8 +91,8 @@ static Status reach(Remesher *remesher, FaceHandle face)
     return array_push(&remesher->flood, face);
 }
 
-/* Floods from one side, never through the other's Faces, until the piece is surely no crumb. */
-static Status is_crumb(Remesher *remesher, const Wedge *side, const Wedge *other, bool *crumb)
+/* Floods from one side, never through the other's Faces, until the piece is surely no fragment. */
+static Status is_fragment(Remesher *remesher, const Wedge *side, const Wedge *other, bool *fragment)
 {
     const Mesh *mesh = remesher->mesh;
     TRY(array_resize_zeroed(&remesher->marks, mesh->faces.slots));
@@ -102,22 +102,22 @@ static Status is_crumb(Remesher *remesher, const Wedge *side, const Wedge *other
     remesher->flood.count = 0;
     TRY(reach(remesher, side->spokes[0].face));
     double area = 0;
-    *crumb = true;
-    for (int next = 0; next < remesher->flood.count && *crumb; next++) {
+    *fragment = true;
+    for (int next = 0; next < remesher->flood.count && *fragment; next++) {
         FaceHandle face = remesher->flood.items[next];
         area += mesh_rest_area(mesh, face);
-        *crumb = area < CRUMB_SHARE * remesher->reference->rest_area;
+        *fragment = area < FRAGMENT_SHARE * remesher->reference->rest_area;
         for (int corner = 0; corner < 3; corner++) {
             NodeHandle node = mesh_node_of(mesh, mesh_face(mesh, face)->verts[corner]);
-            *crumb &= mesh_node(mesh, node)->pin == NO_PIN;
+            *fragment &= mesh_node(mesh, node)->pin == NO_PIN;
             TRY(reach(remesher, mesh_face_across(mesh, face, corner)));
         }
     }
     return STATUS_OK;
 }
 
-Status parting_leaves_crumb(Remesher *remesher, const Wedge sides[2], bool *leaves)
+Status separation_leaves_fragment(Remesher *remesher, const Wedge sides[2], bool *leaves)
 {
-    TRY(is_crumb(remesher, &sides[0], &sides[1], leaves));
-    return *leaves ? STATUS_OK : is_crumb(remesher, &sides[1], &sides[0], leaves);
+    TRY(is_fragment(remesher, &sides[0], &sides[1], leaves));
+    return *leaves ? STATUS_OK : is_fragment(remesher, &sides[1], &sides[0], leaves);
 }

@@ -1,4 +1,4 @@
-/* Coarsens the lips of a tear. A bend goes only together with its like on the other lip, so what
+/* Coarsens the sides of a tear. A bend goes only together with its like on the other side, so what
  * one side loses the other gains, and no cloth is lost. */
 #include <string.h>
 
@@ -7,10 +7,10 @@
 #include "spatial/bounds.h"
 #include "spatial/nearest.h"
 
-/* A Node on a lip, between two others. */
+/* A Node on a tear's side, between two others. */
 typedef struct Bend {
     Ring ring;
-    int ways[2]; /* its spokes along the lip: the one that its Face leaves by, then the other */
+    int ways[2]; /* its spokes along the side: the one that its Face leaves by, then the other */
     double lengths[RING_LIMIT];
     Bounds bounds; /* of its Faces, in the world */
 } Bend;
@@ -22,7 +22,7 @@ static bool gather_bend(const Remesher *remesher, NodeHandle node, Bend *bend)
     if (!ring_gather(mesh, node, ring) || HANDLE_IS_SET(ring->thread)) {
         return false;
     }
-    int lips = 0;
+    int torn_sides = 0;
     bend->bounds = bounds_of(&mesh_node(mesh, node)->position, 1);
     for (int i = 0; i < ring->count; i++) {
         const RingSpoke *spoke = &ring->spokes[i];
@@ -30,11 +30,11 @@ static bool gather_bend(const Remesher *remesher, NodeHandle node, Bend *bend)
             bounds_joined(bend->bounds, bounds_of(&mesh_node(mesh, spoke->far->node)->position, 1));
         if (spoke->kept) {
             bend->ways[!spoke->next] = i;
-            lips++;
+            torn_sides++;
         }
     }
     ring->fixed = false;
-    return lips == 2 && weigh_collapses(remesher, ring, bend->lengths);
+    return torn_sides == 2 && weigh_collapses(remesher, ring, bend->lengths);
 }
 
 static const RingSpoke *way_of(const Bend *bend, int way)
@@ -42,7 +42,7 @@ static const RingSpoke *way_of(const Bend *bend, int way)
     return &bend->ring.spokes[bend->ways[way]];
 }
 
-/* The lips run opposite ways. Far from each other, neither collapse can rule out the other. */
+/* The sides run opposite ways. Far from each other, neither collapse can rule out the other. */
 static bool may_straighten(const Remesher *remesher, const Bend bends[2])
 {
     Vec3 ends[2] = {way_of(&bends[0], 0)->far->rest, way_of(&bends[0], 1)->far->rest};
@@ -91,7 +91,7 @@ static uint64_t key_of(Vec3 rest)
     return key;
 }
 
-Status straighten_lips(Remesher *remesher)
+Status straighten_tears(Remesher *remesher)
 {
     const Mesh *mesh = remesher->mesh;
     KeyedArray *bends = &remesher->bends;
