@@ -3,8 +3,8 @@ add_library(bench_support STATIC EXCLUDE_FROM_ALL
     ${PROJECT_SOURCE_DIR}/tests/gpu/sheet.c
     ${PROJECT_SOURCE_DIR}/tests/gpu/sheet_system.c
     ${PROJECT_SOURCE_DIR}/tests/support/random.c
-    moment.c
     rig.c
+    sample_system.c
     scalar/solid_scalar.c
     timing.c)
 # The scalar form has every instruction of this machine but its vectors.

@@ -1,5 +1,5 @@
 // eigen_solve cg|cg_float|ldlt FILE [SECONDS]: the seconds that Eigen takes to solve a system from
-// bench/moment.c to a relative residual of 1e-3, with its matrix already in Eigen's own form. It
+// bench/sample_system.c to a relative residual of 1e-3, with its matrix already in Eigen's own form. It
 // also gives the true residuals, Eigen's and pleat's. After SECONDS, it is ended by SIGALRM.
 #include <Eigen/Sparse>
 #include <chrono>

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/os/memory.h"
-#include "bench/moment.h"
+#include "bench/sample_system.h"
 #include "bench/timing.h"
 #include "gpu/kernels/solver/layout.h"
 #include "gpu/solver/parts.h"
@@ -23,17 +23,17 @@ enum {
 static const double RESIDUAL_SHARE = 0.95e-3;
 
 typedef struct Solving {
-    Moment *moment;
+    SampleSystem *sample;
     SolveLimits limits;
     double seconds;
 } Solving;
 
-static Status residual_norm(Moment *moment, double *norm)
+static Status residual_norm(SampleSystem *sample, double *norm)
 {
-    size_t count = (size_t)3 * system_row_count(moment->system);
+    size_t count = (size_t)3 * system_row_count(sample->system);
     const void *view = NULL;
-    TRY(buffer_view(moment->device, moment->system->residual, count * sizeof(float), &view,
-                    &moment->error));
+    TRY(buffer_view(sample->device, sample->system->residual, count * sizeof(float), &view,
+                    &sample->error));
     double sum = 0;
     for (size_t index = 0; index < count; index++) {
         sum += square(((const float *)view)[index]);
@@ -43,41 +43,41 @@ static Status residual_norm(Moment *moment, double *norm)
 }
 
 /* The solver's own test is in the energy norm, and the peers' is the plain residual. */
-static Status count_iterations(Moment *moment, int *count)
+static Status count_iterations(SampleSystem *sample, int *count)
 {
     SolveLimits limits = {.iterations = MOST_ITERATIONS};
-    system_begin_solve(moment->system, limits);
+    system_begin_solve(sample->system, limits);
     double first = 0;
-    TRY(residual_norm(moment, &first));
+    TRY(residual_norm(sample, &first));
     double norm = first;
     for (*count = 0; !(norm <= RESIDUAL_SHARE * first); (*count)++) {
         if (*count == MOST_ITERATIONS) {
-            return FAIL(&moment->error, STATUS_FAILED, "the solve does not converge");
+            return FAIL(&sample->error, STATUS_FAILED, "the solve does not converge");
         }
-        system_iterate(moment->system, limits);
-        TRY(residual_norm(moment, &norm));
+        system_iterate(sample->system, limits);
+        TRY(residual_norm(sample, &norm));
     }
     return STATUS_OK;
 }
 
-static Status set_up(void *moment)
+static Status set_up(void *sample)
 {
-    return moment_set_up(moment);
+    return sample_system_set_up(sample);
 }
 
 static Status set_up_and_solve(void *context)
 {
     const Solving *solving = context;
     SolveResult result;
-    TRY(moment_set_up(solving->moment));
-    return system_solve(solving->moment->system, solving->limits, &result, &solving->moment->error);
+    TRY(sample_system_set_up(solving->sample));
+    return system_solve(solving->sample->system, solving->limits, &result, &solving->sample->error);
 }
 
 static Status time_solve(Solving *solving, Preconditioner preconditioner, int least_runs)
 {
-    system_choose_preconditioner(solving->moment->system, preconditioner);
-    TRY(moment_set_up(solving->moment));
-    TRY(count_iterations(solving->moment, &solving->limits.iterations));
+    system_choose_preconditioner(solving->sample->system, preconditioner);
+    TRY(sample_system_set_up(solving->sample));
+    TRY(count_iterations(solving->sample, &solving->limits.iterations));
     return time_median(set_up_and_solve, solving, least_runs, &solving->seconds);
 }
 
@@ -88,9 +88,9 @@ static Status multiply(void *system)
 }
 
 /* Only the bytes that a product must touch count: no padding, and each vector once. */
-static Status product_rate(Moment *moment, double *bytes_per_second)
+static Status product_rate(SampleSystem *sample, double *bytes_per_second)
 {
-    System *system = moment->system;
+    System *system = sample->system;
     const BinMatrix *matrix = &system->matrix;
     double floats = (SYMMETRIC_VALUES + 3.0 + 3.0) * system->node_rows.count;
     for (int bin = 0; bin < matrix->bin_count; bin++) {
@@ -101,7 +101,7 @@ static Status product_rate(Moment *moment, double *bytes_per_second)
         }
     }
     double seconds = 0;
-    TRY(buffer_zero(moment->device, &system->progress, PROGRESS_FLOATS * sizeof(float)));
+    TRY(buffer_zero(sample->device, &system->progress, PROGRESS_FLOATS * sizeof(float)));
     TRY(time_median(multiply, system, LEAST_RUNS, &seconds));
     *bytes_per_second = floats * sizeof(float) / seconds;
     return STATUS_OK;
@@ -142,25 +142,25 @@ static Status memory_rate(Pool *pool, double *bytes_per_second)
     return status;
 }
 
-static Status measure(Moment *moment, char **words)
+static Status measure(SampleSystem *sample, char **words)
 {
-    TRY(moment_open(moment, words[1], (int)strtol(words[2], NULL, 10),
-                    (int)strtol(words[3], NULL, 10)));
-    Solving plain = {.moment = moment};
-    Solving levels = {.moment = moment};
+    TRY(sample_system_open(sample, words[1], (int)strtol(words[2], NULL, 10),
+                           (int)strtol(words[3], NULL, 10)));
+    Solving plain = {.sample = sample};
+    Solving levels = {.sample = sample};
     double set_up_seconds = 0;
     double product = 0;
     double memory = 0;
     TRY(time_solve(&plain, PRECONDITIONER_BLOCK_JACOBI, 1));
     TRY(time_solve(&levels, PRECONDITIONER_FASTEST, LEAST_RUNS));
-    TRY(words[4] ? moment_write(moment, words[4]) : STATUS_OK);
-    TRY(time_median(set_up, moment, LEAST_RUNS, &set_up_seconds));
-    TRY(product_rate(moment, &product));
-    TRY(memory_rate(moment->pool, &memory));
+    TRY(words[4] ? sample_system_write(sample, words[4]) : STATUS_OK);
+    TRY(time_median(set_up, sample, LEAST_RUNS, &set_up_seconds));
+    TRY(product_rate(sample, &product));
+    TRY(memory_rate(sample->pool, &memory));
     printf("{\"nodes\": %d, \"contacts\": %d, \"seconds\": %g, \"iterations\": %d, "
            "\"jacobi_seconds\": %g, \"jacobi_iterations\": %d, \"set_up_seconds\": %g, "
            "\"product_rate\": %g, \"memory_rate\": %g}\n",
-           moment->system->node_rows.count, moment->system->terms.count, levels.seconds,
+           sample->system->node_rows.count, sample->system->terms.count, levels.seconds,
            levels.limits.iterations, plain.seconds, plain.limits.iterations, set_up_seconds,
            product / 1e9, memory / 1e9);
     return STATUS_OK;
@@ -168,12 +168,12 @@ static Status measure(Moment *moment, char **words)
 
 int main(int count, char **words)
 {
-    static Moment moment;
-    moment.error = (Error){"usage: solve SCENE FRAME NODES [FILE]"};
-    Status status = count == 4 || count == 5 ? measure(&moment, words) : STATUS_BAD_INPUT;
+    static SampleSystem sample;
+    sample.error = (Error){"usage: solve SCENE FRAME NODES [FILE]"};
+    Status status = count == 4 || count == 5 ? measure(&sample, words) : STATUS_BAD_INPUT;
     if (status != STATUS_OK) {
         (void)fprintf(stderr, "%s\n",
-                      status == STATUS_NO_MEMORY ? "out of memory" : moment.error.message);
+                      status == STATUS_NO_MEMORY ? "out of memory" : sample.error.message);
     }
     return status != STATUS_OK;
 }

@@ -7,7 +7,7 @@
 #include "scene/scene.h"
 
 /* Zero it. It lasts as long as the program does. */
-typedef struct Moment {
+typedef struct SampleSystem {
     Scene scene;
     Pool *pool;
     Device *device;
@@ -17,14 +17,14 @@ typedef struct Moment {
     System *system;
     WarningArray warnings;
     Error error;
-} Moment;
+} SampleSystem;
 
 /* Simulates the scene to `frame`, gives its first cloth a mesh of about `nodes`, lets that settle,
  * and leaves the next step's system assembled, on two threads of the built-in device. */
-Status moment_open(Moment *moment, const char *scene, int frame, int nodes);
+Status sample_system_open(SampleSystem *sample, const char *scene, int frame, int nodes);
 
 /* All that a solve needs when the mesh is new: order, pattern, terms, matrix and preconditioner. */
-Status moment_set_up(Moment *moment);
+Status sample_system_set_up(SampleSystem *sample);
 
 /* Writes the system, without its terms, and its last solution. peers/eigen_solve.cpp reads that. */
-Status moment_write(Moment *moment, const char *path);
+Status sample_system_write(SampleSystem *sample, const char *path);
