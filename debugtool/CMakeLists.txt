@@ -3,7 +3,8 @@ pleat_layer(debugtool pleat_scene PkgConfig::ZLIB)
 
 # The viewer's sources go into the program as they are, so building needs no Node.
 set(viewer ${CMAKE_CURRENT_SOURCE_DIR}/viewer)
-file(GLOB names CONFIGURE_DEPENDS RELATIVE ${viewer} viewer/*.html viewer/*.css viewer/*.js)
+file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${viewer}
+    viewer/*.html viewer/*.css viewer/*.js)
 list(TRANSFORM names PREPEND ${viewer}/ OUTPUT_VARIABLE files)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/viewer_sources.c)
 add_custom_command(OUTPUT ${embedded}

@@ -1,5 +1,5 @@
-/* A collider as tables, which debugtool/viewer/colliders.js reads. Its pose is kept apart from its
- * points, so that only one that deforms costs anything after the first step. */
+/* A collider as tables, which debugtool/viewer/data/colliders.js reads. Its pose is kept apart from
+ * its points, so that only one that deforms costs anything after the first step. */
 #include "cloth/collider_pose.h"
 #include "debugtool/page/page.h"
 

@@ -1,4 +1,4 @@
-/* A matrix as tables, which debugtool/viewer/matrix.js reads. */
+/* A matrix as tables, which debugtool/viewer/data/matrix.js reads. */
 #include "debugtool/page/page.h"
 
 /* Norms are logarithms with this many steps to a doubling, and a bias that leaves 0 for zero. */

@@ -1,4 +1,4 @@
-/* A mesh as tables with a row for each slot, which debugtool/viewer/mesh.js reads. */
+/* A mesh as tables with a row for each slot, which debugtool/viewer/data/mesh.js reads. */
 #include "debugtool/page/page.h"
 #include "spatial/bounds.h"
 

@@ -1,5 +1,5 @@
 /* Collects what a page shows, step by step, and writes it as one HTML file.
- * debugtool/viewer/recording.js describes the index that goes with the tables. */
+ * debugtool/viewer/data/recording.js describes the index that goes with the tables. */
 #pragma once
 
 #include "cloth/model.h"

@@ -1,4 +1,5 @@
-/* A solid as its boundary's tables and its tetrahedra's, which debugtool/viewer/solids.js reads. */
+/* A solid as its boundary's tables and its tetrahedra's, which debugtool/viewer/data/solids.js
+ * reads. */
 #include "debugtool/page/page.h"
 #include "mesh/tetrahedra/islands.h"
 

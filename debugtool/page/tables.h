@@ -1,6 +1,6 @@
 /* The numbers of a page: tables of whole numbers, of which each step stores what changed.
  *
- * Steps follow each other in one zlib stream, which debugtool/viewer/recording.js reads:
+ * Steps follow each other in one zlib stream, which debugtool/viewer/data/recording.js reads:
  *
  *     step    the number of tables that changed, then for each of them:
  *             its number, the change in its count of rows, the number N of rows that changed,

@@ -1,8 +1,8 @@
 // Starts the page. Modules name each other through the import map that `pleat view` writes.
 
-import { connectControls } from "viewer/controls.js";
+import { loadRecording } from "viewer/data/recording.js";
 import { byId, find } from "viewer/dom.js";
-import { loadRecording } from "viewer/recording.js";
+import { connectControls } from "viewer/panels/controls.js";
 import { Viewer } from "viewer/viewer.js";
 
 /** @type {(id: string) => string} */

@@ -1,23 +1,25 @@
 // Holds what the user has chosen, and keeps the views and panels showing it.
 
-import { cutSolids } from "viewer/cut.js";
+import { StepState } from "viewer/data/step_state.js";
 import { byId, find, make } from "viewer/dom.js";
-import { buildDrawing } from "viewer/drawing.js";
-import { FILLS } from "viewer/fills.js";
+import { cutSolids } from "viewer/drawing/cut.js";
+import { buildDrawing } from "viewer/drawing/drawing.js";
+import { FILLS } from "viewer/drawing/fills.js";
+import { changedPoints } from "viewer/drawing/marks.js";
+import { Space } from "viewer/drawing/space.js";
 import { counted } from "viewer/format.js";
-import { describeElement, linksTo } from "viewer/inspector.js";
-import { changedPoints } from "viewer/marks.js";
-import { MatrixPanel } from "viewer/matrix_panel.js";
-import { Moment } from "viewer/moment.js";
-import { describeChanges } from "viewer/notes.js";
-import { Space } from "viewer/space.js";
-import { Timeline } from "viewer/timeline.js";
-import { add, boxAround, boxCentre, boxCorners, boxRadius, isFinitePoint } from "viewer/vector.js";
-import { Viewport } from "viewer/viewport.js";
+import {
+  add, boxAround, boxCentre, boxCorners, boxRadius, isFinitePoint,
+} from "viewer/geometry/vector.js";
+import { describeElement, linksTo } from "viewer/panels/inspector.js";
+import { MatrixPanel } from "viewer/panels/matrix_panel.js";
+import { describeChanges } from "viewer/panels/notes.js";
+import { Timeline } from "viewer/panels/timeline.js";
+import { Viewport } from "viewer/webgl/viewport.js";
 
 /**
- * @typedef {import("viewer/mesh.js").Element} Element
- * @typedef {import("viewer/vector.js").Box} Box
+ * @typedef {import("viewer/data/mesh.js").Element} Element
+ * @typedef {import("viewer/geometry/vector.js").Box} Box
  */
 
 /** Cloth whose whole path is more than this many times its size is followed, not framed. */
@@ -34,9 +36,9 @@ export class Viewer {
   fill = FILLS[0];
   /** @type {Set<string>} */
   marks = new Set();
-  /** @type {import("viewer/cut.js").Cut | null} */
+  /** @type {import("viewer/drawing/cut.js").Cut | null} */
   cut = null;
-  /** @type {{kind: Element["kind"], handle: import("viewer/mesh.js").Handle} | null} */
+  /** @type {{kind: Element["kind"], handle: import("viewer/data/mesh.js").Handle} | null} */
   #selection = null;
   #recording;
   #origin;
@@ -44,28 +46,28 @@ export class Viewer {
   #stage;
   #matrix = new MatrixPanel();
 
-  /** @param {import("viewer/recording.js").Recording} recording */
+  /** @param {import("viewer/data/recording.js").Recording} recording */
   constructor(recording) {
     const { index } = recording;
     this.#recording = recording;
-    this.moment = new Moment(recording, 0);
+    this.state = new StepState(recording, 0);
     this.timeline = new Timeline(index, (step) => this.#showStep(step));
     this.world = new Viewport(find("world", HTMLCanvasElement), true, (one) => this.select(one));
     this.uv = new Viewport(find("uv", HTMLCanvasElement), false, (one) => this.select(one));
 
-    const start = boxAround(this.moment.mesh.positions);
+    const start = boxAround(this.state.mesh.positions);
     this.#origin = boxCentre(start);
     this.#radius = boxRadius(start);
-    const shells = this.moment.colliders.shells.map(({ points }) => boxAround(points))
+    const shells = this.state.colliders.shells.map(({ points }) => boxAround(points))
       .filter((box) => boxRadius(box) < FOLLOW_RATIO * this.#radius);
-    const space = new Space(this.moment.mesh, this.#origin);
+    const space = new Space(this.state.mesh, this.#origin);
     const corners = [index.bounds, ...shells].flatMap(boxCorners).map((at) => space.place(at));
     this.#stage = boxRadius(index.bounds) > FOLLOW_RATIO * this.#radius ? null : boxAround(corners);
   }
 
   /** @param {Element | null} element */
   select(element) {
-    const handle = element && this.moment.mesh.numbering[element.kind].handles[element.index];
+    const handle = element && this.state.mesh.numbering[element.kind].handles[element.index];
     this.#selection = element && handle ? { kind: element.kind, handle } : null;
     this.refresh();
   }
@@ -76,13 +78,13 @@ export class Viewer {
     for (const view of [this.world, this.uv]) {
       if (view.space) {
         const points = selected ? view.space.points(selected.kind, selected.index)
-          : changedPoints(this.moment, view.space);
+          : changedPoints(this.state, view.space);
         this.#zoomTo(view, points);
       }
     }
   }
 
-  /** @param {import("viewer/recording.js").Warning} warning */
+  /** @param {import("viewer/data/recording.js").Warning} warning */
   visit({ step, position }) {
     this.timeline.goTo(step);
     if (position && this.world.space) {
@@ -91,7 +93,7 @@ export class Viewer {
   }
 
   refresh() {
-    const { mesh, solids, matrix, step } = this.moment;
+    const { mesh, solids, matrix, step } = this.state;
     const choices = { fill: this.fill, marks: this.marks, selected: this.#selected() };
     this.timeline.show(step);
     byId("summary").textContent = [
@@ -104,21 +106,21 @@ export class Viewer {
     this.#matrix.show(matrix);
 
     const space = new Space(mesh, this.#origin, this.cut && cutSolids(solids, this.cut));
-    const drawing = buildDrawing(this.moment, space, choices);
+    const drawing = buildDrawing(this.state, space, choices);
     byId("legend").replaceChildren(...drawing.legends);
     const stage = this.#stage ?? cube(boxCentre(boxAround(space.nodes)), this.#radius);
     this.world.show(space, drawing, stage);
     if (!byId("uv-view").hidden) {
       const flat = new Space(mesh, null);
-      const flatDrawing = buildDrawing(this.moment, flat, choices);
+      const flatDrawing = buildDrawing(this.state, flat, choices);
       this.uv.show(flat, flatDrawing, flatDrawing.box);
     }
   }
 
   /** @param {number} step */
   #showStep(step) {
-    if (step !== this.moment.step) {
-      this.moment = new Moment(this.#recording, step);
+    if (step !== this.state.step) {
+      this.state = new StepState(this.#recording, step);
       this.refresh();
     }
   }
@@ -129,7 +131,7 @@ export class Viewer {
       return null;
     }
     const { kind, handle } = this.#selection;
-    const index = this.moment.mesh.numbering[kind].find(handle);
+    const index = this.state.mesh.numbering[kind].find(handle);
     return index < 0 ? null : { kind, index };
   }
 
@@ -149,7 +151,7 @@ export class Viewer {
       find("kind", HTMLSelectElement).value = selected.kind;
       find("index", HTMLInputElement).valueAsNumber = selected.index;
       const links = linksTo((element) => this.select(element));
-      byId("element").replaceChildren(...describeElement(this.moment, selected, links));
+      byId("element").replaceChildren(...describeElement(this.state, selected, links));
       return;
     }
     const text = this.#selection ? `That ${this.#selection.kind} does not exist at this step.`
@@ -165,7 +167,7 @@ export class Viewer {
         this.timeline.stepBy(-1);
         this.select(element);
       });
-      const parts = describeChanges(this.moment.changes(), links, earlierLinks);
+      const parts = describeChanges(this.state.changes(), links, earlierLinks);
       byId("changes").replaceChildren(...parts);
     }
   }

@@ -61,7 +61,7 @@ describe("solids", () => {
       const sheared = regular.map(([x, y, z]) => [z, x + y, y]);
       return [tetrahedronShape(regular), tetrahedronStrain(regular, regular),
         tetrahedronStrain(regular, sheared)];
-    }, "viewer/tetrahedron.js");
+    }, "viewer/geometry/tetrahedron.js");
     assertNear(measures, [1, 0, (Math.sqrt(5) - 1) / 2], 1e-9);
   });
 });

@@ -1,0 +1,29 @@
+// Colliders, where they are at one step.
+
+import { add, dot, subtract } from "viewer/geometry/vector.js";
+
+/**
+ * @typedef {import("viewer/geometry/vector.js").Vector} Vector
+ * @typedef {{point: Vector, normal: Vector}} Plane
+ * @typedef {{points: Vector[], triangles: number[][]}} Shell
+ */
+
+/** @param {import("viewer/data/recording.js").Recording} recording */
+export function readColliders(recording) {
+  /** @type {{planes: Plane[], shells: Shell[]}} */
+  const colliders = { planes: [], shells: [] };
+  recording.index.objects.forEach(({ kind }, object) => {
+    if (kind === "cloth" || kind === "solid") {
+      return;
+    }
+    const [x, y, z, shift] = recording.table(object, "pose").allRows();
+    const points = recording.table(object, "points").allRows().map((point) =>
+      add([dot(x, point), dot(y, point), dot(z, point)], shift));
+    if (kind === "plane") {
+      colliders.planes.push({ point: points[0], normal: subtract(points[1], points[0]) });
+    } else {
+      colliders.shells.push({ points, triangles: recording.table(object, "triangles").allRows() });
+    }
+  });
+  return colliders;
+}

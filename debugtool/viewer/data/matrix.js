@@ -1,0 +1,71 @@
+// A step's matrix, and its packing as BIN-CSR (Weber et al. 2012).
+
+/**
+ * @typedef {{row: number, column: number, norm: number}} Block 3x3; its Frobenius norm.
+ * @typedef {{node: number, diagonal: Block, blocks: Block[]}} Row
+ *
+ * @typedef {object} Matrix
+ * @property {number} size Rows in all.
+ * @property {number} blockCount Off the diagonal, in all.
+ * @property {Row[]} rows The leading ones.
+ * @property {number[][]} density How many blocks lie in each cell of a coarse grid.
+ */
+
+/** Norms are stored as logarithms, in this many steps to a doubling, with this added. */
+const NORM_STEPS = 16;
+const NORM_BIAS = 4096;
+
+/** @type {(code: number) => number} */
+const toNorm = (code) => (code === 0 ? 0 : 2 ** ((code - NORM_BIAS) / NORM_STEPS));
+
+/**
+ * @param {import("viewer/data/recording.js").Recording} recording
+ * @returns {Matrix | null}
+ */
+export function readMatrix(recording) {
+  const [shape, rows, blocks, cells] = ["shape", "rows", "blocks", "density"].map((name) =>
+    recording.table(-1, `matrix_${name}`));
+  if (rows.rows === 0) {
+    return null;
+  }
+  const [size, blockCount, side] = shape.row(0);
+  let next = 0;
+  return {
+    size,
+    blockCount,
+    rows: Array.from({ length: rows.rows }, (_, row) => {
+      const [node, length, norm] = rows.row(row);
+      return {
+        node,
+        diagonal: { row, column: row, norm: toNorm(norm) },
+        blocks: Array.from({ length }, () => blocks.row(next++)).map(([offset, code]) =>
+          ({ row, column: row + offset, norm: toNorm(code) })),
+      };
+    }),
+    density: Array.from({ length: side }, (_, y) =>
+      Array.from({ length: side }, (__, x) => cells.get(y * side + x, 0))),
+  };
+}
+
+/**
+ * Rows go into bins of `width`, each padded to its longest row and interleaved: a row's block k
+ * is at its pointer plus k times the width.
+ * @param {Row[]} rows
+ * @param {number} width
+ */
+export function packBins(rows, width) {
+  /** @type {(Block | null)[]} Null is padding. */
+  const slots = [];
+  const pointers = [];
+  const depths = [];
+  for (let first = 0; first < rows.length; first += width) {
+    const bin = rows.slice(first, first + width);
+    const depth = Math.max(...bin.map(({ blocks }) => blocks.length));
+    depths.push(depth);
+    pointers.push(...bin.map((_, lane) => slots.length + lane));
+    for (let k = 0; k < depth; k++) {
+      slots.push(...Array.from({ length: width }, (_, lane) => bin[lane]?.blocks[k] ?? null));
+    }
+  }
+  return { slots, pointers, depths };
+}
