@@ -29,7 +29,7 @@ class Weights(BlenderTest):
         self.assert_close([max(each) for each in written], [1, 1, 1, 0.75, 0.5])
 
     def test_a_scene_that_pleat_would_refuse_is_not_written(self) -> None:
-        export, file = module("export"), self.folder / "scene.json"
+        export, file = module("running.export"), self.folder / "scene.json"
         limit = re.search(r"JSON_FILE_BYTES_LIMIT = (\d+) << 20",
                           (PROJECT / "base/limits.h").read_text())
         self.assertEqual(export.MOST_SCENE_BYTES, limit and int(limit[1]) << 20)

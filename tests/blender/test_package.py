@@ -59,7 +59,7 @@ class StoredFile(BlenderTest):
     def test_its_settings_keep_their_meaning(self) -> None:
         bpy.ops.wm.open_mainfile(filepath=shutil.copy(FIXTURE, self.folder))
         scene, objects = bpy.context.scene, bpy.data.objects
-        translate = module("translate")
+        translate = module("reading.translate")
         self.assertEqual(translate.cloth(objects["Cloth"].pleat.cloth, 1, False), {
             "material": {"density": 0.3, "stretch": [700, 600], "shear": 90, "poisson": 0.2,
                          "bend": [2e-5, 3e-5], "damping": 0.002, "thickness": 0.003,

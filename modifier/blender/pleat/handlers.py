@@ -11,7 +11,9 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Scene, ViewLayer
 
-from . import folders, moment, sessions, stack
+from . import sessions, stack
+from .reading import scene_state
+from .running import folders
 from .session import Session
 
 # A jump in a window simulates for this many seconds at a time, and redraws in between.
@@ -55,7 +57,7 @@ def _session(scene: Scene) -> Session | None:
 
 
 def _is_shown(scene: Scene, depsgraph: Depsgraph) -> bool:
-    return any(entry.is_on(depsgraph.mode == "RENDER") for entry in moment.bodies(scene))
+    return any(entry.is_on(depsgraph.mode == "RENDER") for entry in scene_state.bodies(scene))
 
 
 def redraw() -> None:
@@ -156,7 +158,7 @@ def on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
 
 def _start_again(session: Session, scene: Scene, depsgraph: Depsgraph) -> None:
     # A preroll takes too long to follow every edit.
-    if moment.preroll_seconds(scene):
+    if scene_state.preroll_seconds(scene):
         return
     if bpy.app.background or not session.simulation.journal.rows:
         session.play(scene, depsgraph.view_layer, True, math.inf)

@@ -6,8 +6,9 @@ from typing import Any
 
 from bpy.types import Context, Menu, Panel, UILayout
 
-from . import moment, sessions, stack, world
+from . import sessions, stack
 from .notices import Notice
+from .reading import scene_state, world
 from .session import Session
 from .settings import BY_SIZE, OPERATIONS
 from .stack import Entry
@@ -253,7 +254,7 @@ class PLEAT_PT_collider(_ModifierTab, Panel):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return context.object in moment.colliders(context.scene) and stack.is_in_use()
+        return context.object in scene_state.colliders(context.scene) and stack.is_in_use()
 
     def draw(self, context: Context) -> None:
         self.layout.use_property_split = True

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from bpy.types import Depsgraph, Scene, ViewLayer
 
-from . import moment, stack, world
-from .display import Display
-from .inputs import is_readable
+from . import stack
 from .library import Json, PleatError
-from .moment import Moment
 from .notices import Notice, from_warning, in_plain_words, subject_of
-from .simulation import Simulation
-from .timeline import Timeline, Visit
+from .reading import scene_state, world
+from .reading.inputs import is_readable
+from .reading.scene_state import SceneState
+from .reading.timeline import Timeline, Visit
+from .running.simulation import Simulation
+from .showing.display import Display
 
 
 def _run_options(scene: Scene) -> Json:
@@ -40,7 +41,7 @@ class Session:
         self.error: Notice | None = None
         self.pause: Notice | None = None
         self._unusable_bake: Notice | None = None
-        self._latest: Moment | None = None
+        self._latest: SceneState | None = None
         self._failed_plan: str | None = None
 
     def forget(self) -> None:
@@ -81,7 +82,7 @@ class Session:
         _print_if_new(found, self._unusable_bake)
         self._unusable_bake = found
 
-    def _fail(self, error: Exception, when: Moment | None) -> None:
+    def _fail(self, error: Exception, when: SceneState | None) -> None:
         message = in_plain_words(str(error), when.names if when else {})
         origins = (tuple(item.placement[:, 3].tolist())
                    for item in (when.items.values() if when else ()) if f'"{item.name}"' in message)
@@ -91,8 +92,8 @@ class Session:
 
     def _find_pause(self, scene: Scene, depsgraph: Depsgraph) -> Notice | None:
         """A body that is hidden from the cache's start is left out, but one hidden since waits."""
-        entries = moment.bodies(scene)
-        for owner in (*(entry.owner for entry in entries), *moment.colliders(scene)):
+        entries = scene_state.bodies(scene)
+        for owner in (*(entry.owner for entry in entries), *scene_state.colliders(scene)):
             if owner.data.is_editmode:
                 return Notice(f'Paused while "{owner.name}" is in Edit Mode')
         hidden = [entry for entry in entries if not is_readable(entry.owner, depsgraph)]
@@ -107,9 +108,9 @@ class Session:
         if not journal.rows:
             self.is_stale = False
         elif (index != journal.last_frame + 1 or self.is_stale
-              or visit.moment(index).plan != journal.header.plan):
+              or visit.state(index).plan != journal.header.plan):
             known = min(index, journal.last_frame)
-            self.is_stale = visit.moment(known).digest != journal.rows[known].digest
+            self.is_stale = visit.state(known).digest != journal.rows[known].digest
 
     def _mend(self, scene: Scene, index: int) -> None:
         """Gives up the cache from a frame that cannot be read, but never the whole of a bake."""
@@ -135,7 +136,7 @@ class Session:
         if simulation.last_frame < index:
             simulation.resume(**_run_options(scene))
         while simulation.last_frame < index:
-            simulation.advance(visit.moment(simulation.last_frame + 1))
+            simulation.advance(visit.state(simulation.last_frame + 1))
             if time.monotonic() > deadline:
                 break
 
@@ -145,7 +146,7 @@ class Session:
         self._note_unusable_bake(scene)
         if self.is_stale and self.simulation.journal.is_baked:
             return
-        plan = (visit.latest or visit.moment(index)).plan
+        plan = (visit.latest or visit.state(index)).plan
         # A frame that failed would fail again, however long it took.
         is_fresh = index == 0 or self.is_stale or not self.simulation.journal.rows
         if is_fresh or plan != self._failed_plan:
@@ -178,7 +179,7 @@ class Session:
             return
         journal, index = self.simulation.journal, scene.frame_current - scene.pleat.start_frame
         with self.timeline.visit(scene, layer) as visit:
-            self._latest = now = visit.moment(index)
+            self._latest = now = visit.state(index)
         if 0 <= index <= journal.last_frame:
             self.is_stale = now.digest != journal.rows[index].digest
         elif journal.rows:
@@ -196,7 +197,7 @@ class Session:
         index = min(frame_index(scene), self.simulation.last_frame)
         live = {each.serial: each for each in self._latest.items.values()} if self._latest else {}
         fps = world.frames_per_second(scene)
-        for entry in moment.bodies(scene):
+        for entry in scene_state.bodies(scene):
             try:
                 item = live.get(entry.serial)
                 is_new = self.display.show(self.simulation, index, entry, item, fps)

@@ -5,11 +5,12 @@ from pathlib import Path
 import bpy
 from bpy.types import Scene
 
-from . import folders, stack
-from .journal import Journal, copy_cache
+from . import stack
 from .notices import Notice
+from .running import folders
+from .running.journal import Journal, copy_cache
+from .running.simulation import Simulation
 from .session import Session
-from .simulation import Simulation
 
 # By the name of the scene's cache, which survives undo and renaming.
 _sessions: dict[str, Session] = {}

@@ -6,8 +6,10 @@ import bpy
 from bpy.props import StringProperty
 from bpy.types import Context, Event, Operator
 
-from .. import export, handlers, moment, sessions
+from .. import handlers, sessions
 from ..library import PleatError
+from ..reading import scene_state
+from ..running import export
 from .base import Action, refresh
 
 # Between two frames of a bake, in which the window redraws and takes Esc.
@@ -17,7 +19,7 @@ BREATH_SECONDS = 0.01
 class _OnSimulation(Action):
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return bool(moment.bodies(context.scene))
+        return bool(scene_state.bodies(context.scene))
 
 
 class PLEAT_OT_bake(_OnSimulation, Operator):
@@ -131,7 +133,7 @@ class PLEAT_OT_export_scene(_OnSimulation, Operator):
         file = Path(bpy.path.ensure_ext(bpy.path.abspath(self.filepath), ".json"))
         later = range(1, scene.frame_end - scene.pleat.start_frame + 1)
         with handlers.exclusive(), session.timeline.visit(scene, context.view_layer) as visit:
-            export.write_scene(file, visit.start(), map(visit.moment, later))
+            export.write_scene(file, visit.start(), map(visit.state, later))
 
 
 CLASSES = (PLEAT_OT_bake, PLEAT_OT_free_cache, PLEAT_OT_export_scene)

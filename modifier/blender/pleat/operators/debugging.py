@@ -7,9 +7,11 @@ import numpy as np
 from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
-from .. import folders, stack, versions, world
-from ..layers import read_array, read_indices
+from .. import stack, versions
+from ..geometry.layers import read_array, read_indices
 from ..library import Pleat, PleatError
+from ..reading import world
+from ..running import folders
 from ..settings import OPERATIONS
 from ..stack import Entry
 from .base import Action, editable_mesh, refresh

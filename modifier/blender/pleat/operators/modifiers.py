@@ -6,8 +6,9 @@ import bpy
 from bpy.props import StringProperty
 from bpy.types import Context, Modifier, Object, Operator
 
-from .. import convert, moment, stack
+from .. import convert, stack
 from ..library import PleatError
+from ..reading import scene_state
 from ..stack import Entry
 from .base import Action, editable_mesh, refresh
 
@@ -18,7 +19,7 @@ def _add_body(context: Context, kind: str, start_frame: int) -> Entry:
     owner = context.object
     if present := stack.body(owner):
         raise PleatError(f'"{owner.name}" has a {stack.TITLES[present.kind]} modifier already')
-    if not moment.bodies(context.scene):
+    if not scene_state.bodies(context.scene):
         context.scene.pleat.start_frame = start_frame
         if not context.scene.pleat.is_property_set("preroll_mode"):
             context.scene.pleat.preroll_mode = "auto"

@@ -3,7 +3,7 @@
 from bpy.props import FloatVectorProperty
 from bpy.types import Context, Operator
 
-from .. import world
+from ..reading import world
 from .base import Action
 
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import BadZipFile
 
-from .library import Json
-from .moment import Moment
-from .surface import Surface
+from ..geometry.surface import Surface
+from ..library import Json
+from ..reading.scene_state import SceneState
 
 VERSION = 1
 # A line of JSON for the run, then one for each frame.
@@ -31,7 +31,7 @@ class Header:
 @dataclass(frozen=True)
 class Row:
     frame: int
-    digest: str  # of the Moment that it was made from
+    digest: str  # of the SceneState that it was made from
     placements: dict[str, list[list[float]]]
     warnings: list[Json]
 
@@ -107,9 +107,9 @@ class Journal:
                 raise OSError(f"{self._surface_file(path)} is damaged; free the cache") from error
         return self._surfaces[path]
 
-    def begin(self, moment: Moment) -> None:
-        bodies = moment.bodies.items()
-        self.header = Header(VERSION, moment.plan, moment.vertex_counts,
+    def begin(self, state: SceneState) -> None:
+        bodies = state.bodies.items()
+        self.header = Header(VERSION, state.plan, state.vertex_counts,
                              {path: item.serial or 0 for path, item in bodies},
                              {path: item.shape.surface.topology.digest for path, item in bodies})
         self._surfaces = {path: item.shape.surface for path, item in bodies}
@@ -122,9 +122,9 @@ class Journal:
         lines = (json.dumps(vars(each)) + "\n" for each in (self.header, *self.rows))
         (self.folder / LOG_FILE).write_text("".join(lines), "utf-8")
 
-    def append(self, moment: Moment, warnings: list[Json]) -> None:
-        placements = {path: item.placement.tolist() for path, item in moment.bodies.items()}
-        row = Row(len(self.rows), moment.digest, placements, warnings)
+    def append(self, state: SceneState, warnings: list[Json]) -> None:
+        placements = {path: item.placement.tolist() for path, item in state.bodies.items()}
+        row = Row(len(self.rows), state.digest, placements, warnings)
         with (self.folder / LOG_FILE).open("a", encoding="utf-8") as log:
             log.write(json.dumps(vars(row)) + "\n")
         self.rows.append(row)

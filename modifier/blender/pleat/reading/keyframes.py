@@ -8,9 +8,9 @@ import bpy
 import numpy as np
 from bpy.types import ID, Action, Depsgraph, Object
 
-from . import versions
-from .digest import digest
-from .layers import read_array
+from .. import versions
+from ..digest import digest
+from ..geometry.layers import read_array
 
 
 @cache

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import world
-from .layers import Layer
-from .library import Array, Doubles, Ints
-from .moment import Item
+from ..geometry.layers import Layer
+from ..geometry.result import Result
+from ..geometry.surface import Surface
+from ..library import Array, Doubles, Ints
+from ..reading import world
+from ..reading.scene_state import Item
+from ..running.simulation import Simulation
+from ..stack import Entry
 from .proxy import copy_appearance, write_result
-from .result import Result
-from .simulation import Simulation
-from .stack import Entry
-from .surface import Surface
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..library import Array, Ints, Pleat
 from .carry import Addresses
 from .layers import Layer
-from .library import Array, Ints, Pleat
 from .lines import carry_to_edges
 from .surface import Surface, Topology
 

@@ -5,10 +5,10 @@ import bpy
 import numpy as np
 from bpy.types import Mesh, Object
 
-from . import versions
-from .layers import write_indices, write_layer
-from .result import Result
-from .surface import Topology
+from .. import versions
+from ..geometry.layers import write_indices, write_layer
+from ..geometry.result import Result
+from ..geometry.surface import Topology
 
 
 def _build_topology(mesh: Mesh, topology: Topology, vertex_count: int) -> None:

@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
-from . import stack, translate, world
-from .digest import digest
+from .. import stack
+from ..digest import digest
+from ..geometry.surface import Shape
+from ..library import Array, Arrays, Doubles, Ints, Json, PleatError
+from ..notices import Notice
+from ..stack import Entry
+from . import translate, world
 from .inputs import Inputs, is_readable
 from .keyframes import Keyframes
-from .library import Array, Arrays, Doubles, Ints, Json, PleatError
-from .notices import Notice
 from .rigs import rigs_of
-from .stack import Entry
-from .surface import Shape
 
 LISTS = {"cloth": "cloths", "soft_body": "solids"}
 # Painting seldom reaches 1 exactly.
@@ -81,7 +82,7 @@ class Item:
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class SceneState:
     fps: float
     preroll: float  # in seconds
     gravity: list[float]
@@ -115,7 +116,7 @@ class Moment:
         return digest(self.plan, self.gravity, [item.digest for item in self.items.values()])
 
     def check_fits(self, vertex_counts: dict[str, int]) -> None:
-        """Refuses a moment that cannot follow a start with these meshes."""
+        """Refuses a state that cannot follow a start with these meshes."""
         if self.items.keys() != vertex_counts.keys():
             raise PleatError("The objects that take part change during the animation")
         for path, count in self.vertex_counts.items():
@@ -124,7 +125,7 @@ class Moment:
                                  f"vertices to {count} during the animation; it must keep its own")
 
     def scene_keys(self) -> Json:
-        """The scene that starts at this moment, but for its meshes."""
+        """The scene that starts at this state, but for its meshes."""
         scene: Json = {"version": 1, "fps": self.fps, "gravity": self.gravity}
         if self.preroll:
             scene["preroll"] = self.preroll
@@ -229,7 +230,7 @@ class _Reader:
                           world.placement(owner, self.depsgraph), contact_weights=weights))
 
 
-def read_moment(depsgraph: Depsgraph, inputs: Inputs, keyframes: Keyframes) -> Moment:
+def read_state(depsgraph: Depsgraph, inputs: Inputs, keyframes: Keyframes) -> SceneState:
     scene = depsgraph.scene
     reader = _Reader(depsgraph, inputs)
     entries = [entry for entry in bodies(scene) if reader.takes(entry.owner)]
@@ -239,5 +240,5 @@ def read_moment(depsgraph: Depsgraph, inputs: Inputs, keyframes: Keyframes) -> M
     for owner in obstacles:
         reader.add_collider(owner)
     moved = [*(entry.owner for entry in entries), *obstacles, *reader.winds]
-    return Moment(world.frames_per_second(scene), preroll_seconds(scene), world.gravity(scene),
+    return SceneState(world.frames_per_second(scene), preroll_seconds(scene), world.gravity(scene),
                   reader.items, keyframes.digest(scene, moved), reader.notices)

@@ -9,13 +9,13 @@ from contextlib import contextmanager
 
 from bpy.types import Depsgraph, Scene, ViewLayer
 
-from . import stack
+from .. import stack
+from ..running.remesher import Remesher
+from ..stack import Entry
 from .inputs import Inputs, is_readable
 from .keyframes import Keyframes
-from .moment import Moment, read_moment
 from .preroll import with_lead_ins
-from .remesher import Remesher
-from .stack import Entry
+from .scene_state import SceneState, read_state
 
 
 class Timeline:
@@ -61,9 +61,9 @@ class Visit:
         self._scene = scene
         self._layer = layer
         self._frame = frame
-        self.latest: Moment | None = None
+        self.latest: SceneState | None = None
 
-    def moment(self, index: int) -> Moment:
+    def state(self, index: int) -> SceneState:
         """`index` counts frames from the simulation's start."""
         frame = self._scene.pleat.start_frame + index
         if frame != self._frame:
@@ -72,12 +72,12 @@ class Visit:
         if self.latest is None:
             depsgraph = self._layer.depsgraph
             self._timeline.remesh(_remeshers_before_simulation(self._scene), depsgraph)
-            self.latest = read_moment(depsgraph, self._timeline.inputs, self._timeline.keyframes)
+            self.latest = read_state(depsgraph, self._timeline.inputs, self._timeline.keyframes)
         return self.latest
 
-    def start(self) -> Moment:
-        """The first moment, with all that a run begins from."""
-        first = self.moment(0)
+    def start(self) -> SceneState:
+        """The first state, with all that a run begins from."""
+        first = self.state(0)
         return with_lead_ins(first, self._layer.depsgraph) if first.preroll else first
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from bpy.types import Mesh, Object
 
-from . import versions
-from .library import Array
+from .. import versions
+from ..library import Array
 
 # Each type of attribute: the property that holds it, its numbers' type, and how many there are.
 ATTRIBUTE_TYPES: dict[str, tuple[str, Any, int]] = {

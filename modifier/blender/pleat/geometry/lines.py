@@ -10,9 +10,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..library import Array
 from .carry import Addresses
 from .layers import Layer
-from .library import Array
 
 # A share of an input corner below this is rounding: the point lies on the opposite edge.
 NO_SHARE = 1e-5

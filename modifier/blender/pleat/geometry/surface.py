@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from bpy.types import Mesh
 
-from .digest import digest
+from ..digest import digest
+from ..library import Array, Arrays, Doubles, Ints
 from .layers import Layer, read_indices
-from .library import Array, Arrays, Doubles, Ints
 
 # Values that differ by less across an edge are the same but for rounding. It is under one step of
 # a byte colour, and a twentieth of a pixel of a 4K texture.

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
-from .library import Array
+from ..library import Array
 
 FACTORY_GRAVITY = (0, 0, -9.81)
 # Blender keeps its numbers in single precision, which has this many digits.

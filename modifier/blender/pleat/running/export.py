@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from .library import Array, Arrays, Doubles, Ints, Json, PleatError
-from .moment import Moment
+from ..library import Array, Arrays, Doubles, Ints, Json, PleatError
+from ..reading.scene_state import SceneState
 
 WEIGHT_KEYS = {Doubles.PIN_WEIGHTS: "pin_weights", Doubles.DETAIL_WEIGHTS: "detail"}
 # The library reads no larger scene file.
@@ -58,7 +58,7 @@ class _Series:
 class _Track:
     """One item through the frames. Its mesh is written again only once it has moved."""
 
-    def __init__(self, path: str, start: Moment, folder: Path) -> None:
+    def __init__(self, path: str, start: SceneState, folder: Path) -> None:
         self.path = path
         item = start.items[path]
         self.arrays = item.arrays()
@@ -82,8 +82,8 @@ class _Track:
         self._write_file(f"{frame:04d}", positions)
         self.written = frame + 1
 
-    def add(self, frame: int, moment: Moment) -> None:
-        item, first = moment.items[self.path], self.first
+    def add(self, frame: int, state: SceneState) -> None:
+        item, first = state.items[self.path], self.first
         positions = item.changing_arrays().get(Doubles.POSITIONS, first)
         self.has_moved |= not np.array_equal(positions, first)
         if self.has_moved or frame == 0:
@@ -122,18 +122,18 @@ def _lay_out(value: object, indent: str = "") -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def write_scene(file: Path, start: Moment, later: Iterable[Moment]) -> None:
+def write_scene(file: Path, start: SceneState, later: Iterable[SceneState]) -> None:
     """The meshes go into a folder beside the file, which is written last."""
     scene = start.scene_keys()
     folder = file.with_name(f"{file.stem}_meshes")
     folder.mkdir(parents=True, exist_ok=True)
     tracks = [_Track(path, start, folder) for path in start.items]
     gravity = _Series()
-    for frame, moment in enumerate(chain([start], later)):
-        moment.check_fits(start.vertex_counts)
-        gravity.add(moment.gravity)
+    for frame, state in enumerate(chain([start], later)):
+        state.check_fits(start.vertex_counts)
+        gravity.add(state.gravity)
         for track in tracks:
-            track.add(frame, moment)
+            track.add(frame, state)
     for track in tracks:
         kind, index = track.path.split(".")
         scene[kind][int(index)] = scene[kind][int(index)] | track.keys()

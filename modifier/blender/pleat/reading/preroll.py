@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from bpy.types import Depsgraph, Object
 
-from . import stack, world
+from .. import stack
+from ..library import Array, PleatError
+from . import world
 from .inputs import read_positions_now
-from .library import Array, PleatError
-from .moment import Item, Moment, bodies, colliders
 from .rigs import Poser, rigs_of
+from .scene_state import Item, SceneState, bodies, colliders
 
 # A limb that turns half round is under 1% short between two of these.
 POSES = 12
@@ -59,7 +60,7 @@ def _read_pose(item: Item, owner: Object, depsgraph: Depsgraph) -> Array:
     return world.transform(world.placement(owner, depsgraph), positions.astype(np.float64))
 
 
-def _read_poses(start: Moment, depsgraph: Depsgraph) -> dict[str, _Posed]:
+def _read_poses(start: SceneState, depsgraph: Depsgraph) -> dict[str, _Posed]:
     scene = depsgraph.scene
     named = {each.name: each for each in (*(body.owner for body in bodies(scene)),
                                           *colliders(scene))}
@@ -99,7 +100,7 @@ def _lead_ins(character: dict[str, _Posed], others: dict[str, Item]) -> dict[str
                    for path, each in character.items()}
 
 
-def with_lead_ins(start: Moment, depsgraph: Depsgraph) -> Moment:
+def with_lead_ins(start: SceneState, depsgraph: Depsgraph) -> SceneState:
     """Each character takes up its pose on the spot where the start frame has it, with its clothes.
 
     Else a root bone that is far from its rest would drag them there within the blend.

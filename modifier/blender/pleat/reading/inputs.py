@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from bpy.types import Depsgraph, Mesh, Modifier, Object
 
-from . import versions
-from .layers import Layer, read_array, read_groups, read_layers
-from .library import Array
-from .stack import Entry, entries
-from .surface import Shape, Surface, Topology
+from .. import versions
+from ..geometry.layers import Layer, read_array, read_groups, read_layers
+from ..geometry.surface import Shape, Surface, Topology
+from ..library import Array
+from ..stack import Entry, entries
 
 # Modifiers that can change weights or attributes from frame to frame. Those are slow to read, so
 # under any other they are read again only after an edit.

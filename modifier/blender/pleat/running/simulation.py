@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from ..library import Pleat, PleatError
+from ..reading.scene_state import SceneState
 from .journal import Journal, remove_cache
-from .library import Pleat, PleatError
-from .moment import Moment
 
 # The library's limit. A run goes on for as long as it is played.
 MOST_FRAMES = 1_000_000
@@ -16,7 +16,7 @@ class Simulation:
         self._pleat: Pleat | None = None
         self._is_writing = False
         self._frame: int | None = None  # the one that the library is at
-        self._fed: Moment | None = None  # the one that it was last given
+        self._fed: SceneState | None = None  # the one that it was last given
 
     @property
     def folder(self) -> Path:
@@ -37,7 +37,7 @@ class Simulation:
         remove_cache(self.folder)
         self.journal = Journal(self.folder)
 
-    def _open(self, start: Moment | None, **options: object) -> Pleat:
+    def _open(self, start: SceneState | None, **options: object) -> Pleat:
         """Without a `start`, the scene is the one in the folder."""
         self.close()
         pleat = Pleat()
@@ -53,14 +53,14 @@ class Simulation:
         self._pleat, self._is_writing = pleat, not options.get("read_only")
         return pleat
 
-    def restart(self, moment: Moment, **options: object) -> None:
+    def restart(self, state: SceneState, **options: object) -> None:
         self.close()
         self.journal.rows.clear()
         self.folder.mkdir(parents=True, exist_ok=True)
-        pleat = self._open(moment, overwrite=True, **options)
-        self.journal.begin(moment)
-        self.journal.append(moment, pleat.query("warnings"))
-        self._frame, self._fed = 0, moment
+        pleat = self._open(state, overwrite=True, **options)
+        self.journal.begin(state)
+        self.journal.append(state, pleat.query("warnings"))
+        self._frame, self._fed = 0, state
 
     def resume(self, **options: object) -> None:
         """Gets ready to go on. The last frame falls back to the one before any that is damaged."""
@@ -68,16 +68,16 @@ class Simulation:
             pleat = self._open(None, resume=True, **options)
             self.journal.cut(min(self.last_frame, pleat.query("progress")["cached"]))
 
-    def advance(self, moment: Moment) -> None:
+    def advance(self, state: SceneState) -> None:
         """Makes the frame after the last. It follows a restart or a resume."""
-        moment.check_fits(self.journal.header.vertex_counts)
+        state.check_fits(self.journal.header.vertex_counts)
         pleat = self.at(self.last_frame)
-        _give_changes(pleat, moment, self._fed)
+        _give_changes(pleat, state, self._fed)
         # After a kill the library may have a frame more than the journal, and takes no input then.
         is_new = pleat.query("progress")["cached"] == self.last_frame
-        self._frame, self._fed = None, moment if is_new else None
+        self._frame, self._fed = None, state if is_new else None
         pleat.advance()
-        self.journal.append(moment, pleat.query("warnings"))
+        self.journal.append(state, pleat.query("warnings"))
         self._frame = self.last_frame
 
     def at(self, frame: int) -> Pleat:
@@ -90,17 +90,17 @@ class Simulation:
         return pleat
 
 
-def _give_scene(pleat: Pleat, moment: Moment) -> None:
-    pleat.set("", moment.scene_keys() | {"frames": MOST_FRAMES})
-    for path, item in moment.items.items():
+def _give_scene(pleat: Pleat, state: SceneState) -> None:
+    pleat.set("", state.scene_keys() | {"frames": MOST_FRAMES})
+    for path, item in state.items.items():
         # Drivers, constraints and scripts can move anything.
         pleat.set(f"{path}.animated", True)
         pleat.set_arrays(path, item.arrays())
 
 
-def _give_changes(pleat: Pleat, moment: Moment, before: Moment | None) -> None:
-    pleat.set("gravity", moment.gravity)
-    for path, item in moment.items.items():
+def _give_changes(pleat: Pleat, state: SceneState, before: SceneState | None) -> None:
+    pleat.set("gravity", state.gravity)
+    for path, item in state.items.items():
         if before and before.items[path].digest == item.digest:
             continue
         pleat.set_arrays(path, item.changing_arrays())

@@ -6,15 +6,15 @@ from pathlib import Path
 import numpy as np
 from bpy.types import Depsgraph
 
-from . import translate, world
-from .digest import digest
-from .inputs import Inputs
-from .library import Doubles, Json, Pleat, PleatError
-from .moment import Item, group_weights
-from .notices import Notice, from_warning, in_plain_words
-from .proxy import copy_appearance, write_result
-from .result import Result
-from .stack import Entry
+from ..digest import digest
+from ..geometry.result import Result
+from ..library import Doubles, Json, Pleat, PleatError
+from ..notices import Notice, from_warning, in_plain_words
+from ..reading import translate, world
+from ..reading.inputs import Inputs
+from ..reading.scene_state import Item, group_weights
+from ..showing.proxy import copy_appearance, write_result
+from ..stack import Entry
 
 PATH = "cloths.0"
 # The edge of a static remesh, by default, over the square root of the area.

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ..library import Array, Doubles, Ints, Pleat
 from .layers import Layer
-from .library import Array, Doubles, Ints, Pleat
 from .surface import Topology
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from bpy.types import Object
 
-from .library import Json
-from .settings import MICRO
+from ..library import Json
+from ..settings import MICRO
 from .world import tidy
 
 # Defaults that follow an object's size: the square root of its area.

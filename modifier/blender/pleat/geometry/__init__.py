@@ -1,0 +1,1 @@
+"""Meshes and their layers as arrays, apart from Blender's memory."""

@@ -1,0 +1,1 @@
+"""Runs the library, and keeps its cache."""

@@ -1,0 +1,1 @@
+"""Shows results in the viewport and in renders."""
