@@ -202,12 +202,6 @@ static inline Vec3 mesh_rest_cross(const Mesh *mesh, const VertHandle verts[3])
                           mesh_rest_of(mesh, verts[2]));
 }
 
-static inline Vec3 mesh_world_cross(const Mesh *mesh, const VertHandle verts[3])
-{
-    return triangle_cross(mesh_position_of(mesh, verts[0]), mesh_position_of(mesh, verts[1]),
-                          mesh_position_of(mesh, verts[2]));
-}
-
 static inline double mesh_rest_area(const Mesh *mesh, FaceHandle face)
 {
     return vec3_length(mesh_rest_cross(mesh, mesh_face(mesh, face)->verts)) / 2;

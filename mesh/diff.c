@@ -36,31 +36,12 @@
             return STATUS_OK;                                                                      \
         }                                                                                          \
         return array_push(&diff->changed.kind##s, handle);                                         \
-    }                                                                                              \
-    static Status append_##kind##s(MeshDiff *diff, const MeshDiff *later)                          \
-    {                                                                                              \
-        for (int i = 0; i < later->removed.kind##s.count; i++) {                                   \
-            TRY(mesh_diff_remove_##kind(diff, later->removed.kind##s.items[i]));                   \
-        }                                                                                          \
-        for (int i = 0; i < later->changed.kind##s.count; i++) {                                   \
-            TRY(mesh_diff_change_##kind(diff, later->changed.kind##s.items[i]));                   \
-        }                                                                                          \
-        return array_append(&diff->added.kind##s, later->added.kind##s.items,                      \
-                            later->added.kind##s.count);                                           \
     }
 
 DEFINE_DIFF_EVENTS(Node, node)
 DEFINE_DIFF_EVENTS(Vert, vert)
 DEFINE_DIFF_EVENTS(Edge, edge)
 DEFINE_DIFF_EVENTS(Face, face)
-
-Status mesh_diff_append(MeshDiff *diff, const MeshDiff *later)
-{
-    TRY(append_nodes(diff, later));
-    TRY(append_verts(diff, later));
-    TRY(append_edges(diff, later));
-    return append_faces(diff, later);
-}
 
 static void clear_set(ElementSet *set)
 {

@@ -55,9 +55,6 @@ typedef struct MeshWatcher {
 
 void mesh_diff_clear(MeshDiff *diff);
 void mesh_diff_free(MeshDiff *diff);
-/* Makes `diff` the effect of itself and then `later`. Its time grows as the product of their
- * sizes, so follow a whole remesh operation by operation. */
-Status mesh_diff_append(MeshDiff *diff, const MeshDiff *later);
 
 /* For each kind: mesh_diff_add_node, mesh_diff_remove_node and mesh_diff_change_node append one
  * event. */

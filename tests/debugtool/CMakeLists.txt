@@ -1,1 +1,1 @@
-pleat_tests(pleat_debugtool)
+pleat_tests(pleat_debugtool test_mesh_helpers)

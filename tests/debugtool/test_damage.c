@@ -6,6 +6,7 @@
 #include "debugtool/inspect.h"
 #include "debugtool/view.h"
 #include "mesh/by_kind.h"
+#include "tests/mesh/io/snapshot_export.h"
 #include "tests/support/random.h"
 #include "tests/support/scratch.h"
 

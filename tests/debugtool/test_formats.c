@@ -3,6 +3,7 @@
 #include "mesh/io/obj/obj.h"
 #include "mesh/io/snapshot/snapshot.h"
 #include "mesh/validate.h"
+#include "tests/mesh/io/snapshot_export.h"
 #include "tests/support/check.h"
 
 #define FIXTURES PLEAT_SOURCE_DIR "/tests/debugtool/fixtures/"

@@ -141,27 +141,6 @@ TEST(random_operations_keep_the_mesh_valid_and_report_the_real_difference)
     mesh_diff_free(&trial.diff);
 }
 
-TEST(appended_diffs_take_the_first_mesh_to_the_last)
-{
-    Trial trial = {.random = {3}};
-    Mesh first = mesh_make();
-    MeshDiff total = {0};
-    for (int number = 0; number < 20; number++) {
-        start_trial(&trial, number);
-        assert_ok(mesh_copy(&first, &trial.mesh));
-        mesh_diff_clear(&total);
-        for (int i = 0; i < 100; i++) {
-            do_one_operation(&trial);
-            assert_ok(mesh_diff_append(&total, &trial.diff));
-            assert_diff_covers(&first, &trial.mesh, &total);
-        }
-    }
-    mesh_free(&first);
-    mesh_free(&trial.mesh);
-    mesh_diff_free(&total);
-    mesh_diff_free(&trial.diff);
-}
-
 /* Anywhere along the thread, or a little off it. */
 static bool attempt_weld(Trial *trial, EdgeHandle handle)
 {
@@ -232,7 +211,6 @@ int main(void)
         cmocka_unit_test(random_operations_keep_the_mesh_valid_and_report_the_real_difference),
         cmocka_unit_test(
             random_welds_among_other_operations_keep_the_mesh_valid_and_report_the_real_difference),
-        cmocka_unit_test(appended_diffs_take_the_first_mesh_to_the_last),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "mesh/adjacency.h"
 #include "mesh/mending/mend.h"
+#include "tests/mesh/audit.h"
 #include "tests/mesh/panels.h"
 #include "tests/remesh/workpiece.h"
 #include "tests/support/check.h"

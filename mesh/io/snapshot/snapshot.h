@@ -38,7 +38,3 @@ void snapshot_close(Snapshot *snapshot);
 
 /* Going forward costs only the steps between; going back starts again from step 0. */
 Status snapshot_seek(Snapshot *snapshot, int step, Error *error);
-
-/* Replaces `surface` with the mesh at this step, as reference_export_mesh would give it. Leaves out
- * the Faces and threads whose handles do not lead to Nodes. */
-Status snapshot_export(const Snapshot *snapshot, Surface *surface);

@@ -6,6 +6,7 @@
 #include "mesh/io/snapshot/snapshot.h"
 #include "mesh/operations/operations.h"
 #include "tests/mesh/audit.h"
+#include "tests/mesh/io/snapshot_export.h"
 #include "tests/mesh/specimens.h"
 #include "tests/support/random.h"
 #include "tests/support/scratch.h"

@@ -1,6 +1,7 @@
 /* From a snapshot's mesh, however broken, to plain arrays. */
+#include "tests/mesh/io/snapshot_export.h"
+
 #include "mesh/adjacency.h"
-#include "mesh/io/snapshot/snapshot.h"
 
 /* By slot: an element's index in the export. */
 typedef struct Numbering {
