@@ -1,0 +1,1 @@
+pleat_python_tests()
