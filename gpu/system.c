@@ -18,6 +18,7 @@ Status system_create(Device *device, System **system)
         return STATUS_NO_MEMORY;
     }
     (*system)->device = device;
+    (*system)->is_serial_slow = device_info(device)->is_gpu;
     return STATUS_OK;
 }
 
@@ -37,11 +38,6 @@ void system_free(System *system)
     array_free(&system->node_rows);
     array_free(&system->row_nodes);
     free(system);
-}
-
-void system_choose_preconditioner(System *system, Preconditioner preconditioner)
-{
-    system->preconditioner = preconditioner;
 }
 
 Status system_order(System *system, const Vec3 *positions, int node_count, const NodeLink *links,
@@ -132,13 +128,12 @@ static Status plan_levels(System *system)
     if (system->planned_pairs == system->pairs.pairs.count) {
         return STATUS_OK;
     }
-    bool is_serial_slow =
-        device_info(system->device)->is_gpu || system->preconditioner == PRECONDITIONER_MOST_LEVELS;
     LevelsInput input = {.pairs = &system->pairs,
                          .centers = system->clusters.centers.items,
                          .entry_starts = &system->matrix.entries.starts,
-                         .most_work = is_serial_slow ? LEAST_TOP_WORK
-                                                     : TOP_WORK_PER_BIN * system->matrix.bin_count};
+                         .most_work = system->is_serial_slow
+                                          ? LEAST_TOP_WORK
+                                          : TOP_WORK_PER_BIN * system->matrix.bin_count};
     TRY(levels_plan(&system->levels, system->device, input));
     system->planned_pairs = system->pairs.pairs.count;
     return STATUS_OK;
@@ -156,10 +151,10 @@ static void assemble_rows(System *system)
            .last_source = matrix->source_kinds.count - 1, .blocks = system->buffers.blocks,
            .mass = system->buffers.mass, .levers = matrix->device.levers,
            .row_terms = system->terms.device.row_terms, .has_terms = system->terms.count > 0,
-           .has_levels = system_has_levels(system), .bin_pairs = matrix->device.bin_pairs,
-           .entry_starts = matrix->entries.device_starts, .entries = matrix->entries.device_values,
-           .values = matrix->device.values, .inertia = matrix->device.inertia,
-           .jacobi = matrix->device.jacobi, .body_blocks = system->levels.device.blocks);
+           .bin_pairs = matrix->device.bin_pairs, .entry_starts = matrix->entries.device_starts,
+           .entries = matrix->entries.device_values, .values = matrix->device.values,
+           .inertia = matrix->device.inertia, .jacobi = matrix->device.jacobi,
+           .body_blocks = system->levels.device.blocks);
 }
 
 static void assemble_terms(System *system)
@@ -184,9 +179,7 @@ Status system_assemble(System *system, Error *error)
     }
     TRY(plan_levels(system));
     assemble_rows(system);
-    if (system_has_levels(system)) {
-        assemble_terms(system);
-        levels_assemble(&system->levels, system->device);
-    }
+    assemble_terms(system);
+    levels_assemble(&system->levels, system->device);
     return device_check(system->device, error);
 }

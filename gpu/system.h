@@ -12,9 +12,6 @@
 Status system_create(Device *device, System **system);
 void system_free(System *system);
 
-/* Call it before system_set_pattern. */
-void system_choose_preconditioner(System *system, Preconditioner preconditioner);
-
 /* Clusters the nodes and gives each a row. `positions` has one for each node. */
 Status system_order(System *system, const Vec3 *positions, int node_count, const NodeLink *links,
                     int link_count);
@@ -35,7 +32,9 @@ Status system_set_terms(System *system, const Term *terms, int count, Error *err
 /* Sums `blocks` into K, and prepares the preconditioner from K, `mass`, `places` and the terms. */
 Status system_assemble(System *system, Error *error);
 
-/* Preconditioned conjugate gradients from zero, on what was last assembled. */
+/* Conjugate gradients from zero, on what was last assembled. The preconditioner is block Jacobi,
+ * plus the rigid motions of clusters. Those are solved for exactly where that is cheap enough, and
+ * else through clusters of clusters. */
 Status system_solve(System *system, SolveLimits limits, SolveResult *result, Error *error);
 
 /* Replaces `matrix` with what was last assembled, without the terms. */

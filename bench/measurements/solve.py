@@ -35,11 +35,10 @@ def run_eigen(file: Path) -> Figures:
     return best
 
 
-def over_jacobi(label: str, own: Series) -> Ratio:
-    note = (f"{own['nodes'][0]:,.0f} nodes, {own['contacts'][0]:,.0f} contacts, "
-            f"{own['jacobi_iterations'][0]:.0f} iterations against {own['iterations'][0]:.0f}")
-    return Ratio(f"{label}: block Jacobi over pleat", own["jacobi_seconds"], own["seconds"], "s",
-                 notes=(note,))
+def iterations(label: str, own: Series, fewest: Series) -> Ratio:
+    note = f"{own['nodes'][0]:,.0f} nodes, {own['contacts'][0]:,.0f} contacts"
+    return Ratio(f"{label}: iterations over the smallest mesh's", own["iterations"][:1],
+                 fewest["iterations"][:1], "", notes=(note,))
 
 
 def over_eigen(label: str, own: Series, eigen: Series) -> Iterator[Ratio]:
@@ -57,15 +56,15 @@ def measure(settings: Settings) -> Iterator[Ratio]:
         runs |= {"Eigen": partial(run_eigen, file)} if has_eigen else {}
         results = alternate(runs, settings.rounds or rounds)
         hang[nodes] = results["own"]
-        yield over_jacobi(f"{nodes:,}", results["own"])
+        yield iterations(f"{nodes:,}", results["own"], hang[min(ROUNDS)])
         if has_eigen:
             yield from over_eigen(f"{nodes:,}", results["own"], results["Eigen"])
-    _, middle, large = hang.values()
+    small, middle, large = hang.values()
     yield Ratio("ten times the nodes: set-up", large["set_up_seconds"][:1],
                 middle["set_up_seconds"][:1], "s")
     yield Ratio("200,000: product over memory bandwidth", large["product_rate"],
                 large["memory_rate"], "GB/s", at_least=0.7)
     run = partial(run_own, "sphere", SPHERE_FRAME, CONTACT_NODES)
-    yield over_jacobi("in contact", alternate({"own": run}, settings.rounds or 1)["own"])
+    yield iterations("in contact", alternate({"own": run}, 1)["own"], small)
     if not has_eigen:
         raise Unavailable("Eigen is not installed")

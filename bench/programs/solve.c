@@ -1,5 +1,5 @@
 /* solve SCENE FRAME NODES [FILE]: the seconds and iterations to set up a real system and solve it
- * until its residual has fallen to a thousandth, with and without the coarse levels; and how fast
+ * until its residual has fallen to a thousandth; and how fast
  * its product streams memory. FILE gets the system and its solution. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,12 +73,11 @@ static Status set_up_and_solve(void *context)
     return system_solve(solving->sample->system, solving->limits, &result, &solving->sample->error);
 }
 
-static Status time_solve(Solving *solving, Preconditioner preconditioner, int least_runs)
+static Status time_solve(Solving *solving)
 {
-    system_choose_preconditioner(solving->sample->system, preconditioner);
     TRY(sample_system_set_up(solving->sample));
     TRY(count_iterations(solving->sample, &solving->limits.iterations));
-    return time_median(set_up_and_solve, solving, least_runs, &solving->seconds);
+    return time_median(set_up_and_solve, solving, LEAST_RUNS, &solving->seconds);
 }
 
 static Status multiply(void *system)
@@ -146,23 +145,20 @@ static Status measure(SampleSystem *sample, char **words)
 {
     TRY(sample_system_open(sample, words[1], (int)strtol(words[2], NULL, 10),
                            (int)strtol(words[3], NULL, 10)));
-    Solving plain = {.sample = sample};
-    Solving levels = {.sample = sample};
+    Solving solving = {.sample = sample};
     double set_up_seconds = 0;
     double product = 0;
     double memory = 0;
-    TRY(time_solve(&plain, PRECONDITIONER_BLOCK_JACOBI, 1));
-    TRY(time_solve(&levels, PRECONDITIONER_FASTEST, LEAST_RUNS));
+    TRY(time_solve(&solving));
     TRY(words[4] ? sample_system_write(sample, words[4]) : STATUS_OK);
     TRY(time_median(set_up, sample, LEAST_RUNS, &set_up_seconds));
     TRY(product_rate(sample, &product));
     TRY(memory_rate(sample->pool, &memory));
     printf("{\"nodes\": %d, \"contacts\": %d, \"seconds\": %g, \"iterations\": %d, "
-           "\"jacobi_seconds\": %g, \"jacobi_iterations\": %d, \"set_up_seconds\": %g, "
+           "\"set_up_seconds\": %g, "
            "\"product_rate\": %g, \"memory_rate\": %g}\n",
-           sample->system->node_rows.count, sample->system->terms.count, levels.seconds,
-           levels.limits.iterations, plain.seconds, plain.limits.iterations, set_up_seconds,
-           product / 1e9, memory / 1e9);
+           sample->system->node_rows.count, sample->system->terms.count, solving.seconds,
+           solving.limits.iterations, set_up_seconds, product / 1e9, memory / 1e9);
     return STATUS_OK;
 }
 

@@ -40,16 +40,11 @@ static void begin(System *system)
 static void judge(System *system, SolveLimits limits)
 {
     Levels *levels = &system->levels;
-    bool coarse = system_has_levels(system);
-    if (coarse) {
-        levels_restrict(levels, system->device, system->progress);
-    }
+    levels_restrict(levels, system->device, system->progress);
     LAUNCH(system->device, judge_error, 1, .relative = (float)square(limits.relative),
            .large = (float)square(limits.large), .rough = (float)square(limits.rough),
-           .most_iterations = limits.iterations,
-           .body_count = coarse ? levels_body_count(levels) : system->matrix.bin_count,
-           .partials = levels->device.partials,
-           .column_count = coarse ? levels->top.column_count : 0,
+           .most_iterations = limits.iterations, .body_count = levels_body_count(levels),
+           .partials = levels->device.partials, .column_count = levels->top.column_count,
            .column_starts = levels->top.device.column_starts,
            .slot_bodies = levels->top.device.slot_bodies, .factor = levels->top.device.factor,
            .inverses = levels->device.inverses, .wrenches = levels->device.wrenches,
@@ -59,7 +54,7 @@ static void judge(System *system, SolveLimits limits)
 static void turn(System *system)
 {
     Levels *levels = &system->levels;
-    bool has_parents = system_has_levels(system) && levels->list.count > 1;
+    bool has_parents = levels->list.count > 1;
     if (has_parents) {
         levels_prolong(levels, system->device, system->progress);
     }

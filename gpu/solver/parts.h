@@ -7,7 +7,7 @@
 
 struct System {
     Device *device;
-    Preconditioner preconditioner;
+    bool is_serial_slow; /* as on a GPU: so it has more levels, and less to solve at the top */
     Clusters clusters;
     IntArray node_rows;
     IntArray row_nodes;
@@ -26,11 +26,6 @@ struct System {
     Buffer *product;   /* three floats a row, interleaved */
     Buffer *residual;  /* the same */
 };
-
-static inline bool system_has_levels(const System *system)
-{
-    return system->preconditioner != PRECONDITIONER_BLOCK_JACOBI;
-}
 
 /* The parts of system_solve, which wait for nothing. */
 void system_begin_solve(System *system, SolveLimits limits);

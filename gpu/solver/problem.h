@@ -63,12 +63,3 @@ typedef struct MatrixCopy {
     FloatArray values;   /* nine for each column, row-major */
     FloatArray diagonal; /* nine for each row: M_i less the sum of its K_ij */
 } MatrixCopy;
-
-typedef enum Preconditioner {
-    /* Block Jacobi, plus the rigid motions of clusters. Those are solved for exactly where that is
-     * cheap enough, and else through clusters of clusters. */
-    PRECONDITIONER_FASTEST,
-    /* The others are for tests and measurements. */
-    PRECONDITIONER_BLOCK_JACOBI,
-    PRECONDITIONER_MOST_LEVELS, /* as on a GPU */
-} Preconditioner;

@@ -1,5 +1,6 @@
 #include "tests/gpu/reference.h"
 
+#include "gpu/solver/parts.h"
 #include "tests/support/check.h"
 
 Solved solve_sheet(const Sheet *sheet, Device *device, Preconditioner preconditioner,
@@ -9,7 +10,7 @@ Solved solve_sheet(const Sheet *sheet, Device *device, Preconditioner preconditi
     Solved solved = {0};
     System *system = NULL;
     assert_ok(system_create(device, &system));
-    system_choose_preconditioner(system, preconditioner);
+    system->is_serial_slow |= preconditioner == PRECONDITIONER_MOST_LEVELS;
     if (sheet_load(sheet, device, system, &error) != STATUS_OK ||
         system_solve(system, limits, &solved.result, &error) != STATUS_OK) {
         fail_msg("%s", error.message);

@@ -3,6 +3,11 @@
 
 #include "tests/gpu/sheet.h"
 
+typedef enum Preconditioner {
+    PRECONDITIONER_FASTEST,
+    PRECONDITIONER_MOST_LEVELS, /* as on a GPU */
+} Preconditioner;
+
 typedef struct Solved {
     SolveResult result;
     Vec3Array solution; /* by node; the caller frees it */

@@ -100,7 +100,7 @@ static void check_first_error(const Sheet *sheet, Device *device, Preconditioner
     SolveResult result;
     System *system = NULL;
     assert_ok(system_create(device, &system));
-    system_choose_preconditioner(system, preconditioner);
+    system->is_serial_slow |= preconditioner == PRECONDITIONER_MOST_LEVELS;
     assert_ok(sheet_load(sheet, device, system, &error));
     assert_ok(system_solve(system, (SolveLimits){.iterations = 0}, &result, &error));
     assert_true(preconditioner == PRECONDITIONER_FASTEST || system->levels.list.count > 2);

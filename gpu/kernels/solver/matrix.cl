@@ -189,7 +189,7 @@ KERNEL(assemble_bins)
         add_to_body_block(sums, response, lever);
     }
     team_store_sums(team, body_blocks, 12 * item, sums, 12);
-    int end = has_levels ? bin_pairs[item + 1] : 0;
+    int end = bin_pairs[item + 1];
     for (int pair = bin_pairs[item] + team.member; pair < end; pair += team.size) {
         body_block_store(body_blocks, pair,
                          sum_entries(entries, entry_starts[pair], entry_starts[pair + 1], columns,

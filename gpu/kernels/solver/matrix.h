@@ -22,7 +22,6 @@
     IN(float, levers)                                                                              \
     IN(float, row_terms)                                                                           \
     VALUE(int, has_terms)                                                                          \
-    VALUE(int, has_levels)                                                                         \
     IN(int, bin_pairs)                                                                             \
     IN(int, entry_starts)                                                                          \
     IN(int, entries)                                                                               \
