@@ -7,6 +7,7 @@
 #include "base/os/drivers/user_cache.h"
 #include "base/os/file.h"
 #include "base/os/folder.h"
+#include "gpu/buffer.h"
 #include "gpu/driver.h"
 #include "gpu/open.h"
 #include "gpu/opencl/opencl_device.h"

@@ -50,7 +50,7 @@ typedef struct Sewn {
     Vec3 low, high;
 } Sewn;
 
-static void measure_face(const Surface *surface, int face, Sewn *sewn)
+static void add_face(const Surface *surface, int face, Sewn *sewn)
 {
     Vec3 points[3];
     Vec2 uvs[3];
@@ -150,7 +150,7 @@ static Sewn sew(const char *text)
                  .low = vec3(INFINITY, INFINITY, INFINITY),
                  .high = vec3(-INFINITY, -INFINITY, -INFINITY)};
     for (int face = 0; face < file.surface.faces.count; face++) {
-        measure_face(&file.surface, face, &sewn);
+        add_face(&file.surface, face, &sewn);
     }
     assert_above(sewn.smallest_angle, 0);
     SurfaceProblems problems = {0};
