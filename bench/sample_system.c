@@ -2,6 +2,7 @@
 
 #include "base/os/file.h"
 #include "gpu/open.h"
+#include "simulation/simulation.h"
 
 enum {
     THREADS = 2
@@ -39,15 +40,15 @@ static Status simulate(SampleSystem *sample, Simulation *simulation, int frame, 
 static Status start_step(SampleSystem *sample, FrameOutput *output)
 {
     Model *model = &sample->scene.model;
-    Sweeper *sweeper = NULL;
-    TRY(sweeper_create(model, sample->device, sample->pool, &sweeper));
-    TRY(step_init(&sample->step, model, sample->device, sample->pool, sweeper));
+    TRY(world_init(&sample->world, model, KINDS, NULL, sample->pool));
+    TRY(kinds_open(&sample->kinds, &sample->world));
+    TRY(step_init(&sample->step, &sample->world, &sample->kinds, sample->device));
     TRY(step_take_state(&sample->step, &sample->state, &sample->error));
     model->solver.tolerance = ANY_ERROR;
     Scheme scheme = scheme_for(1 / model->fps, sample->state.last_step);
     StepResult result;
-    return step_try(&sample->step, &scheme, (sample->state.frame + 1) / model->fps, false, &result,
-                    output);
+    return step_try(&sample->step, &scheme, (sample->state.frame + 1) / model->fps, EFFORT_USUAL,
+                    &result, output);
 }
 
 Status sample_system_open(SampleSystem *sample, const char *scene, int frame, int nodes)
@@ -65,18 +66,18 @@ Status sample_system_open(SampleSystem *sample, const char *scene, int frame, in
     TRY(start_step(sample, &output));
     sample->system = energy_system(sample->step.energy);
     Rows rows = {sample->device, sample->pool, sample->system};
-    return face_tables_connect(&sample->tables, &sample->step.packed, rows);
+    TRY(faces_link(&sample->world.packed, &sample->links));
+    return face_tables_connect(&sample->tables, &sample->world.packed, rows, &sample->couplings);
 }
 
 /* The order comes out the same each time, so the blocks and forces on the device still fit it. */
 Status sample_system_set_up(SampleSystem *sample)
 {
-    const Vec3Array *rest = &sample->step.packed.rest_positions;
-    const FaceTables *tables = &sample->tables;
+    const Vec3Array *rest = &sample->world.packed.rest_positions;
     const HostTerms *host = &sample->step.host;
     System *system = sample->system;
-    TRY(system_order(system, rest->items, rest->count, tables->links.items, tables->links.count));
-    TRY(system_set_pattern(system, tables->couplings.items, tables->couplings.count,
+    TRY(system_order(system, rest->items, rest->count, sample->links.items, sample->links.count));
+    TRY(system_set_pattern(system, sample->couplings.items, sample->couplings.count,
                            &sample->error));
     TRY(system_set_terms(system, host->terms.items, host->terms.count, &sample->error));
     return system_assemble(system, &sample->error);

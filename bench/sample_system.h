@@ -2,9 +2,9 @@
  */
 #pragma once
 
-#include "cloth/face_tables.h"
-#include "cloth/step.h"
+#include "cloth/elements/face_tables.h"
 #include "scene/scene.h"
+#include "simulation/step/step.h"
 
 /* Zero it. It lasts as long as the program does. */
 typedef struct SampleSystem {
@@ -12,7 +12,11 @@ typedef struct SampleSystem {
     Pool *pool;
     Device *device;
     State state;
+    World world;
+    Kinds kinds;
     Step step;
+    NodeLinkArray links;
+    CouplingArray couplings;
     FaceTables tables; /* the links and couplings that the system was set from */
     System *system;
     WarningArray warnings;

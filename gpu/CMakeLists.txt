@@ -1,5 +1,6 @@
 # Each is a .h in kernels/, which declares kernels, and a .cl, which defines them.
 set(kernel_files
+    nodes/nodes
     cloth/cloth
     solid/solid
     lanes/probe

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/math/affine.h"
-#include "cloth/motion.h"
+#include "model/animation/motion.h"
 
 typedef struct Placing {
     Vec3 scale;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json/json.h"
-#include "cloth/simulation.h"
+#include "simulation/simulation.h"
 
 typedef struct FrameRow {
     FrameReport report;

@@ -3,8 +3,8 @@
 
 #include "base/limits.h"
 #include "base/warning.h"
-#include "cloth/model.h"
-#include "cloth/state.h"
+#include "model/model.h"
+#include "model/state.h"
 #include "scene/animation/channel.h"
 
 /* A position of a reference surface, as a weighted sum of the input's nodes. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "base/text/text_file.h"
+#include "base/text_file.h"
 
 static void input_free(SceneInput *input)
 {

@@ -1,4 +1,4 @@
-/* islands IN.obj: fills a surface, and takes some tetrahedra away each frame. Gives the seconds
+/* islands IN.obj: fills a surface, and cuts some tetrahedra loose each frame. Gives the seconds
  * that finding the islands then takes, and those of one product with the solid's matrix. */
 #include <stdio.h>
 
@@ -68,15 +68,17 @@ static Status time_product(Rig *rig, const SolidMesh *mesh, double *seconds)
     return rig_time_product(rig, seconds);
 }
 
-/* The mean over the frames, with the removal itself. */
+/* The mean over the frames, with the cuts themselves. */
 static Status time_frames(Erosion *work, double *seconds)
 {
     Random random = {1};
     TRY(islands_find(&work->mesh, &work->islands));
     double start = clock_seconds();
     for (int lost = 0; lost < FRAMES * LOST_PER_FRAME; lost++) {
-        islands_remove(&work->mesh, &work->islands,
-                       random_index(&random, work->mesh.tetrahedra.count));
+        int tetrahedron = random_index(&random, work->mesh.tetrahedra.count);
+        for (int side = 0; side < 4; side++) {
+            TRY(islands_remove(&work->mesh, &work->islands, tetrahedron, side));
+        }
     }
     *seconds = (clock_seconds() - start) / FRAMES;
     return STATUS_OK;

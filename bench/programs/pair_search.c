@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/os/clock.h"
-#include "cloth/contact/sweeper.h"
+#include "simulation/kinds.h"
 
 static const double CELL = 0.01; /* m */
 static const double STEP = 0.01; /* s */
@@ -17,10 +17,10 @@ typedef struct Flight {
     Surface sheet;
     Model model;
     State state;
-    Sweeper *sweeper;
+    World world;
     Vec3Array from;
     Vec3Array to;
-    TouchArray touches;
+    ContactArray contacts;
     Error error;
 } Flight;
 
@@ -48,7 +48,7 @@ static Status open_flight(Flight *flight, int side)
     TRY(array_push(&flight->model.cloths, cloth));
     TRY(array_push(&flight->state.meshes, mesh_make()));
     TRY(reference_build_mesh(cloth.reference, &flight->state.meshes.items[0]));
-    return sweeper_create(&flight->model, NULL, NULL, &flight->sweeper);
+    return world_init(&flight->world, &flight->model, KINDS, NULL, NULL);
 }
 
 static Status place(const Flight *flight, double time, Vec3Array *points)
@@ -67,11 +67,12 @@ static Status time_sweep(Flight *flight, double end_time, double *seconds)
 {
     TRY(place(flight, end_time, &flight->to));
     double start = clock_seconds();
-    TRY(sweeper_sweep(flight->sweeper, flight->from.items, flight->to.items, 1, &flight->touches));
+    TRY(detector_sweep(&flight->world.collisions.detector, flight->from.items, flight->to.items, 1,
+                       &flight->contacts));
     *seconds = clock_seconds() - start;
-    return flight->touches.count == 0
+    return flight->contacts.count == 0
                ? STATUS_OK
-               : FAIL(&flight->error, STATUS_FAILED, "a sheet that touches nothing has touches");
+               : FAIL(&flight->error, STATUS_FAILED, "a sheet that touches nothing has contacts");
 }
 
 static int compare_seconds(const void *a, const void *b)
@@ -88,11 +89,11 @@ static double median(double seconds[STEPS])
 static Status measure(Flight *flight, int side)
 {
     TRY(open_flight(flight, side));
-    TRY(sweeper_set_state(flight->sweeper, &flight->state));
+    TRY(world_set_surfaces(&flight->world, &flight->state));
     double full[STEPS];
     double repeat[STEPS];
     for (int step = 0; step < STEPS; step++) {
-        TRY(pair_search_reset(&flight->sweeper->search));
+        TRY(pair_search_reset(&flight->world.collisions.detector.search));
         TRY(place(flight, STEP * step, &flight->from));
         TRY(time_sweep(flight, STEP * (step + 1), &full[step]));
         TRY(time_sweep(flight, STEP * (step + 1.02), &repeat[step]));

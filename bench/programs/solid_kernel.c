@@ -6,12 +6,13 @@
 #include "bench/rig.h"
 #include "bench/scalar/solid_scalar.h"
 #include "bench/timing.h"
-#include "cloth/row_tables.h"
-#include "cloth/solid/solid_energy.h"
 #include "gpu/kernels/solver/layout.h"
 #include "gpu/launch.h"
 #include "gpu/open.h"
+#include "gpu/tables/row_tables.h"
 #include "scene/scene.h"
+#include "solid/elements/tetrahedron_energy.h"
+#include "solid/packing.h"
 
 static const float RATE = 96;
 static const double TWIST = 300; /* degrees a metre */
@@ -25,7 +26,7 @@ typedef struct Bench {
     NodeLinkArray links;
     CouplingArray couplings;
     Vec3Array twisted;
-    SolidEnergy energy;
+    TetrahedronEnergy energy;
     Buffer *coarse, *fine, *shifts, *blocks;
     ScalarSolid scalar;
     FloatArray answers;
@@ -41,13 +42,15 @@ static Status load(Bench *bench, const char *path)
     }
     TRY(array_push(&bench->state.solids, (SolidState){0}));
     TRY(solid_state_start(bench->state.solids.items, model->solids.items, 0));
-    TRY(pack(packed, model, &bench->state, 0));
+    TRY(solid_pack(model, &bench->state, 0, packed));
     TRY(tetrahedra_link(packed, &bench->links));
     TRY(system_create(bench->rig.device, &bench->rig.system));
     TRY(system_order(bench->rig.system, packed->positions.items, packed->positions.count,
                      bench->links.items, bench->links.count));
-    bench->energy.device = bench->rig.device;
-    return solid_energy_set_mesh(&bench->energy, packed, bench->rig.system, &bench->couplings);
+    Rows rows = {.device = bench->rig.device, .system = bench->rig.system};
+    int count = 0;
+    TRY(TETRAHEDRON_ELEMENTS.connect(&bench->energy, packed, rows, &bench->couplings, &count));
+    return TETRAHEDRON_ELEMENTS.measure(&bench->energy, model, packed, rows);
 }
 
 static Status twist(Bench *bench)
@@ -60,7 +63,8 @@ static Status twist(Bench *bench)
     Rows rows = {.device = bench->rig.device, .system = bench->rig.system};
     TRY(rows_write_positions(rows, &bench->coarse, &bench->fine, positions->items));
     TRY(rows_write_quads(rows, &bench->shifts, bench->twisted.items, positions->items));
-    solid_energy_start_step(&bench->energy, bench->coarse, bench->fine);
+    TETRAHEDRON_ELEMENTS.start_step(
+        &bench->energy, &(ElementPass){rows, RATE, bench->coarse, bench->fine, bench->shifts});
     return buffer_reserve(rows.device, &bench->blocks,
                           (size_t)bench->couplings.count * BLOCK_VALUES * sizeof(float));
 }
@@ -76,7 +80,7 @@ static Status copy_to_host(Bench *bench)
 {
     const TetrahedronTables *tables = &bench->energy.tables;
     ScalarSolid *scalar = &bench->scalar;
-    int64_t count = bench->energy.count;
+    int64_t count = tables->tiling.count;
     *scalar = (ScalarSolid){.count = (int)count,
                             .corners = tables->corners.items,
                             .tetrahedra = tables->tetrahedra.items,
@@ -99,11 +103,11 @@ static Status run_scalar(void *context)
 static Status run_device(void *context)
 {
     Bench *bench = context;
-    const SolidEnergy *energy = &bench->energy;
-    LAUNCH(energy->device, solid_elements, energy->count, .corners = energy->corners,
-           .tetrahedra = energy->tetrahedra, .traits = energy->traits, .outsets = energy->outsets,
-           .shifts = bench->shifts, .corner_forces = energy->corner_forces, .blocks = bench->blocks,
-           .rate = RATE);
+    const TetrahedronEnergy *energy = &bench->energy;
+    LAUNCH(bench->rig.device, solid_elements, energy->tables.tiling.count,
+           .corners = energy->corners, .tetrahedra = energy->tetrahedra, .traits = energy->traits,
+           .outsets = energy->outsets, .shifts = bench->shifts,
+           .corner_forces = energy->corner_forces, .blocks = bench->blocks, .rate = RATE);
     return read_floats(bench, energy->corner_forces, 1, &bench->answers);
 }
 
@@ -144,7 +148,7 @@ int main(int count, char **words)
 {
     static Bench bench = {.rig.error = {"usage: solid_kernel scalar|DEVICE SCENE"}};
     Status status = count == 3 ? measure(&bench, words[1], words[2]) : STATUS_BAD_INPUT;
-    solid_energy_free(&bench.energy);
+    TETRAHEDRON_ELEMENTS.free(&bench.energy);
     buffers_free(&bench.coarse, &bench.fine, &bench.shifts, &bench.blocks);
     return rig_close(&bench.rig, status);
 }

@@ -1,7 +1,7 @@
 /* What a tear reads from the cloth: how far it is stretched, and which way it is pulled. */
 #pragma once
 
-#include "cloth/model.h"
+#include "model/model.h"
 
 /* A strain is the largest principal stretch minus 1. */
 typedef struct NodeStrain {

@@ -3,12 +3,9 @@
  * tears that exist go first, and at most one new one starts. */
 #include "cloth/tearing/tearing.h"
 
-#include "base/os/clock.h"
-#include "cloth/contact/geometry/gap.h"
-#include "cloth/sewing.h"
-#include "cloth/solid/fracture/fracture.h"
+#include "cloth/sewing/assembly.h"
+#include "contact/geometry/gap.h"
 #include "mesh/adjacency.h"
-#include "mesh/islands.h"
 #include "remesh/tear/cut.h"
 
 /* Of the Nodes that are nearly as strained as the worst, the weakest gives way. */
@@ -24,8 +21,8 @@ static const double MOST_CONCENTRATION = 1.5;
  * most of that energy, so until it has settled a further tear needs this many times the strain. */
 static const double RECOIL_STRENGTH = 2;
 
-/* New lips start this many of their gaps apart, so that they do not push. */
-static const double LIP_GAPS = 1.5;
+/* The sides of a new tear start this many of their gaps apart, so that they do not push. */
+static const double SIDE_GAPS = 1.5;
 
 /* A thread's pull is bounded, so it may never strain stiff cloth. It has failed once it is this
  * long, in m, SEWING_GRACE after it should have closed. */
@@ -54,16 +51,6 @@ void tearing_free(Tearing *tearing)
     array_free(&tearing->tips);
     array_free(&tearing->starts);
     array_free(&tearing->threads);
-}
-
-bool model_can_tear(const Model *model)
-{
-    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
-        if (model->cloths.items[cloth].material.tear_strain > 0) {
-            return true;
-        }
-    }
-    return model_can_fracture(model);
 }
 
 static double weakness_of(const Mesh *mesh, NodeHandle node)
@@ -196,14 +183,14 @@ static Status tear_from(Round *round, NodeHandle node, bool *tore)
     Vec3 pull;
     Cut cut;
     TRY(pull_at(round->cloth, round->mesh, node, &round->tearing->flood, &pull));
-    TRY(cut_node(round->tearing->remesher, node, pull, &cut));
+    TRY(cut_node(round->tearing->editor->remesher, node, pull, &cut));
     *tore = cut.done;
     round->tore |= cut.done;
     for (int cuts = 1;
          cuts < MOST_CUTS_A_TIP && cut.tip_count == 1 &&
          strain_at(round->mesh, cut.tips[0]).mean > round->cloth->material.tear_strain;
          cuts++) {
-        TRY(cut_node(round->tearing->remesher, cut.tips[0], pull, &cut));
+        TRY(cut_node(round->tearing->editor->remesher, cut.tips[0], pull, &cut));
     }
     return STATUS_OK;
 }
@@ -242,7 +229,7 @@ static Status tear_overloaded(Round *round)
     const Tearing *tearing = round->tearing;
     for (int index = 0; index < tearing->threads.count; index++) {
         bool done = false;
-        TRY(cut_thread(tearing->remesher, tearing->threads.items[index], &done));
+        TRY(cut_thread(tearing->editor->remesher, tearing->threads.items[index], &done));
         round->tore |= done;
     }
     double relieved = round->tore ? INFINITY : 0;
@@ -250,70 +237,42 @@ static Status tear_overloaded(Round *round)
     return start_a_tear(round, relieved);
 }
 
-static Status tear_cloth(Round *round, int index, bool *changed, FrameOutput *output)
+static Status tear_cloth(Round *round, State *state, int index, bool *changed, FrameOutput *output)
 {
     Tearing *tearing = round->tearing;
     const SimulationWatcher *watcher = &output->watcher;
-    const Cloth *cloth = round->cloth;
-    RemeshJob job = {
-        .mesh = round->mesh,
-        .reference = cloth->reference,
-        .settings = cloth->remesh,
-        .force_split = sewing_splits_together(cloth->sewing),
-        .lip_gap = LIP_GAPS * THINNEST_GAP_SHARE * cloth->material.thickness,
-        .watcher = watcher->remesh,
-    };
-    guard_attach(tearing->guard, index, &job);
+    RemeshJob job = editor_job(tearing->editor, state, index, watcher->remesh);
+    job.lip_gap = SIDE_GAPS * THINNEST_GAP_SHARE * round->cloth->material.thickness;
     if (watcher->remesh_begins) {
         TRY(watcher->remesh_begins(watcher->context, output->report.frame, ++tearing->rounds, index,
                                    round->mesh));
     }
-    TRY(cuts_begin(tearing->remesher, &job, output->error));
+    TRY(cuts_begin(tearing->editor->remesher, &job, output->error));
     TRY(tear_overloaded(round));
-    TRY(cuts_end(tearing->remesher, changed));
+    TRY(cuts_end(tearing->editor->remesher, changed));
     return watcher->remesh_ends ? watcher->remesh_ends(watcher->context, round->mesh) : STATUS_OK;
 }
 
-Status tearing_advance(Tearing *tearing, State *state, bool is_settled, TearResult *result,
+Status tearing_advance(Tearing *tearing, State *state, bool is_settled, BreakResult *result,
                        FrameOutput *output)
 {
-    double started = clock_seconds();
-    *result = (TearResult){0};
+    const Model *model = tearing->editor->world->model;
     for (int cloth = 0; cloth < state->meshes.count; cloth++) {
         Round round = {tearing,
-                       &tearing->model->cloths.items[cloth],
+                       &model->cloths.items[cloth],
                        &state->meshes.items[cloth],
-                       model_age(tearing->model, state_time(state, tearing->model->fps)),
+                       model_age(model, state_time(state, model->fps)),
                        is_settled,
                        false};
         bool is_due = false;
         bool changed = false;
         TRY(survey(&round, &is_due));
         if (is_due) {
-            TRY(guard_begin(tearing->guard, state));
-            TRY(tear_cloth(&round, cloth, &changed, output));
+            TRY(editor_begin(tearing->editor, state));
+            TRY(tear_cloth(&round, state, cloth, &changed, output));
         }
         result->changed |= changed;
-        result->tore |= round.tore;
+        result->broke |= round.tore;
     }
-    tearing->seconds += clock_seconds() - started;
     return STATUS_OK;
-}
-
-Status tearing_report(const Model *model, const State *state, FrameReport *report)
-{
-    if (!model_can_tear(model)) {
-        return STATUS_OK;
-    }
-    IntArray islands = {0};
-    Status status = STATUS_OK;
-    report->faces = 0;
-    for (int cloth = 0; cloth < state->meshes.count && status == STATUS_OK; cloth++) {
-        int count = 0;
-        status = mesh_find_islands(&state->meshes.items[cloth], &islands, &count);
-        report->faces += state->meshes.items[cloth].faces.count;
-        report->islands += count;
-    }
-    array_free(&islands);
-    return status;
 }

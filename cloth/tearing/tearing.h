@@ -2,17 +2,13 @@
 #pragma once
 
 #include "base/sort.h"
-#include "cloth/contact/guard.h"
-#include "cloth/simulation.h"
+#include "cloth/remeshing/editor.h"
 #include "cloth/tearing/strain.h"
 
-/* Working memory, ready once its first three are set. It holds nothing that changes a result. */
+/* Working memory, ready once `editor` is set. It holds nothing that changes a result. */
 typedef struct Tearing {
-    const Model *model;
-    Remesher *remesher;
-    Guard *guard;
-    int rounds;     /* in this frame, for the watcher */
-    double seconds; /* spent in this frame */
+    Editor *editor;
+    int rounds; /* in this frame, for the watcher */
     NodeStrainArray strains;
     Flood flood;
     KeyedArray tips;   /* Node slots, the most strained first */
@@ -22,17 +18,7 @@ typedef struct Tearing {
 
 void tearing_free(Tearing *tearing);
 
-bool model_can_tear(const Model *model);
-
-typedef struct TearResult {
-    bool changed; /* some mesh has */
-    bool tore;
-} TearResult;
-
 /* Lengthens each cloth's tears by a few edges, or starts one. The cloth has settled if its steps
  * are long again. */
-Status tearing_advance(Tearing *tearing, State *state, bool is_settled, TearResult *result,
+Status tearing_advance(Tearing *tearing, State *state, bool is_settled, BreakResult *result,
                        FrameOutput *output);
-
-/* Counts the report's faces again, and its islands, if the model can tear. */
-Status tearing_report(const Model *model, const State *state, FrameReport *report);

@@ -1,7 +1,7 @@
 /* A collider as tables, which debugtool/viewer/data/colliders.js reads. Its pose is kept apart from
  * its points, so that only one that deforms costs anything after the first step. */
-#include "cloth/collider_pose.h"
 #include "debugtool/page/page.h"
+#include "model/collider_pose.h"
 
 /* m: far under a cloth's gap from a collider. */
 #define POINT_UNIT 1e-5

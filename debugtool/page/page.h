@@ -2,9 +2,9 @@
  * debugtool/viewer/data/recording.js describes the index that goes with the tables. */
 #pragma once
 
-#include "cloth/model.h"
-#include "cloth/state.h"
 #include "debugtool/page/tables.h"
+#include "model/model.h"
+#include "model/state.h"
 #include "scene/report.h"
 #include "spatial/bounds.h"
 

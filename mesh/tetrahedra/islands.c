@@ -75,24 +75,32 @@ static void search_clear(IslandSearch *search)
 static void add_island(Islands *islands, const IslandSearch *search, int first)
 {
     for (int index = first; index < search->queue.count; index++) {
-        islands->of_tetrahedron.items[search->queue.items[index]] = islands->numbers;
+        islands->of_tetrahedron.items[search->queue.items[index]] = islands->count;
     }
-    islands->numbers++;
     islands->count++;
+}
+
+/* They are kept from one call to the next. */
+static Status prepare_searches(Islands *islands, int count)
+{
+    for (int side = 0; side < 2; side++) {
+        IslandSearch *search = &islands->searches[side];
+        TRY(array_reserve(&search->queue, count + 1));
+        if (search->visited.count != count / WORD_BITS + 1) {
+            TRY(array_resize_zeroed(&search->visited, count / WORD_BITS + 1));
+            search_clear(search);
+        }
+    }
+    return STATUS_OK;
 }
 
 Status islands_find(const SolidMesh *mesh, Islands *islands)
 {
     int count = mesh->tetrahedra.count;
     TRY(array_resize(&islands->of_tetrahedron, count));
-    for (int side = 0; side < 2; side++) {
-        TRY(array_reserve(&islands->searches[side].queue, count + 1));
-        TRY(array_resize_zeroed(&islands->searches[side].visited, count / WORD_BITS + 1));
-        search_clear(&islands->searches[side]);
-    }
+    TRY(prepare_searches(islands, count));
     IslandSearch *search = &islands->searches[0];
     islands->count = 0;
-    islands->numbers = 0;
     for (int seed = 0; seed < count; seed++) {
         if (!has_visited(search, seed)) {
             int first = search->queue.count;
@@ -124,58 +132,13 @@ static void part_unless_joined(const SolidMesh *mesh, Islands *islands, int firs
     search_clear(&searches[1]);
 }
 
-void islands_remove(SolidMesh *mesh, Islands *islands, int tetrahedron)
+Status islands_remove(SolidMesh *mesh, Islands *islands, int tetrahedron, int side)
 {
-    int *island_of = islands->of_tetrahedron.items;
-    int last = --islands->of_tetrahedron.count;
-    int around[4];
-    int count = 0;
-    for (int side = 0; side < 4; side++) {
-        int neighbour = mesh->tetrahedra.items[tetrahedron].neighbours[side];
-        around[count] = neighbour == last ? tetrahedron : neighbour;
-        count += neighbour != NO_NEIGHBOUR;
-    }
-    solid_mesh_remove(mesh, tetrahedron);
-    island_of[tetrahedron] = island_of[last];
-    islands->count -= count == 0;
-    for (int later = 1; later < count; later++) {
-        for (int earlier = 0; earlier < later; earlier++) {
-            if (island_of[around[earlier]] == island_of[around[later]]) {
-                part_unless_joined(mesh, islands, around[earlier], around[later]);
-            }
-        }
-    }
-}
-
-static Status copy_through_maps(const SolidMesh *mesh, const Islands *islands, int island,
-                                IntArray *map, SolidMesh *piece, IntArray *nodes)
-{
-    TRY(array_resize(map, mesh->tetrahedra.count));
-    piece->tetrahedra.count = 0;
-    for (int index = 0; index < mesh->tetrahedra.count; index++) {
-        if (islands->of_tetrahedron.items[index] == island) {
-            map->items[index] = piece->tetrahedra.count;
-            TRY(array_push(&piece->tetrahedra, mesh->tetrahedra.items[index]));
-        }
-    }
-    for (int side = 0; side < 4 * piece->tetrahedra.count; side++) {
-        int *neighbour = &piece->tetrahedra.items[side / 4].neighbours[side % 4];
-        *neighbour = *neighbour == NO_NEIGHBOUR ? NO_NEIGHBOUR : map->items[*neighbour];
-    }
-    TRY(array_copy(&piece->positions, &mesh->positions));
-    TRY(solid_mesh_compact(piece, map));
-    nodes->count = 0;
-    for (int node = 0; node < map->count; node++) {
-        TRY(map->items[node] >= 0 ? array_push(nodes, node) : STATUS_OK);
+    int neighbour = mesh->tetrahedra.items[tetrahedron].neighbours[side];
+    if (neighbour != NO_NEIGHBOUR) {
+        TRY(prepare_searches(islands, mesh->tetrahedra.count));
+        solid_mesh_detach(mesh, tetrahedron, side);
+        part_unless_joined(mesh, islands, tetrahedron, neighbour);
     }
     return STATUS_OK;
-}
-
-Status islands_copy(const SolidMesh *mesh, const Islands *islands, int island, SolidMesh *piece,
-                    IntArray *nodes)
-{
-    IntArray map = {0};
-    Status status = copy_through_maps(mesh, islands, island, &map, piece, nodes);
-    array_free(&map);
-    return status;
 }

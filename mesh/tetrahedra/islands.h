@@ -13,7 +13,6 @@ typedef struct IslandSearch {
 /* A zeroed Islands is empty. Used again, it allocates nothing. */
 typedef struct Islands {
     int count;
-    int numbers; /* given so far: more than the count, once an island has been removed */
     IntArray of_tetrahedron;
     IslandSearch searches[2];
 } Islands;
@@ -24,12 +23,7 @@ void islands_free(Islands *islands);
  */
 Status islands_find(const SolidMesh *mesh, Islands *islands);
 
-/* Removes a tetrahedron as solid_mesh_remove does, from a mesh whose islands have been found, and
- * keeps those true. It searches only until the neighbours meet, or the smaller part runs out. That
- * part gets a new number, and no other changes. */
-void islands_remove(SolidMesh *mesh, Islands *islands, int tetrahedron);
-
-/* Replaces `piece` with one island, as a mesh of its own in the same order. `nodes` gets the
- * mesh's node for each of the piece's. */
-Status islands_copy(const SolidMesh *mesh, const Islands *islands, int island, SolidMesh *piece,
-                    IntArray *nodes);
+/* Removes the link across one side, as solid_mesh_detach does, from a mesh whose islands have been
+ * found, and keeps those true. It searches only until the two sides meet, or the smaller part runs
+ * out. That part gets the next number, and no other changes. */
+Status islands_remove(SolidMesh *mesh, Islands *islands, int tetrahedron, int side);

@@ -1,6 +1,6 @@
 # The add-on's library needs only the C runtime. All else is linked in and hidden, so it cannot
 # clash with the copies that Blender has loaded.
-set(layers debugtool scene cloth gpu remesh mesh spatial arena base)
+set(layers debugtool scene simulation solid cloth model contact gpu remesh mesh spatial arena base)
 list(TRANSFORM layers PREPEND pleat_)
 set(layer_files ${layers})
 list(TRANSFORM layer_files REPLACE ".+" "$<TARGET_FILE:\\0>")

@@ -1,7 +1,7 @@
 /* The counts and measures of a mesh of tetrahedra, as `info` and `fill` give them. */
 #pragma once
 
-#include "cloth/state.h"
+#include "model/state.h"
 #include "modifier/tools/tool.h"
 
 /* The mesh must be valid. */

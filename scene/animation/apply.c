@@ -40,7 +40,7 @@ static Status move_collider(Collider *collider, const Span *span, int *changes)
 
 /* A cloth or a solid, as its input's positions and pin weights reach it. */
 typedef struct Driven {
-    Drive *drive;
+    PinAnimation *pin_animation;
     const InputBlendArray *blends;
     const Vec3Array *inputs;    /* as the scene starts */
     const Vec3Array *positions; /* likewise, of what is simulated */
@@ -51,30 +51,31 @@ static Driven driven_of(Scene *scene, const Channel *channel)
     if (channel->owner == OWNER_SOLID) {
         Solid *solid = &scene->model.solids.items[channel->index];
         const SolidOrigin *origin = &scene->solid_origins.items[channel->index];
-        return (Driven){&solid->drive, &origin->blends, &origin->placed.positions,
+        return (Driven){&solid->pin_animation, &origin->blends, &origin->placed.positions,
                         &solid->mesh.positions};
     }
     Cloth *cloth = &scene->model.cloths.items[channel->index];
     const ClothOrigin *origin = &scene->origins.items[channel->index];
-    return (Driven){&cloth->drive, &origin->blends, &origin->placed,
+    return (Driven){&cloth->pin_animation, &origin->blends, &origin->placed,
                     &reference_surface(cloth->reference)->positions};
 }
 
-static Status apply_to_drive(Driven driven, const Span *span)
+static Status set_animation(Driven driven, const Span *span)
 {
-    Drive *drive = driven.drive;
+    PinAnimation *pin_animation = driven.pin_animation;
     if (span->channel->kind == CHANNEL_PIN_WEIGHTS) {
-        return blend_pin_weights(driven.blends, span->end, &drive->pin_weights);
+        return blend_pin_weights(driven.blends, span->end, &pin_animation->pin_weights);
     }
-    drive->time = span->first_frame / span->fps;
-    drive->length = 1 / span->fps;
-    drive->starts.count = 0;
+    pin_animation->time = span->first_frame / span->fps;
+    pin_animation->length = 1 / span->fps;
+    pin_animation->starts.count = 0;
     if (span->has_moved) {
         const Placing *placing = &span->channel->placing;
-        TRY(array_copy(&drive->ends, driven.positions));
-        TRY(array_copy(&drive->starts, driven.positions));
-        blend_shifts(driven.blends, driven.inputs, placing, span->start, drive->starts.items);
-        blend_shifts(driven.blends, driven.inputs, placing, span->end, drive->ends.items);
+        TRY(array_copy(&pin_animation->ends, driven.positions));
+        TRY(array_copy(&pin_animation->starts, driven.positions));
+        blend_shifts(driven.blends, driven.inputs, placing, span->start,
+                     pin_animation->starts.items);
+        blend_shifts(driven.blends, driven.inputs, placing, span->end, pin_animation->ends.items);
     }
     return STATUS_OK;
 }
@@ -92,7 +93,7 @@ static Status apply_to_cloth(Scene *scene, const Span *span)
         TRY(blend_weights(&scene->origins.items[index].blends, span->end, &cloth->detail));
         return cloth_add_pin_detail(cloth);
     default:
-        return apply_to_drive(driven_of(scene, span->channel), span);
+        return set_animation(driven_of(scene, span->channel), span);
     }
 }
 
@@ -104,7 +105,7 @@ static Status apply_channel(Scene *scene, const Span *span)
     case OWNER_CLOTH:
         return apply_to_cloth(scene, span);
     case OWNER_SOLID:
-        return apply_to_drive(driven_of(scene, span->channel), span);
+        return set_animation(driven_of(scene, span->channel), span);
     case OWNER_COLLIDER:
         return move_collider(&model->colliders.items[index], span, &scene->collider_changes);
     default:
@@ -144,9 +145,9 @@ static Status lead_collider(Collider *collider, const Channel *channel, const Ve
     return STATUS_OK;
 }
 
-static Status lead_drive(Driven driven, const Channel *channel, const Vec3Array *poses)
+static Status lead_in_animation(Driven driven, const Channel *channel, const Vec3Array *poses)
 {
-    LeadIn *lead_in = &driven.drive->lead_in;
+    LeadIn *lead_in = &driven.pin_animation->lead_in;
     int count = driven.blends->count;
     lead_in->poses = poses->count / driven.inputs->count;
     TRY(array_resize_zeroed(&lead_in->shifts, (int64_t)lead_in->poses * count));
@@ -162,5 +163,5 @@ Status scene_set_lead_in(Scene *scene, const Channel *channel, const Vec3Array *
 {
     return channel->owner == OWNER_COLLIDER
                ? lead_collider(&scene->model.colliders.items[channel->index], channel, poses)
-               : lead_drive(driven_of(scene, channel), channel, poses);
+               : lead_in_animation(driven_of(scene, channel), channel, poses);
 }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/warning.h"
-#include "cloth/simulation.h"
 #include "scene/cache/table.h"
+#include "simulation/simulation.h"
 
 extern const Table ELEMENT_TABLES[ELEMENT_KINDS];
 extern const Table OUTLINE_TABLES[ELEMENT_KINDS]; /* the few of those fields that show a frame */

@@ -1,8 +1,8 @@
 /* A frame as an archive: its whole State, its counts and its warnings. */
 #pragma once
 
-#include "cloth/simulation.h"
 #include "scene/cache/archive.h"
+#include "simulation/simulation.h"
 
 /* What ties a frame to its run. */
 typedef struct FrameLinks {

@@ -132,6 +132,7 @@ Status solid_state_get(Archive *archive, int index, const Solid *solid, SolidSta
 {
     char group[OBJECT_NAME_BYTES];
     name_group(index, group);
+    state->islands.count = 0;
     TRY(get_cracks(archive, group, &solid->mesh, state));
     int count = state->origins.count;
     TRY(get_vectors(archive, group, "position", count, &state->positions));

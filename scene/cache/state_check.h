@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cloth/model.h"
-#include "cloth/state.h"
+#include "model/model.h"
+#include "model/state.h"
 
 /* Refuses a State, with a mesh for each cloth, that names anything which it or the Model lacks. A
  * checksum shows that a file is as it was written; this, that it is safe to use. */

@@ -140,7 +140,8 @@ static Status carry_marks(Workbench *bench, const ClothOrigin *origin, Cloth *cl
     if (marks->contact_weights.count > 0) {
         TRY(blend_weights(&origin->blends, marks->contact_weights.items, &cloth->contact_weights));
     }
-    return blend_pin_weights(&origin->blends, first_pin_weights(marks), &cloth->drive.pin_weights);
+    return blend_pin_weights(&origin->blends, first_pin_weights(marks),
+                             &cloth->pin_animation.pin_weights);
 }
 
 static Status keep_names(const ClothOrigin *origin, int position_count, Cloth *cloth)

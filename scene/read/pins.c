@@ -202,7 +202,7 @@ Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin
     Status status = read_groups(reader, item, &search, &cloth->pins, &input_groups, groups);
     if (status == STATUS_OK) {
         pin_copies(&search, origin, surface);
-        status = pin_painted(&cloth->drive.pin_weights, &cloth->pins, groups);
+        status = pin_painted(&cloth->pin_animation.pin_weights, &cloth->pins, groups);
     }
     array_free(&input_groups);
     return status;
@@ -220,5 +220,5 @@ Status read_solid_pins(const SceneReader *reader, const Field *item, const Solid
         read_groups(reader, item, &search, &solid->pins, &input_groups, &solid->node_pins);
     array_free(&input_groups);
     TRY(status);
-    return pin_painted(&solid->drive.pin_weights, &solid->pins, &solid->node_pins);
+    return pin_painted(&solid->pin_animation.pin_weights, &solid->pins, &solid->node_pins);
 }

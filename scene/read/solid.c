@@ -119,7 +119,7 @@ Status read_solid(const SceneReader *reader, Field *item)
     TRY(read_solid_mesh(reader, item, origin, &solid->mesh));
     TRY(find_solid_blends(origin, &solid->mesh));
     TRY(blend_pin_weights(&origin->blends, first_pin_weights(&origin->input->marks),
-                          &solid->drive.pin_weights));
+                          &solid->pin_animation.pin_weights));
     TRY(read_solid_pins(reader, item, origin, solid));
     return read_object_channels(item, OWNER_SOLID, origin->input, scene);
 }

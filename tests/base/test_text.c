@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "base/text/text.h"
-#include "base/text/text_file.h"
+#include "base/text_file.h"
 #include "tests/support/scratch.h"
 
 #define BYTES(literal) literal, sizeof(literal) - 1

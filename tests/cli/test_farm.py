@@ -8,7 +8,7 @@ import time
 
 from tests.cli.harness import EXAMPLES, PROGRAM, SMALL_RUN, ProgramTest
 
-JOBS = ["dress-denim", "dress-silk", "skirt-denim", "skirt-silk"]
+JOBS = ["dress-denim", "dress-silk", "skirt-denim", "skirt-silk", "top-denim", "top-silk"]
 
 
 class FarmTest(ProgramTest):

@@ -1,4 +1,1 @@
-pleat_tests(pleat_cloth test_gpu_helpers)
-pleat_oclgrind_test(cloth_devices)
-pleat_opencl_tests(cloth_sweep_search cloth_devices cloth_simulation cloth_solid_physics)
-pleat_slow_tests(cloth_random_scenes)
+pleat_tests(test_simulation_helpers)

@@ -1,5 +1,5 @@
-#include "cloth/element.h"
-#include "tests/cloth/probe.h"
+#include "cloth/elements/shell.h"
+#include "tests/simulation/probe.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 
@@ -201,12 +201,12 @@ static BendingForms bending_forms(const Probe *probe, const Field *positions, co
     Plate plates[2 * PROBE_NODES];
     float fields[BENDING_FIELDS];
     for (int face = 0; face < probe->packed.faces.count; face++) {
-        plates[face] = element_measure(&probe->packed, &probe->rig.model, face, fields);
+        plates[face] = shell_measure(&probe->packed, &probe->rig.model, face, fields);
     }
     Field path[3] = {field_add(positions, move, -1), *positions, field_add(positions, move, 1)};
     BendingForms forms = {0};
     for (int face = 0; face < probe->packed.faces.count; face++) {
-        element_join(&probe->packed, plates, face, fields);
+        shell_join(&probe->packed, plates, face, fields);
         add_face_forms(probe, path, face, fields, &forms);
     }
     return forms;

@@ -1,5 +1,5 @@
-#include "cloth/packed.h"
-#include "tests/cloth/rig.h"
+#include "model/packed.h"
+#include "tests/simulation/rig.h"
 #include "tests/support/check.h"
 
 static const Vec3 GRAVITY = {0, 0, -9.81};

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "tests/cloth/contact/audit.h"
+#include "tests/simulation/audit.h"
 #include "tests/support/check.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "tests/cloth/contact/audit.h"
+#include "tests/simulation/audit.h"
 #include "tests/support/check.h"
 
 static const double SIDE = 0.4;

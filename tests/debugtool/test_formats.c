@@ -1,5 +1,5 @@
 /* Files that a released pleat wrote must open for good. Never record these fixtures again. */
-#include "base/text/text_file.h"
+#include "base/text_file.h"
 #include "mesh/io/obj/obj.h"
 #include "mesh/io/snapshot/snapshot.h"
 #include "mesh/validate.h"

@@ -1,6 +1,6 @@
 /* glTF files in a scene: a collider's poses, and keys that count the file's vertices. */
 #include "base/os/file.h"
-#include "cloth/collider_pose.h"
+#include "model/collider_pose.h"
 #include "tests/mesh/io/gltf_draft.h"
 #include "tests/scene/scenes.h"
 

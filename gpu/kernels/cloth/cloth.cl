@@ -83,42 +83,6 @@ KERNEL(cloth_faces)
     }
 }
 
-/* How far a row moves through the air in the step, along its normal. */
-INLINE Lanes through_air(GLOBAL const float *row, Lanes3 shift)
-{
-    return lanes3_dot(tile_load3(row, ROW_NORMAL), shift) - tile_load(row, ROW_AIR);
-}
-
-KERNEL(cloth_rows)
-{
-    int first = item * LANE_COUNT;
-    int bin = first / BIN_ROWS;
-    GLOBAL const float *row = TILE_OF(rows, ROW_FIELDS);
-    Lanes3 force = load_quads(outside_forces, first, 1).v;
-    for (int source = source_starts[bin]; source < source_starts[bin + 1]; source += BIN_ROWS) {
-        force = lanes3_add(force, gather_quads(face_forces, sources + source + first % BIN_ROWS).v);
-    }
-    Lanes3 shift = load_quads(shifts, first, 1).v;
-    Lanes inertia = tile_load(row, ROW_INERTIA);
-    force = lanes3_add_scaled(force, lanes3_sub(tile_load3(row, ROW_TARGET), shift), inertia);
-
-    Lanes3 normal = tile_load3(row, ROW_NORMAL);
-    Lanes through = through_air(row, shift);
-    Lanes resistance = tile_load(row, ROW_DRAG) * lanes_abs(through);
-    force = lanes3_add_scaled(force, normal, -resistance * through);
-    RowBlock own = row_block_add_outer(row_block_diagonal(inertia),
-                                       lanes3_scale(normal, 2.0f * resistance), normal);
-
-    Lanes zero = lanes_splat(0.0f);
-    LaneMask is_free = lanes_greater(inertia, zero);
-    store_quads(right, first, 1, quads(lanes3_select(is_free, force, lanes3_zero()), zero));
-    store_quads(mass, 2 * first, 2, quads(lanes3(own.x.x, own.y.y, own.z.z), zero));
-    store_quads(mass, 2 * first + 1, 2, quads(lanes3(own.x.y, own.x.z, own.y.z), zero));
-    store_quads(places, first, 1,
-                quads(lanes3_add(tile_load3(row, ROW_PLACE), shift),
-                      lanes_select(is_free, lanes_splat(1.0f), zero)));
-}
-
 KERNEL(cloth_face_change)
 {
     GLOBAL const int *rows = TILE_OF(stencils, STENCIL_FIELDS);
@@ -128,7 +92,7 @@ KERNEL(cloth_face_change)
     Lanes viscosity = tile_load(membrane, MEMBRANE_DAMPING) * rate;
     Stencil stencil = stencil_now(rows, start, shifts);
     Stencil move = stencil_zero();
-    stencil_add(&move, rows, direction, reach);
+    stencil_add(&move, rows, direction, step_size);
     Lanes change = stretch_energy_change(membrane, start, deformation_of(membrane, &stencil),
                                          deformation_of(membrane, &move), viscosity);
 
@@ -143,18 +107,4 @@ KERNEL(cloth_face_change)
     Lanes3 mean_moments = lanes3_add_scaled(tile_load3(TILE_OF(moments, SIDE_FIELDS), 0),
                                             moments_of(bending, tilts), (1.0f + viscosity) * 0.5f);
     partials[item] = lanes_sum(change + lanes3_dot(mean_moments, tilts));
-}
-
-KERNEL(cloth_row_change)
-{
-    GLOBAL const float *row = TILE_OF(rows, ROW_FIELDS);
-    Lanes3 shift = load_quads(shifts, item * LANE_COUNT, 1).v;
-    Lanes3 move = lanes3_scale(load_quads(direction, item * LANE_COUNT, 1).v, lanes_splat(reach));
-    Lanes3 mean_offset =
-        lanes3_add_scaled(lanes3_sub(shift, tile_load3(row, ROW_TARGET)), move, lanes_splat(0.5f));
-    Lanes change = tile_load(row, ROW_INERTIA) * lanes3_dot(mean_offset, move);
-
-    Lanes cubes =
-        cubic_change(through_air(row, shift), lanes3_dot(tile_load3(row, ROW_NORMAL), move));
-    partials[face_count / LANE_COUNT + item] = lanes_sum(change + tile_load(row, ROW_DRAG) * cubes);
 }

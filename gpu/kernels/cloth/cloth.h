@@ -1,5 +1,5 @@
 /* The energy that a step of cloth minimises, with its forces and Hessian. layout.h describes
- * the tables. `shifts` and `direction` have a quad a row, in metres; `rate` is 1 over the step. */
+ * the tables, and nodes/nodes.h the arguments that all kinds share. */
 #pragma once
 
 #include "gpu/kernels/cloth/layout.h"
@@ -53,21 +53,7 @@
     OUT(float, blocks)                                                                             \
     VALUE(float, rate)
 
-/* For each row: the system's right-hand side, mass and place. `sources` lists each row's face
- * forces, interleaved by bin from `source_starts`. */
-#define cloth_rows_ARGUMENTS(IN, OUT, VALUE)                                                       \
-    IN(float, rows)                                                                                \
-    IN(float, shifts)                                                                              \
-    IN(float, outside_forces)                                                                      \
-    IN(int, source_starts)                                                                         \
-    IN(int, sources)                                                                               \
-    IN(float, face_forces)                                                                         \
-    OUT(float, right)                                                                              \
-    OUT(float, mass)                                                                               \
-    OUT(float, places)
-
-/* For each face, and for each row: the change of energy over `reach` times the direction. The rows'
- * partial sums follow the faces'. */
+/* For each face: the change of energy over `step_size` times the direction. */
 #define cloth_face_change_ARGUMENTS(IN, OUT, VALUE)                                                \
     IN(int, stencils)                                                                              \
     IN(float, membranes)                                                                           \
@@ -79,20 +65,11 @@
     IN(float, moments)                                                                             \
     OUT(float, partials)                                                                           \
     VALUE(float, rate)                                                                             \
-    VALUE(float, reach)
-#define cloth_row_change_ARGUMENTS(IN, OUT, VALUE)                                                 \
-    IN(float, rows)                                                                                \
-    IN(float, shifts)                                                                              \
-    IN(float, direction)                                                                           \
-    OUT(float, partials)                                                                           \
-    VALUE(int, face_count)                                                                         \
-    VALUE(float, reach)
+    VALUE(float, step_size)
 
 #define cloth_KERNELS(X)                                                                           \
     X(cloth_start, PER_LANES, 256)                                                                 \
     X(cloth_angles, PER_LANES, 256)                                                                \
     X(cloth_relax, PER_LANES, 1024)                                                                \
     X(cloth_faces, PER_LANES, 128)                                                                 \
-    X(cloth_rows, PER_LANES, 512)                                                                  \
-    X(cloth_face_change, PER_LANES, 256)                                                           \
-    X(cloth_row_change, PER_LANES, 2048)
+    X(cloth_face_change, PER_LANES, 256)

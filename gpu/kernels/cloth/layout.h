@@ -1,13 +1,8 @@
-/* How the cloth kernels' tables are laid out. The host and the kernels both read this.
- *
- * A table has several fields for each face or row, in tiles: 16 values of the first field, 16 of
- * the second, and so on. Side k of a face runs from corner k to the next. */
+/* The cloth kernels' tables, in the tiles of nodes/layout.h. The host and the kernels both read
+ * this. Side k of a face runs from corner k to the next. */
 #pragma once
 
-#include "gpu/kernels/lanes/shape.h"
-
-#define TILE_INDEX(element, field, field_count)                                                    \
-    (((element) / BIN_ROWS * (field_count) + (field)) * BIN_ROWS + (element) % BIN_ROWS)
+#include "gpu/kernels/nodes/layout.h"
 
 /* Integers for each face. */
 enum {
@@ -59,17 +54,6 @@ enum {
 /* A table of sides has one field for each. */
 enum {
     SIDE_FIELDS = 3
-};
-
-/* A row's terms of the step's energy, in its displacement u. */
-enum {
-    ROW_TARGET = 0,  /* 3: where inertia and gravity alone would take it */
-    ROW_INERTIA = 3, /* N/m: the pull towards that; 0 for a fixed row */
-    ROW_NORMAL = 4,  /* 3 */
-    ROW_AIR = 7,     /* m: normal . u when it moves with the air */
-    ROW_DRAG = 8,    /* N/m^2: the air's force over the square of the difference */
-    ROW_PLACE = 9,   /* 3: its start, from the first node */
-    ROW_FIELDS = 12
 };
 
 /* A face couples the ends of each side, then each side's far corners. */

@@ -1,50 +1,8 @@
-/* What the cloth kernels share: tables, and a face with the far corners of its neighbours. */
+/* What the cloth kernels share: a face with the far corners of its neighbours. */
 #pragma once
 
 #include "gpu/kernels/cloth/layout.h"
-#include "gpu/kernels/solver/blocks.h"
-
-/* Where a work item's first field is in a table. */
-#define TILE_OF(table, field_count) ((table) + TILE_INDEX(item * LANE_COUNT, 0, field_count))
-
-/* Keeps a quotient finite for the faces that pad a tile, which have no size. */
-#define TINY 1e-36f
-
-INLINE Lanes tile_load(GLOBAL const float *tile, int field)
-{
-    return lanes_load(tile, field * BIN_ROWS);
-}
-
-INLINE void tile_store(GLOBAL float *tile, int field, Lanes value)
-{
-    lanes_store(tile, field * BIN_ROWS, value);
-}
-
-INLINE Lanes3 tile_load3(GLOBAL const float *tile, int field)
-{
-    return lanes3_load(tile, field * BIN_ROWS, BIN_ROWS);
-}
-
-INLINE void tile_store3(GLOBAL float *tile, int field, Lanes3 value)
-{
-    lanes3_store(tile, field * BIN_ROWS, BIN_ROWS, value);
-}
-
-INLINE Lanes at_least(Lanes value, float least)
-{
-    return lanes_max(lanes_splat(least), value);
-}
-
-/* The change of |value|^3 / 3, without subtracting the two. */
-INLINE Lanes cubic_change(Lanes before, Lanes change)
-{
-    Lanes after = before + change;
-    Lanes zero = lanes_splat(0.0f);
-    Lanes growth = lanes_select(lanes_greater(before * after, zero),
-                                lanes_select(lanes_greater(before, zero), change, -change),
-                                lanes_abs(after) - lanes_abs(before));
-    return growth * (after * after + lanes_abs(after * before) + before * before) * (1.0f / 3.0f);
-}
+#include "gpu/kernels/nodes/tiles.h"
 
 /* A vector for each corner, then for each wing. */
 typedef struct Stencil {

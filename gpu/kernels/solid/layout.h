@@ -1,8 +1,8 @@
-/* How the solid kernels' tables are laid out, in the tiles of cloth/layout.h. The host and the
+/* How the solid kernels' tables are laid out, in the tiles of nodes/layout.h. The host and the
  * kernels both read this. */
 #pragma once
 
-#include "gpu/kernels/cloth/layout.h"
+#include "gpu/kernels/nodes/layout.h"
 
 /* A tetrahedron abcd is 15 values (Allard, Courtecuisse and Faure 2011): its four rows in one
  * table, and these in another. Its rest frame has a at the origin, b on the x axis and c in the xy

@@ -1,7 +1,7 @@
 /* Products of 3x3 matrices, and the rotation nearest to one. */
 #pragma once
 
-#include "gpu/kernels/cloth/stencil.h"
+#include "gpu/kernels/nodes/tiles.h"
 #include "gpu/kernels/solver/blocks.h"
 
 /* v^T a */

@@ -52,25 +52,13 @@ KERNEL(solid_elements)
     }
 }
 
-KERNEL(solid_rows)
-{
-    int first = item * LANE_COUNT;
-    int bin = first / BIN_ROWS;
-    Quads force = load_quads(forces, first, 1);
-    for (int source = source_starts[bin]; source < source_starts[bin + 1]; source += BIN_ROWS) {
-        force.v =
-            lanes3_add(force.v, gather_quads(corner_forces, sources + source + first % BIN_ROWS).v);
-    }
-    store_quads(forces, first, 1, force);
-}
-
 KERNEL(solid_change)
 {
     GLOBAL const int *rows = TILE_OF(corners, TETRAHEDRON_NODES);
     GLOBAL const float *outset = TILE_OF(outsets, OUTSET_FIELDS);
     SolidElement element = solid_element_load(TILE_OF(tetrahedra, TETRAHEDRON_FIELDS));
     Traits own = traits_load(TILE_OF(traits, TRAIT_FIELDS), outset, rate);
-    RowBlock moves = matrix_scale(gather_edges(rows, direction), lanes_splat(reach));
+    RowBlock moves = matrix_scale(gather_edges(rows, direction), lanes_splat(step_size));
     partials[item] =
         lanes_sum(solid_energy_change(&element, &own, edges_now(rows, outset, shifts), moves));
 }

@@ -1,5 +1,5 @@
 /* The solids' part of a step's energy: corotational tetrahedra. layout.h describes the
- * tables, and cloth.h the arguments that the two share. */
+ * tables, and nodes/nodes.h the arguments that all kinds share. */
 #pragma once
 
 #include "gpu/kernels/solid/layout.h"
@@ -25,14 +25,7 @@
     VALUE(int, first_coupling)                                                                     \
     VALUE(float, rate)
 
-/* For each row: adds its corners' forces to its quad of `forces`. */
-#define solid_rows_ARGUMENTS(IN, OUT, VALUE)                                                       \
-    IN(int, source_starts)                                                                         \
-    IN(int, sources)                                                                               \
-    IN(float, corner_forces)                                                                       \
-    OUT(float, forces)
-
-/* For each tetrahedron: the change of energy over `reach` times the direction. */
+/* For each tetrahedron: the change of energy over `step_size` times the direction. */
 #define solid_change_ARGUMENTS(IN, OUT, VALUE)                                                     \
     IN(int, corners)                                                                               \
     IN(float, tetrahedra)                                                                          \
@@ -42,10 +35,9 @@
     IN(float, direction)                                                                           \
     OUT(float, partials)                                                                           \
     VALUE(float, rate)                                                                             \
-    VALUE(float, reach)
+    VALUE(float, step_size)
 
 #define solid_KERNELS(X)                                                                           \
     X(solid_start, PER_LANES, 256)                                                                 \
     X(solid_elements, PER_LANES, 128)                                                              \
-    X(solid_rows, PER_LANES, 256)                                                                  \
     X(solid_change, PER_LANES, 128)

@@ -1,7 +1,7 @@
 /* Finds a glTF file's JSON, and checks that this reader can do the file justice. */
 #include <string.h>
 
-#include "base/text/text_file.h"
+#include "base/text_file.h"
 #include "mesh/io/gltf/reader.h"
 
 enum {

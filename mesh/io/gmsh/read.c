@@ -9,7 +9,7 @@
 #include "base/os/path.h"
 #include "base/text/number.h"
 #include "base/text/text.h"
-#include "base/text/text_file.h"
+#include "base/text_file.h"
 #include "mesh/io/gmsh/reader.h"
 
 static Status read_format(GmshReader *reader)

@@ -8,8 +8,8 @@
 #include "base/os/file.h"
 #include "base/text/number.h"
 #include "base/text/text.h"
-#include "base/text/text_file.h"
 #include "base/text/utf8.h"
+#include "base/text_file.h"
 
 enum {
     QUOTED_BYTES = 40, /* of a bad word, in a message */

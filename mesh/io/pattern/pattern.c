@@ -5,7 +5,7 @@
 #include "base/limits.h"
 #include "base/os/path.h"
 #include "base/sort.h"
-#include "base/text/text_file.h"
+#include "base/text_file.h"
 #include "mesh/io/pattern/panels.h"
 #include "mesh/io/pattern/triangulate.h"
 

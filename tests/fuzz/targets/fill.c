@@ -1,7 +1,7 @@
 /* An OBJ file filled with a few tetrahedra across, whose boundary must be a clean surface. */
 #include "mesh/tetrahedra/fill.h"
 
-#include "base/text/text_file.h"
+#include "base/text_file.h"
 #include "mesh/io/obj/obj.h"
 #include "mesh/mending/mend.h"
 #include "mesh/mending/problems.h"

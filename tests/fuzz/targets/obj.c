@@ -1,7 +1,7 @@
 /* An OBJ file, then mending, which must give a surface with no problems left. */
 #include "mesh/io/obj/obj.h"
 
-#include "base/text/text_file.h"
+#include "base/text_file.h"
 #include "mesh/mending/mend.h"
 #include "mesh/mending/problems.h"
 #include "remesh/reference/reference.h"

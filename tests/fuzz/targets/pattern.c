@@ -1,7 +1,7 @@
 /* A sewing pattern, up to the mesh that is cut from it. */
 #include "mesh/io/pattern/pattern.h"
 
-#include "base/text/text_file.h"
+#include "base/text_file.h"
 #include "tests/fuzz/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)

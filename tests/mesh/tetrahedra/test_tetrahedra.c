@@ -87,12 +87,13 @@ TEST(islands_that_are_kept_through_removals_are_those_found_afresh)
     Islands fresh = {0};
     IntArray number_of = {0};
     assert_ok(islands_find(&mesh, &kept));
-    while (mesh.tetrahedra.count > 0) {
-        islands_remove(&mesh, &kept, random_index(&random, mesh.tetrahedra.count));
+    while (kept.count < mesh.tetrahedra.count / 2) {
+        int side = random_index(&random, 4 * mesh.tetrahedra.count);
+        assert_ok(islands_remove(&mesh, &kept, side / 4, side % 4));
         assert_ok(islands_find(&mesh, &fresh));
         assert_int_equal(kept.count, fresh.count);
         /* Each number is one fresh island's, and there are as many of both. */
-        assert_ok(array_resize_zeroed(&number_of, kept.numbers));
+        assert_ok(array_resize_zeroed(&number_of, kept.count));
         int used = 0;
         for (int index = 0; index < mesh.tetrahedra.count; index++) {
             int *number = &number_of.items[kept.of_tetrahedron.items[index]];
@@ -102,47 +103,10 @@ TEST(islands_that_are_kept_through_removals_are_those_found_afresh)
         }
         assert_int_equal(used, fresh.count);
     }
-    assert_above(kept.numbers, 100);
+    assert_above(kept.count, 100);
     array_free(&number_of);
     islands_free(&fresh);
     islands_free(&kept);
-    solid_mesh_free(&mesh);
-}
-
-TEST(islands_that_are_copied_out_make_up_the_mesh)
-{
-    Random random = {2};
-    SolidMesh mesh = filled_ball(0.4);
-    for (int left = mesh.tetrahedra.count / 2; left > 0; left--) {
-        solid_mesh_remove(&mesh, random_index(&random, mesh.tetrahedra.count));
-    }
-    Islands islands = {0};
-    Islands inner = {0};
-    SolidMesh piece = {0};
-    IntArray nodes = {0};
-    Error error;
-    assert_ok(islands_find(&mesh, &islands));
-    assert_above(islands.count, 10);
-    double volume = 0;
-    for (int island = 0; island < islands.count; island++) {
-        assert_ok(islands_copy(&mesh, &islands, island, &piece, &nodes));
-        assert_ok(solid_mesh_validate(&piece, &error));
-        assert_ok(islands_find(&piece, &inner));
-        assert_int_equal(inner.count, 1);
-        assert_neighbours_and_islands(&piece, &inner);
-        assert_int_equal(nodes.count, piece.positions.count);
-        for (int node = 0; node < nodes.count; node++) {
-            assert_near(
-                vec3_distance(piece.positions.items[node], mesh.positions.items[nodes.items[node]]),
-                0, 0);
-        }
-        volume += solid_mesh_volume(&piece);
-    }
-    assert_near(volume, solid_mesh_volume(&mesh), 1e-12);
-    array_free(&nodes);
-    solid_mesh_free(&piece);
-    islands_free(&inner);
-    islands_free(&islands);
     solid_mesh_free(&mesh);
 }
 
@@ -302,7 +266,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(removal_keeps_neighbours_and_islands_right_until_nothing_is_left),
         cmocka_unit_test(islands_that_are_kept_through_removals_are_those_found_afresh),
-        cmocka_unit_test(islands_that_are_copied_out_make_up_the_mesh),
+
         cmocka_unit_test(a_chain_too_long_for_recursion_is_one_island_until_it_is_cut),
         cmocka_unit_test(repair_turns_and_drops_what_is_wrong_and_refuses_overlaps),
         cmocka_unit_test(cells_agree_on_their_diagonals_however_nodes_are_numbered),

@@ -1,9 +1,0 @@
-/* The test pass: brings each link's candidates up to date, and finds those that touch. */
-#pragma once
-
-#include "cloth/contact/search/pair_search.h"
-
-/* Replaces `touches` with those of the rows from `first` to `end` - 1, in the order of their keys.
- */
-Status rows_test(PairSearch *search, const SweptPoints *move, int first, int end,
-                 TouchArray *touches);

@@ -1,0 +1,161 @@
+#include "cloth/elements/face_energy.h"
+
+#include "cloth/elements/face_tables.h"
+#include "cloth/sewing/assembly.h"
+#include "gpu/launch.h"
+#include "mesh/checksum.h"
+
+/* The free angles' system has eigenvalues up to 1 once scaled by its bound, and down to about this
+ * on faces four times as long as they are wide. */
+static const double SLOWEST_RELAXATION = 0.03;
+
+typedef enum Table {
+    STARTS,
+    FREE_ANGLES,
+    NUDGES,
+    TURNS,
+    ANGLES,
+    MOMENTS,
+    NEW_MOMENTS,
+    FACE_FORCES,
+    TABLE_COUNT
+} Table;
+
+typedef struct FaceEnergy {
+    FaceTables faces;
+    Buffer *tables[TABLE_COUNT];
+} FaceEnergy;
+
+/* For a kernel over the faces. Each reads their stencils and bending. */
+#define LAUNCH_FACES(energy, pass, name, ...)                                                      \
+    LAUNCH((pass)->rows.device, name, (energy)->faces.tiling.count,                                \
+           .stencils = (energy)->faces.device.stencils,                                            \
+           .bendings = (energy)->faces.device.bendings, __VA_ARGS__)
+
+static void free_faces(void *self)
+{
+    FaceEnergy *energy = self;
+    for (int table = 0; table < TABLE_COUNT; table++) {
+        buffer_free(&energy->tables[table]);
+    }
+    face_tables_free(&energy->faces);
+}
+
+static uint64_t hash(const Model *model, const Packed *packed, uint64_t seed)
+{
+    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
+        double starch = assembly_of(model, cloth, packed->time).bend;
+        seed = XXH3_64bits_withSeed(&starch, sizeof starch, seed);
+    }
+    return array_checksum(&packed->faces, seed);
+}
+
+static Status connect(void *self, const Packed *packed, Rows rows, CouplingArray *couplings,
+                      int *count)
+{
+    FaceEnergy *energy = self;
+    TRY(face_tables_connect(&energy->faces, packed, rows, couplings));
+    *count = energy->faces.tiling.count;
+    return STATUS_OK;
+}
+
+static Status clear_free_angles(void *self, Rows rows)
+{
+    FaceEnergy *energy = self;
+    size_t bytes = (size_t)energy->faces.tiling.count * SIDE_FIELDS * sizeof(float);
+    return buffer_zero(rows.device, &energy->tables[FREE_ANGLES], bytes);
+}
+
+static Status measure(void *self, const Model *model, const Packed *packed, Rows rows)
+{
+    FaceEnergy *energy = self;
+    Buffer **tables = energy->tables;
+    size_t field_bytes = (size_t)energy->faces.tiling.count * sizeof(float);
+    TRY(face_tables_measure(&energy->faces, model, packed, rows));
+    TRY(clear_free_angles(energy, rows));
+    for (int table = NUDGES; table <= NEW_MOMENTS; table++) {
+        TRY(buffer_reserve(rows.device, &tables[table], SIDE_FIELDS * field_bytes));
+    }
+    TRY(buffer_reserve(rows.device, &tables[STARTS], START_FIELDS * field_bytes));
+    return buffer_reserve(rows.device, &tables[FACE_FORCES], field_bytes * 4 * FACE_CORNERS);
+}
+
+static void start_step(void *self, const ElementPass *pass)
+{
+    FaceEnergy *energy = self;
+    LAUNCH_FACES(energy, pass, cloth_start, .membranes = energy->faces.device.membranes,
+                 .coarse_positions = pass->coarse_positions, .fine_positions = pass->fine_positions,
+                 .starts = energy->tables[STARTS]);
+}
+
+/* Chebyshev's iteration (Saad 2003, algorithm 12.1). It needs no sums over the mesh. */
+static void relax_free_angles(FaceEnergy *energy, const ElementPass *pass, int sweeps)
+{
+    Buffer **tables = energy->tables;
+    double middle = (1 + SLOWEST_RELAXATION) / 2;
+    double radius = (1 - SLOWEST_RELAXATION) / 2;
+    double ratio = radius / middle;
+    double carry = 0;
+    double gain = 1 / middle;
+    for (int sweep = 0; sweep < sweeps; sweep++) {
+        LAUNCH_FACES(energy, pass, cloth_relax, .angles = tables[ANGLES],
+                     .moments = tables[MOMENTS], .free_angles = tables[FREE_ANGLES],
+                     .nudges = tables[NUDGES], .new_moments = tables[NEW_MOMENTS],
+                     .carry = (float)carry, .gain = (float)gain);
+        Buffer *latest = tables[NEW_MOMENTS];
+        tables[NEW_MOMENTS] = tables[MOMENTS];
+        tables[MOMENTS] = latest;
+        double next_ratio = 1 / (2 * middle / radius - ratio);
+        carry = next_ratio * ratio;
+        gain = 2 * next_ratio / radius;
+        ratio = next_ratio;
+    }
+}
+
+static void relax(void *self, const ElementPass *pass, int sweeps)
+{
+    FaceEnergy *energy = self;
+    Buffer **tables = energy->tables;
+    LAUNCH_FACES(energy, pass, cloth_angles, .membranes = energy->faces.device.membranes,
+                 .starts = tables[STARTS], .shifts = pass->shifts,
+                 .free_angles = tables[FREE_ANGLES], .turns = tables[TURNS],
+                 .angles = tables[ANGLES], .moments = tables[MOMENTS], .rate = pass->rate);
+    relax_free_angles(energy, pass, sweeps);
+}
+
+static CornerForces linearise(void *self, const ElementPass *pass)
+{
+    FaceEnergy *energy = self;
+    Buffer **tables = energy->tables;
+    LAUNCH_FACES(energy, pass, cloth_faces, .membranes = energy->faces.device.membranes,
+                 .starts = tables[STARTS], .shifts = pass->shifts, .moments = tables[MOMENTS],
+                 .turns = tables[TURNS], .face_forces = tables[FACE_FORCES],
+                 .blocks = system_buffers(pass->rows.system)->blocks, .rate = pass->rate);
+    return (CornerForces){energy->faces.device.source_starts, energy->faces.device.sources,
+                          tables[FACE_FORCES]};
+}
+
+static void change(void *self, const ElementPass *pass, float step_size, Buffer *partials)
+{
+    FaceEnergy *energy = self;
+    Buffer **tables = energy->tables;
+    LAUNCH_FACES(energy, pass, cloth_face_change, .membranes = energy->faces.device.membranes,
+                 .starts = tables[STARTS], .shifts = pass->shifts,
+                 .direction = system_buffers(pass->rows.system)->solution, .turns = tables[TURNS],
+                 .moments = tables[MOMENTS], .partials = partials, .rate = pass->rate,
+                 .step_size = step_size);
+}
+
+const Elements FACE_ELEMENTS = {
+    .size = sizeof(FaceEnergy),
+    .free = free_faces,
+    .hash = hash,
+    .link = faces_link,
+    .connect = connect,
+    .measure = measure,
+    .restart = clear_free_angles,
+    .start_step = start_step,
+    .relax = relax,
+    .linearise = linearise,
+    .change = change,
+};

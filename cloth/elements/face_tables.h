@@ -1,0 +1,31 @@
+/* Builds the tables that the cloth kernels read. */
+#pragma once
+
+#include "cloth/elements/shell.h"
+#include "gpu/tables/row_tables.h"
+#include "gpu/tables/tiling.h"
+
+/* A zeroed FaceTables is empty. gpu/kernels/cloth/layout.h describes the tables. */
+typedef struct FaceTables {
+    Tiling tiling; /* its padding's values are zero */
+    IntArray stencils;
+
+    struct {
+        Buffer *stencils, *membranes, *bendings, *source_starts, *sources;
+    } device;
+
+    ARRAY(Plate) plates;
+} FaceTables;
+
+/* Appends the faces' edges, by which a System orders its rows. */
+Status faces_link(const Packed *packed, NodeLinkArray *links);
+
+/* For a system whose rows are ordered. Lists the faces' stencils, and fills the empty `couplings`.
+ */
+Status face_tables_connect(FaceTables *tables, const Packed *packed, Rows rows,
+                           CouplingArray *couplings);
+
+/* After that, fills the device's tables. It changes nothing in the system. */
+Status face_tables_measure(FaceTables *tables, const Model *model, const Packed *packed, Rows rows);
+
+void face_tables_free(FaceTables *tables);

@@ -1,0 +1,197 @@
+/* Stretch: a constant-strain triangle in orthotropic plane stress.
+ * Bending: normals at the middles of edges, with one free angle for each edge (Morley 1971;
+ * Grinspun, Gingold, Reisman and Zorin 2006). */
+#include "cloth/elements/shell.h"
+
+#include "cloth/sewing/assembly.h"
+
+/* Past `strain_limit` the cloth is this many times stiffer ... */
+static const double LIMIT_STIFFENING = 100;
+/* ... and at least so stiff that a metre of it, hanging, goes 0.1% past. In m^2/s^2. */
+static const double LIMIT_STIFFNESS_PER_DENSITY = 1e4;
+
+/* A whip's crack sends energy down to ever finer ripples, which no mesh can follow: they crumple
+ * it. As von Neumann and Richtmyer 1950 do for shocks, a viscosity that grows with the square of
+ * curvature's rate takes that energy out at the finest span that sizing resolves. Its moment goes
+ * with the fifth power of that span, so slow or broad folds do not feel it. */
+static const double SHOCK_STRENGTH = 20;
+static const double LONGEST_SHOCK_SPAN = 0.02; /* m */
+static const double SHOCK_SPAN_SHARE = 0.03;   /* of the cloth's size, at most */
+
+/* Of a face's own moment of inertia. That already stops a small face from turning, and more would
+ * lose its mass in the rounding of the matrix. */
+static const double MOST_SHOCK_INERTIAS = 3e4;
+
+/* A rest triangle laid flat, with warp along x. */
+typedef struct Chart {
+    Vec2 sides[3];
+    Vec3 normal;
+    double area;
+    bool has_warp;
+} Chart;
+
+static Chart chart_of(const PackedFace *face)
+{
+    Vec3 cross = triangle_cross(packed_rest(face, 0), packed_rest(face, 1), packed_rest(face, 2));
+    Chart chart = {.normal = vec3_unit(cross), .area = vec3_length(cross) / 2};
+    Vec3 weft = vec3_cross(chart.normal, widened(face->warp));
+    chart.has_warp = vec3_length_squared(weft) > 1e-12;
+    if (!chart.has_warp) {
+        weft = vec3_sub(packed_rest(face, 1), packed_rest(face, 0));
+    }
+    weft = vec3_unit(weft);
+    Vec3 warp = vec3_cross(weft, chart.normal);
+    for (int side = 0; side < 3; side++) {
+        Vec3 along = vec3_sub(packed_rest(face, (side + 1) % 3), packed_rest(face, side));
+        chart.sides[side] = vec2(vec3_dot(along, warp), vec3_dot(along, weft));
+    }
+    return chart;
+}
+
+/* With no direction to follow, a fabric is the same all round. */
+static Material without_grain(Material material)
+{
+    double stretch = (material.stretch[0] + material.stretch[1]) / 2;
+    double bend = (material.bend[0] + material.bend[1]) / 2;
+    material.stretch[0] = material.stretch[1] = stretch;
+    material.bend[0] = material.bend[1] = bend;
+    material.shear = stretch / (2 * (1 + material.poisson));
+    return material;
+}
+
+static void fill_membrane(const Chart *chart, const Material *material, float *fields)
+{
+    for (int corner = 1; corner < 3; corner++) {
+        Vec2 opposite = vec2_scale(chart->sides[(corner + 1) % 3], 1 / (2 * chart->area));
+        fields[MEMBRANE_GRADIENTS + 2 * corner - 2] = (float)-opposite.y;
+        fields[MEMBRANE_GRADIENTS + 2 * corner - 1] = (float)opposite.x;
+    }
+    double scale = chart->area / (1 - square(material->poisson));
+    double mean = sqrt(material->stretch[0] * material->stretch[1]);
+    fields[MEMBRANE_WARP] = (float)(scale * material->stretch[0]);
+    fields[MEMBRANE_WEFT] = (float)(scale * material->stretch[1]);
+    fields[MEMBRANE_CROSS] = (float)(scale * material->poisson * mean);
+    fields[MEMBRANE_SHEAR] = (float)(chart->area * material->shear);
+    double limiting =
+        larger(LIMIT_STIFFENING * mean, LIMIT_STIFFNESS_PER_DENSITY * material->density);
+    fields[MEMBRANE_LIMIT] = (float)((square(1 + material->strain_limit) - 1) / 2);
+    fields[MEMBRANE_LIMIT_STIFFNESS] =
+        material->strain_limit > 0 ? (float)(chart->area * limiting) : 0;
+    fields[MEMBRANE_DAMPING] = (float)material->damping;
+}
+
+/* Curvature is the sum over sides of tilt times length over area, across that side. */
+static Plate plate_of(const Chart *chart, const Material *material)
+{
+    Vec2 rigidity = vec2(sqrt(material->bend[0]), sqrt(material->bend[1]));
+    Vec2 across[3];
+    double lengths[3];
+    for (int side = 0; side < 3; side++) {
+        Vec2 along = chart->sides[side];
+        across[side] = vec2(along.y * sqrt(rigidity.x), -along.x * sqrt(rigidity.y));
+        lengths[side] = vec2_length(along);
+    }
+    Plate plate = {.normal = chart->normal, .area = (float)chart->area};
+    for (int side = 0; side < 3; side++) {
+        int next = (side + 1) % 3;
+        double own = square(vec2_dot(across[side], across[side]) / lengths[side]) / chart->area;
+        double between = square(vec2_dot(across[side], across[next])) / chart->area;
+        plate.own[side] = (float)own;
+        plate.next[side] = (float)(between / (lengths[side] * lengths[next]));
+        /* Gershgorin's bound, after scaling each tilt by its side's length. */
+        plate.bound[side] += (float)(own + between / square(lengths[next]));
+        plate.bound[next] += (float)(between / square(lengths[side]));
+    }
+    return plate;
+}
+
+static double shock_of(const Cloth *cloth)
+{
+    double size = sqrt(reference_rest_area(cloth->reference));
+    double edge = smaller(cloth->remesh.min_edge, cloth_finest_edge(cloth));
+    double span = smaller(2 * edge, smaller(LONGEST_SHOCK_SPAN, SHOCK_SPAN_SHARE * size));
+    return SHOCK_STRENGTH * cloth->material.density * square(square(span)) * span;
+}
+
+Plate shell_measure(const Packed *packed, const Model *model, int face,
+                    float membrane[MEMBRANE_FIELDS])
+{
+    const PackedFace *own = &packed->faces.items[face];
+    Chart chart = chart_of(own);
+    Material material = model->cloths.items[own->cloth].material;
+    if (!chart.has_warp) {
+        material = without_grain(material);
+    }
+    double starch = assembly_of(model, own->cloth, packed->time).bend;
+    material.bend[0] = larger(material.bend[0], starch);
+    material.bend[1] = larger(material.bend[1], starch);
+    fill_membrane(&chart, &material, membrane);
+    Plate plate = plate_of(&chart, &material);
+    plate.density = (float)material.density;
+    plate.shock = (float)shock_of(&model->cloths.items[own->cloth]);
+    const uint8_t *fixed = packed->fixed.items;
+    plate.clamped = fixed[own->nodes[0]] && fixed[own->nodes[1]] && fixed[own->nodes[2]];
+    return plate;
+}
+
+/* The edge's angle is spread over the mean height of its faces. */
+static double shock_at(const Plate *plate, const Plate *other, double length)
+{
+    double height = (plate->area + other->area) / length;
+    double lowest = 2 * smaller(plate->area, other->area) / length;
+    double inertia = plate->density * lowest * length * square(lowest) / 2;
+    return smaller(plate->shock * length / square(height), MOST_SHOCK_INERTIAS * inertia);
+}
+
+typedef struct Joint {
+    double share, give, hinge;
+} Joint;
+
+/* The two faces act as springs in series. Sharing the angle as such springs would leaves the free
+ * angle and the nodes uncoupled in the bound, so each can be solved for on its own. */
+static Joint joint_between(const Plate *plate, int side, const Plate *other, int other_side)
+{
+    double own = plate->bound[side];
+    double across = other ? other->bound[other_side] : 0;
+    if (own + across <= 0) {
+        return (Joint){0};
+    }
+    if (!other) {
+        return (Joint){.give = 1 / own};
+    }
+    if (plate->clamped) {
+        return (Joint){.hinge = other->clamped ? 0 : across};
+    }
+    if (other->clamped) {
+        return (Joint){.share = 1, .hinge = own};
+    }
+    double give = 1 / (own + across);
+    return (Joint){across * give, give, own * across * give};
+}
+
+void shell_join(const Packed *packed, const Plate *plates, int face, float bending[BENDING_FIELDS])
+{
+    const PackedFace *own = &packed->faces.items[face];
+    const Plate *plate = &plates[face];
+    for (int side = 0; side < 3; side++) {
+        int across = own->across[side];
+        const Plate *other = across == NO_SIDE ? NULL : &plates[across / 3];
+        Joint joint = joint_between(plate, side, other, across % 3);
+        Vec3 along = vec3_sub(packed_rest(own, (side + 1) % 3), packed_rest(own, side));
+        double length = vec3_length(along);
+        Vec2 rest = vec2(1, 0);
+        if (other && !(own->flat_sides >> side & 1)) {
+            rest = vec2(vec3_dot(plate->normal, other->normal),
+                        vec3_dot(vec3_cross(plate->normal, other->normal), along) / length);
+        }
+        double shock = other ? shock_at(plate, other, length) : 0;
+        bending[BENDING_OWN + side] = plate->own[side];
+        bending[BENDING_NEXT + side] = plate->next[side];
+        bending[BENDING_SHARE + side] = (float)joint.share;
+        bending[BENDING_GIVE + side] = (float)joint.give;
+        bending[BENDING_HINGE + side] = (float)joint.hinge;
+        bending[BENDING_SHOCK + side] = (float)shock;
+        bending[BENDING_REST_COSINE + side] = (float)rest.x;
+        bending[BENDING_REST_SINE + side] = (float)rest.y;
+    }
+}

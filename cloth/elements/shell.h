@@ -1,0 +1,25 @@
+/* The constants of a face's stretch and bending, from its rest shape and material. */
+#pragma once
+
+#include "gpu/kernels/cloth/layout.h"
+#include "model/packed.h"
+
+/* A face's own bending stiffness. Each side has a tilt: the angle, about that side, from the
+ * face's normal to the surface's. The energy is half of tilts . (this times tilts). */
+typedef struct Plate {
+    float own[3];
+    float next[3];
+    float bound[3]; /* a diagonal that is at least as stiff, and equal for a fold along a side */
+    float area;     /* at rest */
+    float shock;    /* kg m^3: a moment per width, over the square of curvature's rate */
+    float density;  /* kg/m^2 */
+    bool clamped;   /* its corners are all fixed, and so its tilts are */
+    Vec3 normal;    /* at rest */
+} Plate;
+
+/* Gives the face's plate, and its MEMBRANE fields. */
+Plate shell_measure(const Packed *packed, const Model *model, int face,
+                    float membrane[MEMBRANE_FIELDS]);
+
+/* Gives the face's BENDING fields, from every face's plate. */
+void shell_join(const Packed *packed, const Plate *plates, int face, float bending[BENDING_FIELDS]);

@@ -1,0 +1,160 @@
+#include "cloth/kind.h"
+
+#include "cloth/elements/face_energy.h"
+#include "cloth/long_steps.h"
+#include "cloth/packing.h"
+#include "cloth/remeshing/remeshing.h"
+#include "cloth/sewing/assembly.h"
+#include "cloth/sewing/open_seams.h"
+#include "cloth/sewing/panels.h"
+#include "cloth/sewing/thread_pulls.h"
+#include "cloth/sewing/threads.h"
+#include "cloth/surface.h"
+#include "cloth/tearing/tearing.h"
+#include "contact/untangle/pulls.h"
+#include "mesh/compact.h"
+#include "mesh/islands.h"
+
+typedef struct ClothWork {
+    World *world;
+    Editor editor;
+    ObstacleSizer *obstacle_sizer;
+    Tearing tearing;
+    Guides guides;
+    ThreadPulls thread_pulls;
+} ClothWork;
+
+static Status start(const Model *model, int index, State *state)
+{
+    TRY(array_push(&state->meshes, mesh_make()));
+    return reference_build_mesh(model->cloths.items[index].reference, &state->meshes.items[index]);
+}
+
+static Vec3 starting_velocity(const Model *model, int index)
+{
+    return model->cloths.items[index].velocity;
+}
+
+static Status count(State *state, int index, bool with_islands, FrameReport *report)
+{
+    const Mesh *mesh = &state->meshes.items[index];
+    IntArray node_islands = {0};
+    int islands = 0;
+    Status status = with_islands ? mesh_find_islands(mesh, &node_islands, &islands) : STATUS_OK;
+    array_free(&node_islands);
+    report->faces += mesh->faces.count;
+    report->islands += islands;
+    return status;
+}
+
+static Status open_work(void *memory, World *world)
+{
+    ClothWork *work = memory;
+    work->world = world;
+    work->tearing.editor = &work->editor;
+    TRY(editor_init(&work->editor, world));
+    return obstacle_sizer_create(world, &work->obstacle_sizer);
+}
+
+static void close_work(void *memory)
+{
+    ClothWork *work = memory;
+    editor_free(&work->editor);
+    obstacle_sizer_free(work->obstacle_sizer);
+    tearing_free(&work->tearing);
+    guides_free(&work->guides);
+    thread_pulls_free(&work->thread_pulls);
+}
+
+static Status remesh(void *memory, State *state, FrameOutput *output)
+{
+    ClothWork *work = memory;
+    work->tearing.rounds = 0;
+    return remesh_cloths(&work->editor, work->obstacle_sizer, state, output);
+}
+
+static void place_pins(Mesh *mesh, const Cloth *cloth, double time)
+{
+    FOR_EACH_NODE (mesh, handle) {
+        Node *node = mesh_node(mesh, handle);
+        if (node->pin != NO_PIN) {
+            Pose pose = motion_pose(&cloth->pins.items[node->pin].motion, time);
+            node->position = pose_apply(&pose, node->position);
+        }
+    }
+}
+
+static Status arrange(void *memory, State *state)
+{
+    World *world = ((ClothWork *)memory)->world;
+    const Model *model = world->model;
+    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
+        /* A fine input may have left far more holes than elements. */
+        TRY(mesh_compact(&state->meshes.items[cloth]));
+        place_pins(&state->meshes.items[cloth], &model->cloths.items[cloth],
+                   model_first_time(model));
+    }
+    return panels_move_clear(world, state);
+}
+
+static Status find_guides(void *memory, const Vec3 *points)
+{
+    ClothWork *work = memory;
+    const World *world = work->world;
+    return guides_find(&work->guides, world->model, &world->packed, world_surfaces(world), points,
+                       world->packed.time);
+}
+
+static Status find_thread_pulls(void *memory, const Vec3 *points)
+{
+    ClothWork *work = memory;
+    return thread_pulls_find(&work->thread_pulls, world_surfaces(work->world), &work->world->packed,
+                             points);
+}
+
+static Status add_threads(void *memory, const Move *move, double length, double time,
+                          HostTerms *host)
+{
+    const ClothWork *work = memory;
+    const World *world = work->world;
+    TRY(pulls_add_terms(&work->thread_pulls.pulls, &world->collisions.solver, move, length, false,
+                        host));
+    return sewing_add_terms(world->model, &world->packed, &work->guides, move->to, time, host);
+}
+
+static Status tear(void *memory, State *state, bool is_settled, BreakResult *result,
+                   FrameOutput *output)
+{
+    return tearing_advance(&((ClothWork *)memory)->tearing, state, is_settled, result, output);
+}
+
+static Status warn_of_seams(void *memory, FrameOutput *output)
+{
+    const World *world = ((ClothWork *)memory)->world;
+    return open_seams_warn(world->model, &world->packed, output->report.frame, output->warnings);
+}
+
+const Kind CLOTH_KIND = {
+    .start = start,
+    .list_nodes = cloth_list_nodes,
+    .starting_velocity = starting_velocity,
+    .pack = cloth_pack,
+    .unpack = cloth_unpack,
+    .count = count,
+    .surface = cloth_surface,
+    .read_surface = cloth_read_surface,
+    .mark_overstretched = cloth_mark_overstretched,
+    .elements = &FACE_ELEMENTS,
+    .assembly = cloth_assembly,
+    .longest_step = cloth_longest_step,
+    .work_size = sizeof(ClothWork),
+    .open = open_work,
+    .close = close_work,
+    .remesh = remesh,
+    .arrange = arrange,
+    .begin_steps = find_guides,
+    .begin_step = find_thread_pulls,
+    .add_terms = add_threads,
+    .tear = tear,
+    .warn = warn_of_seams,
+};

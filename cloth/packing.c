@@ -1,0 +1,266 @@
+#include "cloth/packing.h"
+
+#include "cloth/sewing/curl.h"
+#include "cloth/tearing/leak.h"
+#include "mesh/adjacency.h"
+
+enum {
+    FACES_PER_CHUNK = 512
+};
+
+Status cloth_list_nodes(const Model *model, const State *state, int index, NodeStateArray *nodes)
+{
+    (void)model;
+    const Mesh *mesh = &state->meshes.items[index];
+    FOR_EACH_NODE (mesh, handle) {
+        const Node *node = mesh_node(mesh, handle);
+        NodeOrigin origin = {node->pin != NO_PIN, mesh_vert(mesh, node->first_vert)->address.face};
+        TRY(array_push(nodes, (NodeState){node->position, node->velocities[VELOCITY_NOW], origin}));
+    }
+    return STATUS_OK;
+}
+
+/* One cloth, and the numbers of its first node and face. */
+typedef struct Part {
+    const Cloth *cloth;
+    const Mesh *mesh;
+    int index;
+    int first_node;
+    int first_face;
+    LeadInFrame frame;
+    IntArray node_numbers; /* by slot, as is the next */
+    IntArray face_numbers;
+    ARRAY(FaceHandle) face_handles;
+} Part;
+
+static PinTarget target_of(const Part *part, const Node *node)
+{
+    const Reference *reference = part->cloth->reference;
+    Address address = mesh_vert(part->mesh, node->first_vert)->address;
+    Vec3 still = reference_position(reference, address);
+    if (address.face < 0) {
+        return (PinTarget){.start = still};
+    }
+    const int *corners = reference_surface(reference)->faces.items[address.face].corners;
+    return pin_animation_target(&part->cloth->pin_animation, &part->frame, corners, address.weights,
+                                still);
+}
+
+static Status pack_nodes(Packed *packed, Part *part)
+{
+    TRY(array_resize(&part->node_numbers, part->mesh->nodes.slots));
+    int number = part->first_node;
+    FOR_EACH_NODE (part->mesh, handle) {
+        const Node *node = mesh_node(part->mesh, handle);
+        part->node_numbers.items[handle.index] = number;
+        packed->positions.items[number] = node->position;
+        packed->rest_positions.items[number] = mesh_rest_of(part->mesh, node->first_vert);
+        for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
+            packed->velocities[kind].items[number] = node->velocities[kind];
+        }
+        const PinGroup *group = node->pin == NO_PIN ? NULL : &part->cloth->pins.items[node->pin];
+        if (group || part->cloth->pin_animation.pin_weights.count > 0) {
+            TRY(packed_add_pin(packed, number, group, target_of(part, node)));
+        }
+        number++;
+    }
+    return STATUS_OK;
+}
+
+static int side_across(const Part *part, FaceHandle handle, int side)
+{
+    const Mesh *mesh = part->mesh;
+    FaceHandle neighbour = mesh_face_across(mesh, handle, side);
+    if (!HANDLE_IS_SET(neighbour)) {
+        return NO_SIDE;
+    }
+    EdgeHandle own = mesh_face(mesh, handle)->edges[side];
+    EdgeHandle twin = mesh_edge(mesh, own)->twin;
+    int its_side = face_side_of(mesh_face(mesh, neighbour), HANDLE_IS_SET(twin) ? twin : own);
+    return 3 * part->face_numbers.items[neighbour.index] + its_side;
+}
+
+static FloatVector narrowed(Vec3 vector)
+{
+    return (FloatVector){(float)vector.x, (float)vector.y, (float)vector.z};
+}
+
+static PackedFace pack_face(const Part *part, FaceHandle handle)
+{
+    const Mesh *mesh = part->mesh;
+    const Face *face = mesh_face(mesh, handle);
+    bool flat = reference_rest_kind(part->cloth->reference) == REST_UV;
+    PackedFace result = {.cloth = part->index,
+                         .warp = narrowed(reference_warp(part->cloth->reference, mesh, handle))};
+    Vec3 origin = mesh_rest_of(mesh, face->verts[0]);
+    for (int corner = 0; corner < 3; corner++) {
+        const Vert *vert = mesh_vert(mesh, face->verts[corner]);
+        result.nodes[corner] = part->node_numbers.items[vert->node.index];
+        if (corner > 0) {
+            result.corners[corner - 1] = narrowed(vec3_sub(vert->rest, origin));
+        }
+        result.across[corner] = side_across(part, handle, corner);
+        bool is_flat = flat || (mesh_edge(mesh, face->edges[corner])->flags & EDGE_SEWN);
+        result.flat_sides |= is_flat << corner;
+    }
+    return result;
+}
+
+typedef struct Packing {
+    Packed *packed;
+    const Part *part;
+} Packing;
+
+static void pack_some_faces(void *context, int first, int end)
+{
+    const Packing *packing = context;
+    const Part *part = packing->part;
+    for (int index = first; index < end; index++) {
+        packing->packed->faces.items[part->first_face + index] =
+            pack_face(part, part->face_handles.items[index]);
+    }
+}
+
+static Status pack_faces(Packed *packed, Part *part)
+{
+    TRY(array_resize(&part->face_numbers, part->mesh->faces.slots));
+    TRY(array_resize(&part->face_handles, part->mesh->faces.count));
+    TRY(array_resize(&packed->faces, (int64_t)part->first_face + part->mesh->faces.count));
+    int count = 0;
+    FOR_EACH_FACE (part->mesh, handle) {
+        part->face_numbers.items[handle.index] = part->first_face + count;
+        part->face_handles.items[count++] = handle;
+    }
+    pool_run(packed->pool, count, FACES_PER_CHUNK, pack_some_faces, &(Packing){packed, part});
+    return STATUS_OK;
+}
+
+/* Half of each open, sewn edge at the Node; its mean edge if it has none, as a lone thread's end.
+ */
+static double seam_length_at(const Mesh *mesh, NodeHandle node)
+{
+    double sewn = 0;
+    double all = 0;
+    int count = 0;
+    FOR_EACH_SPOKE (mesh, node, spoke) {
+        const Edge *edge = mesh_edge(mesh, spoke.edge);
+        if (!edge_is_thread(edge)) {
+            double length = vec3_distance(mesh_rest_of(mesh, edge->verts[0]),
+                                          mesh_rest_of(mesh, edge->verts[1]));
+            sewn += (edge->flags & EDGE_SEWN) && edge_is_boundary(edge) ? length / 2 : 0;
+            all += length;
+            count++;
+        }
+    }
+    return sewn > 0 ? sewn : all / int_max(count, 1);
+}
+
+static void pack_curl(const Part *part, EdgeHandle handle, PackedThread *thread)
+{
+    const Mesh *mesh = part->mesh;
+    Curl curl;
+    thread->is_curled = find_curl(mesh, handle, &curl);
+    Vec3 fold = {0};
+    for (int point = 0; point < 4 && thread->is_curled; point++) {
+        thread->curl_nodes[point] = part->node_numbers.items[curl.nodes[point].index];
+        thread->curl_weights[point] = curl.weights[point];
+        fold = vec3_add_scaled(fold, mesh_node(mesh, curl.nodes[point])->position,
+                               curl.weights[point]);
+    }
+    thread->curl_length = vec3_length(fold);
+}
+
+static Status pack_threads(Packed *packed, const Part *part)
+{
+    const Mesh *mesh = part->mesh;
+    const Reference *reference = part->cloth->reference;
+    if (reference_surface(reference)->threads.count == 0) {
+        return STATUS_OK;
+    }
+    FOR_EACH_EDGE (mesh, handle) {
+        const Edge *edge = mesh_edge(mesh, handle);
+        if (!edge_is_thread(edge)) {
+            continue;
+        }
+        const Vert *ends[2] = {mesh_vert(mesh, edge->verts[0]), mesh_vert(mesh, edge->verts[1])};
+        PackedThread thread = {
+            .nodes = {part->node_numbers.items[ends[0]->node.index],
+                      part->node_numbers.items[ends[1]->node.index]},
+            .addresses = {ends[0]->address, ends[1]->address},
+            .length = vec3_distance(mesh_position_of(mesh, edge->verts[0]),
+                                    mesh_position_of(mesh, edge->verts[1])),
+            .start_length = vec3_distance(reference_position(reference, ends[0]->address),
+                                          reference_position(reference, ends[1]->address)),
+            .seam_length =
+                (seam_length_at(mesh, ends[0]->node) + seam_length_at(mesh, ends[1]->node)) / 2,
+        };
+        pack_curl(part, handle, &thread);
+        TRY(array_push(&packed->threads, thread));
+    }
+    return STATUS_OK;
+}
+
+/* A coarse mesh on a curved input has less area than the input, yet must weigh the same. */
+static void lump_masses(Packed *packed, const Part *part)
+{
+    double *masses = packed->masses.items;
+    double total_area = 0;
+    for (int index = 0; index < part->mesh->faces.count; index++) {
+        const PackedFace *face = &packed->faces.items[part->first_face + index];
+        double area =
+            triangle_area(packed_rest(face, 0), packed_rest(face, 1), packed_rest(face, 2));
+        total_area += area;
+        for (int corner = 0; corner < 3; corner++) {
+            masses[face->nodes[corner]] += area / 3;
+        }
+    }
+    double mass = part->cloth->material.density * reference_rest_area(part->cloth->reference);
+    for (int index = 0; index < part->mesh->nodes.count; index++) {
+        masses[part->first_node + index] *= mass / total_area;
+    }
+}
+
+static Status pack_part(Packed *packed, Part *part)
+{
+    TRY(pack_nodes(packed, part));
+    TRY(pack_faces(packed, part));
+    lump_masses(packed, part);
+    return pack_threads(packed, part);
+}
+
+Status cloth_pack(const Model *model, const State *state, int index, Packed *packed)
+{
+    const Cloth *cloth = &model->cloths.items[index];
+    const Mesh *mesh = &state->meshes.items[index];
+    PackedObject *object = NULL;
+    TRY(packed_add_object(packed, (ObjectId){OBJECT_CLOTH, index}, mesh->nodes.count, &object));
+    object->first_element = packed->faces.count;
+    object->element_count = mesh->faces.count;
+    object->pressure = pressure_left(cloth, mesh);
+    object->wind = vec3_add(model->wind, cloth->wind);
+    Part part = {.cloth = cloth,
+                 .mesh = mesh,
+                 .index = index,
+                 .first_node = object->first_node,
+                 .first_face = object->first_element,
+                 .frame = lead_in_frame(model, packed->time)};
+    Status status = pack_part(packed, &part);
+    array_free(&part.node_numbers);
+    array_free(&part.face_numbers);
+    array_free(&part.face_handles);
+    return status;
+}
+
+void cloth_unpack(const Packed *packed, const PackedObject *object, State *state)
+{
+    const Mesh *mesh = &state->meshes.items[object->id.index];
+    int number = object->first_node;
+    FOR_EACH_NODE (mesh, handle) {
+        Node *node = mesh_node(mesh, handle);
+        node->position = packed->positions.items[number];
+        for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
+            node->velocities[kind] = packed->velocities[kind].items[number];
+        }
+        number++;
+    }
+}

@@ -1,0 +1,93 @@
+#include "cloth/remeshing/remeshing.h"
+
+#include "cloth/remeshing/remesh_interval.h"
+#include "cloth/sewing/assembly.h"
+#include "mesh/adjacency.h"
+
+/* m: a thread's pull fades below this, so under tension it gets no shorter however thin the cloth.
+ */
+static const double WELD_REACH = 0.005;
+/* A share of `tear_strain`. A coarse mesh would hide how strained a notch is. */
+static const double NOTCH_REFINED_AT = 0.5;
+
+/* Euler's load for a strip of length L is pi^2 bend / L^2. */
+static double buckling_of(const Material *material)
+{
+    return square(PI) * sqrt(material->bend[0] * material->bend[1] /
+                             (material->stretch[0] * material->stretch[1]));
+}
+
+static bool remeshes_now(const Cloth *cloth, bool is_first)
+{
+    RemeshMode mode = cloth->remesh.mode;
+    return mode == REMESH_DYNAMIC || (mode == REMESH_STATIC && is_first);
+}
+
+static double weld_reach(const Cloth *cloth)
+{
+    return larger(CLOSED_THICKNESSES * cloth->material.thickness,
+                  smaller(WELD_REACH, cloth->remesh.min_edge / 2));
+}
+
+static bool welds_now(const Cloth *cloth, const Mesh *mesh, bool is_first)
+{
+    if (!cloth->sewing.weld || is_first ||
+        reference_surface(cloth->reference)->threads.count == 0) {
+        return false;
+    }
+    FOR_EACH_EDGE (mesh, edge) {
+        if (edge_is_thread(mesh_edge(mesh, edge))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Status remesh_cloth(Editor *editor, ObstacleSizer *sizer, State *state, int index,
+                           bool is_first, FrameOutput *output)
+{
+    const Cloth *cloth = &editor->world->model->cloths.items[index];
+    RemeshJob job = editor_job(editor, state, index, output->watcher.remesh);
+    job.buckling = buckling_of(&cloth->material);
+    job.detail = cloth->detail.count > 0 ? cloth->detail.items : NULL;
+    job.notch_strain = NOTCH_REFINED_AT * cloth->material.tear_strain;
+    job.pool = editor->world->pool;
+    if (is_first) {
+        TRY(remesh_start(editor->remesher, &job, output->error));
+        return remesh_warn_over_budget(&job, output->warnings);
+    }
+    if (welds_now(cloth, job.mesh, is_first)) {
+        TRY(remesh_weld(editor->remesher, &job, weld_reach(cloth), output->error));
+    }
+    if (!remeshes_now(cloth, is_first)) {
+        return STATUS_OK;
+    }
+    TRY(obstacle_sizing(sizer, state, index, &job.extra_sizing));
+    return remesh_adapt(editor->remesher, &job, output->error);
+}
+
+Status remesh_cloths(Editor *editor, ObstacleSizer *sizer, State *state, FrameOutput *output)
+{
+    const Model *model = editor->world->model;
+    const SimulationWatcher *watcher = &output->watcher;
+    bool is_first = output->report.frame == model_first_frame(model);
+    bool guarded = false;
+    bool spared = false;
+    TRY(remesh_can_wait(editor->world, state, &spared));
+    for (int cloth = 0; cloth < state->meshes.count; cloth++) {
+        const Mesh *mesh = &state->meshes.items[cloth];
+        if (watcher->remesh_begins) {
+            TRY(watcher->remesh_begins(watcher->context, output->report.frame, 0, cloth, mesh));
+        }
+        const Cloth *own = &model->cloths.items[cloth];
+        if ((remeshes_now(own, is_first) && !spared) || welds_now(own, mesh, is_first)) {
+            TRY(guarded ? STATUS_OK : editor_begin(editor, state));
+            guarded = true;
+            TRY(remesh_cloth(editor, sizer, state, cloth, is_first, output));
+        }
+        if (watcher->remesh_ends) {
+            TRY(watcher->remesh_ends(watcher->context, mesh));
+        }
+    }
+    return STATUS_OK;
+}

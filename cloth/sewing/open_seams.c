@@ -1,0 +1,113 @@
+#include "cloth/sewing/open_seams.h"
+
+#include <stdio.h>
+
+#include "base/sort.h"
+#include "cloth/sewing/assembly.h"
+
+/* The nearest `v` line of the input, from 0. */
+static int input_position(const Cloth *cloth, Address address)
+{
+    const double *weights = address.weights;
+    int corner = weights[1] > weights[0];
+    corner = weights[2] > weights[corner] ? 2 : corner;
+    int position = reference_surface(cloth->reference)->faces.items[address.face].corners[corner];
+    return position < cloth->input_positions.count ? cloth->input_positions.items[position]
+                                                   : position;
+}
+
+/* 0 for a cloth without panels. */
+static int panel_of(const Cloth *cloth, Address address)
+{
+    int position = input_position(cloth, address);
+    int panel = 0;
+    while (panel + 1 < cloth->panels.count &&
+           cloth->panels.items[panel + 1].first_position <= position) {
+        panel++;
+    }
+    return panel;
+}
+
+typedef struct EndName {
+    char text[PANEL_NAME_BYTES + sizeof "panel \"\""];
+} EndName;
+
+static EndName name_end(const Cloth *cloth, Address address)
+{
+    EndName name;
+    if (cloth->panels.count > 0) {
+        (void)snprintf(name.text, sizeof name.text, "panel \"%s\"",
+                       cloth->panels.items[panel_of(cloth, address)].name);
+    } else {
+        (void)snprintf(name.text, sizeof name.text, "node %d", input_position(cloth, address));
+    }
+    return name;
+}
+
+static double gap_of(const Packed *packed, int thread)
+{
+    const int *nodes = packed->threads.items[thread].nodes;
+    return vec3_distance(packed->positions.items[nodes[0]], packed->positions.items[nodes[1]]);
+}
+
+/* Lists the cloth's open threads, sorted by the panels that they join. */
+static Status list_open(const Cloth *own, int cloth, const Packed *packed, KeyedArray *open)
+{
+    double closed = own->sewing.weld ? 0 : CLOSED_THICKNESSES * own->material.thickness;
+    open->count = 0;
+    for (int index = 0; index < packed->threads.count; index++) {
+        const PackedThread *thread = &packed->threads.items[index];
+        if (packed_object_of(packed, thread->nodes[0])->id.index == cloth &&
+            gap_of(packed, index) > closed) {
+            uint64_t panels =
+                pair_key(panel_of(own, thread->addresses[0]), panel_of(own, thread->addresses[1]));
+            TRY(array_push(open, (Keyed){panels, index}));
+        }
+    }
+    return sort_keyed(open);
+}
+
+static int widest_of(const Packed *packed, const KeyedArray *open, int first)
+{
+    int widest = open->items[first].value;
+    int end = keyed_run_end(open, first);
+    for (int index = first + 1; index < end; index++) {
+        int thread = open->items[index].value;
+        widest = gap_of(packed, thread) > gap_of(packed, widest) ? thread : widest;
+    }
+    return widest;
+}
+
+static Status warn_of_cloth(const Model *model, int cloth, const Packed *packed, int frame,
+                            KeyedArray *open, WarningArray *warnings)
+{
+    const Cloth *own = &model->cloths.items[cloth];
+    TRY(list_open(own, cloth, packed, open));
+    for (int first = 0; first < open->count; first = keyed_run_end(open, first)) {
+        int widest = widest_of(packed, open, first);
+        const PackedThread *thread = &packed->threads.items[widest];
+        Vec3 middle = vec3_lerp(packed->positions.items[thread->nodes[0]],
+                                packed->positions.items[thread->nodes[1]], 0.5);
+        EndName names[2] = {name_end(own, thread->addresses[0]),
+                            name_end(own, thread->addresses[1])};
+        TRY(warn(warnings, "seam_open", frame, middle,
+                 "cloths.%d: the seam between %s and %s is still open by %.1f mm. The garment may "
+                 "be too small, or something is in the way.",
+                 cloth, names[0].text, names[1].text, 1000 * gap_of(packed, widest)));
+    }
+    return STATUS_OK;
+}
+
+Status open_seams_warn(const Model *model, const Packed *packed, int frame, WarningArray *warnings)
+{
+    KeyedArray open = {0};
+    Status status = STATUS_OK;
+    for (int cloth = 0; cloth < model->cloths.count && status == STATUS_OK; cloth++) {
+        double due = model->cloths.items[cloth].sewing.time + SEWING_GRACE;
+        if (frame - model_first_frame(model) == ceil(due * model->fps)) {
+            status = warn_of_cloth(model, cloth, packed, frame, &open, warnings);
+        }
+    }
+    array_free(&open);
+    return status;
+}

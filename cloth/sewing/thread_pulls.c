@@ -1,0 +1,112 @@
+#include "cloth/sewing/thread_pulls.h"
+
+#include "contact/untangle/intersection.h"
+#include "contact/untangle/layers.h"
+#include "spatial/closest.h"
+
+/* m: a longer thread still runs through the body, and through all that is on it. */
+static const double LONGEST_THREAD = 0.1;
+/* m: the width of cloth beside a seam that a pull moves. */
+static const double PULLED_WIDTH = 0.03;
+/* In gaps: how far a pull takes the two apart in a step. */
+static const double PULLED_GAPS = 2;
+
+typedef struct Finder {
+    ThreadPulls *threads;
+    const Surfaces *surfaces;
+    Packed *packed;
+    const Vec3 *points;
+    int inner;
+} Finder;
+
+void thread_pulls_free(ThreadPulls *threads)
+{
+    array_free(&threads->pulls);
+    surface_query_free(&threads->query);
+    array_free(&threads->boxes);
+    array_free(&threads->places);
+    array_free(&threads->ways);
+}
+
+static Status pierce_patch(const Finder *finder, PackedThread *thread, const Patch *patch)
+{
+    int first_point = finder->surfaces->objects.items[finder->inner].first_point;
+    int outer = finder->packed->node_objects.items[thread->nodes[0]];
+    for (int face = 0; face < patch->face_count; face++) {
+        Intersection intersection = {.points = {thread->nodes[0], thread->nodes[1]},
+                                     .objects = {outer, finder->inner},
+                                     .area = thread->seam_length * PULLED_WIDTH};
+        Vec3 at[5] = {finder->points[thread->nodes[0]], finder->points[thread->nodes[1]]};
+        for (int corner = 0; corner < 3; corner++) {
+            intersection.points[2 + corner] =
+                first_point + patch->points[patch->faces[corner][face]];
+            at[2 + corner] = finder->points[intersection.points[2 + corner]];
+        }
+        if (segment_pierces(at, at + 2, &intersection.place)) {
+            Contact pull = intersection_contact(&intersection, finder->surfaces, finder->points);
+            pull.distance = -PULLED_GAPS * pull.gap;
+            thread->is_caught = true;
+            TRY(array_push(&finder->threads->pulls, pull));
+            TRY(array_push(&finder->threads->places, vec3_lerp(at[0], at[1], 0.5)));
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status pierce_cloth(const Finder *finder)
+{
+    const ContactObject *cloth = &finder->surfaces->objects.items[finder->inner];
+    const Patch *patches = finder->surfaces->patches.items + cloth->first_patch;
+    BoundsArray *boxes = &finder->threads->boxes;
+    boxes->count = 0;
+    for (int index = 0; index < finder->packed->threads.count; index++) {
+        PackedThread *thread = &finder->packed->threads.items[index];
+        Vec3 ends[2] = {finder->points[thread->nodes[0]], finder->points[thread->nodes[1]]};
+        int outer = finder->packed->node_objects.items[thread->nodes[0]];
+        if (layer_order(finder->surfaces, outer, finder->inner) <= 0 ||
+            vec3_distance(ends[0], ends[1]) > LONGEST_THREAD) {
+            continue;
+        }
+        while (boxes->count < cloth->patch_count) {
+            Bounds box = patch_bounds(&patches[boxes->count], finder->points + cloth->first_point);
+            TRY(array_push(boxes, box));
+        }
+        for (int patch = 0; patch < boxes->count; patch++) {
+            if (bounds_separation(bounds_of(ends, 2), boxes->items[patch]) <= 0) {
+                TRY(pierce_patch(finder, thread, &patches[patch]));
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
+/* Gives the last pulls their normals. */
+static Status lead_out(const Finder *finder)
+{
+    ThreadPulls *threads = finder->threads;
+    int count = threads->places.count;
+    TRY(array_resize(&threads->ways, count));
+    TRY(layer_ways_out(&threads->query, finder->surfaces, finder->points, finder->inner,
+                       threads->places.items, count, threads->ways.items));
+    for (int index = 0; index < count; index++) {
+        threads->pulls.items[threads->pulls.count - count + index].normal =
+            threads->ways.items[index];
+    }
+    return STATUS_OK;
+}
+
+Status thread_pulls_find(ThreadPulls *threads, const Surfaces *surfaces, Packed *packed,
+                         const Vec3 *points)
+{
+    Finder finder = {threads, surfaces, packed, points, 0};
+    threads->pulls.count = 0;
+    for (int thread = 0; thread < packed->threads.count; thread++) {
+        packed->threads.items[thread].is_caught = false;
+    }
+    for (; finder.inner < surfaces->soft_count; finder.inner++) {
+        threads->places.count = 0;
+        TRY(pierce_cloth(&finder));
+        TRY(threads->places.count > 0 ? lead_out(&finder) : STATUS_OK);
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,22 @@
+/* Keeps a lower layer out of a higher one's seams. Threads do not collide, so cloth that bulges
+ * through an open seam would be caught in it as it closes. */
+#pragma once
+
+#include "contact/geometry/surface_query.h"
+#include "model/packed.h"
+
+/* A zeroed ThreadPulls has none. */
+typedef struct ThreadPulls {
+    ContactArray pulls; /* as a Tangles' */
+    SurfaceQuery query;
+    BoundsArray boxes; /* scratch, as are the rest */
+    Vec3Array places;
+    Vec3Array ways;
+} ThreadPulls;
+
+void thread_pulls_free(ThreadPulls *threads);
+
+/* Replaces the pulls with one for each place where a short thread passes through a lower layer. It
+ * takes the thread out, and that cloth in. Marks those threads as caught. */
+Status thread_pulls_find(ThreadPulls *threads, const Surfaces *surfaces, Packed *packed,
+                         const Vec3 *points);

@@ -1,0 +1,139 @@
+#include "cloth/sewing/threads.h"
+
+#include "cloth/sewing/assembly.h"
+
+/* N/m: enough to close a tight garment, and far too little to rip through a body's barrier. */
+static const double STRONGEST_PULL = 100;
+/* m: the stretch at which a thread pulls with 71% of that. */
+static const double THREAD_GIVE = 0.004;
+
+/* m: how much of a lag behind its schedule a thread takes in each frame, which is all of its pull.
+ */
+static const double TAKEN_IN = 0.03;
+
+/* The share of the drawing by which the innermost layer's threads lead the outermost's. */
+static const double LAYER_LEAD = 0.3;
+/* The share of its pull that a thread keeps while a lower layer is in its way. */
+static const double CAUGHT_PULL = 0.05;
+
+/* m: how far a guide would move a thread in `sewing.time`. It is out before its panels arrive. */
+static const double GUIDED_DISTANCE = 0.5;
+
+/* m/s: how fast a tuck is drawn out. Snatched in one step, the edge whips round and twists; left
+ * half open at the end of a frame, it is pulled sideways. */
+static const double UNROLLING_SPEED = 0.4;
+
+static const Cloth *cloth_of(const Model *model, const Packed *packed, const PackedThread *thread)
+{
+    return &model->cloths.items[packed_object_of(packed, thread->nodes[0])->id.index];
+}
+
+/* The pull over the stretch. The tangent would overshoot once the pull has levelled off. */
+static double secant_stiffness(const PackedThread *thread, double stretch)
+{
+    return STRONGEST_PULL * thread->seam_length / hypot(stretch, THREAD_GIVE);
+}
+
+/* The share of their length that a cloth's threads have left. Layers close from the inside out. */
+static double share_left(const Model *model, const Cloth *cloth, double time)
+{
+    int under = 0;
+    int over = 0;
+    for (int index = 0; cloth->has_layer && index < model->cloths.count; index++) {
+        const Cloth *other = &model->cloths.items[index];
+        if (other->has_layer && reference_surface(other->reference)->threads.count > 0) {
+            under += other->layer < cloth->layer;
+            over += other->layer > cloth->layer;
+        }
+    }
+    double lead = under + over > 0 ? LAYER_LEAD / (under + over) : 0;
+    double share = model_age(model, time) / (DRAWN_AT * cloth->sewing.time);
+    return 1 - smoothstep((share - lead * under) / (1 - lead * (under + over)));
+}
+
+/* One that is longer than the input had it, as when its panel was moved clear, is not snatched. */
+static double rest_length_of(const Model *model, const Packed *packed, const PackedThread *thread,
+                             double time)
+{
+    const Cloth *cloth = cloth_of(model, packed, thread);
+    double left = share_left(model, cloth, time);
+    if (left == 0) {
+        return 0;
+    }
+    double kept = left / share_left(model, cloth, packed->time);
+    return larger(thread->start_length * left, (thread->length - TAKEN_IN) * kept);
+}
+
+/* Pulls the weighted sum of the points in, until it is no longer than `rest_length`. */
+static Status add_pull(const PackedThread *thread, const int points[4], const double weights[4],
+                       Vec3 span, double rest_length, double strength, HostTerms *host)
+{
+    double length = vec3_length(span);
+    double stretch = length - rest_length;
+    if (stretch <= 0) {
+        return STATUS_OK;
+    }
+    double along = strength * secant_stiffness(thread, stretch);
+    double across = along * stretch / length;
+    Sym3 stiffness =
+        sym3_add(sym3_isotropic(across), sym3_outer(span, (along - across) / square(length)));
+    return host_terms_add(host, points, weights, vec3_scale(span, -across), stiffness);
+}
+
+static Status add_thread(const PackedThread *thread, const Vec3 *positions, double rest_length,
+                         double strength, HostTerms *host)
+{
+    Vec3 span = vec3_sub(positions[thread->nodes[0]], positions[thread->nodes[1]]);
+    int points[4] = {thread->nodes[0], thread->nodes[1], -1, -1};
+    double weights[4] = {1, -1, 0, 0};
+    return add_pull(thread, points, weights, span, rest_length, strength, host);
+}
+
+static Status add_curl(const PackedThread *thread, const Vec3 *positions, double since_packed,
+                       HostTerms *host)
+{
+    Vec3 fold = {0};
+    for (int point = 0; point < 4; point++) {
+        fold = vec3_add_scaled(fold, positions[thread->curl_nodes[point]],
+                               thread->curl_weights[point]);
+    }
+    double left = larger(thread->curl_length - UNROLLING_SPEED * since_packed, 0);
+    return add_pull(thread, thread->curl_nodes, thread->curl_weights, fold, left, 1, host);
+}
+
+static Status add_guide(const Guide *guide, const PackedThread *thread, const Vec3 *positions,
+                        double travel, HostTerms *host)
+{
+    Vec3 point = vec3_lerp(positions[thread->nodes[0]], positions[thread->nodes[1]], guide->share);
+    double lag = smaller(guide->goal, guide->level + travel) - vec3_dot(guide->way, point);
+    if (lag <= 0) {
+        return STATUS_OK;
+    }
+    double stiffness = secant_stiffness(thread, lag);
+    int points[4] = {thread->nodes[0], thread->nodes[1], -1, -1};
+    double weights[4] = {1 - guide->share, guide->share, 0, 0};
+    return host_terms_add(host, points, weights, vec3_scale(guide->way, stiffness * lag),
+                          sym3_outer(guide->way, stiffness));
+}
+
+Status sewing_add_terms(const Model *model, const Packed *packed, const Guides *guides,
+                        const Vec3 *positions, double time, HostTerms *host)
+{
+    for (int index = 0; index < packed->threads.count; index++) {
+        const PackedThread *thread = &packed->threads.items[index];
+        double rest_length = rest_length_of(model, packed, thread, time);
+        double strength =
+            assembly_of(model, packed_object_of(packed, thread->nodes[0])->id.index, time).pull *
+            (thread->is_caught ? CAUGHT_PULL : 1);
+        TRY(thread->is_curled ? add_curl(thread, positions, time - packed->time, host)
+                              : add_thread(thread, positions, rest_length, strength, host));
+    }
+    for (int index = 0; index < guides->list.count; index++) {
+        const Guide *guide = &guides->list.items[index];
+        const PackedThread *thread = &packed->threads.items[guide->thread];
+        double seconds = larger(cloth_of(model, packed, thread)->sewing.time, time - guides->time);
+        TRY(add_guide(guide, thread, positions, GUIDED_DISTANCE * (time - guides->time) / seconds,
+                      host));
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,143 @@
+#include "cloth/surface.h"
+
+#include "contact/geometry/gap.h"
+
+/* The most that a collider may stretch cloth, and the multiple of `tear_strain` if that is more, so
+ * that cloth which can tear does so first. */
+static const double MOST_STRAIN = 1;
+static const double MOST_TEAR_STRAINS = 3;
+/* The share of a cloth's area that must be past that. The tip of a slit is so under little load. */
+static const double OVERSTRETCHED_SHARE = 0.004;
+
+/* Cloth far thicker than its edges are long would have nearly all of its pairs in reach, and push
+ * itself apart. A scene in the wrong units has such cloth. */
+static double self_thickness_of(const Cloth *cloth)
+{
+    const double most_edges = 3;
+    const double most_share_of_size = 0.02;
+    double size = sqrt(reference_rest_area(cloth->reference));
+    return smaller(cloth->material.thickness,
+                   larger(most_edges * cloth_finest_edge(cloth), most_share_of_size * size));
+}
+
+ContactObject cloth_surface(const Model *model, int index)
+{
+    const Cloth *cloth = &model->cloths.items[index];
+    const Material *material = &cloth->material;
+    return (ContactObject){
+        .moves = true,
+        .friction = material->friction,
+        .is_sheet = true,
+        .span = sqrt(reference_rest_area(cloth->reference)),
+        .thickness = material->thickness,
+        .self_thickness = self_thickness_of(cloth),
+        .material = {material->density, larger(material->stretch[0], material->stretch[1])},
+        .has_layer = cloth->has_layer,
+        .layer = cloth->layer,
+        .input = &reference_surface(cloth->reference)->positions,
+    };
+}
+
+/* Whether a corner lies where a position of weight 0 has a share in the input. */
+static bool is_left_out(const Cloth *cloth, const Mesh *mesh, FaceHandle face)
+{
+    const double rounded_share = 1e-6;
+    const TriangleArray *inputs = &reference_surface(cloth->reference)->faces;
+    for (int corner = 0; corner < 3; corner++) {
+        Address address = mesh_vert(mesh, mesh_face(mesh, face)->verts[corner])->address;
+        for (int part = 0; part < 3; part++) {
+            if (address.weights[part] > rounded_share &&
+                cloth->contact_weights.items[inputs->items[address.face].corners[part]] == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static Status read_faces(const Cloth *cloth, const Mesh *mesh, const int *numbers,
+                         Tessellation *tessellation)
+{
+    TRY(array_resize(&tessellation->faces, mesh->faces.count));
+    TRY(array_resize(&tessellation->areas, mesh->faces.count));
+    int count = 0;
+    FOR_EACH_FACE (mesh, face) {
+        if (cloth->contact_weights.count > 0 && is_left_out(cloth, mesh, face)) {
+            continue;
+        }
+        Vec3 rest[3];
+        for (int corner = 0; corner < 3; corner++) {
+            const Vert *vert = mesh_vert(mesh, mesh_face(mesh, face)->verts[corner]);
+            tessellation->faces.items[count].corners[corner] = numbers[vert->node.index];
+            rest[corner] = vert->rest;
+        }
+        tessellation->areas.items[count++] = (float)triangle_area(rest[0], rest[1], rest[2]);
+    }
+    tessellation->faces.count = count;
+    tessellation->areas.count = count;
+    return tessellation_find_fans(tessellation);
+}
+
+/* `numbers` gets each Node slot's point. */
+static Status read_mesh(const Cloth *cloth, const Mesh *mesh, IntArray *numbers,
+                        ContactObject *surface)
+{
+    Spacing spacing = spacing_of(cloth->reference, mesh);
+    TRY(array_resize(numbers, mesh->nodes.slots));
+    TRY(array_resize(&surface->shape, mesh->nodes.count));
+    int count = 0;
+    FOR_EACH_NODE (mesh, node) {
+        surface->shape.items[count] = spacing_point(spacing, mesh, node);
+        numbers->items[node.index] = count++;
+    }
+    surface->tessellation.point_count = count;
+    TRY(read_faces(cloth, mesh, numbers->items, &surface->tessellation));
+    /* Farther from a seam, it narrows no gap. */
+    double reach = surface->self_thickness / REST_GAP_SHARE;
+    return closed_seams_find(&surface->seams, &surface->tessellation, reach, mesh, spacing,
+                             numbers->items);
+}
+
+Status cloth_read_surface(const Model *model, const State *state, int index, ContactObject *surface)
+{
+    IntArray numbers = {0};
+    Status status =
+        read_mesh(&model->cloths.items[index], &state->meshes.items[index], &numbers, surface);
+    array_free(&numbers);
+    return status;
+}
+
+static bool is_overstretched(const Cloth *cloth, const PackedFace *face, const Vec3 *points)
+{
+    double most = 1 + larger(MOST_STRAIN, MOST_TEAR_STRAINS * cloth->material.tear_strain);
+    for (int side = 0; side < 3; side++) {
+        int next = (side + 1) % 3;
+        if (vec3_distance(points[face->nodes[side]], points[face->nodes[next]]) >
+            most * vec3_distance(packed_rest(face, side), packed_rest(face, next))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void cloth_mark_overstretched(const Model *model, const Packed *packed, const PackedObject *object,
+                              const Vec3 *points, uint8_t *marks)
+{
+    const Cloth *cloth = &model->cloths.items[object->id.index];
+    const PackedFace *first = packed->faces.items + object->first_element;
+    const PackedFace *end = first + object->element_count;
+    double area = 0;
+    for (const PackedFace *face = first; face < end; face++) {
+        if (is_overstretched(cloth, face, points)) {
+            area += triangle_area((Vec3){0}, packed_rest(face, 1), packed_rest(face, 2));
+        }
+    }
+    if (area <= OVERSTRETCHED_SHARE * reference_rest_area(cloth->reference)) {
+        return;
+    }
+    for (const PackedFace *face = first; face < end; face++) {
+        for (int corner = 0; corner < 3; corner++) {
+            marks[face->nodes[corner]] |= is_overstretched(cloth, face, points);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+pleat_layer(contact pleat_remesh pleat_gpu)
+pleat_vector_sources(search/vector)

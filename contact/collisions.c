@@ -1,0 +1,107 @@
+#include "contact/collisions.h"
+
+#include "base/os/clock.h"
+#include "contact/failsafe.h"
+#include "contact/untangle/pulls.h"
+
+Status collisions_init(Collisions *collisions, double frame_rate, Device *device, Pool *pool)
+{
+    const Surfaces *surfaces = &collisions->detector.surfaces;
+    collisions->solver =
+        (ContactSolver){.surfaces = surfaces, .pool = pool, .frame_rate = frame_rate};
+    collisions->kinematic.surfaces = surfaces;
+    TRY(array_resize_zeroed(&collisions->solver.friction_shares, surfaces->soft_count));
+    return detector_init(&collisions->detector, device, pool);
+}
+
+void collisions_free(Collisions *collisions)
+{
+    detector_free(&collisions->detector);
+    contact_set_free(&collisions->set);
+    solver_free(&collisions->solver);
+    kinematic_free(&collisions->kinematic);
+}
+
+void collisions_forget(Collisions *collisions)
+{
+    solver_forget(&collisions->solver);
+    collisions->set.is_current = false;
+}
+
+Status collisions_begin_step(Collisions *collisions, const Move *move, double length, bool *carries)
+{
+    Detector *detector = &collisions->detector;
+    Kinematic *kinematic = &collisions->kinematic;
+    ContactSet *set = &collisions->set;
+    kinematic_aim(kinematic, move);
+    release_aim(detector, kinematic, move);
+    *carries = kinematic->has_offsets || kinematic_collider_moves(kinematic, move);
+    TRY(*carries ? contact_set_carry(set, detector, move) : STATUS_OK);
+    TRY(kinematic_recover(kinematic, &set->contacts, move, length));
+    pulls_move_pins(&detector->tangles.pulls, kinematic, move, length);
+    return (*carries ? contact_set_sweep_carried : contact_set_sweep)(set, detector, move);
+}
+
+Status collisions_begin_relaxing(Collisions *collisions, const Move *move, double length)
+{
+    pulls_move_pins(&collisions->detector.tangles.pulls, &collisions->kinematic, move, length);
+    return contact_set_sweep(&collisions->set, &collisions->detector, move);
+}
+
+Status collisions_add_terms(Collisions *collisions, const Move *move, double length, bool brakes,
+                            HostTerms *host)
+{
+    ContactSet *set = &collisions->set;
+    double started = clock_seconds();
+    TRY(solver_linearise(&collisions->solver, &set->contacts, set->is_carried, move, host));
+    set->seconds += clock_seconds() - started;
+    return pulls_add_terms(&collisions->detector.tangles.pulls, &collisions->solver, move, length,
+                           brakes, host);
+}
+
+/* A multiplier that was found without room would hold the cloth by a friction that it does not
+ * have. */
+static void limit_squeezed(ContactSolver *solver, const Squeezes *squeezes)
+{
+    for (int index = 0; squeezes->any && index < solver->constraints.count; index++) {
+        if (contact_squeeze(squeezes, &solver->constraints.items[index].contact) != SQUEEZE_NONE) {
+            solver_limit_push(solver, index);
+        }
+    }
+}
+
+Status collisions_follow(Collisions *collisions, const Move *move, const Vec3 *direction,
+                         double step_size)
+{
+    solver_follow(&collisions->solver, move, direction, step_size);
+    if (collisions->kinematic.movers.count > 0) {
+        TRY(kinematic_give_way(&collisions->kinematic, &collisions->set.contacts, move));
+        limit_squeezed(&collisions->solver, &collisions->kinematic.squeezes);
+    }
+    return contact_set_sweep(&collisions->set, &collisions->detector, move);
+}
+
+Status collisions_nudge(Collisions *collisions, const Move *move)
+{
+    return failsafe_nudge(&collisions->set, &collisions->detector, &collisions->kinematic, move);
+}
+
+Status collisions_release(Collisions *collisions, const Move *move, OverstretchTest overstretch,
+                          bool is_stuck, bool *found, Vec3 *place)
+{
+    ReleaseJob job = {move, &collisions->set.contacts, &collisions->solver.constraints, overstretch,
+                      is_stuck};
+    return release_find(&collisions->detector, &collisions->kinematic, &job, found, place);
+}
+
+Status collisions_stop(Collisions *collisions, const Move *move)
+{
+    return failsafe_stop(&collisions->set, &collisions->detector, move);
+}
+
+Status collisions_arrive(Collisions *collisions, const Vec3 *points, CrossingArray *crossings)
+{
+    kinematic_arrive(&collisions->kinematic, points);
+    collisions->set.is_current = true;
+    return detector_follow_crossings(&collisions->detector, points, crossings);
+}

@@ -1,0 +1,74 @@
+#include "contact/contact_set.h"
+
+#include "base/os/clock.h"
+
+void contact_set_free(ContactSet *set)
+{
+    array_free(&set->contacts);
+    array_free(&set->carried);
+    array_free(&set->merged);
+}
+
+static Status sweep_between(ContactSet *set, Detector *detector, const Vec3 *from, const Vec3 *to)
+{
+    double started = clock_seconds();
+    Status status = detector_sweep(detector, from, to, 1, &set->contacts);
+    set->seconds += clock_seconds() - started;
+    return status;
+}
+
+Status contact_set_carry(ContactSet *set, Detector *detector, const Move *move)
+{
+    if (!set->is_current) {
+        TRY(sweep_between(set, detector, move->from, move->from));
+    }
+    contacts_measure(&set->contacts, move);
+    return STATUS_OK;
+}
+
+static void swap_contacts(ContactArray *a, ContactArray *b)
+{
+    ContactArray kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+Status contact_set_sweep_carried(ContactSet *set, Detector *detector, const Move *move)
+{
+    ContactArray *carried = &set->carried;
+    ContactArray *merged = &set->merged;
+    const ContactArray *swept = &set->contacts;
+    swap_contacts(carried, &set->contacts);
+    TRY(contact_set_sweep(set, detector, move));
+    merged->count = 0;
+    int next = 0;
+    for (const Contact *old = carried->items; old < carried->items + carried->count; old++) {
+        if (old->distance < old->gap) {
+            continue;
+        }
+        int first = next;
+        while (next < swept->count && swept->items[next].key < old->key) {
+            next++;
+        }
+        TRY(array_append(merged, swept->items + first, next - first));
+        if (next == swept->count || swept->items[next].key != old->key) {
+            TRY(array_push(merged, *old));
+        }
+    }
+    TRY(array_append(merged, swept->items + next, swept->count - next));
+    swap_contacts(merged, &set->contacts);
+    set->is_carried = true;
+    return STATUS_OK;
+}
+
+Status contact_set_sweep(ContactSet *set, Detector *detector, const Move *move)
+{
+    TRY(sweep_between(set, detector, move->from, move->to));
+    set->is_carried = false;
+    set->is_current = false;
+    set->blocked = 0;
+    for (int index = 0; index < set->contacts.count; index++) {
+        set->blocked += contact_is_blocked(&set->contacts.items[index]);
+    }
+    return STATUS_OK;
+}

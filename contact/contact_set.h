@@ -1,0 +1,29 @@
+/* The contacts of the move that is being solved for. */
+#pragma once
+
+#include "contact/detector.h"
+#include "contact/move.h"
+
+/* A zeroed ContactSet is empty. */
+typedef struct ContactSet {
+    ContactArray contacts; /* of the last sweep */
+    int blocked;           /* how many of those would pass through */
+    bool is_carried;       /* they include the pairs that a first guess has opened */
+    bool is_current;       /* they are what touches where the next move starts */
+    double seconds;        /* spent in sweeps, for the report */
+    ContactArray carried;  /* scratch, as is the next */
+    ContactArray merged;
+} ContactSet;
+
+void contact_set_free(ContactSet *set);
+
+/* Sweeps the move, and sets `touches` and `blocked`. */
+Status contact_set_sweep(ContactSet *set, Detector *detector, const Move *move);
+
+/* Sets `touches` to those of the move's start, with their distances at its end. */
+Status contact_set_carry(ContactSet *set, Detector *detector, const Move *move);
+
+/* After that: sweeps the move, and keeps the carried pairs that it opens. Where a collider changes
+ * its speed, a first guess lifts taut cloth off it, and with no pair to hold that cloth, the first
+ * iteration would pull it deep in. */
+Status contact_set_sweep_carried(ContactSet *set, Detector *detector, const Move *move);

@@ -1,0 +1,87 @@
+#include "contact/geometry/surfaces.h"
+
+#include "mesh/checksum.h"
+
+void surfaces_free(Surfaces *surfaces)
+{
+    for (int object = 0; object < surfaces->objects.count; object++) {
+        tessellation_free(&surfaces->objects.items[object].tessellation);
+        array_free(&surfaces->objects.items[object].shape);
+        array_free(&surfaces->objects.items[object].twins);
+        closed_seams_free(&surfaces->objects.items[object].seams);
+    }
+    array_free(&surfaces->objects);
+    array_free(&surfaces->patches);
+    grid_free(&surfaces->still_grid);
+}
+
+Status surfaces_add_soft(Surfaces *surfaces, ContactObject object)
+{
+    TRY(array_push(&surfaces->objects, object));
+    surfaces->soft_count++;
+    surfaces->thickest = larger(object.thickness, surfaces->thickest);
+    surfaces->thickest_soft =
+        surfaces->soft_count == 1 ? object.self_thickness : surfaces->thickest;
+    return STATUS_OK;
+}
+
+uint64_t surfaces_renumber(Surfaces *surfaces)
+{
+    uint64_t checksum = 0;
+    surfaces->point_count = 0;
+    for (int index = 0; index < surfaces->objects.count; index++) {
+        ContactObject *object = &surfaces->objects.items[index];
+        object->first_point = surfaces->point_count;
+        surfaces->point_count += object->tessellation.point_count;
+        if (surfaces_is_soft(surfaces, index)) {
+            checksum = array_checksum(&object->shape, checksum);
+            checksum = array_checksum(&object->tessellation.faces, checksum);
+            checksum = array_checksum(&object->tessellation.areas, checksum);
+            checksum = array_checksum(&object->seams.edges, checksum);
+        }
+    }
+    return checksum;
+}
+
+Status surfaces_cut(Surfaces *surfaces)
+{
+    surfaces->patches.count = surfaces->first_soft_patch;
+    for (int index = 0; index < surfaces->soft_count; index++) {
+        ContactObject *object = &surfaces->objects.items[index];
+        object->first_patch = surfaces->patches.count;
+        TRY(patches_cut(&object->tessellation, index, &surfaces->patches));
+        object->patch_count = surfaces->patches.count - object->first_patch;
+    }
+    return STATUS_OK;
+}
+
+int surfaces_collider_start(const Surfaces *surfaces, int collider)
+{
+    int object = surfaces->soft_count + collider;
+    return object < surfaces->objects.count ? surfaces->objects.items[object].first_point
+                                            : surfaces->point_count;
+}
+
+int surfaces_object_of(const Surfaces *surfaces, int point)
+{
+    int object = surfaces->objects.count - 1;
+    while (surfaces->objects.items[object].first_point > point) {
+        object--;
+    }
+    return object;
+}
+
+double surfaces_thickness(const Surfaces *surfaces, int soft, int object)
+{
+    const ContactObject *objects = surfaces->objects.items;
+    int other = surfaces_is_soft(surfaces, object) ? object : soft;
+    return object == soft ? objects[soft].self_thickness
+                          : (objects[soft].thickness + objects[other].thickness) / 2;
+}
+
+double surfaces_friction(const Surfaces *surfaces, int soft, int object)
+{
+    const ContactObject *objects = surfaces->objects.items;
+    int own = surfaces_is_soft(surfaces, object) ? soft : object;
+    return (objects[own].friction + objects[object].friction) / 2;
+}

@@ -1,0 +1,91 @@
+/* Every object of a scene as patches over one array of points. Soft objects, which forces move,
+ * come first, and colliders follow. A plane has three points, a triangle in it that faces its way,
+ * so that its contacts are those of a point and a face without bounds, and friction follows its
+ * spin. */
+#pragma once
+
+#include "contact/geometry/closed_seams.h"
+#include "contact/geometry/patch.h"
+#include "spatial/grid.h"
+
+/* What a soft surface sets against a push. */
+typedef struct SurfaceMaterial {
+    double density; /* kg/m^2 */
+    double stretch; /* N/m */
+} SurfaceMaterial;
+
+typedef struct ContactObject {
+    /* Its owner sets these once. */
+    bool moves;
+    double friction;
+    bool is_plane; /* a collider whose one patch has three points and nothing else */
+    bool deforms;  /* a collider that is no rigid body, such as a character */
+    /* Likewise, for a soft object alone. */
+    bool is_sheet;         /* else it bounds a volume */
+    double span;           /* m: the square root of a sheet's area at rest */
+    double thickness;      /* m */
+    double self_thickness; /* m: the same against itself; no more, and seldom less */
+    SurfaceMaterial material;
+    bool has_layer;
+    int layer;              /* of two objects that both have one, the higher belongs outside */
+    const Vec3Array *input; /* positions at which the scene starts it */
+
+    /* A soft object's owner replaces these whenever its mesh changes. */
+    Tessellation tessellation;
+    /* A collider's points at the start. For a soft object, the points between which rest distances
+     * are measured: see spacing_point. */
+    Vec3Array shape;
+    ClosedSeams seams;
+
+    /* The rest is worked out here, but for a soft object's `outward`. */
+    int first_point;
+    int first_patch;
+    int patch_count;
+    double size;    /* m: of a mesh collider, its longest side at the start; else 0 */
+    double outward; /* 1 or -1 for a closed surface, wound out or in; else 0 */
+    /* By point of a collider that moves: the first that gives way with it. Those that lie at one
+     * place do, so that a seam never opens, and so do a plane's. */
+    IntArray twins;
+} ContactObject;
+
+/* A zeroed Surfaces is empty. It owns the objects' arrays. */
+typedef struct Surfaces {
+    ARRAY(ContactObject) objects;
+    int soft_count;
+    PatchArray patches; /* colliders', then soft objects' */
+    int first_soft_patch;
+    int point_count;
+    double thickest;      /* m: no gap is wider */
+    double thickest_soft; /* m: nor is any between soft surfaces wider than this */
+    Grid still_grid;      /* of the patches of mesh colliders that never move */
+    Vec3 gravity;         /* tells which way is up; its owner keeps it current */
+} Surfaces;
+
+void surfaces_free(Surfaces *surfaces);
+
+/* Before any collider. It has no points yet. */
+Status surfaces_add_soft(Surfaces *surfaces, ContactObject object);
+
+/* After the soft objects' meshes are replaced: numbers the points, and gives a checksum of the
+ * meshes. If that is not as before, they must then be cut into patches again. */
+uint64_t surfaces_renumber(Surfaces *surfaces);
+Status surfaces_cut(Surfaces *surfaces);
+
+static inline bool surfaces_is_soft(const Surfaces *surfaces, int object)
+{
+    return object < surfaces->soft_count;
+}
+
+static inline int surfaces_collider_count(const Surfaces *surfaces)
+{
+    return surfaces->objects.count - surfaces->soft_count;
+}
+
+/* Where a collider's points begin; with the number of colliders, where the last one's end. */
+int surfaces_collider_start(const Surfaces *surfaces, int collider);
+
+int surfaces_object_of(const Surfaces *surfaces, int point);
+
+/* The gap between a soft object and any object, where no rest distance narrows it. */
+double surfaces_thickness(const Surfaces *surfaces, int soft, int object);
+double surfaces_friction(const Surfaces *surfaces, int soft, int object);

@@ -1,0 +1,182 @@
+#include "contact/guard/face_index.h"
+
+#include "mesh/adjacency.h"
+
+enum {
+    GONE = -1,
+    FACES_PER_CHUNK = 512,
+};
+
+/* A cloth's Face slots have their places in a row, from `first`. */
+typedef struct ClothPass {
+    FaceIndex *index;
+    int cloth;
+    int first;
+} ClothPass;
+
+void face_index_free(FaceIndex *index)
+{
+    for (int cloth = 0; cloth < index->places.count; cloth++) {
+        array_free(&index->places.items[cloth]);
+    }
+    array_free(&index->places);
+    array_free(&index->faces);
+    array_free(&index->boxes);
+    morton_tree_free(&index->tree);
+    grid_free(&index->grid);
+}
+
+void face_index_begin(FaceIndex *index, GuardedScene scene)
+{
+    index->scene = scene;
+    index->is_built = false;
+}
+
+static inline Bounds read_face(const Mesh *mesh, int cloth, FaceHandle handle, IndexedFace *face)
+{
+    Vec3 corners[3];
+    face->object = cloth;
+    for (int corner = 0; corner < 3; corner++) {
+        NodeHandle node = mesh_node_of(mesh, mesh_face(mesh, handle)->verts[corner]);
+        face->nodes[corner] = node.index;
+        corners[corner] = mesh_node(mesh, node)->position;
+    }
+    return bounds_of(corners, 3);
+}
+
+static void read_slots(void *context, int first, int end)
+{
+    const ClothPass *pass = context;
+    FaceIndex *index = pass->index;
+    const Mesh *mesh = index->scene.objects[pass->cloth].mesh;
+    for (int slot = first; slot < end; slot++) {
+        int place = pass->first + slot;
+        FaceHandle handle = {(uint32_t)slot, mesh->faces.generations[slot]};
+        bool is_face = mesh_has_face(mesh, handle);
+        IndexedFace *face = &index->faces.items[place];
+        face->object = GONE;
+        index->places.items[pass->cloth].items[slot] = is_face ? place + 1 : 0;
+        index->boxes.items[place] =
+            is_face ? float_box_around(read_face(mesh, pass->cloth, handle, face), index->origin)
+                    : NO_BOX;
+    }
+}
+
+static Status add_cloth(FaceIndex *index, int cloth)
+{
+    int slots = index->scene.objects[cloth].mesh->faces.slots;
+    ClothPass pass = {index, cloth, index->faces.count};
+    TRY(array_resize(&index->places.items[cloth], slots));
+    TRY(array_resize(&index->faces, (int64_t)pass.first + slots));
+    TRY(array_resize(&index->boxes, index->faces.count));
+    pool_run(index->pool, slots, FACES_PER_CHUNK, read_slots, &pass);
+    return STATUS_OK;
+}
+
+static Status add_triangles(FaceIndex *index, int object)
+{
+    const TriangleArray *triangles =
+        &index->scene.surfaces->objects.items[object].tessellation.faces;
+    for (int triangle = 0; triangle < triangles->count; triangle++) {
+        IndexedFace face = {.object = object};
+        Vec3 corners[3];
+        for (int corner = 0; corner < 3; corner++) {
+            face.nodes[corner] = (uint32_t)triangles->items[triangle].corners[corner];
+            corners[corner] = indexed_corner(index, &face, corner);
+        }
+        TRY(array_push(&index->faces, face));
+        TRY(array_push(&index->boxes, float_box_around(bounds_of(corners, 3), index->origin)));
+    }
+    return STATUS_OK;
+}
+
+static Status build(FaceIndex *index, Vec3 origin)
+{
+    index->origin = origin;
+    index->faces.count = 0;
+    index->boxes.count = 0;
+    index->gone_count = 0;
+    grid_begin_pass(&index->grid);
+    int count = index->scene.surfaces->soft_count;
+    TRY(array_grow_zeroed(&index->places, count));
+    for (int object = 0; object < count; object++) {
+        TRY((index->scene.objects[object].mesh ? add_cloth : add_triangles)(index, object));
+    }
+    TRY(morton_tree_build(&index->tree, index->boxes.items, index->boxes.count));
+    index->is_built = true;
+    return STATUS_OK;
+}
+
+Status face_index_find(FaceIndex *index, Bounds bounds, IntArray *found)
+{
+    TRY(index->is_built ? STATUS_OK : build(index, bounds.low));
+    found->count = 0;
+    FloatBox box = float_box_around(bounds, index->origin);
+    TRY(morton_tree_find(&index->tree, &box, found));
+    return grid_find(&index->grid, bounds, found);
+}
+
+static void forget_face(FaceIndex *index, int cloth, FaceHandle handle)
+{
+    IntArray *places = &index->places.items[cloth];
+    if ((int)handle.index < places->count && places->items[handle.index] > 0) {
+        index->faces.items[places->items[handle.index] - 1].object = GONE;
+        places->items[handle.index] = 0;
+        index->gone_count++;
+    }
+}
+
+static Status enter_face(FaceIndex *index, int cloth, FaceHandle handle)
+{
+    IntArray *places = &index->places.items[cloth];
+    forget_face(index, cloth, handle);
+    TRY(array_grow_zeroed(places, handle.index + 1));
+    IndexedFace face;
+    Bounds bounds = read_face(index->scene.objects[cloth].mesh, cloth, handle, &face);
+    TRY(array_push(&index->faces, face));
+    places->items[handle.index] = index->faces.count;
+    return grid_mark(&index->grid, bounds, index->faces.count - 1);
+}
+
+/* A Face is itself unchanged when its Node moves, or its Vert passes to another Node. */
+static Status enter_changed_faces(FaceIndex *index, int cloth, const Operation *operation,
+                                  const MeshDiff *diff)
+{
+    const Mesh *mesh = index->scene.objects[cloth].mesh;
+    if (operation->kind == OPERATION_MOVE || operation->kind == OPERATION_WELD) {
+        FOR_EACH_FACE_SPOKE (mesh, operation->ends[operation->kind == OPERATION_WELD], spoke) {
+            TRY(enter_face(index, cloth, spoke.face));
+        }
+    } else if (operation->kind == OPERATION_COLLAPSE) {
+        const IntArray *places = &index->places.items[cloth];
+        FOR_EACH_FACE_SPOKE (mesh, operation->ends[1], spoke) {
+            const uint32_t *nodes = index->faces.items[places->items[spoke.face.index] - 1].nodes;
+            uint32_t removed = operation->ends[0].index;
+            if (nodes[0] == removed || nodes[1] == removed || nodes[2] == removed) {
+                TRY(enter_face(index, cloth, spoke.face));
+            }
+        }
+    } else {
+        for (int face = 0; face < diff->changed.faces.count; face++) {
+            TRY(enter_face(index, cloth, diff->changed.faces.items[face]));
+        }
+    }
+    return STATUS_OK;
+}
+
+Status face_index_follow(FaceIndex *index, int cloth, const Operation *operation,
+                         const MeshDiff *diff)
+{
+    if (!index->is_built) {
+        return STATUS_OK;
+    }
+    for (int face = 0; face < diff->removed.faces.count; face++) {
+        forget_face(index, cloth, diff->removed.faces.items[face]);
+    }
+    for (int face = 0; face < diff->added.faces.count; face++) {
+        TRY(enter_face(index, cloth, diff->added.faces.items[face]));
+    }
+    TRY(enter_changed_faces(index, cloth, operation, diff));
+    index->is_built = 2 * index->gone_count < index->faces.count;
+    return STATUS_OK;
+}

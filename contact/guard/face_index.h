@@ -1,0 +1,49 @@
+/* Finds the soft objects' faces in a box, while some of them are being remeshed. */
+#pragma once
+
+#include "base/os/pool.h"
+#include "contact/guard/guarded.h"
+#include "mesh/diff.h"
+#include "spatial/grid.h"
+#include "spatial/morton_tree.h"
+
+typedef struct IndexedFace {
+    int object;        /* negative once the face has gone or changed */
+    uint32_t nodes[3]; /* a Mesh's Node slots, or the object's points */
+} IndexedFace;
+
+/* The faces that were there when it was first asked are in a tree, and later ones in a grid.
+ * Neither forgets, so a face that changes is entered again. Zero it, then set the pool. */
+typedef struct FaceIndex {
+    Pool *pool;
+    GuardedScene scene;
+    bool is_built;
+    ARRAY(IndexedFace) faces;
+    int gone_count;
+    ARRAY(IntArray) places; /* by cloth and Face slot: one more than its place in `faces`, or 0 */
+    ARRAY(FloatBox) boxes;  /* of the tree's faces */
+    Vec3 origin;
+    MortonTree tree;
+    Grid grid;
+} FaceIndex;
+
+void face_index_free(FaceIndex *index);
+
+/* Takes no time: the work is done at the first question. */
+void face_index_begin(FaceIndex *index, GuardedScene scene);
+
+/* After each operation on one of the meshes. */
+Status face_index_follow(FaceIndex *index, int cloth, const Operation *operation,
+                         const MeshDiff *diff);
+
+/* Replaces `found` with places in `faces`: of all that reach into `bounds`, and of some that have
+ * gone. */
+Status face_index_find(FaceIndex *index, Bounds bounds, IntArray *found);
+
+static inline Vec3 indexed_corner(const FaceIndex *index, const IndexedFace *face, int corner)
+{
+    const GuardedObject *object = &index->scene.objects[face->object];
+    uint32_t node = face->nodes[corner];
+    return object->mesh ? mesh_node(object->mesh, mesh_node_from(object->mesh, node))->position
+                        : object->points.items[node];
+}

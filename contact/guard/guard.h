@@ -1,0 +1,22 @@
+/* Keeps remeshing from passing cloth through anything, or pressing it against anything. */
+#pragma once
+
+#include "contact/guard/guarded.h"
+#include "remesh/remesh.h"
+
+typedef struct Guard Guard;
+
+Status guard_create(Pool *pool, Guard **guard);
+void guard_free(Guard *guard);
+
+/* Before the scene's meshes are edited, in place and one after another. What it points to must last
+ * meanwhile. */
+Status guard_begin(Guard *guard, GuardedScene scene);
+
+/* Makes the job's remesh of one cloth ask the guard, and keep it up to date. A watcher that the job
+ * has already is still told of each operation.
+ *
+ * The guard refuses an operation that would sweep through a surface, or leave it within half a gap
+ * and closer than before. It allows any that changes no geometry, such as a split at the middle of
+ * the chord, and ignores an object that the faces concerned cross already. */
+void guard_attach(Guard *guard, int cloth, RemeshJob *job);

@@ -1,0 +1,82 @@
+/* A step as contact sees it: every point going in a straight line. */
+#pragma once
+
+#include "contact/contact.h"
+#include "gpu/tables/row_tables.h"
+
+/* Points are those of the Surfaces: the soft objects' nodes, then the colliders' points. */
+typedef struct Move {
+    const Vec3 *from; /* free of crossings */
+    Vec3 *to;
+    const NodeLoad *loads; /* by node, as is the next */
+    const int *node_objects;
+    int node_count;
+} Move;
+
+/* Whether forces move the point: pins and colliders are kinematic. */
+static inline bool point_is_free(const Move *move, int point)
+{
+    return point >= 0 && point < move->node_count && move->loads[point].inertia > 0;
+}
+
+/* Brings the distances up to date with the move's ends, along the normals that they have. */
+static inline void contacts_measure(const ContactArray *contacts, const Move *move)
+{
+    for (int index = 0; index < contacts->count; index++) {
+        contacts->items[index].distance = contact_separation(&contacts->items[index], move->to);
+    }
+}
+
+/* What keeps one side of a touch from being pushed away. */
+typedef enum Support {
+    SUPPORT_NONE,
+    SUPPORT_PIN, /* pins have most of its weight */
+    SUPPORT_COLLIDER,
+} Support;
+
+static inline Support contact_support(const Contact *contact, const Move *move, int side)
+{
+    if (contact->points[side == 0 ? 0 : 3] >= move->node_count) {
+        return SUPPORT_COLLIDER;
+    }
+    double pinned = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        if (contact_side_of(contact, corner) == side &&
+            !point_is_free(move, contact->points[corner])) {
+            pinned += fabs(contact->weights[corner]);
+        }
+    }
+    return pinned > 0.5 ? SUPPORT_PIN : SUPPORT_NONE;
+}
+
+/* m/N: how far a force parts the pair against inertia alone; 0 if nothing in it is free. */
+static inline double contact_mobility(const Contact *contact, const Move *move)
+{
+    double mobility = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        if (point_is_free(move, contact->points[corner])) {
+            mobility +=
+                square(contact->weights[corner]) / move->loads[contact->points[corner]].inertia;
+        }
+    }
+    return mobility;
+}
+
+/* Raises the pair's separation in `values`, positions or velocities, by moving its free nodes as an
+ * impulse would. A node with next to no weight in the pair is not thrown far for it. */
+static inline void contact_separate(const Contact *contact, const Move *move, double amount,
+                                    Vec3 *values)
+{
+    double mobility = contact_mobility(contact, move);
+    const double most_leverage = 4;
+    double farthest = most_leverage * fabs(amount);
+    for (int corner = 0; corner < 4 && mobility > 0; corner++) {
+        int point = contact->points[corner];
+        if (point_is_free(move, point)) {
+            double own =
+                amount * contact->weights[corner] / (move->loads[point].inertia * mobility);
+            values[point] =
+                vec3_add_scaled(values[point], contact->normal, clamped(own, -farthest, farthest));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+/* Turns contacts into forces and stiffness for a Newton iteration. */
+#pragma once
+
+#include "contact/geometry/surfaces.h"
+#include "contact/move.h"
+#include "contact/response/barrier.h"
+#include "gpu/tables/host_terms.h"
+
+typedef struct Constraint {
+    Contact contact;
+    Multiplier multiplier;
+    ContactForce force;
+    double most_squeeze; /* N: the most that it pushes while pins or colliders give way to it */
+} Constraint;
+
+typedef ARRAY(Constraint) ConstraintArray;
+
+typedef struct KeyedMultiplier {
+    uint64_t key;
+    Multiplier multiplier;
+} KeyedMultiplier;
+
+typedef ARRAY(KeyedMultiplier) KeyedMultiplierArray;
+
+/* One that does not has no grip and no force. */
+static inline bool constraint_pushes(const Constraint *constraint)
+{
+    return constraint->force.stiffness > 0;
+}
+
+/* Zero it, then set the first three. */
+typedef struct ContactSolver {
+    const Surfaces *surfaces;
+    Pool *pool;
+    double frame_rate; /* 1/s: how often the multipliers are forgotten, at the least */
+
+    DoubleArray friction_shares; /* by soft object: how much of its friction it has now */
+    ConstraintArray constraints; /* one for each contact that was last linearised */
+    double firmness;             /* J: their stiffnesses times their gaps squared, summed */
+    int pushing;                 /* how many of those push */
+    KeyedMultiplierArray old_multipliers; /* as solver_follow last left them */
+    ByteArray bouncing;                   /* scratch, by constraint */
+} ContactSolver;
+
+void solver_free(ContactSolver *solver);
+
+/* Drops the multipliers, as a new mesh or a failed step requires. */
+void solver_forget(ContactSolver *solver);
+
+/* Sets the constraints, and adds their terms. `is_carried` is as a ContactSet has it. */
+Status solver_linearise(ContactSolver *solver, const ContactArray *contacts, bool is_carried,
+                        const Move *move, HostTerms *host);
+
+/* After solver_follow: lowers a multiplier's push to `most_squeeze`. */
+void solver_limit_push(ContactSolver *solver, int constraint);
+
+/* N: the scale of a touch's forces, at which half of the barrier's travel is used; 0 if nothing in
+ * it is free. */
+double solver_unit_force(const ContactSolver *solver, const Move *move, const Contact *contact);
+
+/* Shares a loop over the constraints among the threads. */
+void solver_run(const ContactSolver *solver, PoolTask *task, void *context);
+
+/* Updates the multipliers, after the nodes moved by `step_size` times the direction. */
+void solver_follow(ContactSolver *solver, const Move *move, const Vec3 *direction,
+                   double step_size);

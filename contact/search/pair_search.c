@@ -1,0 +1,180 @@
+#include "contact/search/pair_search.h"
+
+#include <assert.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "contact/search/links.h"
+#include "contact/search/rows.h"
+
+enum {
+    PATCHES_PER_CHUNK = 64
+};
+
+typedef struct Pass {
+    PairSearch *search;
+    SweptPoints move;
+    atomic_bool escaped; /* some patch has left its loose boxes */
+    atomic_bool not_finite;
+    Contact *output;
+} Pass;
+
+static Status size_for_patches(PairSearch *search)
+{
+    int count = search->surfaces->patches.count;
+    TRY(array_grow_zeroed(&search->moves, count));
+    TRY(array_grow_zeroed(&search->changes, count));
+    return array_grow_zeroed(&search->loose, count);
+}
+
+Status pair_search_init(PairSearch *search, const Surfaces *surfaces, Device *device, Pool *pool)
+{
+    search->surfaces = surfaces;
+    search->pool = pool;
+    search->still_grid.kernels.device = device;
+    search->moving_grid.kernels.device = device;
+    search->kernels = pair_kernels(cpu_widest_instructions());
+    TRY(size_for_patches(search));
+    for (int index = 0; index < surfaces->first_soft_patch; index++) {
+        const Patch *patch = &surfaces->patches.items[index];
+        const Vec3 *shape = surfaces->objects.items[patch->object].shape.items;
+        PatchMove *move = &search->moves.items[index];
+        PatchChange ignored;
+        search->kernels->follow(patch, (const Vec3 *[]){shape, shape}, move, &ignored);
+        search->loose.items[index] = (LooseBounds){{move->bounds[0], move->bounds[1]}};
+    }
+    TRY(links_mark_still(search));
+    return pair_search_reset(search);
+}
+
+void pair_search_free(PairSearch *search)
+{
+    for (int row = 0; row < search->rows.count; row++) {
+        array_free(&search->rows.items[row].links);
+        array_free(&search->rows.items[row].candidates);
+    }
+    for (int batch = 0; batch < search->batches.count; batch++) {
+        array_free(&search->batches.items[batch].contacts);
+        array_free(&search->batches.items[batch].found);
+        array_free(&search->batches.items[batch].links);
+    }
+    array_free(&search->rows);
+    array_free(&search->batches);
+    array_free(&search->moves);
+    array_free(&search->changes);
+    array_free(&search->loose);
+    array_free(&search->moving);
+    patch_grid_free(&search->still_grid);
+    patch_grid_free(&search->moving_grid);
+}
+
+Status pair_search_reset(PairSearch *search)
+{
+    const Surfaces *surfaces = search->surfaces;
+    search->remembers = false;
+    search->moving.count = 0;
+    for (int index = 0; index < surfaces->objects.count; index++) {
+        const ContactObject *object = &surfaces->objects.items[index];
+        for (int patch = 0; object->moves && patch < object->patch_count; patch++) {
+            TRY(array_push(&search->moving, object->first_patch + patch));
+        }
+    }
+    search->row_count = surfaces->patches.count - surfaces->first_soft_patch;
+    TRY(size_for_patches(search));
+    TRY(array_grow_zeroed(&search->rows, search->row_count));
+    return array_grow_zeroed(&search->batches, search->row_count / ROWS_PER_BATCH + 1);
+}
+
+static void follow_patches(void *context, int first, int end)
+{
+    Pass *pass = context;
+    PairSearch *search = pass->search;
+    const Surfaces *surfaces = search->surfaces;
+    bool finite = true;
+    bool held = true;
+    for (int entry = first; entry < end; entry++) {
+        int index = search->moving.items[entry];
+        const Patch *patch = &surfaces->patches.items[index];
+        int first_point = surfaces->objects.items[patch->object].first_point;
+        const Vec3 *const points[2] = {pass->move.from + first_point, pass->move.to + first_point};
+        PatchMove *move = &search->moves.items[index];
+        finite &= search->kernels->follow(patch, points, move, &search->changes.items[index]);
+        const Bounds *loose = search->loose.items[index].at;
+        held = held && bounds_hold(loose[0], move->bounds[0]) &&
+               bounds_hold(loose[1], move->bounds[1]);
+        if (!search->remembers) {
+            search->changes.items[index] = (PatchChange){0};
+        }
+    }
+    if (!finite) {
+        pass->not_finite = true;
+    }
+    if (!held) {
+        pass->escaped = true;
+    }
+}
+
+/* Each batch is linked, if need be, and tested while its rows are in one core's cache. */
+static void test_batch(void *context, int first, int end)
+{
+    Pass *pass = context;
+    Batch *batch = batch_of_row(pass->search, first);
+    batch->status = pass->escaped ? links_renew(pass->search, first, end) : STATUS_OK;
+    if (batch->status == STATUS_OK) {
+        batch->status = rows_test(pass->search, &pass->move, first, end, &batch->contacts);
+    }
+}
+
+static void write_batch(void *context, int first, int end)
+{
+    const Pass *pass = context;
+    for (int row = first; row < end; row += ROWS_PER_BATCH) {
+        const Batch *batch = batch_of_row(pass->search, row);
+        if (batch->contacts.count > 0) {
+            memcpy(pass->output + batch->first_contact, batch->contacts.items,
+                   (size_t)batch->contacts.count * sizeof(Contact));
+        }
+    }
+}
+
+static Status apply(Pass *pass, ContactArray *contacts)
+{
+    PairSearch *search = pass->search;
+    int64_t total = 0;
+    for (int row = 0; row < search->row_count; row += ROWS_PER_BATCH) {
+        Batch *batch = batch_of_row(search, row);
+        TRY(batch->status);
+        batch->first_contact = (int)total;
+        total += batch->contacts.count;
+    }
+    TRY(array_resize(contacts, total));
+    pass->output = contacts->items;
+    if (total > 0) {
+        pool_run(search->pool, search->row_count, 4 * ROWS_PER_BATCH, write_batch, pass);
+    }
+    return STATUS_OK;
+}
+
+static Status run_passes(Pass *pass, ContactArray *contacts)
+{
+    PairSearch *search = pass->search;
+    pool_run(search->pool, search->moving.count, PATCHES_PER_CHUNK, follow_patches, pass);
+    if (pass->not_finite) {
+        return STATUS_FAILED;
+    }
+    TRY(pass->escaped ? links_mark_moving(search) : STATUS_OK);
+    pool_run(search->pool, search->row_count, ROWS_PER_BATCH, test_batch, pass);
+    return apply(pass, contacts);
+}
+
+Status pair_search_run(PairSearch *search, const Vec3 *from, const Vec3 *to, double reach,
+                       ContactArray *contacts)
+{
+    assert(reach <= 1);
+    Pass pass = {.search = search,
+                 .move = {search->surfaces, from, to, reach},
+                 .escaped = !search->remembers};
+    Status status = run_passes(&pass, contacts);
+    search->remembers = status == STATUS_OK;
+    return status;
+}

@@ -1,0 +1,19 @@
+/* The pair search, in three passes. Mark: each patch's box goes into a grid. Test: patches that the
+ * grid brings together are filtered down to candidates, and those to touches. Apply: the touches
+ * are written out in order.
+ *
+ * Each level is kept between searches, and redone only where motion has used up its margin. */
+#pragma once
+
+#include "contact/search/search_state.h"
+
+/* Fills a zeroed PairSearch. The arguments are as for detector_init, and must outlive it. */
+Status pair_search_init(PairSearch *search, const Surfaces *surfaces, Device *device, Pool *pool);
+void pair_search_free(PairSearch *search);
+
+/* After the cloths have changed. */
+Status pair_search_reset(PairSearch *search);
+
+/* As detector_sweep, with no pair exempt. */
+Status pair_search_run(PairSearch *search, const Vec3 *from, const Vec3 *to, double reach,
+                       ContactArray *contacts);

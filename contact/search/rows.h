@@ -1,0 +1,9 @@
+/* The test pass: brings each link's candidates up to date, and finds those that touch. */
+#pragma once
+
+#include "contact/search/search_state.h"
+
+/* Replaces `touches` with those of the rows from `first` to `end` - 1, in the order of their keys.
+ */
+Status rows_test(PairSearch *search, const SweptPoints *move, int first, int end,
+                 ContactArray *contacts);

@@ -1,0 +1,51 @@
+/* What the passes of the pair search share, and keep from one search to the next. */
+#pragma once
+
+#include "contact/search/narrow.h"
+#include "contact/search/patch_grid.h"
+
+enum {
+    ROWS_PER_BATCH = 16 /* some microseconds of work */
+};
+
+/* Boxes that held a patch, with a margin, at each end of the move when the patches were linked. */
+typedef struct LooseBounds {
+    Bounds at[2];
+} LooseBounds;
+
+/* A soft patch's links: to colliders, itself and later soft patches, in that order. Its memory is
+ * kept for whichever patch next has its number. */
+typedef struct Row {
+    ARRAY(Link) links;
+    ARRAY(Candidate) candidates; /* link after link */
+} Row;
+
+/* A run of rows that one thread does. */
+typedef struct Batch {
+    ContactArray contacts;
+    int first_contact;
+    Status status;
+    IntArray found; /* scratch, as is the next */
+    ARRAY(Link) links;
+} Batch;
+
+typedef struct PairSearch {
+    const Surfaces *surfaces;
+    Pool *pool;
+    const PairKernels *kernels;
+    ARRAY(PatchMove) moves; /* for each patch, as are the next two */
+    ARRAY(PatchChange) changes;
+    ARRAY(LooseBounds) loose;
+    IntArray moving; /* the patches that can move */
+    int row_count;   /* one for each soft patch */
+    ARRAY(Row) rows; /* these two never shrink */
+    ARRAY(Batch) batches;
+    PatchGrid still_grid;
+    PatchGrid moving_grid;
+    bool remembers; /* whether the last search's work holds */
+} PairSearch;
+
+static inline Batch *batch_of_row(const PairSearch *search, int row)
+{
+    return &search->batches.items[row / ROWS_PER_BATCH];
+}

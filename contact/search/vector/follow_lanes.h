@@ -1,0 +1,104 @@
+/* The body of a FollowFunction, compiled once for each instruction set. */
+#pragma once
+
+#include <float.h>
+
+#include "contact/search/vector/follow.h"
+#include "gpu/kernels/lanes/lanes.h"
+
+/* m: beyond this a coordinate is no position, and its square would overflow a float. */
+static const double FARTHEST = 1e12;
+
+typedef double DoubleQuad __attribute__((vector_size(4 * sizeof(double))));
+
+typedef struct LaneRange {
+    Lanes3 low;
+    Lanes3 high;
+} LaneRange;
+
+INLINE Quad offset_between(const Vec3 *from, const Vec3 *to)
+{
+    return __builtin_convertvector(
+        (DoubleQuad){to->x, to->y, to->z} - (DoubleQuad){from->x, from->y, from->z}, Quad);
+}
+
+INLINE Quads gather_offsets(const Vec3 *origin, const Vec3 *points, const int *indices)
+{
+#define GET_OFFSET(lane) offset_between(origin, &points[indices[lane]])
+    RETURN_QUADS(GET_OFFSET);
+}
+
+INLINE LaneRange range_with(LaneRange range, Lanes3 value)
+{
+    return (LaneRange){{lanes_min(value.x, range.low.x), lanes_min(value.y, range.low.y),
+                        lanes_min(value.z, range.low.z)},
+                       {lanes_max(value.x, range.high.x), lanes_max(value.y, range.high.y),
+                        lanes_max(value.z, range.high.z)}};
+}
+
+/* The greatest of each coordinate across lanes. */
+INLINE Quad greatest_parts(Lanes3 value)
+{
+    Quads turned = transpose_quads(value.x, value.y, value.z, lanes_splat(0));
+    Lanes most = lanes_max(lanes_max(turned.v.x, turned.v.y), lanes_max(turned.v.z, turned.w));
+#if LANE_COUNT == 16
+    most = lanes_max(most, _mm512_shuffle_f32x4(most, most, _MM_SHUFFLE(1, 0, 3, 2)));
+    most = lanes_max(most, _mm512_shuffle_f32x4(most, most, _MM_SHUFFLE(2, 3, 0, 1)));
+#elif LANE_COUNT == 8
+    most = lanes_max(most, _mm256_permute2f128_ps(most, most, 1));
+#endif
+    return make_quad(most[0], most[1], most[2], most[3]);
+}
+
+INLINE Quad least_parts(Lanes3 value)
+{
+    return -greatest_parts(lanes3(-value.x, -value.y, -value.z));
+}
+
+INLINE float sum_of_sizes(Quad value)
+{
+    return fabsf(value[0]) + fabsf(value[1]) + fabsf(value[2]);
+}
+
+INLINE Vec3 placed(Vec3 origin, Quad offset)
+{
+    return vec3_add(origin, vec3(offset[0], offset[1], offset[2]));
+}
+
+INLINE bool follow_end(const Patch *patch, const Vec3 *points, int time, PatchMove *move,
+                       PatchChange *change)
+{
+    const Vec3 *origin = &points[patch->points[0]];
+    LaneRange offsets = {0}; /* the first point has none, at any time */
+    LaneRange changes = {0};
+    Lanes squares = {0};
+    float *stored = (float *)move->points.at[time];
+    for (int first = 0; first < PATCH_WIDTH; first += LANE_COUNT) {
+        Lanes3 offset = gather_offsets(origin, points, patch->points + first).v;
+        offsets = range_with(offsets, offset);
+        changes = range_with(changes, lanes3_sub(offset, lanes3_load(stored, first, PATCH_WIDTH)));
+        squares += lanes3_dot(offset, offset);
+        lanes3_store(stored, first, PATCH_WIDTH, offset);
+    }
+    const float rounding = 2 * FLT_EPSILON;
+    Quad low = least_parts(offsets.low) * (1 + rounding);
+    Quad high = greatest_parts(offsets.high) * (1 + rounding);
+    move->bounds[time] = (Bounds){placed(*origin, low), placed(*origin, high)};
+
+    Quad shift = offset_between(&move->origins[time], origin);
+    Quad fall = least_parts(changes.low);
+    Quad rise = greatest_parts(changes.high);
+    Quad error = make_quad(rounding, rounding, rounding, 0) *
+                 (sum_of_sizes(shift) + sum_of_sizes(high - low + rise - fall));
+    quad_store(change->low[time], 0, shift + fall - error);
+    quad_store(change->high[time], 0, shift + rise + error);
+    move->origins[time] = *origin;
+    return lanes_sum(squares) + vec3_length_squared(*origin) < square(FARTHEST);
+}
+
+static bool follow(const Patch *patch, const Vec3 *const points[2], PatchMove *move,
+                   PatchChange *change)
+{
+    bool starts_finite = follow_end(patch, points[0], 0, move, change);
+    return follow_end(patch, points[1], 1, move, change) && starts_finite;
+}

@@ -1,0 +1,211 @@
+#include "contact/yield/relief.h"
+
+enum {
+    PASSES = 8
+};
+
+/* Shares of the gap to which a collider presses: at first, and deep in a dent. The barrier pushes
+ * cotton there with about 0.5 and 2 kPa, so a grip holds better the harder it presses. */
+static const double LIGHT_SEPARATION = 0.65;
+static const double FIRM_SEPARATION = 0.5;
+/* A face that spans this many pairs gives way as a whole, to the few that stand highest, and so
+ * presses those to this share for the same pressure. */
+static const double COARSE_AREAS = 100;
+static const double COARSE_SEPARATION = 0.3;
+/* SurfaceMaterial that is open to view presses to this share, and moves this much as readily as
+ * other skin, so that dents form where they are hidden. */
+static const double IN_VIEW_SEPARATION = 0.25;
+static const double IN_VIEW_GIVE = 0.1;
+/* In gaps: the depth of a dent that is half way from the one to the other. */
+static const double HALF_FIRM_DEPTH = 1;
+
+/* A share of the gap. A pair that starts too close is parted by this much in a step. */
+static const double PARTING = 0.1;
+/* A share of the gap, just over the floor. A pin that starts nearer to a surface than pins come by
+ * themselves was put there, and stays at its distance down to this. */
+static const double NEAREST_PIN = 0.15;
+
+/* A share of the gap: how much more than its sides have closed a squeeze is eased at a time. */
+static const double SPARE_RELIEF = 0.5;
+
+/* Points with next to no weight in a pair are not thrown far for it. */
+static const double LEAST_COMPLIANCE = 0.2;
+
+void relief_free(Relief *relief)
+{
+    array_free(&relief->projections);
+    array_free(&relief->shifts);
+    visibility_free(&relief->visibility);
+}
+
+static double dent_depth(const ReliefJob *job, const Contact *contact)
+{
+    double depth = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        int point = contact->points[corner];
+        if (point >= job->move->node_count) {
+            depth = larger(depth, vec3_distance(job->move->to[point], job->targets[point]));
+        }
+    }
+    return depth;
+}
+
+/* From 0 for a collider's side that is as fine as the cloth, to 1 for one that is far coarser. */
+static double coarseness(const ReliefJob *job, const Contact *contact, int side)
+{
+    const Vec3 *targets = job->targets;
+    const int *points = contact->points + (side == 0 ? 0 : 2);
+    if (contact_side_of(contact, 1) != 0 && side == 0) { /* a point */
+        return 0;
+    }
+    double areas =
+        vec3_length_squared(vec3_sub(targets[points[0]], targets[points[1]])) / contact->area;
+    return smoothstep(areas / COARSE_AREAS);
+}
+
+static double wanted_separation(const ReliefJob *job, const Contact *contact)
+{
+    double start = vec3_length(contact_offset(contact, job->move->from));
+    Support supports[2] = {contact_support(contact, job->move, 0),
+                           contact_support(contact, job->move, 1)};
+    if (supports[0] != SUPPORT_NONE && supports[1] != SUPPORT_NONE) {
+        return clamped(start, NEAREST_PIN * contact->gap, FIRM_SEPARATION * contact->gap);
+    }
+    double firmness = 1;
+    double firm = FIRM_SEPARATION;
+    if (supports[0] == SUPPORT_COLLIDER || supports[1] == SUPPORT_COLLIDER) {
+        double depth = dent_depth(job, contact);
+        firmness = depth / (depth + HALF_FIRM_DEPTH * contact->gap);
+        firm +=
+            coarseness(job, contact, supports[1] == SUPPORT_COLLIDER) * (COARSE_SEPARATION - firm);
+    }
+    double share = LIGHT_SEPARATION + firmness * (firm - LIGHT_SEPARATION);
+    return smaller(share * contact->gap, start + PARTING * contact->gap);
+}
+
+/* The point that stands for this one, or -1 if it does not give way. A collider gives way only to
+ * another, so that a pin never dents one. */
+static int yielding_point(const ReliefJob *job, int point, Squeeze squeeze)
+{
+    if (point_is_free(job->move, point)) {
+        return job->cloth_follows ? point : -1;
+    }
+    if (point < job->move->node_count) {
+        return job->squeezes->nodes.items[point] != SQUEEZE_NONE ? point : -1;
+    }
+    const Surfaces *surfaces = job->surfaces;
+    const ContactObject *collider = &surfaces->objects.items[surfaces_object_of(surfaces, point)];
+    return collider->moves && squeeze == SQUEEZE_BY_COLLIDERS
+               ? collider->first_point + collider->twins.items[point - collider->first_point]
+               : -1;
+}
+
+/* An iterate may be deep in a collider because it is far from solved, not for want of room. */
+static double most_relief(const ReliefJob *job, const Contact *contact)
+{
+    double closing = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        int point = contact->points[corner];
+        if (point < job->move->node_count && job->squeezes->nodes.items[point] != SQUEEZE_NONE) {
+            closing = larger(closing, job->squeezes->pinches.items[point].closing);
+        }
+    }
+    return closing + SPARE_RELIEF * contact->gap;
+}
+
+static void add_weight(Projection *projection, int point, double weight)
+{
+    int place = 0;
+    while (place < projection->count && projection->points[place] != point) {
+        place++;
+    }
+    projection->count = int_max(projection->count, place + 1);
+    projection->points[place] = point;
+    projection->weights[place] += weight;
+}
+
+static Status add_projection(Relief *relief, const ReliefJob *job, const Contact *contact,
+                             Squeeze squeeze)
+{
+    Projection projection = {.normal = contact->normal};
+    for (int corner = 0; corner < 4; corner++) {
+        int point = yielding_point(job, contact->points[corner], squeeze);
+        if (point >= 0 && contact->weights[corner] != 0) {
+            add_weight(&projection, point, contact->weights[corner]);
+        }
+    }
+    if (projection.count == 0) {
+        return STATUS_OK;
+    }
+    double squares = 0;
+    double in_view = 0; /* the share of the collider's side */
+    for (int place = 0; place < projection.count; place++) {
+        bool is_in_view = false;
+        TRY(visibility_test(&relief->visibility, job->surfaces, job->targets,
+                            projection.points[place], &is_in_view));
+        projection.gives[place] = is_in_view ? IN_VIEW_GIVE : 1;
+        projection.compliance += projection.gives[place] * square(projection.weights[place]);
+        in_view += is_in_view ? fabs(projection.weights[place]) : 0;
+        squares += square(projection.weights[place]);
+    }
+    /* The rest is left to the free nodes. */
+    double own_share = smaller(squares / LEAST_COMPLIANCE, 1);
+    double wanted = wanted_separation(job, contact);
+    wanted += in_view * smaller(IN_VIEW_SEPARATION * contact->gap - wanted, 0);
+    double shortfall = wanted - contact->distance;
+    projection.shortfall = own_share * smaller(shortfall, most_relief(job, contact));
+    return array_push(&relief->projections, projection);
+}
+
+static void project(Projection *projection, Vec3 *shifts)
+{
+    Vec3 shift = {0};
+    for (int place = 0; place < projection->count; place++) {
+        shift =
+            vec3_add_scaled(shift, shifts[projection->points[place]], projection->weights[place]);
+    }
+    double lacking = projection->shortfall - vec3_dot(projection->normal, shift);
+    double change = larger(lacking / projection->compliance, -projection->multiplier);
+    projection->multiplier += change;
+    for (int place = 0; place < projection->count && change != 0; place++) {
+        Vec3 *own = &shifts[projection->points[place]];
+        *own = vec3_add_scaled(*own, projection->normal,
+                               change * projection->gives[place] * projection->weights[place]);
+    }
+}
+
+static void shift_ends(const Relief *relief, const ReliefJob *job)
+{
+    const Surfaces *surfaces = job->surfaces;
+    for (int index = 0; index < surfaces->objects.count; index++) {
+        const ContactObject *object = &surfaces->objects.items[index];
+        for (int own = 0; object->moves && own < object->tessellation.point_count; own++) {
+            int point = object->first_point + own;
+            int twin =
+                object->twins.count > 0 ? object->first_point + object->twins.items[own] : point;
+            if (!point_is_free(job->move, point)) {
+                job->move->to[point] = vec3_add(job->move->to[point], relief->shifts.items[twin]);
+            }
+        }
+    }
+}
+
+Status relief_apply(Relief *relief, const ReliefJob *job)
+{
+    const ContactArray *contacts = job->contacts;
+    relief->projections.count = 0;
+    for (int index = 0; index < contacts->count; index++) {
+        Squeeze squeeze = contact_squeeze(job->squeezes, &contacts->items[index]);
+        if (squeeze != SQUEEZE_NONE) {
+            TRY(add_projection(relief, job, &contacts->items[index], squeeze));
+        }
+    }
+    TRY(array_resize_zeroed(&relief->shifts, job->surfaces->point_count));
+    for (int pass = 0; pass < PASSES; pass++) {
+        for (int index = 0; index < relief->projections.count; index++) {
+            project(&relief->projections.items[index], relief->shifts.items);
+        }
+    }
+    shift_ends(relief, job);
+    return STATUS_OK;
+}

@@ -1,0 +1,52 @@
+/* Finds the cloth that is squeezed: pressed from one side by a collider or a pin and, through any
+ * number of layers, from the other side by another. Cloth that is only hit or pulled is not. */
+#pragma once
+
+#include "contact/geometry/surfaces.h"
+#include "contact/move.h"
+
+/* A node is squeezed by the most that applies to it. */
+typedef enum Squeeze {
+    SQUEEZE_NONE,
+    SQUEEZE_BY_PIN,       /* a pin is on one side at least */
+    SQUEEZE_BY_COLLIDERS, /* on both sides */
+} Squeeze;
+
+/* What squeezes a node, over the move. */
+typedef struct Pinch {
+    Vec3 shifts[2]; /* of its two sides */
+    double closing; /* m: how much nearer that brings them */
+} Pinch;
+
+/* A zeroed Squeezes is empty. */
+typedef struct Squeezes {
+    ByteArray nodes;      /* a Squeeze for each */
+    ARRAY(Pinch) pinches; /* by node, of those that are squeezed */
+    bool any;
+    IntArray starts;  /* by node, and one more: where its entries of `pressed` begin */
+    IntArray pressed; /* for each node, four times a touch plus its place in that touch */
+    IntArray visits;  /* by node: the last search that reached it */
+    ByteArray tried;  /* by node: a search has started from it */
+    IntArray stack;
+} Squeezes;
+
+void squeezes_free(Squeezes *squeezes);
+
+/* From the touches' distances. `movers` tells for each point whether it is a pin's or a moving
+ * collider's: cloth between still colliders is wedged, and is left out. `targets` has every point
+ * where the scene wants it. */
+Status squeezes_find(Squeezes *squeezes, const Surfaces *surfaces, const ContactArray *contacts,
+                     const Move *move, const uint8_t *movers, const Vec3 *targets);
+
+/* The most that a node of the touch is squeezed. */
+static inline Squeeze contact_squeeze(const Squeezes *squeezes, const Contact *contact)
+{
+    int most = SQUEEZE_NONE;
+    for (int corner = 0; corner < 4; corner++) {
+        int point = contact->points[corner];
+        if (point < squeezes->nodes.count && contact->weights[corner] != 0) {
+            most = int_max(most, squeezes->nodes.items[point]);
+        }
+    }
+    return (Squeeze)most;
+}

@@ -1,0 +1,30 @@
+/* The forces that the host works out, such as contact's and threads', with their stiffness. They
+ * go to the system beside its matrix, whose pattern then changes only when the mesh does. */
+#pragma once
+
+#include "base/math/mat3.h"
+#include "gpu/tables/row_tables.h"
+
+/* A zeroed HostTerms is empty. */
+typedef struct HostTerms {
+    System *system;
+    const NodeLoad *loads;
+    Vec3Array forces; /* by node */
+    ARRAY(Term) terms;
+} HostTerms;
+
+/* Starts again with none. */
+Status host_terms_clear(HostTerms *host, System *system, const NodeLoad *loads, int node_count);
+
+/* Adds one that acts on a weighted sum of points. Only free nodes feel it; -1 is no point. */
+Status host_terms_add(HostTerms *host, const int points[4], const double weights[4], Vec3 force,
+                      Sym3 stiffness);
+void host_terms_free(HostTerms *host);
+
+/* Their energy changes by s (s curvature / 2 - slope) over s times a direction. */
+typedef struct Parabola {
+    double slope;
+    double curvature;
+} Parabola;
+
+Parabola host_terms_along(const HostTerms *host, const Vec3 *direction);

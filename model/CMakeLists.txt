@@ -1,0 +1,1 @@
+pleat_layer(model pleat_contact)

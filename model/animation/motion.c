@@ -1,0 +1,28 @@
+#include "model/animation/motion.h"
+
+static MotionKey key_at(const Motion *motion, double time)
+{
+    if (motion->keys.count == 0) {
+        return (MotionKey){.time = time};
+    }
+    const MotionKey *keys = motion->keys.items;
+    int next = 0;
+    while (next < motion->keys.count && keys[next].time <= time) {
+        next++;
+    }
+    if (next == 0 || next == motion->keys.count) {
+        return keys[int_max(next - 1, 0)];
+    }
+    const MotionKey *before = &keys[next - 1];
+    double fraction = (time - before->time) / (keys[next].time - before->time);
+    return (MotionKey){time, vec3_lerp(before->translate, keys[next].translate, fraction),
+                       vec3_lerp(before->rotate, keys[next].rotate, fraction)};
+}
+
+Pose motion_pose(const Motion *motion, double time)
+{
+    MotionKey key = key_at(motion, time);
+    Mat3 turn = mat3_from_euler_degrees(key.rotate);
+    Vec3 about_pivot = vec3_sub(motion->pivot, mat3_apply(turn, motion->pivot));
+    return (Pose){turn, vec3_add(about_pivot, key.translate)};
+}

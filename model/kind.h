@@ -1,0 +1,83 @@
+/* All that the simulation asks of a kind of soft object. cloth/kind.c and solid/kind.c each fill
+ * one of these, and nothing else of theirs is called. Those marked optional may be NULL. */
+#pragma once
+
+#include "contact/collisions.h"
+#include "contact/separation.h"
+#include "model/elements.h"
+#include "model/frame_output.h"
+
+struct World;
+
+typedef struct NodeState {
+    Vec3 position;
+    Vec3 velocity;
+    NodeOrigin origin;
+} NodeState;
+
+typedef ARRAY(NodeState) NodeStateArray;
+
+/* A step that has been solved, and the lengths that the next may have, in seconds. */
+typedef struct StepMotion {
+    const Vec3 *ends;
+    double length;
+    double last_length; /* 0 without history */
+    double shortest;
+    double usual;
+    bool may_be_long; /* nothing in the scene rules out one that is longer than usual */
+} StepMotion;
+
+typedef struct BreakResult {
+    bool changed; /* some mesh has */
+    bool broke;
+} BreakResult;
+
+typedef struct Kind {
+    /* An object's state. `index` counts among those of the kind. */
+    Status (*start)(const Model *model, int index, State *state);
+    /* Appends its nodes, in the order in which they are packed. */
+    Status (*list_nodes)(const Model *model, const State *state, int index, NodeStateArray *nodes);
+    Vec3 (*starting_velocity)(const Model *model, int index);
+    /* Adds its row to the table of objects, with its nodes, pins and elements. */
+    Status (*pack)(const Model *model, const State *state, int index, Packed *packed);
+    void (*unpack)(const Packed *packed, const PackedObject *object, State *state);
+    /* Adds its faces to the report, and if asked, its islands. */
+    Status (*count)(State *state, int index, bool with_islands, FrameReport *report);
+
+    /* Its surface, for contact: what never changes, and the mesh as a State has it. */
+    ContactObject (*surface)(const Model *model, int index);
+    Status (*read_surface)(const Model *model, const State *state, int index,
+                           ContactObject *surface);
+    /* Optional: as an OverstretchTest. */
+    void (*mark_overstretched)(const Model *model, const Packed *packed, const PackedObject *object,
+                               const Vec3 *points, uint8_t *marks);
+
+    /* Its part in a step. */
+    const Elements *elements;
+    /* Optional: for a step that ends at `time`. */
+    AssemblyFactors (*assembly)(const Model *model, const Packed *packed,
+                                const PackedObject *object, double time);
+    /* s: the longest step that would follow such motion. */
+    double (*longest_step)(const Model *model, const Packed *packed, const PackedObject *object,
+                           const StepMotion *motion);
+
+    /* Stages for all of its objects at once, in the order in which they come. All are optional.
+     * `work` is `work_size` bytes that start zeroed, and holds nothing that changes a result. */
+    size_t work_size;
+    Status (*open)(void *work, struct World *world);
+    void (*close)(void *work); /* also if `open` failed */
+    /* Before each frame, the first too: fits the meshes to the shape. */
+    Status (*remesh)(void *work, State *state, FrameOutput *output);
+    /* In the first frame, after that: puts things where they start. */
+    Status (*arrange)(void *work, State *state);
+    /* After the world is packed, and before each step is tried, with all of contact's points. */
+    Status (*begin_steps)(void *work, const Vec3 *points);
+    Status (*begin_step)(void *work, const Vec3 *points);
+    /* In each Newton iteration: forces that the host works out, in a step that ends at `time`. */
+    Status (*add_terms)(void *work, const Move *move, double length, double time, HostTerms *host);
+    /* After each step, if anything can tear. The state has settled if its steps are long again. */
+    Status (*tear)(void *work, State *state, bool is_settled, BreakResult *result,
+                   FrameOutput *output);
+    /* After each frame but the first. */
+    Status (*warn)(void *work, FrameOutput *output);
+} Kind;

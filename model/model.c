@@ -1,0 +1,93 @@
+#include "model/model.h"
+
+#include <stdio.h>
+
+/* s: about as fast as a person takes up a pose. */
+static const double LEAD_IN_TIME = 0.5;
+/* Of a frame: a frame's own start must not fall into the one before by rounding. */
+static const double FRAME_ROUNDING = 1e-6;
+
+double lead_in_share(const Model *model, double time)
+{
+    double length = smaller(LEAD_IN_TIME, model->preroll_frames / model->fps);
+    return time >= 0 ? 1 : smoothstep(1 + time / length);
+}
+
+LeadInFrame lead_in_frame(const Model *model, double time)
+{
+    double frame = floor(time * model->fps + FRAME_ROUNDING);
+    double start = frame / model->fps;
+    return (LeadInFrame){
+        .time = start,
+        .length = 1 / model->fps,
+        .shares = {lead_in_share(model, start), lead_in_share(model, (frame + 1) / model->fps)},
+    };
+}
+
+typedef struct ObjectList {
+    const char *name;
+    int count;
+} ObjectList;
+
+static ObjectList list_of(const Model *model, int kind)
+{
+    const ObjectList lists[] = {
+        [OBJECT_CLOTH] = {"cloths", model->cloths.count},
+        [OBJECT_SOLID] = {"solids", model->solids.count},
+        [OBJECT_COLLIDER] = {"colliders", model->colliders.count},
+    };
+    return lists[kind];
+}
+
+ObjectId model_object(const Model *model, int object)
+{
+    int kind = 0;
+    for (; kind < OBJECT_COLLIDER && object >= list_of(model, kind).count; kind++) {
+        object -= list_of(model, kind).count;
+    }
+    return (ObjectId){(ObjectKind)kind, object};
+}
+
+int model_object_number(const Model *model, ObjectKind kind, int index)
+{
+    for (int earlier = 0; earlier < (int)kind; earlier++) {
+        index += list_of(model, earlier).count;
+    }
+    return index;
+}
+
+ObjectName model_object_name(const Model *model, int object)
+{
+    ObjectId id = model_object(model, object);
+    ObjectName name;
+    (void)snprintf(name.text, sizeof name.text, "%s.%d", list_of(model, id.kind).name, id.index);
+    return name;
+}
+
+bool model_can_tear(const Model *model)
+{
+    bool can = false;
+    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
+        can |= model->cloths.items[cloth].material.tear_strain > 0;
+    }
+    for (int solid = 0; solid < model->solids.count; solid++) {
+        can |= model->solids.items[solid].material.tear_strain > 0;
+    }
+    return can;
+}
+
+void model_free(Model *model)
+{
+    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
+        cloth_free(&model->cloths.items[cloth]);
+    }
+    for (int solid = 0; solid < model->solids.count; solid++) {
+        solid_free(&model->solids.items[solid]);
+    }
+    for (int collider = 0; collider < model->colliders.count; collider++) {
+        collider_free(&model->colliders.items[collider]);
+    }
+    array_free(&model->cloths);
+    array_free(&model->solids);
+    array_free(&model->colliders);
+}

@@ -1,0 +1,48 @@
+#include "model/objects/cloth.h"
+
+/* The most that a pin weight should change over one edge. */
+static const double PIN_WEIGHT_STEP = 0.34;
+
+void cloth_free(Cloth *cloth)
+{
+    reference_free(cloth->reference);
+    pin_groups_free(&cloth->pins);
+    pin_animation_free(&cloth->pin_animation);
+    array_free(&cloth->detail);
+    array_free(&cloth->contact_weights);
+    array_free(&cloth->input_positions);
+    array_free(&cloth->panels);
+}
+
+double cloth_finest_edge(const Cloth *cloth)
+{
+    if (cloth->remesh.mode != REMESH_OFF) {
+        return cloth->remesh.min_edge;
+    }
+    int faces = reference_surface(cloth->reference)->faces.count;
+    return sqrt(2 * reference_rest_area(cloth->reference) / faces);
+}
+
+Status cloth_add_pin_detail(Cloth *cloth)
+{
+    const DoubleArray *pins = &cloth->pin_animation.pin_weights;
+    const Surface *surface = reference_surface(cloth->reference);
+    if (pins->count > 0 && cloth->detail.count == 0) {
+        TRY(array_resize_zeroed(&cloth->detail, pins->count));
+    }
+    for (int side = 0; pins->count > 0 && side < 3 * surface->faces.count; side++) {
+        const int *corners = surface->faces.items[side / 3].corners;
+        int ends[2] = {corners[side % 3], corners[(side + 1) % 3]};
+        double change = fabs(pins->items[ends[0]] - pins->items[ends[1]]);
+        if (change == 0 || change >= FULL_PIN_WEIGHT) { /* nothing is soft between the ends */
+            continue;
+        }
+        double length =
+            vec3_distance(surface->positions.items[ends[0]], surface->positions.items[ends[1]]);
+        double wish = remesh_detail_for(cloth->remesh, length * PIN_WEIGHT_STEP / change);
+        for (int end = 0; end < 2; end++) {
+            cloth->detail.items[ends[end]] = larger(cloth->detail.items[ends[end]], wish);
+        }
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,66 @@
+/* What is fixed of one cloth. Its state is a Mesh. */
+#pragma once
+
+#include "mesh/surface/panel_names.h"
+#include "model/animation/pin_animation.h"
+#include "model/animation/pin_group.h"
+#include "remesh/remesh.h"
+
+typedef struct Material {
+    double density;    /* kg/m^2 */
+    double stretch[2]; /* N/m: Young's modulus times thickness, along warp and weft */
+    double shear;      /* N/m */
+    double poisson;    /* the geometric mean of the two ratios, between -1 and 1 */
+    double bend[2];    /* N m, along warp and weft */
+    double damping;    /* s */
+    double thickness;  /* m */
+    double friction;
+    double strain_limit; /* 0 for none */
+    double tear_strain;  /* 0 if it never tears */
+} Material;
+
+/* How a cloth's threads draw its seams shut. */
+typedef struct Sewing {
+    double time;      /* s: they close within this */
+    bool weld;        /* a closed seam becomes one edge, and its threads go */
+    bool force_split; /* a seam's sides split together, even below the size limit */
+} Sewing;
+
+/* A weld needs its sides to match, as `force_split` makes them. */
+static inline bool sewing_splits_together(Sewing sewing)
+{
+    return sewing.force_split || sewing.weld;
+}
+
+typedef struct Cloth {
+    Reference *reference; /* placed in the world */
+    Material material;
+    RemeshSettings remesh;
+    Sewing sewing;
+    double pressure; /* Pa, along the normals */
+    Vec3 velocity;   /* gained at frame 0 */
+    Vec3 wind;       /* added to the world's */
+    PinGroupArray pins;
+    PinAnimation pin_animation;
+    DoubleArray detail;          /* as a RemeshJob's; may be empty */
+    DoubleArray contact_weights; /* by position of the reference; may be empty */
+    bool has_layer;
+    int layer; /* of two cloths that both have one, the higher belongs outside */
+    /* For messages, and may be empty: the input's number for each position of the reference. */
+    IntArray input_positions;
+    PanelNameArray panels;
+} Cloth;
+
+/* It has threads to close, and no pins to hold it meanwhile. */
+static inline bool cloth_is_garment(const Cloth *cloth)
+{
+    return reference_surface(cloth->reference)->threads.count > 0 && cloth->pins.count == 0;
+}
+
+void cloth_free(Cloth *cloth);
+
+/* m: `min_edge`, or with remeshing off, the side of a square of two of the input's faces. */
+double cloth_finest_edge(const Cloth *cloth);
+
+/* Raises the cloth's detail where its pin weights change fast, so that remeshing keeps them. */
+Status cloth_add_pin_detail(Cloth *cloth);

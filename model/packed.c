@@ -1,0 +1,106 @@
+#include "model/packed.h"
+
+/* s: a pin that lets go exactly as a step starts must not hold through it by rounding. */
+static const double TIME_ROUNDING = 1e-9;
+
+static bool pin_holds(const PinGroup *group, double time)
+{
+    return time + TIME_ROUNDING < group->until;
+}
+
+void packed_begin(Packed *packed, double time)
+{
+    packed->time = time;
+    packed->objects.count = 0;
+    packed->masses.count = 0;
+    packed->pins.count = 0;
+    packed->soft_pins.count = 0;
+    packed->faces.count = 0;
+    packed->threads.count = 0;
+    packed->tetrahedra.count = 0;
+}
+
+Status packed_add_object(Packed *packed, ObjectId id, int node_count, PackedObject **object)
+{
+    int first = packed->masses.count;
+    int64_t end = (int64_t)first + node_count;
+    TRY(array_grow_zeroed(&packed->masses, end));
+    TRY(array_resize(&packed->positions, end));
+    TRY(array_resize(&packed->rest_positions, end));
+    for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
+        TRY(array_resize(&packed->velocities[kind], end));
+    }
+    TRY(array_resize(&packed->node_objects, end));
+    TRY(array_resize(&packed->fixed, end));
+    for (int node = first; node < end; node++) {
+        packed->node_objects.items[node] = packed->objects.count;
+    }
+    PackedObject row = {
+        .id = id, .first_node = first, .node_count = node_count, .assembly = NO_ASSEMBLY};
+    TRY(array_push(&packed->objects, row));
+    *object = &packed->objects.items[packed->objects.count - 1];
+    return STATUS_OK;
+}
+
+Status packed_add_pin(Packed *packed, int node, const PinGroup *group, PinTarget target)
+{
+    if (group && pin_holds(group, packed->time) &&
+        (!group->is_painted || target.weight >= FULL_PIN_WEIGHT)) {
+        return array_push(&packed->pins, (PackedPin){node, group, target});
+    }
+    return target.weight > 0 ? array_push(&packed->soft_pins, (SoftPin){node, target}) : STATUS_OK;
+}
+
+void packed_end(Packed *packed)
+{
+    for (int node = 0; node < packed->fixed.count; node++) {
+        packed->fixed.items[node] = packed->masses.items[node] == 0;
+    }
+    for (int pin = 0; pin < packed->pins.count; pin++) {
+        packed->fixed.items[packed->pins.items[pin].node] = true;
+    }
+}
+
+bool packed_release_pins(Packed *packed, double time)
+{
+    int kept = 0;
+    for (int pin = 0; pin < packed->pins.count; pin++) {
+        if (pin_holds(packed->pins.items[pin].group, time)) {
+            packed->pins.items[kept++] = packed->pins.items[pin];
+        }
+    }
+    if (kept == packed->pins.count) {
+        return false;
+    }
+    packed->pins.count = kept;
+    packed_end(packed);
+    return true;
+}
+
+double packed_kinetic_energy(const Packed *packed)
+{
+    const Vec3 *velocities = packed->velocities[VELOCITY_NOW].items;
+    double energy = 0;
+    for (int node = 0; node < packed->masses.count; node++) {
+        energy += packed->masses.items[node] * vec3_length_squared(velocities[node]) / 2;
+    }
+    return energy;
+}
+
+void packed_free(Packed *packed)
+{
+    array_free(&packed->positions);
+    array_free(&packed->rest_positions);
+    for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
+        array_free(&packed->velocities[kind]);
+    }
+    array_free(&packed->masses);
+    array_free(&packed->objects);
+    array_free(&packed->node_objects);
+    array_free(&packed->fixed);
+    array_free(&packed->pins);
+    array_free(&packed->soft_pins);
+    array_free(&packed->faces);
+    array_free(&packed->threads);
+    array_free(&packed->tetrahedra);
+}

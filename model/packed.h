@@ -1,0 +1,138 @@
+/* Every soft object as flat arrays, for arithmetic. Nodes are numbered object after object, and so
+ * is each kind of element. */
+#pragma once
+
+#include "model/state.h"
+
+enum {
+    NO_SIDE = -1
+};
+
+/* As exact as the tables that are made from it. */
+typedef struct FloatVector {
+    float x, y, z;
+} FloatVector;
+
+typedef struct PackedFace {
+    int nodes[3];
+    /* Side k runs from corner k to the next. Its other half is side (across % 3) of face
+     * (across / 3), or NO_SIDE at a boundary. */
+    int across[3];
+    int flat_sides; /* bit k: at rest, whatever the rest points say, as across a sewn seam */
+    int cloth;
+    /* In rest space: corners 1 and 2, from corner 0; and the warp, which is zero if there is none.
+     */
+    FloatVector corners[2];
+    FloatVector warp;
+} PackedFace;
+
+static inline Vec3 widened(FloatVector vector)
+{
+    return vec3(vector.x, vector.y, vector.z);
+}
+
+/* A corner at rest, from corner 0. */
+static inline Vec3 packed_rest(const PackedFace *face, int corner)
+{
+    return corner == 0 ? vec3(0, 0, 0) : widened(face->corners[corner - 1]);
+}
+
+typedef struct PackedTetrahedron {
+    int nodes[4];
+    const SolidMaterial *material;
+    RestShape shape;
+} PackedTetrahedron;
+
+typedef struct PackedPin {
+    int node;
+    const PinGroup *group;
+    PinTarget target; /* where the input has it, before the group's motion */
+} PackedPin;
+
+typedef struct SoftPin {
+    int node;
+    PinTarget target;
+} SoftPin;
+
+typedef struct PackedThread {
+    int nodes[2];
+    Address addresses[2];
+    double length;       /* m, as packed */
+    double start_length; /* m, in the input */
+    double seam_length;  /* m of seam that it draws shut */
+    bool is_caught; /* on a lower layer, in this step: then it waits, and does not pinch that */
+    bool is_curled; /* then it unrolls the cloth, as cloth/sewing/curl.h describes, and does not
+                       pull */
+    int curl_nodes[4];
+    double curl_weights[4];
+    double curl_length; /* m: of their weighted sum, as packed */
+} PackedThread;
+
+/* What putting an object together changes in a step, as while a garment is sewn. */
+typedef struct AssemblyFactors {
+    double weight;    /* the share that it has, from 0 to 1 */
+    double friction;  /* the same */
+    double drag;      /* 1/s */
+    double tolerance; /* the share of the default that the step aims at */
+} AssemblyFactors;
+
+static const AssemblyFactors NO_ASSEMBLY = {.weight = 1, .friction = 1, .tolerance = 1};
+
+/* A row of the table of objects. */
+typedef struct PackedObject {
+    ObjectId id;
+    int first_node;
+    int node_count;
+    int first_element; /* in its kind's array: of faces, or of tetrahedra */
+    int element_count;
+    double pressure;          /* Pa, on its faces */
+    Vec3 wind;                /* m/s: its own and the world's */
+    AssemblyFactors assembly; /* in the step that is being tried */
+} PackedObject;
+
+/* A zeroed Packed is empty. */
+typedef struct Packed {
+    Pool *pool;  /* to work on, or NULL */
+    double time; /* s: of the state */
+    ARRAY(PackedObject) objects;
+
+    Vec3Array positions;      /* by node, as are the next five */
+    Vec3Array rest_positions; /* on a seam, one side's */
+    Vec3Array velocities[VELOCITY_KINDS];
+    DoubleArray masses; /* kg */
+    IntArray node_objects;
+    ByteArray fixed;       /* pinned, or without mass */
+    ARRAY(PackedPin) pins; /* those that hold now */
+    ARRAY(SoftPin) soft_pins;
+
+    ARRAY(PackedFace) faces; /* air and pressure act on these */
+    ARRAY(PackedThread) threads;
+    ARRAY(PackedTetrahedron) tetrahedra;
+} Packed;
+
+void packed_free(Packed *packed);
+
+/* Packing: begin; for each object, add it and its pins, and fill its nodes and elements; end. The
+ * pins are those that hold at `time`. */
+void packed_begin(Packed *packed, double time);
+/* Its nodes have no mass yet. The row lasts until the next is added. */
+Status packed_add_object(Packed *packed, ObjectId id, int node_count, PackedObject **object);
+/* Holds the node if its group, which may be NULL, does so now; else pins it softly if the target
+ * has a weight. */
+Status packed_add_pin(Packed *packed, int node, const PinGroup *group, PinTarget target);
+void packed_end(Packed *packed);
+
+/* Lets go of the pins whose time is up, and tells whether there were any. */
+bool packed_release_pins(Packed *packed, double time);
+
+static inline const PackedObject *packed_object_of(const Packed *packed, int node)
+{
+    return &packed->objects.items[packed->node_objects.items[node]];
+}
+
+static inline int packed_node_end(const PackedObject *object)
+{
+    return object->first_node + object->node_count;
+}
+
+double packed_kinetic_energy(const Packed *packed);

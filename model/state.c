@@ -1,0 +1,79 @@
+#include "model/state.h"
+
+void state_free(State *state)
+{
+    for (int mesh = 0; mesh < state->meshes.count; mesh++) {
+        mesh_free(&state->meshes.items[mesh]);
+    }
+    array_free(&state->meshes);
+    for (int solid = 0; solid < state->solids.count; solid++) {
+        solid_state_free(&state->solids.items[solid]);
+    }
+    array_free(&state->solids);
+    array_free(&state->crossings);
+    array_free(&state->held_points);
+}
+
+static Status copy_solids(State *copy, const State *state)
+{
+    while (copy->solids.count > state->solids.count) {
+        solid_state_free(&copy->solids.items[--copy->solids.count]);
+    }
+    while (copy->solids.count < state->solids.count) {
+        TRY(array_push(&copy->solids, (SolidState){0}));
+    }
+    for (int solid = 0; solid < state->solids.count; solid++) {
+        TRY(solid_state_copy(&copy->solids.items[solid], &state->solids.items[solid]));
+    }
+    return STATUS_OK;
+}
+
+static Status copy_with(State *copy, const State *state, Status (*copy_mesh)(Mesh *, const Mesh *))
+{
+    while (copy->meshes.count > state->meshes.count) {
+        mesh_free(&copy->meshes.items[--copy->meshes.count]);
+    }
+    while (copy->meshes.count < state->meshes.count) {
+        TRY(array_push(&copy->meshes, mesh_make()));
+    }
+    for (int mesh = 0; mesh < state->meshes.count; mesh++) {
+        TRY(copy_mesh(&copy->meshes.items[mesh], &state->meshes.items[mesh]));
+    }
+    TRY(copy_solids(copy, state));
+    TRY(array_copy(&copy->crossings, &state->crossings));
+    TRY(array_copy(&copy->held_points, &state->held_points));
+    copy->frame = state->frame;
+    copy->elapsed = state->elapsed;
+    copy->last_step = state->last_step;
+    copy->next_step = state->next_step;
+    return STATUS_OK;
+}
+
+Status state_copy(State *copy, const State *state)
+{
+    return copy_with(copy, state, mesh_copy);
+}
+
+static bool may_edit_meshes(const Model *model)
+{
+    for (int index = 0; index < model->cloths.count; index++) {
+        const Cloth *cloth = &model->cloths.items[index];
+        if (cloth->remesh.mode == REMESH_DYNAMIC || cloth->material.tear_strain > 0 ||
+            reference_surface(cloth->reference)->threads.count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Status state_copy_for_frame(State *copy, const State *state, const Model *model)
+{
+    return copy_with(copy, state, may_edit_meshes(model) ? mesh_copy : mesh_copy_nodes);
+}
+
+void state_unshare(State *state, const State *keeper)
+{
+    for (int mesh = 0; mesh < int_min(state->meshes.count, keeper->meshes.count); mesh++) {
+        mesh_unshare(&state->meshes.items[mesh], &keeper->meshes.items[mesh]);
+    }
+}

@@ -1,0 +1,42 @@
+/* Everything about a simulation that changes. The next frame is a pure function of the Model and
+ * this, so a stored State resumes bit for bit. */
+#pragma once
+
+#include "contact/crossing.h"
+#include "mesh/mesh.h"
+#include "model/model.h"
+#include "model/objects/solid_state.h"
+
+/* A collider's point that has given way to squeezed cloth. */
+typedef struct HeldPoint {
+    int collider;
+    int point;
+    Vec3 position;
+} HeldPoint;
+
+typedef ARRAY(HeldPoint) HeldPointArray;
+
+/* A zeroed State is empty. */
+typedef struct State {
+    int frame;
+    double elapsed;     /* s into the next frame, while cloth tears between its steps; else 0 */
+    double last_step;   /* s; 0 when the Nodes' history is not to be used */
+    double next_step;   /* s; the length to try first */
+    ARRAY(Mesh) meshes; /* one for each cloth */
+    ARRAY(SolidState) solids;
+    CrossingArray crossings;
+    HeldPointArray held_points;
+} State;
+
+static inline double state_time(const State *state, double fps)
+{
+    return state->frame / fps + state->elapsed;
+}
+
+void state_free(State *state);
+/* Replaces what `copy` holds. */
+Status state_copy(State *copy, const State *state);
+/* The same, to make the next frame in. Where the model never edits a mesh, the two share all but
+ * the Nodes until state_unshare: see mesh_copy_nodes. */
+Status state_copy_for_frame(State *copy, const State *state, const Model *model);
+void state_unshare(State *state, const State *keeper);

@@ -1,0 +1,1 @@
+pleat_layer(simulation pleat_cloth pleat_solid)

@@ -1,0 +1,99 @@
+#include "simulation/frame.h"
+
+#include "base/os/clock.h"
+#include "simulation/start/untangling.h"
+#include "simulation/step/pin_jumps.h"
+#include "simulation/step/step_size.h"
+
+static Status start_objects(const Model *model, State *state)
+{
+    for (int object = 0; object < model_soft_count(model); object++) {
+        ObjectId id = model_object(model, object);
+        TRY(KINDS[id.kind]->start(model, id.index, state));
+    }
+    return STATUS_OK;
+}
+
+static Status remesh(Kinds *kinds, State *state, FrameOutput *output)
+{
+    double started = clock_seconds();
+    TRY_KINDS(kinds, remesh, state, output);
+    output->report.remesh_seconds += clock_seconds() - started;
+    return STATUS_OK;
+}
+
+static Status count(const Model *model, State *state, FrameReport *report)
+{
+    for (int object = 0; object < model_soft_count(model); object++) {
+        ObjectId id = model_object(model, object);
+        TRY(KINDS[id.kind]->count(state, id.index, model_can_tear(model), report));
+    }
+    return STATUS_OK;
+}
+
+Status frame_start(Step *step, State *state, FrameOutput *output)
+{
+    const Model *model = step->world->model;
+    state->frame = model_first_frame(model);
+    output->report = (FrameReport){.frame = state->frame};
+    TRY(start_objects(model, state));
+    TRY(remesh(step->kinds, state, output));
+    TRY_KINDS(step->kinds, arrange, state);
+    TRY(separate_start(step->world, state));
+    TRY(untangle_start(step, state, output));
+    TRY(warn_of_crossed_start(step->world, state, output->warnings));
+    return count(model, state, &output->report);
+}
+
+static Status tear(Step *step, State *state, double seconds_left, FrameOutput *output)
+{
+    const Model *model = step->world->model;
+    BreakResult result;
+    state->elapsed = 1 / model->fps - seconds_left;
+    TRY(step_give_state(step, state));
+    double started = clock_seconds();
+    TRY(kinds_tear(step->kinds, state, step_size_has_settled(model, state), &result, output));
+    output->report.remesh_seconds += clock_seconds() - started;
+    if (result.broke) {
+        step_size_follow_tear(model, state);
+    }
+    TRY(result.changed ? step_take_state(step, state, output->error) : STATUS_OK);
+    state->elapsed = 0;
+    return STATUS_OK;
+}
+
+static Status take_steps(Step *step, State *state, FrameOutput *output)
+{
+    const Model *model = step->world->model;
+    TRY(step_take_state(step, state, output->error));
+    TRY(pins_refuse_jumps(model, &step->world->packed, state->frame + 1, output->error));
+    for (double seconds_left = 1 / model->fps; seconds_left > 0;) {
+        double left_before = seconds_left;
+        TRY(step_size_advance(step, state, &seconds_left, output));
+        /* The strain that a failed step leaves means nothing. */
+        if (seconds_left < left_before && state->last_step > 0 && model_can_tear(model)) {
+            TRY(tear(step, state, seconds_left, output));
+        }
+    }
+    energy_rest(step->energy);
+    state->frame++;
+    return step_give_state(step, state);
+}
+
+Status frame_advance(Step *step, State *state, FrameOutput *output)
+{
+    World *world = step->world;
+    FrameReport *report = &output->report;
+    double started = clock_seconds();
+    *report = (FrameReport){.frame = state->frame + 1};
+    world->collisions.set.seconds = 0;
+    TRY(remesh(step->kinds, state, output));
+    TRY(take_steps(step, state, output));
+    TRY(count(world->model, state, report));
+    TRY_KINDS(step->kinds, warn, output);
+    report->kinetic_energy = packed_kinetic_energy(&world->packed);
+    report->contact_seconds = world->collisions.set.seconds;
+    report->solve_seconds =
+        clock_seconds() - started - report->contact_seconds - report->remesh_seconds;
+    return STATUS_OK;
+}

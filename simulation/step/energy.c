@@ -1,0 +1,274 @@
+#include "simulation/step/energy.h"
+
+#include <stdlib.h>
+
+#include "gpu/launch.h"
+#include "mesh/checksum.h"
+
+typedef struct Part {
+    const Elements *elements;
+    void *self;
+    int count; /* of elements, with their padding */
+    Buffer *partials;
+} Part;
+
+/* The kernels over nodes also sum the forces and energy of the first part, which always has some
+ * padding. That saves a scene of cloth alone a launch and a wait. */
+struct Energy {
+    Part parts[SOFT_KINDS];
+    Rows rows;
+    float rate; /* 1/s */
+    Buffer *coarse_positions, *fine_positions, *loads, *shifts, *outside_forces;
+    NodeLinkArray links;
+    CouplingArray couplings;
+    bool has_mesh;
+    uint64_t checksum; /* of that mesh */
+};
+
+#define FOR_EACH_KIND(energy, part)                                                                \
+    for (Part * (part) = (energy)->parts; (part) < (energy)->parts + SOFT_KINDS; (part)++)
+
+static Status create_parts(Energy *energy, const Kind *const *kinds)
+{
+    for (int kind = 0; kind < SOFT_KINDS; kind++) {
+        const Elements *elements = kinds[kind]->elements;
+        energy->parts[kind] = (Part){.elements = elements, .self = calloc(1, elements->size)};
+        TRY(energy->parts[kind].self ? STATUS_OK : STATUS_NO_MEMORY);
+    }
+    return system_create(energy->rows.device, &energy->rows.system);
+}
+
+Status energy_create(const Kind *const *kinds, Device *device, Pool *pool, Energy **energy)
+{
+    Energy *made = calloc(1, sizeof *made);
+    if (!made) {
+        return STATUS_NO_MEMORY;
+    }
+    made->rows = (Rows){.device = device, .pool = pool};
+    Status status = create_parts(made, kinds);
+    if (status != STATUS_OK) {
+        energy_free(made);
+        return status;
+    }
+    *energy = made;
+    return STATUS_OK;
+}
+
+void energy_free(Energy *energy)
+{
+    if (!energy) {
+        return;
+    }
+    buffers_free(&energy->coarse_positions, &energy->fine_positions, &energy->loads,
+                 &energy->shifts, &energy->outside_forces);
+    system_free(energy->rows.system);
+    FOR_EACH_KIND (energy, part) {
+        if (part->self) {
+            part->elements->free(part->self);
+        }
+        free(part->self);
+        buffer_free(&part->partials);
+    }
+    array_free(&energy->links);
+    array_free(&energy->couplings);
+    free(energy);
+}
+
+System *energy_system(const Energy *energy)
+{
+    return energy->rows.system;
+}
+
+void energy_rest(Energy *energy)
+{
+    buffer_discard(system_buffers(energy->rows.system)->blocks);
+}
+
+Status energy_restart(Energy *energy)
+{
+    FOR_EACH_KIND (energy, part) {
+        if (part->count > 0 && part->elements->restart) {
+            TRY(part->elements->restart(part->self, energy->rows));
+        }
+    }
+    return STATUS_OK;
+}
+
+static uint64_t checksum_of(Energy *energy, const Model *model, const Packed *packed)
+{
+    uint64_t checksum = array_checksum(&packed->fixed, array_checksum(&packed->rest_positions, 0));
+    FOR_EACH_KIND (energy, part) {
+        checksum = part->elements->hash(model, packed, checksum);
+    }
+    return checksum;
+}
+
+static Status connect(Energy *energy, const Packed *packed)
+{
+    energy->links.count = 0;
+    energy->couplings.count = 0;
+    FOR_EACH_KIND (energy, part) {
+        TRY(part->elements->link(packed, &energy->links));
+    }
+    TRY(system_order(energy->rows.system, packed->rest_positions.items,
+                     packed->rest_positions.count, energy->links.items, energy->links.count));
+    FOR_EACH_KIND (energy, part) {
+        TRY(part->elements->connect(part->self, packed, energy->rows, &energy->couplings,
+                                    &part->count));
+    }
+    return STATUS_OK;
+}
+
+typedef struct NewMesh {
+    Energy *energy;
+    const Model *model;
+    const Packed *packed;
+    Error *error;
+} NewMesh;
+
+static Status measure(void *context)
+{
+    const NewMesh *mesh = context;
+    Energy *energy = mesh->energy;
+    FOR_EACH_KIND (energy, part) {
+        if (part->count > 0) {
+            int rows = part == energy->parts ? system_row_count(energy->rows.system) : 0;
+            TRY(part->elements->measure(part->self, mesh->model, mesh->packed, energy->rows));
+            TRY(buffer_reserve(energy->rows.device, &part->partials,
+                               ((size_t)part->count + (size_t)rows) * sizeof(float)));
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status set_pattern(void *context)
+{
+    const NewMesh *mesh = context;
+    const CouplingArray *couplings = &mesh->energy->couplings;
+    return system_set_pattern(mesh->energy->rows.system, couplings->items, couplings->count,
+                              mesh->error);
+}
+
+Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed, Error *error)
+{
+    uint64_t checksum = checksum_of(energy, model, packed);
+    if (energy->has_mesh && checksum == energy->checksum) {
+        TRY(system_restart(energy->rows.system, error));
+        return energy_restart(energy);
+    }
+    energy->has_mesh = false;
+    TRY(connect(energy, packed));
+    TRY(device_overlap(energy->rows.device, measure, set_pattern,
+                       &(NewMesh){energy, model, packed, error}));
+    array_retire(&energy->couplings);
+    energy->has_mesh = true;
+    energy->checksum = checksum;
+    return STATUS_OK;
+}
+
+Status energy_flow(Energy *energy, Packed *packed)
+{
+    FOR_EACH_KIND (energy, part) {
+        if (part->count > 0 && part->elements->flow) {
+            bool changed = false;
+            Status status = part->elements->flow(part->self, packed, energy->rows, &changed);
+            energy->has_mesh &= !changed;
+            TRY(status);
+        }
+    }
+    return STATUS_OK;
+}
+
+static ElementPass pass_of(const Energy *energy)
+{
+    return (ElementPass){energy->rows, energy->rate, energy->coarse_positions,
+                         energy->fine_positions, energy->shifts};
+}
+
+Status energy_start_step(Energy *energy, const Vec3 *positions, double length)
+{
+    energy->rate = (float)(1 / length);
+    TRY(rows_write_positions(energy->rows, &energy->coarse_positions, &energy->fine_positions,
+                             positions));
+    ElementPass pass = pass_of(energy);
+    FOR_EACH_KIND (energy, part) {
+        if (part->count > 0) {
+            part->elements->start_step(part->self, &pass);
+        }
+    }
+    return STATUS_OK;
+}
+
+Status energy_set_loads(Energy *energy, const Vec3 *positions, const NodeLoad *loads)
+{
+    return rows_write_loads(energy->rows, &energy->loads, loads, positions);
+}
+
+Status energy_move(Energy *energy, const Vec3 *from, const Vec3 *to, int sweeps)
+{
+    TRY(rows_write_quads(energy->rows, &energy->shifts, to, from));
+    ElementPass pass = pass_of(energy);
+    FOR_EACH_KIND (energy, part) {
+        if (part->count > 0 && part->elements->relax) {
+            part->elements->relax(part->self, &pass, sweeps);
+        }
+    }
+    return STATUS_OK;
+}
+
+Status energy_linearise(Energy *energy, const Vec3 *outside_forces)
+{
+    Device *device = energy->rows.device;
+    const SystemBuffers *system = system_buffers(energy->rows.system);
+    int rows = system_row_count(energy->rows.system);
+    if (outside_forces) {
+        TRY(rows_write_quads(energy->rows, &energy->outside_forces, outside_forces, NULL));
+    } else {
+        TRY(buffer_zero(device, &energy->outside_forces, (size_t)rows * QUAD_BYTES));
+    }
+    ElementPass pass = pass_of(energy);
+    CornerForces first = energy->parts[0].elements->linearise(energy->parts[0].self, &pass);
+    FOR_EACH_KIND (energy, part) {
+        if (part->count > 0 && part != energy->parts) {
+            CornerForces own = part->elements->linearise(part->self, &pass);
+            LAUNCH(device, nodes_gather, rows, .source_starts = own.source_starts,
+                   .sources = own.sources, .corner_forces = own.forces,
+                   .forces = energy->outside_forces);
+        }
+    }
+    LAUNCH(device, nodes_linearise, rows, .rows = energy->loads, .shifts = energy->shifts,
+           .outside_forces = energy->outside_forces, .source_starts = first.source_starts,
+           .sources = first.sources, .corner_forces = first.forces, .right = system->right,
+           .mass = system->mass, .places = system->places);
+    return STATUS_OK;
+}
+
+Status energy_read_direction(Energy *energy, Vec3 *direction, int node_count, Error *error)
+{
+    return rows_read_quads(energy->rows, system_buffers(energy->rows.system)->solution, direction,
+                           node_count, error);
+}
+
+Status energy_change(Energy *energy, double step_size, double *change, Error *error)
+{
+    Device *device = energy->rows.device;
+    ElementPass pass = pass_of(energy);
+    *change = 0;
+    FOR_EACH_KIND (energy, part) {
+        if (part->count == 0) {
+            continue;
+        }
+        part->elements->change(part->self, &pass, (float)step_size, part->partials);
+        int rows = part == energy->parts ? system_row_count(energy->rows.system) : 0;
+        if (rows > 0) {
+            LAUNCH(device, nodes_change, rows, .rows = energy->loads, .shifts = energy->shifts,
+                   .direction = system_buffers(energy->rows.system)->solution,
+                   .partials = part->partials, .element_count = part->count,
+                   .step_size = (float)step_size);
+        }
+        double sum = 0;
+        TRY(buffer_sum(device, part->partials, part->count + rows, &sum, error));
+        *change += sum;
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,45 @@
+/* The energy that a step minimises, on a device: every kind's Elements, inertia and air, as a
+ * function of each node's displacement. Arrays here go by node; rows are its own affair.
+ */
+#pragma once
+
+#include "model/kind.h"
+
+typedef struct Energy Energy;
+
+/* `kinds` is by ObjectKind. The device and pool must outlive it. */
+Status energy_create(const Kind *const *kinds, Device *device, Pool *pool, Energy **energy);
+void energy_free(Energy *energy);
+
+/* Between frames: gives up what the next linearisation writes anew, to leave room for output. */
+void energy_rest(Energy *energy);
+
+/* Holds the Hessian and forces after energy_linearise, ready to assemble. */
+System *energy_system(const Energy *energy);
+
+/* Takes a new mesh, or a new set of fixed nodes. It restarts too. If nothing else has changed, the
+ * tables are kept, and the results are the same. */
+Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed, Error *error);
+
+/* Puts the elements' own unknowns, such as cloth's free angles, back to zero. */
+Status energy_restart(Energy *energy);
+
+/* After a step: lets the elements that are past yield at the packed positions flow. */
+Status energy_flow(Energy *energy, Packed *packed);
+
+/* Starts a step of `length` seconds from `positions`. */
+Status energy_start_step(Energy *energy, const Vec3 *positions, double length);
+Status energy_set_loads(Energy *energy, const Vec3 *positions, const NodeLoad *loads);
+
+/* Puts the nodes at `from` displaced to `to`, and relaxes the elements' own unknowns by some
+ * sweeps. */
+Status energy_move(Energy *energy, const Vec3 *from, const Vec3 *to, int sweeps);
+
+/* Fills the system at the present displacement. `outside_forces` are added, unless NULL. */
+Status energy_linearise(Energy *energy, const Vec3 *outside_forces);
+
+/* Copies the system's solution, which is the direction of the next move. */
+Status energy_read_direction(Energy *energy, Vec3 *direction, int node_count, Error *error);
+
+/* The change of energy, in joules, over `step_size` times that direction, with those fixed. */
+Status energy_change(Energy *energy, double step_size, double *change, Error *error);

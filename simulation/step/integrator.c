@@ -1,0 +1,156 @@
+#include "simulation/step/integrator.h"
+
+Scheme scheme_for(double length, double last_length)
+{
+    if (last_length == 0) {
+        return (Scheme){.length = length, .lead = length};
+    }
+    double ratio = length / last_length;
+    return (Scheme){length, last_length, square(ratio) / (1 + 2 * ratio),
+                    length * (1 + ratio) / (1 + 2 * ratio)};
+}
+
+/* The displacement over the step of a node that ends it standing still. */
+static Vec3 carried_shift(const Scheme *scheme, const Packed *packed, int node)
+{
+    return vec3_scale(packed->velocities[VELOCITY_MEAN].items[node],
+                      scheme->carry * scheme->last_length);
+}
+
+static Vec3 last_velocity_change(const Packed *packed, int node)
+{
+    return vec3_sub(packed->velocities[VELOCITY_NOW].items[node],
+                    packed->velocities[VELOCITY_BEFORE].items[node]);
+}
+
+/* The acceleration of the object, if it falls freely; else zero.
+ * Left out of the guess, it would be solved for inexactly in every step, and the errors add up. */
+static Vec3 falling_of(const Scheme *scheme, const Model *model, const Packed *packed,
+                       const PackedObject *object)
+{
+    Vec3 impulse = {0};
+    double mass = 0;
+    for (int node = object->first_node; node < packed_node_end(object); node++) {
+        if (packed->fixed.items[node]) {
+            return (Vec3){0};
+        }
+        impulse = vec3_add_scaled(impulse, last_velocity_change(packed, node),
+                                  packed->masses.items[node]);
+        mass += packed->masses.items[node];
+    }
+    if (scheme->last_length == 0) {
+        return model->gravity;
+    }
+    Vec3 last = vec3_scale(impulse, 1 / (mass * scheme->last_length));
+    return vec3_distance(last, model->gravity) < vec3_length(model->gravity) / 2 ? last : (Vec3){0};
+}
+
+void integrator_predict(const Scheme *scheme, const Model *model, const Packed *packed, Vec3 *ends)
+{
+    for (int index = 0; index < packed->objects.count; index++) {
+        const PackedObject *object = &packed->objects.items[index];
+        Vec3 gained = vec3_scale(falling_of(scheme, model, packed, object), scheme->length);
+        for (int node = object->first_node; node < packed_node_end(object); node++) {
+            Vec3 velocity = vec3_add(packed->velocities[VELOCITY_NOW].items[node], gained);
+            Vec3 shift =
+                vec3_add_scaled(carried_shift(scheme, packed, node), velocity, scheme->lead);
+            ends[node] =
+                vec3_add_scaled(packed->positions.items[node], shift, !packed->fixed.items[node]);
+        }
+    }
+}
+
+/* Leaves a third of each face's area, along its normal, in its corners' `normal`. */
+static void gather_areas(const Packed *packed, const Vec3 *ends, NodeLoad *loads)
+{
+    for (int face = 0; face < packed->faces.count; face++) {
+        const int *nodes = packed->faces.items[face].nodes;
+        Vec3 share =
+            vec3_scale(triangle_cross(ends[nodes[0]], ends[nodes[1]], ends[nodes[2]]), 1.0 / 6);
+        for (int corner = 0; corner < 3; corner++) {
+            loads[nodes[corner]].normal = vec3_add(loads[nodes[corner]].normal, share);
+        }
+    }
+}
+
+/* `load` comes with the node's area along its normal. */
+static void load_node(const Scheme *scheme, const Model *model, const Packed *packed, int node,
+                      NodeLoad *load)
+{
+    double mass = packed->masses.items[node];
+    const PackedObject *object = packed_object_of(packed, node);
+    Vec3 acceleration = vec3_add_scaled(vec3_scale(model->gravity, object->assembly.weight),
+                                        load->normal, object->pressure / mass);
+    Vec3 carried = carried_shift(scheme, packed, node);
+    Vec3 velocity = vec3_add_scaled(packed->velocities[VELOCITY_NOW].items[node],
+                                    last_velocity_change(packed, node), scheme->carry);
+    double braking = 1 + object->assembly.drag * scheme->lead;
+    load->target = vec3_add_scaled(carried, vec3_add_scaled(velocity, acceleration, scheme->lead),
+                                   scheme->lead / braking);
+    load->inertia = braking * mass / square(scheme->lead);
+    load->drag = model->air_density / 2 * vec3_length(load->normal) / square(scheme->lead);
+    load->normal = vec3_unit(load->normal);
+    load->air = vec3_dot(load->normal, vec3_add_scaled(carried, object->wind, scheme->lead));
+}
+
+/* Its spring and damper are quadratic in the node's displacement, as inertia is, so they join it.
+ */
+static void load_soft_pin(const Scheme *scheme, double time, const Packed *packed,
+                          const SoftPin *pin, NodeLoad *load)
+{
+    PinSpring spring = pin_spring(pin->target.weight);
+    double stiffness = packed->masses.items[pin->node] * spring.stiffness;
+    double viscosity = packed->masses.items[pin->node] * spring.damping / scheme->lead;
+    Vec3 arriving = vec3_sub(pin_target_at(&pin->target, time), packed->positions.items[pin->node]);
+    Vec3 following = vec3_add_scaled(carried_shift(scheme, packed, pin->node), pin->target.velocity,
+                                     scheme->lead);
+    Vec3 pull = vec3_add_scaled(vec3_scale(load->target, load->inertia), arriving, stiffness);
+    load->inertia += stiffness + viscosity;
+    load->target = vec3_scale(vec3_add_scaled(pull, following, viscosity), 1 / load->inertia);
+}
+
+void integrator_load(const Scheme *scheme, double time, const Model *model, const Packed *packed,
+                     const Vec3 *ends, NodeLoad *loads)
+{
+    for (int node = 0; node < packed->positions.count; node++) {
+        loads[node] = (NodeLoad){0};
+    }
+    gather_areas(packed, ends, loads);
+    for (int node = 0; node < packed->positions.count; node++) {
+        if (!packed->fixed.items[node]) {
+            load_node(scheme, model, packed, node, &loads[node]);
+        }
+    }
+    for (int index = 0; index < packed->soft_pins.count; index++) {
+        const SoftPin *pin = &packed->soft_pins.items[index];
+        if (!packed->fixed.items[pin->node]) {
+            load_soft_pin(scheme, time, packed, pin, &loads[pin->node]);
+        }
+    }
+}
+
+void integrator_finish(const Scheme *scheme, Packed *packed, const Vec3 *ends)
+{
+    for (int node = 0; node < packed->positions.count; node++) {
+        Vec3 shift = vec3_sub(ends[node], packed->positions.items[node]);
+        Vec3 mean = vec3_scale(shift, 1 / scheme->length);
+        Vec3 velocity =
+            vec3_scale(vec3_sub(shift, carried_shift(scheme, packed, node)), 1 / scheme->lead);
+        packed->velocities[VELOCITY_BEFORE].items[node] =
+            packed->velocities[VELOCITY_NOW].items[node];
+        packed->velocities[VELOCITY_NOW].items[node] = packed->fixed.items[node] ? mean : velocity;
+        packed->velocities[VELOCITY_MEAN].items[node] = mean;
+        packed->positions.items[node] = ends[node];
+    }
+}
+
+void integrator_limit_speeds(Packed *packed)
+{
+    for (int node = 0; node < packed->positions.count; node++) {
+        Vec3 velocity = packed->velocities[VELOCITY_MEAN].items[node];
+        double speed = vec3_length(velocity);
+        double allowed = vec3_length(packed->velocities[VELOCITY_BEFORE].items[node]);
+        packed->velocities[VELOCITY_NOW].items[node] =
+            speed > allowed ? vec3_scale(velocity, allowed / speed) : velocity;
+    }
+}

@@ -1,0 +1,155 @@
+#include "simulation/step/newton.h"
+
+enum {
+    MOST_ITERATIONS = 20,
+    MOST_PATIENT_ITERATIONS = 48,
+    /* After it has converged, while some pair is still blocked. */
+    MOST_EXTRA_ITERATIONS = 1,
+    /* Past these, a rise in the error means that pairs are going in and out of contact by turns. */
+    BOLD_ITERATIONS = 3,
+    MOST_LINEAR_ITERATIONS = 400,
+    MOST_BACKTRACKS = 8,
+    /* Sweeps of the elements' own unknowns: from zero on a new mesh, and from their last values. */
+    FIRST_SWEEPS = 24,
+    SWEEPS = 4,
+};
+
+/* A step's last linear solve cuts its estimate of the error by the first of these. One that starts
+ * over the tolerance is not the last, and more than the second is lost as the cloth turns. */
+static const double LINEAR_REDUCTION = 0.03;
+static const double ROUGH_REDUCTION = 0.2;
+/* The share of the promised fall in energy that a move must deliver (Armijo's rule). */
+static const double SUFFICIENT_FALL = 0.1;
+
+/* The share of each direction that is tried is then halved, to no less than the first of these,
+ * and grows by the second while the error falls. */
+static const double LEAST_TRUST = 0.25;
+static const double TRUST_REGAINED = 1.25;
+
+/* m: an iteration that would move a node this far has blown up. */
+static const double WILDEST_MOVE = 1e6;
+
+/* Finds how much of the direction to take. `slope` is the energy's first rate of fall along it. */
+static Status line_search(const NewtonProblem *problem, double slope, double *step_size,
+                          Error *error)
+{
+    Parabola host = host_terms_along(problem->host, problem->direction);
+    for (int backtrack = 0; backtrack < MOST_BACKTRACKS; backtrack++) {
+        double change = 0;
+        TRY(energy_change(problem->energy, *step_size, &change, error));
+        change += *step_size * (*step_size * host.curvature / 2 - host.slope);
+        double promised = slope * *step_size;
+        if (change <= -SUFFICIENT_FALL * promised) {
+            break;
+        }
+        /* Stretch grows with the square of a turn, so the excess is about quartic in the step_size.
+         */
+        double excess = change + promised * (1 - *step_size / 2);
+        *step_size *= clamped(cbrt(promised / (8 * excess)), 0.1, 0.7);
+    }
+    return STATUS_OK;
+}
+
+static Status move_along_solution(const NewtonProblem *problem, double slope, double step_size,
+                                  Error *error)
+{
+    const Move *move = &problem->move;
+    TRY(line_search(problem, slope, &step_size, error));
+    for (int node = 0; node < move->node_count; node++) {
+        move->to[node] = vec3_add_scaled(move->to[node], problem->direction[node], step_size);
+    }
+    return collisions_follow(problem->collisions, move, problem->direction, step_size);
+}
+
+typedef struct Linearising {
+    const NewtonProblem *problem;
+    int sweeps;
+    Error *error;
+} Linearising;
+
+static Status linearise_elements(void *context)
+{
+    const Linearising *linearising = context;
+    const NewtonProblem *problem = linearising->problem;
+    const HostTerms *host = problem->host;
+    TRY(energy_move(problem->energy, problem->move.from, problem->move.to, linearising->sweeps));
+    return energy_linearise(problem->energy, host->terms.count ? host->forces.items : NULL);
+}
+
+static Status set_terms(void *context)
+{
+    const Linearising *linearising = context;
+    const HostTerms *host = linearising->problem->host;
+    return system_set_terms(host->system, host->terms.items, host->terms.count, linearising->error);
+}
+
+static double tolerance_of(const NewtonProblem *problem)
+{
+    return sqrt(square(problem->tolerance) +
+                square(problem->gap_error) * problem->collisions->solver.firmness);
+}
+
+static Status solve_linearised(const NewtonProblem *problem, int sweeps, SolveResult *solve,
+                               Error *error)
+{
+    System *system = energy_system(problem->energy);
+    HostTerms *host = problem->host;
+    const Move *move = &problem->move;
+    TRY(host_terms_clear(host, system, move->loads, move->node_count));
+    TRY(collisions_add_terms(problem->collisions, move, problem->length, problem->kinds != NULL,
+                             host));
+    if (problem->kinds) {
+        TRY_KINDS(problem->kinds, add_terms, move, problem->length, problem->time, host);
+    }
+    TRY(device_overlap(problem->device, linearise_elements, set_terms,
+                       &(Linearising){problem, sweeps, error}));
+    TRY(system_assemble(system, error));
+    SolveLimits limits = {.relative = LINEAR_REDUCTION,
+                          .iterations = MOST_LINEAR_ITERATIONS,
+                          .large = problem->aim * tolerance_of(problem),
+                          .rough = ROUGH_REDUCTION};
+    return system_solve(system, limits, solve, error);
+}
+
+static bool is_sane(const NewtonProblem *problem)
+{
+    bool sane = true;
+    for (int node = 0; node < problem->move.node_count; node++) {
+        sane &= vec3_length_squared(problem->direction[node]) < square(WILDEST_MOVE);
+    }
+    return sane;
+}
+
+Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOutput *output)
+{
+    int extra_iterations = 0;
+    double trust = 1;
+    double last_error = INFINITY;
+    int most_iterations = problem->is_patient ? MOST_PATIENT_ITERATIONS : MOST_ITERATIONS;
+    for (result->iterations = 1;; result->iterations++) {
+        bool fresh = result->iterations == 1 && problem->is_fresh;
+        SolveResult solve = {0};
+        TRY(solve_linearised(problem, fresh ? FIRST_SWEEPS : SWEEPS, &solve, output->error));
+        output->report.newton++;
+        output->report.cg += solve.iterations;
+        TRY(energy_read_direction(problem->energy, problem->direction, problem->move.node_count,
+                                  output->error));
+        result->error = is_sane(problem) ? solve.first_error / tolerance_of(problem) : INFINITY;
+        if (!isfinite(result->error)) {
+            return STATUS_OK;
+        }
+        trust = result->iterations > BOLD_ITERATIONS && result->error > last_error
+                    ? larger(trust / 2, LEAST_TRUST)
+                    : smaller(trust * TRUST_REGAINED, 1);
+        last_error = result->error;
+        TRY(move_along_solution(problem, solve.work, trust, output->error));
+        bool settled =
+            result->error <= problem->aim &&
+            (problem->collisions->set.blocked == 0 || extra_iterations++ == MOST_EXTRA_ITERATIONS);
+        /* Rounding has spoilt the matrix, and would do so again. */
+        bool is_stuck = solve.iterations == 0 && result->error > problem->aim;
+        if (settled || is_stuck || result->iterations == most_iterations) {
+            return STATUS_OK;
+        }
+    }
+}

@@ -1,0 +1,33 @@
+/* Minimises one step's energy by inexact Newton iterations with a line search.
+ *
+ * An iterate may pass through things: contact pushes it back out. Only the move that is finally
+ * taken has to be free, so one pair that is blocked never holds back the rest of the scene. */
+#pragma once
+
+#include "simulation/kinds.h"
+#include "simulation/step/energy.h"
+
+typedef struct NewtonProblem {
+    Device *device;
+    Energy *energy; /* with the step started */
+    Collisions *collisions;
+    Kinds *kinds; /* whose terms act, such as threads; NULL in a step that only untangles */
+    HostTerms *host;
+    double length;    /* s: of the step */
+    double time;      /* s: when the step ends */
+    Move move;        /* its end is a guess, which becomes the answer */
+    Vec3 *direction;  /* scratch, by node */
+    double tolerance; /* root joules: the error, in the energy norm, that is small enough */
+    double gap_error; /* a share of the gap: an error in every pair that is allowed besides */
+    double aim;       /* the share of the tolerance at which the iterations stop */
+    bool is_fresh;    /* the elements' own unknowns have not been relaxed since they were zeroed */
+    bool is_patient;  /* goes on for longer before it gives up */
+} NewtonProblem;
+
+typedef struct NewtonResult {
+    int iterations;
+    double error; /* before the last iteration, over the tolerance; not finite if it blew up */
+} NewtonResult;
+
+/* The answer is the last finite iterate, and contact is left with a sweep of it. */
+Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOutput *output);

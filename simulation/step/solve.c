@@ -1,0 +1,201 @@
+/* Finds where a step ends, without taking it. */
+#include "contact/untangle/pulls.h"
+#include "simulation/step/step.h"
+#include "simulation/step/targets.h"
+
+/* m/s: an error in the velocity of all the cloth, or as much energy in any other form. */
+static const double DEFAULT_TOLERANCE = 0.05;
+/* Added to that: this share of the cloth's mean speed. */
+static const double TOLERANCE_PER_SPEED = 0.05;
+/* A scene counts as no heavier than this many times its cloth, whose error a solid would hide. */
+static const double MOST_CLOTH_MASSES = 10;
+
+/* A share of the gap. Cloth that slides on a moving collider meets new faces in every iteration,
+ * and so much error in each pair's separation is allowed besides. */
+static const double GAP_TOLERANCE = 0.06;
+
+/* An object with this many times its mass stays where it is, and needs no new tables for that. */
+static const double HELD_MASSES = 1e12;
+
+/* A step this many times over its tolerance has failed. */
+static const double FAILING_ERROR = 4;
+
+enum {
+    /* Each may find more of a collider that has to let go. */
+    MOST_RELEASES = 3
+};
+
+/* The energy norm of an error of the scene's tolerance in every free node's velocity. */
+static double tolerance_of(const World *world)
+{
+    const Packed *packed = &world->packed;
+    double cloth = 0;
+    double others = 0;
+    for (int node = 0; node < packed->masses.count; node++) {
+        bool is_sheet =
+            world_surfaces(world)->objects.items[packed->node_objects.items[node]].is_sheet;
+        *(is_sheet ? &cloth : &others) +=
+            packed->fixed.items[node] ? 0 : packed->masses.items[node];
+    }
+    double mass = cloth + others;
+    if (mass == 0) {
+        return INFINITY;
+    }
+    double counted = cloth > 0 ? smaller(mass, MOST_CLOTH_MASSES * cloth) : mass;
+    if (world->model->solver.tolerance > 0) {
+        return world->model->solver.tolerance * sqrt(counted);
+    }
+    double speed = sqrt(2 * packed_kinetic_energy(packed) / mass);
+    return (DEFAULT_TOLERANCE + TOLERANCE_PER_SPEED * speed) * sqrt(counted);
+}
+
+typedef struct Predicting {
+    Step *step;
+    const Scheme *scheme;
+    double time;
+} Predicting;
+
+static Status start_elements(void *context)
+{
+    const Predicting *predicting = context;
+    Step *step = predicting->step;
+    step->tolerance = tolerance_of(step->world);
+    return energy_start_step(step->energy, step->starts.items, predicting->scheme->length);
+}
+
+static Status load_nodes(void *context)
+{
+    const Predicting *predicting = context;
+    Step *step = predicting->step;
+    const World *world = step->world;
+    integrator_predict(predicting->scheme, world->model, &world->packed, step->ends.items);
+    integrator_load(predicting->scheme, predicting->time, world->model, &world->packed,
+                    step->ends.items, step->loads.items);
+    return STATUS_OK;
+}
+
+/* Guesses where the free nodes end, and sets their loads and the kinematic targets. */
+static Status predict(Step *step, const Scheme *scheme, double time)
+{
+    world_set_assembly(step->world, time);
+    TRY(pool_overlap(step->world->pool, start_elements, load_nodes,
+                     &(Predicting){step, scheme, time}));
+    targets_place(step->world, time);
+    return energy_set_loads(step->energy, step->starts.items, step->loads.items);
+}
+
+static NewtonProblem problem_of(Step *step, double length, double time)
+{
+    NewtonProblem problem = {
+        .device = step->device,
+        .energy = step->energy,
+        .collisions = &step->world->collisions,
+        .host = &step->host,
+        .length = length,
+        .time = time,
+        .move = step_move(step),
+        .direction = step->direction.items,
+        .tolerance = step->tolerance,
+        .aim = 1,
+        .is_fresh = step->is_fresh,
+    };
+    step->is_fresh = false;
+    return problem;
+}
+
+static Status minimise(Step *step, double length, double time, Effort effort, bool carries,
+                       NewtonResult *result, FrameOutput *output)
+{
+    const Packed *packed = &step->world->packed;
+    NewtonProblem problem = problem_of(step, length, time);
+    problem.kinds = step->kinds;
+    problem.is_patient = effort == EFFORT_PATIENT;
+    if (step->world->model->solver.tolerance == 0) {
+        problem.gap_error = carries ? GAP_TOLERANCE : 0;
+        for (int object = 0; object < packed->objects.count; object++) {
+            problem.aim = smaller(problem.aim, packed->objects.items[object].assembly.tolerance);
+        }
+    }
+    return newton_solve(&problem, result, output);
+}
+
+static Status solve(Step *step, const Scheme *scheme, double time, Effort effort,
+                    StepResult *result, FrameOutput *output)
+{
+    Collisions *collisions = &step->world->collisions;
+    Move move = step_move(step);
+    bool carries = false;
+    TRY(predict(step, scheme, time));
+    TRY(collisions_begin_step(collisions, &move, scheme->length, &carries));
+    TRY(minimise(step, scheme->length, time, effort, carries, &result->newton, output));
+    TRY(collisions_nudge(collisions, &move));
+    result->failed = collisions->set.blocked > 0 || !(result->newton.error <= FAILING_ERROR);
+    return STATUS_OK;
+}
+
+Status step_try(Step *step, const Scheme *scheme, double time, Effort effort, StepResult *result,
+                FrameOutput *output)
+{
+    Collisions *collisions = &step->world->collisions;
+    Move move = step_move(step);
+    step->has_let_go = false;
+    detector_forget_released(&collisions->detector);
+    TRY_KINDS(step->kinds, begin_step, move.from);
+    TRY(solve(step, scheme, time, effort, result, output));
+    for (int releases = 0; releases < MOST_RELEASES && (!result->failed || effort != EFFORT_USUAL);
+         releases++) {
+        bool found = false;
+        TRY(collisions_release(collisions, &move, world_overstretch_test(step->world),
+                               result->failed, &found, &step->let_go_place));
+        if (!found) {
+            break;
+        }
+        step->has_let_go = true;
+        TRY(step_discard(step));
+        TRY(solve(step, scheme, time, EFFORT_USUAL, result, output));
+    }
+    return STATUS_OK;
+}
+
+static void load_relaxing(Step *step, double length, const uint8_t *may_move)
+{
+    const Packed *packed = &step->world->packed;
+    const Detector *detector = &step->world->collisions.detector;
+    for (int node = 0; node < step->loads.count; node++) {
+        int object = packed->node_objects.items[node];
+        double mass = packed->fixed.items[node] ? 0 : packed->masses.items[node];
+        mass *= may_move[object] ? 1 : HELD_MASSES;
+        step->loads.items[node] = (NodeLoad){.inertia = mass / square(length)};
+        if (mass > 0) {
+            step->loads.items[node].target = pulls_drift(&detector->tangles, &detector->surfaces,
+                                                         object, step->starts.items[node], length);
+        }
+    }
+}
+
+Status step_try_relaxing(Step *step, double length, const uint8_t *may_move, FrameOutput *output)
+{
+    World *world = step->world;
+    Move move = step_move(step);
+    world_set_assembly(world, world->packed.time);
+    load_relaxing(step, length, may_move);
+    step->tolerance = tolerance_of(world);
+    TRY(energy_start_step(step->energy, move.from, length));
+    TRY(energy_set_loads(step->energy, move.from, move.loads));
+    TRY(collisions_begin_relaxing(&world->collisions, &move, length));
+    NewtonProblem problem = problem_of(step, length, world->packed.time);
+    NewtonResult result;
+    TRY(newton_solve(&problem, &result, output));
+    return collisions_nudge(&world->collisions, &move);
+}
+
+Status step_matrix(Step *step, const Scheme *scheme, double time, MatrixCopy *matrix, Error *error)
+{
+    Move move = step_move(step);
+    TRY(predict(step, scheme, time));
+    kinematic_aim(&step->world->collisions.kinematic, &move);
+    TRY(energy_move(step->energy, move.from, move.to, 0));
+    TRY(energy_linearise(step->energy, NULL));
+    TRY(system_assemble(energy_system(step->energy), error));
+    return system_copy_matrix(energy_system(step->energy), matrix, error);
+}

@@ -1,0 +1,159 @@
+#include "simulation/step/step.h"
+
+#include <string.h>
+
+#include "base/os/clock.h"
+#include "contact/response/impact.h"
+#include "simulation/step/targets.h"
+
+Status step_init(Step *step, World *world, Kinds *kinds, Device *device)
+{
+    *step = (Step){.world = world, .kinds = kinds, .device = device};
+    return energy_create(world->kinds, device, world->pool, &step->energy);
+}
+
+void step_free(Step *step)
+{
+    energy_free(step->energy);
+    host_terms_free(&step->host);
+    array_free(&step->starts);
+    array_free(&step->ends);
+    array_free(&step->direction);
+    array_free(&step->loads);
+}
+
+static void forget(Step *step)
+{
+    step->is_fresh = true;
+    collisions_forget(&step->world->collisions);
+}
+
+typedef struct Taking {
+    Step *step;
+    const State *state;
+    Error *error;
+} Taking;
+
+static Status take_elements(void *context)
+{
+    const Taking *taking = context;
+    World *world = taking->step->world;
+    TRY(world_pack(world, taking->state));
+    return energy_set_mesh(taking->step->energy, world->model, &world->packed, taking->error);
+}
+
+static Status take_surfaces(void *context)
+{
+    const Taking *taking = context;
+    World *world = taking->step->world;
+    double started = clock_seconds();
+    Status status = world_set_surfaces(world, taking->state);
+    world->collisions.set.seconds += clock_seconds() - started;
+    return status;
+}
+
+Status step_take_state(Step *step, const State *state, Error *error)
+{
+    World *world = step->world;
+    forget(step);
+    TRY(device_overlap(step->device, take_elements, take_surfaces, &(Taking){step, state, error}));
+    TRY(targets_take_state(world, state, &step->starts));
+    TRY_KINDS(step->kinds, begin_steps, step->starts.items);
+    TRY(array_copy(&step->ends, &step->starts));
+    TRY(array_resize_zeroed(&step->direction, world->packed.positions.count));
+    return array_resize(&step->loads, world->packed.positions.count);
+}
+
+Status step_give_state(const Step *step, State *state)
+{
+    world_unpack(step->world, state);
+    return targets_give_state(step->world, step->starts.items, state);
+}
+
+Status step_release_pins(Step *step, double time, bool *released, Error *error)
+{
+    World *world = step->world;
+    *released = packed_release_pins(&world->packed, time);
+    if (!*released) {
+        return STATUS_OK;
+    }
+    forget(step);
+    TRY(targets_list_pins(world));
+    return energy_set_mesh(step->energy, world->model, &world->packed, error);
+}
+
+/* Still colliders never change, in either array. */
+static Status start_from_ends(Step *step, State *state)
+{
+    Collisions *collisions = &step->world->collisions;
+    memcpy(step->starts.items, step->ends.items, (size_t)step->loads.count * sizeof(Vec3));
+    const IntArray *movers = &collisions->kinematic.movers;
+    for (int index = 0; index < movers->count; index++) {
+        step->starts.items[movers->items[index]] = step->ends.items[movers->items[index]];
+    }
+    return collisions_arrive(collisions, step->starts.items, &state->crossings);
+}
+
+static Status warn_of_pinch(const Step *step, FrameOutput *output)
+{
+    int frame = output->report.frame;
+    if (step->has_let_go) {
+        return warn_once(
+            output->warnings, "pinched", frame, step->let_go_place,
+            "A collider leaves the cloth no way out here, so the two pass through each other until "
+            "there is room. Change the motion, or leave that part out with contact_weights.");
+    }
+    int point = kinematic_far_off(&step->world->collisions.kinematic);
+    return point < 0 ? STATUS_OK
+                     : warn_once(output->warnings, "pinched", frame, step->starts.items[point],
+                                 "A pin or a rigid collider would crush the cloth here, so it "
+                                 "stays well short of where the scene has it. Move it less far.");
+}
+
+Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *output)
+{
+    Collisions *collisions = &step->world->collisions;
+    Packed *packed = &step->world->packed;
+    Move move = step_move(step);
+    TRY(collisions_stop(collisions, &move));
+    integrator_finish(scheme, packed, move.to);
+    TRY(impacts_absorb(&collisions->solver, &move, packed->velocities));
+    TRY(energy_flow(step->energy, packed));
+    output->report.steps++;
+    output->report.contacts = collisions->solver.pushing;
+    TRY(start_from_ends(step, state));
+    return warn_of_pinch(step, output);
+}
+
+Status step_take_relaxing(Step *step, State *state)
+{
+    Move move = step_move(step);
+    TRY(collisions_stop(&step->world->collisions, &move));
+    memcpy(step->world->packed.positions.items, move.to, (size_t)move.node_count * sizeof(Vec3));
+    return start_from_ends(step, state);
+}
+
+Status step_discard(Step *step)
+{
+    forget(step);
+    return energy_restart(step->energy);
+}
+
+Vec3 step_worst_place(const Step *step)
+{
+    const ContactArray *contacts = &step->world->collisions.set.contacts;
+    for (int index = 0; index < contacts->count; index++) {
+        const Contact *contact = &contacts->items[index];
+        if (contact_is_blocked(contact)) {
+            return step->starts.items[contact->points[0]];
+        }
+    }
+    const Vec3 *direction = step->direction.items;
+    int worst = 0;
+    for (int node = 1; node < step->direction.count; node++) {
+        if (vec3_length_squared(direction[node]) > vec3_length_squared(direction[worst])) {
+            worst = node;
+        }
+    }
+    return step->starts.items[worst];
+}

@@ -1,0 +1,198 @@
+#include "simulation/step/step_size.h"
+
+/* s: short enough for cloth's flutter, which is seldom above 10 Hz. */
+static const double USUAL_STEP = 1.0 / 96;
+/* s: while all moves slowly, steps grow from that to this. */
+static const double LONG_STEP = 1.0 / 24;
+/* s: until then, cloth that has been let go is slow only because it has yet to gain speed. */
+static const double EARLIEST_LONG_STEP = 0.33;
+/* One that turns out this many times too long for what happened in it is taken again. */
+static const double TOO_LONG = 1.9;
+/* A step that fails is halved, down to this share of the usual step, where it is taken with a
+ * warning. */
+static const double SHORTEST_STEP = 1.0 / 16;
+/* The error of a step's first guess grows with the square of its length, so several short steps
+ * can cost less than a long one. Steps grow and shrink by this to take about so many iterations:
+ * cloth that slides in tight contact takes six or more at any length. */
+static const double STEP_CHANGE = 1.25;
+static const int FEW_ITERATIONS = 8;
+static const int MANY_ITERATIONS = 14;
+/* The share of the usual step that follows a cut. A tear gains a few edges a step, and must
+ * outrun the load that drives it. */
+static const double TEARING_STEP = 1.0 / 4;
+/* BDF2 is stable while no step is over 2.41 times the one before. */
+static const double FASTEST_GROWTH = 2;
+
+static double longest_step(const Model *model)
+{
+    return smaller(model->solver.max_step > 0 ? model->solver.max_step : LONG_STEP, 1 / model->fps);
+}
+
+static double usual_step(const Model *model)
+{
+    double longest = longest_step(model);
+    return model->solver.max_step > 0 ? longest : smaller(longest, USUAL_STEP);
+}
+
+static double wanted_step(const Model *model, const State *state)
+{
+    double usual = usual_step(model);
+    return state->next_step > 0
+               ? clamped(state->next_step, SHORTEST_STEP * usual, longest_step(model))
+               : usual;
+}
+
+/* Divides what is left of the frame into equal steps. */
+static Scheme next_scheme(const Model *model, const State *state, double seconds_left)
+{
+    double steps = ceil(seconds_left / wanted_step(model, state) * (1 - 1e-9));
+    return scheme_for(seconds_left / steps, state->last_step);
+}
+
+Scheme step_size_first(const Model *model, const State *state)
+{
+    return next_scheme(model, state, 1 / model->fps);
+}
+
+static double length_after(double wanted, double usual, const Scheme *scheme,
+                           const StepResult *result)
+{
+    if (result->newton.iterations >= MANY_ITERATIONS) {
+        return wanted / STEP_CHANGE;
+    }
+    double most_growth = wanted < usual ? STEP_CHANGE : FASTEST_GROWTH;
+    double growth = result->newton.iterations <= FEW_ITERATIONS ? most_growth : 1;
+    return smaller(wanted * growth, FASTEST_GROWTH * scheme->length);
+}
+
+/* A step that failed and cannot be shortened is still taken, as far as its iterations were finite.
+ * Without contact, only the input can have made them overflow. */
+static Status report_failure(const Step *step, const StepResult *result, FrameOutput *output)
+{
+    int frame = output->report.frame;
+    if (!isfinite(result->newton.error) && step->host.terms.count == 0) {
+        return FAIL(output->error, STATUS_FAILED,
+                    "frame %d: the forces are too large to compute; check that the scene is in "
+                    "metres, kilograms and seconds",
+                    frame);
+    }
+    return warn_once(output->warnings, "not_converged", frame, step_worst_place(step),
+                     "A step did not converge, so the cloth may stretch or twitch here. Slow the "
+                     "motion, or lower solver.max_step.");
+}
+
+static Status tell_watcher(const Step *step, double share, const FrameOutput *output)
+{
+    const SimulationWatcher *watcher = &output->watcher;
+    return watcher->step_done ? watcher->step_done(watcher->context, share, step->starts.items)
+                              : STATUS_OK;
+}
+
+/* A pin lets go at the nearest start of a step. Its history would hold the cloth back. */
+static Status release_pins(Step *step, State *state, double seconds_left, Error *error)
+{
+    double start = (state->frame + 1) / step->world->model->fps - seconds_left;
+    double length = next_scheme(step->world->model, state, seconds_left).length;
+    bool released = false;
+    TRY(step_release_pins(step, start + length / 2, &released, error));
+    if (released) {
+        state->last_step = 0;
+    }
+    return STATUS_OK;
+}
+
+/* For a frame that ends at `time`. */
+static bool allows_long_steps(const World *world, double time)
+{
+    for (int pin = 0; pin < world->packed.pins.count; pin++) {
+        if (world->packed.pins.items[pin].group->until <= time) {
+            return false;
+        }
+    }
+    return model_age(world->model, time) > EARLIEST_LONG_STEP;
+}
+
+/* Cloth that is driven buckles, and a long step would be late to follow. */
+static bool is_driven(const Step *step)
+{
+    const IntArray *movers = &step->world->collisions.kinematic.movers;
+    for (int index = 0; index < movers->count; index++) {
+        int point = movers->items[index];
+        if (vec3_distance(step->starts.items[point], step->ends.items[point]) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The longest step that suits the motion of the one just tried. */
+static double allowed_step(const Step *step, const Scheme *scheme, bool may_be_long)
+{
+    const World *world = step->world;
+    double usual = usual_step(world->model);
+    StepMotion motion = {.ends = step->ends.items,
+                         .length = scheme->length,
+                         .last_length = scheme->last_length,
+                         .shortest = SHORTEST_STEP * usual,
+                         .usual = usual,
+                         .may_be_long = may_be_long && !is_driven(step)};
+    double allowed = INFINITY;
+    for (int index = 0; index < world->packed.objects.count; index++) {
+        const PackedObject *object = &world->packed.objects.items[index];
+        const Kind *kind = world->kinds[object->id.kind];
+        allowed =
+            smaller(allowed, kind->longest_step(world->model, &world->packed, object, &motion));
+    }
+    return allowed;
+}
+
+Status step_size_advance(Step *step, State *state, double *seconds_left, FrameOutput *output)
+{
+    const Model *model = step->world->model;
+    double usual = usual_step(model);
+    double frame_end = (state->frame + 1) / model->fps;
+    bool may_be_long = usual < longest_step(model) && allows_long_steps(step->world, frame_end);
+    state->next_step = may_be_long ? state->next_step : smaller(state->next_step, usual);
+    double wanted = wanted_step(model, state);
+    TRY(release_pins(step, state, *seconds_left, output->error));
+    Scheme scheme = next_scheme(model, state, *seconds_left);
+    double left_after = *seconds_left - scheme.length;
+    StepResult result = {0};
+    bool can_shorten = wanted > SHORTEST_STEP * usual;
+    /* Failures in a row mean that the scene asks the impossible, and patience only costs time. */
+    Effort last_resort = state->last_step > 0 ? EFFORT_PATIENT : EFFORT_SHORTEST;
+    Effort effort = can_shorten ? EFFORT_USUAL : last_resort;
+    TRY(step_try(step, &scheme, frame_end - left_after, effort, &result, output));
+    double allowed = allowed_step(step, &scheme, may_be_long);
+    if (scheme.length > TOO_LONG * allowed) {
+        state->next_step = allowed;
+        return step_discard(step);
+    }
+    bool failed = result.failed;
+    if (failed) {
+        if (can_shorten) {
+            state->next_step = scheme.length / 2;
+            return step_discard(step);
+        }
+        TRY(report_failure(step, &result, output));
+    }
+    TRY(step_take(step, &scheme, state, output));
+    *seconds_left = left_after;
+    if (failed) {
+        integrator_limit_speeds(&step->world->packed);
+        TRY(step_discard(step));
+    }
+    state->last_step = failed ? 0 : scheme.length;
+    state->next_step = smaller(allowed, length_after(wanted, usual, &scheme, &result));
+    return tell_watcher(step, 1 - left_after * model->fps, output);
+}
+
+void step_size_follow_tear(const Model *model, State *state)
+{
+    state->next_step = smaller(TEARING_STEP * usual_step(model), state->next_step);
+}
+
+bool step_size_has_settled(const Model *model, const State *state)
+{
+    return state->last_step > 2 * TEARING_STEP * usual_step(model);
+}

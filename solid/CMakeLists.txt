@@ -1,0 +1,1 @@
+pleat_layer(solid pleat_model)

@@ -1,0 +1,3 @@
+pleat_tests(test_simulation_helpers)
+pleat_opencl_tests(contact_search)
+pleat_slow_tests(contact_random_scenes)

@@ -1,0 +1,280 @@
+/* The search against trying every pair, and against itself with nothing cached. */
+#include "contact/detector.h"
+#include "contact/geometry/time_of_impact.h"
+
+#include "gpu/open.h"
+#include "tests/gpu/devices.h"
+#include "tests/simulation/stage.h"
+#include "tests/support/check.h"
+#include "tests/support/random.h"
+
+/* Wavy sheets through and around a still ball and a moving box. Edges are so long that every gap
+ * is the thickness. */
+static void open_tangle(Stage *stage, uint64_t seed, Vec3 centre, Pool *pool)
+{
+    Random random = {seed};
+    for (int cloth = 0; cloth < 2; cloth++) {
+        Surface sheet = stage_sheet(0.1, 0.09, 8 - 2 * cloth, 7);
+        for (int point = 0; point < sheet.positions.count; point++) {
+            Vec3 *at = &sheet.positions.items[point];
+            *at = vec3(at->x * 0.5, at->y,
+                       0.01 * sin(at->x * 90) + random_between(&random, 0, 0.004));
+        }
+        Vec3 turn = random_vec3(&random, cloth ? 20 : 180);
+        stage_add_cloth(stage, stage_moved(sheet, turn, centre), REST_UV, NULL);
+    }
+    Vec3 aside = vec3_add(centre, random_vec3(&random, 0.03));
+    stage_add_collider(stage, stage_moved(ball_surface(0.02, 4), vec3(0, 0, 0), aside));
+    Collider *box = stage_add_collider(
+        stage, stage_moved(box_surface(vec3(0.05, 0.05, 0.05)), vec3(9, 9, 9), centre));
+    stage_key(box, random_vec3(&random, 0.05), random_vec3(&random, 90));
+    box->motion.pivot = centre;
+    stage_open(stage, pool);
+}
+
+/* Moves about `share` of the cloth's points: together, by a turn, and each on its own. */
+static void disturb(const Stage *stage, Random *random, double size, double share, Vec3 *points)
+{
+    Vec3 shift = random_vec3(random, size);
+    Vec3 spin = random_vec3(random, 10 * size);
+    Vec3 pivot = points[0];
+    for (int point = 0; point < surfaces_collider_start(&stage->detector->surfaces, 0); point++) {
+        Vec3 turn = vec3_cross(spin, vec3_sub(points[point], pivot));
+        Vec3 step = vec3_add(vec3_add(shift, turn), random_vec3(random, size / 5));
+        if (random_between(random, 0, 1) < share) {
+            points[point] = vec3_add(points[point], step);
+        }
+    }
+}
+
+static uint64_t name_of(PairKind kind, const int points[4])
+{
+    uint64_t first = (uint64_t)points[0];
+    uint64_t second = (uint64_t)points[1] << 20 | (uint64_t)points[2] << 10 | (uint64_t)points[3];
+    if (kind == PAIR_EDGE_EDGE) {
+        first = pair_key(points[0], points[1]) % 1000003 + 1024;
+        second = pair_key(points[2], points[3]) % 1000003 + 1024;
+        return pair_key((int)first, (int)second);
+    }
+    return first << 32 | second;
+}
+
+typedef struct Brute {
+    const Stage *stage;
+    double reach;
+    KeyedArray expected; /* with 1 for a pair that is not free */
+} Brute;
+
+static void try_pair(Brute *brute, PairKind kind, const int points[4])
+{
+    int cloth_points = surfaces_collider_start(&brute->stage->detector->surfaces, 0);
+    bool skip = points[0] >= cloth_points && points[3] >= cloth_points;
+    Vec3 from[4];
+    Vec3 to[4];
+    for (int point = 0; point < 4; point++) {
+        from[point] = brute->stage->from.items[points[point]];
+        to[point] = brute->stage->to.items[points[point]];
+        skip = skip || (point >= (int)kind &&
+                        (points[point] == points[0] || points[point] == points[kind - 1]));
+    }
+    if (skip) {
+        return;
+    }
+    Closest stop;
+    bool stops = pair_free_share(kind, from, to, STAGE_THICKNESS, &stop) < 1;
+    if (stops || pair_closest(kind, to).distance < brute->reach * STAGE_THICKNESS) {
+        assert_ok(array_push(&brute->expected, (Keyed){name_of(kind, points), stops}));
+    }
+}
+
+static void list_elements(const Surfaces *surfaces, TriangleArray *faces, KeyedArray *edges)
+{
+    for (int index = 0; index < surfaces->objects.count; index++) {
+        const ContactObject *object = &surfaces->objects.items[index];
+        for (int face = 0; face < object->tessellation.faces.count; face++) {
+            Triangle triangle = object->tessellation.faces.items[face];
+            for (int corner = 0; corner < 3; corner++) {
+                triangle.corners[corner] += object->first_point;
+            }
+            assert_ok(array_push(faces, triangle));
+            for (int side = 0; side < 3; side++) {
+                uint64_t key = pair_key(triangle.corners[side], triangle.corners[(side + 1) % 3]);
+                assert_ok(array_push(edges, (Keyed){.key = key}));
+            }
+        }
+    }
+    assert_ok(sort_keyed(edges));
+}
+
+static void try_every_pair(Brute *brute)
+{
+    TriangleArray faces = {0};
+    KeyedArray edges = {0};
+    list_elements(&brute->stage->detector->surfaces, &faces, &edges);
+    for (int point = 0; point < brute->stage->from.count; point++) {
+        for (int face = 0; face < faces.count; face++) {
+            const int *corners = faces.items[face].corners;
+            try_pair(brute, PAIR_POINT_FACE, (int[]){point, corners[0], corners[1], corners[2]});
+        }
+    }
+    for (int first = 0; first < edges.count; first = keyed_run_end(&edges, first)) {
+        for (int second = 0; second < first; second = keyed_run_end(&edges, second)) {
+            uint64_t a = edges.items[first].key;
+            uint64_t b = edges.items[second].key;
+            try_pair(brute, PAIR_EDGE_EDGE,
+                     (int[]){(int)(a >> 32), (int)(uint32_t)a, (int)(b >> 32), (int)(uint32_t)b});
+        }
+    }
+    assert_ok(sort_keyed(&brute->expected));
+    array_free(&faces);
+    array_free(&edges);
+}
+
+static void check_against_every_pair(const Stage *stage, double reach)
+{
+    Brute brute = {.stage = stage, .reach = reach};
+    try_every_pair(&brute);
+    KeyedArray found = {0};
+    for (int index = 0; index < stage->contacts.count; index++) {
+        const Contact *contact = &stage->contacts.items[index];
+        assert_true(index == 0 || contact->key > contact[-1].key);
+        uint64_t name = name_of((PairKind)contact_first_side(contact), contact->points);
+        assert_ok(array_push(&found, (Keyed){name, contact->time_of_impact < 1}));
+    }
+    assert_ok(sort_keyed(&found));
+    assert_true(found.count > 20);
+    assert_int_equal(found.count, brute.expected.count);
+    int undecided = 0; /* a pair that grazes its floor may be stopped or cleared */
+    for (int index = 0; index < found.count; index++) {
+        assert_int_equal(found.items[index].key, brute.expected.items[index].key);
+        undecided += found.items[index].value != brute.expected.items[index].value;
+    }
+    assert_below(undecided, 0.01 * found.count);
+    array_free(&found);
+    array_free(&brute.expected);
+}
+
+TEST(every_instruction_set_finds_what_trying_every_pair_finds)
+{
+    for (int seed = 0; seed < 12; seed++) {
+        Stage stage = {0};
+        open_tangle(&stage, (uint64_t)seed, vec3(seed % 2 * 1000, 0, 0), NULL);
+        stage.detector->search.kernels =
+            pair_kernels((Instructions)(seed % ((int)cpu_widest_instructions() + 1)));
+        Random random = {100 + (uint64_t)seed};
+        double size = seed < 6 ? 0.002 : 0.04;
+        disturb(&stage, &random, size, 1, stage.to.items);
+        world_pose_colliders(&stage.world, 10 * size, stage.to.items);
+        stage_sweep(&stage, 1);
+        check_against_every_pair(&stage, 1);
+        stage_free(&stage);
+    }
+}
+
+static void check_against_fresh_searches(Device *device, Pool *pool)
+{
+    Stage used = {.device = device};
+    Stage fresh = {0};
+    open_tangle(&used, 7, vec3(0, 0, 0), pool);
+    open_tangle(&fresh, 7, vec3(0, 0, 0), NULL);
+    Random random = {4};
+    for (int sweep = 0; sweep < 300; sweep++) {
+        if (sweep % 10 == 9) {
+            assert_ok(array_copy(&used.from, &used.to));
+            world_pose_colliders(&used.world, sweep / 300.0, used.to.items);
+        }
+        disturb(&used, &random, 0.003 * pow(0.5, sweep % 10), sweep % 3 ? 1 : 0.02, used.to.items);
+        double reach = sweep % 50 < 47 ? 1 : 0.75;
+        stage_sweep(&used, reach);
+
+        assert_ok(pair_search_reset(&fresh.detector->search));
+        assert_ok(array_copy(&fresh.from, &used.from));
+        assert_ok(array_copy(&fresh.to, &used.to));
+        stage_sweep(&fresh, reach);
+        assert_true(used.contacts.count > 0);
+        assert_int_equal(used.contacts.count, fresh.contacts.count);
+        assert_memory_equal(used.contacts.items, fresh.contacts.items,
+                            (size_t)used.contacts.count * sizeof(Contact));
+    }
+    stage_free(&used);
+    stage_free(&fresh);
+}
+
+TEST(results_depend_neither_on_earlier_sweeps_nor_on_threads)
+{
+    Pool *pool = NULL;
+    assert_ok(pool_create(3, &pool));
+    check_against_fresh_searches(NULL, pool);
+    pool_free(pool);
+}
+
+TEST(grids_on_a_device_give_the_same_bytes_as_the_host)
+{
+    Device *device = NULL;
+    Error error;
+    assert_ok(device_open(test_has_opencl() ? "opencl" : "cpu", NULL, &device, &error));
+    check_against_fresh_searches(device, NULL);
+    assert_true(device_traffic(device).launches > 30);
+    device_close(device);
+}
+
+TEST(a_new_rest_shape_on_the_same_faces_is_noticed)
+{
+    Stage stage = {0};
+    stage_add_cloth(&stage, stage_sheet(0.008, 0.008, 4, 4), REST_UV, NULL);
+    stage_open(&stage, NULL);
+    stage_sweep(&stage, 1);
+    assert_int_equal(stage.contacts.count, 0);
+    Mesh *mesh = &stage.state.meshes.items[0];
+    FOR_EACH_VERT (mesh, vert) {
+        mesh_vert(mesh, vert)->rest = vec3_scale(mesh_vert(mesh, vert)->rest, 3);
+    }
+    stage_reload(&stage);
+    stage_sweep(&stage, 1);
+    assert_true(stage.contacts.count > 0);
+    stage_free(&stage);
+}
+
+TEST(moves_cut_to_their_free_share_never_make_a_crossing)
+{
+    Stage stage = {0};
+    for (int cloth = 0; cloth < 3; cloth++) {
+        Surface sheet = stage_sheet(0.06, 0.06, 4 + cloth, 5);
+        stage_add_cloth(&stage,
+                        stage_moved(sheet, vec3(0, 0, 25 * cloth), vec3(0, 0, 0.003 * cloth)),
+                        REST_UV, NULL);
+    }
+    stage_add_collider(&stage, stage_moved(box_surface(vec3(0.02, 0.02, 0.02)), vec3(30, 30, 0),
+                                           vec3(0, 0, -0.02)));
+    stage_open(&stage, NULL);
+    Random random = {5};
+    int stopped = 0;
+    for (int move = 0; move < 1500; move++) {
+        disturb(&stage, &random, 0.01, 0.02, stage.to.items);
+        stage_sweep(&stage, 1);
+        double share = stage_time_of_impact(&stage);
+        stopped += share < 1;
+        for (int point = 0; point < stage.from.count; point++) {
+            stage.to.items[point] =
+                vec3_lerp(stage.from.items[point], stage.to.items[point], share);
+        }
+        assert_ok(array_copy(&stage.from, &stage.to));
+        if (move % 10 == 9) {
+            assert_int_equal(stage_crossings(&stage, stage.to.items), 0);
+        }
+    }
+    assert_in_range(stopped, 500, 1490);
+    stage_free(&stage);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_instruction_set_finds_what_trying_every_pair_finds),
+        cmocka_unit_test(results_depend_neither_on_earlier_sweeps_nor_on_threads),
+        cmocka_unit_test(grids_on_a_device_give_the_same_bytes_as_the_host),
+        cmocka_unit_test(a_new_rest_shape_on_the_same_faces_is_noticed),
+        cmocka_unit_test(moves_cut_to_their_free_share_never_make_a_crossing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

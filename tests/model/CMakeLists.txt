@@ -1,0 +1,1 @@
+pleat_tests(test_simulation_helpers)

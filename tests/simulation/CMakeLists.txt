@@ -1,0 +1,3 @@
+pleat_tests(pleat_simulation test_gpu_helpers)
+pleat_oclgrind_test(simulation_devices)
+pleat_opencl_tests(simulation_devices simulation_simulation)

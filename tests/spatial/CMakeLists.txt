@@ -1,0 +1,1 @@
+pleat_tests(pleat_spatial)
