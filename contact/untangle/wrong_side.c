@@ -32,6 +32,21 @@ static double height_over(const Flooding *flooding, int sheet, FloodedPoint floo
                     vec3_sub(flooding->points[flooded.point], source->intersection->place));
 }
 
+static double width_at(const Flooding *flooding, FloodedPoint flooded)
+{
+    return vec3_distance(flooding->points[flooded.point],
+                         flooding->contour->points[flooded.source].intersection->place);
+}
+
+/* m: how far the side's flood has got from the contour. */
+static double front_of(const Flooding *flooding, int side)
+{
+    int next = flooding->next[side];
+    return next < flooding->flood->queues[side].count
+               ? width_at(flooding, flooding->flood->queues[side].items[next])
+               : INFINITY;
+}
+
 static Status claim(Flooding *flooding, int side, FloodedPoint flooded)
 {
     SideFlood *flood = flooding->flood;
@@ -41,11 +56,9 @@ static Status claim(Flooding *flooding, int side, FloodedPoint flooded)
     }
     *claimed = flood->number;
     double depth = fabs(height_over(flooding, side_sheet(side), flooded));
-    double width = vec3_distance(flooding->points[flooded.point],
-                                 flooding->contour->points[flooded.source].intersection->place);
     WrongSide *own = &flooding->sides[side];
     own->depth = larger(own->depth, depth);
-    own->reach = larger(own->reach, depth + WIDTH_SHARE * width);
+    own->reach = larger(own->reach, depth + WIDTH_SHARE * width_at(flooding, flooded));
     return array_push(&flood->queues[side], flooded);
 }
 
@@ -139,6 +152,9 @@ Status wrong_side_find(SideFlood *flood, const Surfaces *surfaces, const Contour
             *wrong = flooding.sides[least];
             return STATUS_OK;
         }
-        TRY(spread(&flooding, least));
+        /* A sheet's two sides keep abreast, or one would leak round the end of an open contour. */
+        int other = least ^ 1;
+        TRY(spread(&flooding,
+                   front_of(&flooding, other) < front_of(&flooding, least) ? other : least));
     }
 }

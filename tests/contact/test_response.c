@@ -139,7 +139,7 @@ TEST(a_ball_that_would_crush_cloth_gives_way_and_recovers)
     Rig rig = {.model.gravity = GRAVITY};
     add_square(&rig, 4, vec3(0, 0, 0.002));
     rig_add_plane(&rig, 0, 0.4);
-    Motion *motion = &add_ball(&rig, 0.05, vec3(0, 0, 0.07))->motion;
+    Motion *motion = &add_ball(&rig, 0.08, vec3(0, 0, 0.1))->motion;
     for (int key = 0; key < 3; key++) {
         assert_ok(array_push(&motion->keys,
                              (MotionKey){key * 0.25, {0, 0, -0.05 * (key == 1)}, {0, 0, 0}}));
