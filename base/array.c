@@ -91,6 +91,13 @@ void array_free_raw(void *array)
     memset(array, 0, sizeof(AnyArray));
 }
 
+void array_free_each(void *const arrays[])
+{
+    for (; *arrays; arrays++) {
+        array_free_raw(*arrays);
+    }
+}
+
 void array_trim_raw(void *array, size_t item_bytes)
 {
     AnyArray header = header_of(array);

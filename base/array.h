@@ -54,7 +54,11 @@ typedef ARRAY(Vec3) Vec3Array;
 #define array_copy(array, other)                                                                   \
     ((array)->count = 0, array_append(array, (other)->items, (other)->count))
 
-#define array_free(array) array_free_raw(array)
+/* Takes one array or several. */
+#define array_free(...) array_free_each((void *[]){__VA_ARGS__, NULL})
+
+/* Marks a local array that is freed as its scope ends. */
+#define SCRATCH SCOPED(array_free_raw)
 
 /* Empties scratch that is needed once a frame at most. Only a small one keeps its memory. */
 #define array_retire(array) array_retire_raw((array), sizeof *(array)->items)
@@ -69,5 +73,6 @@ Status array_resize_zeroed_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_grow_zeroed_raw(void *array, int64_t wanted, size_t item_bytes);
 Status array_append_raw(void *array, const void *source, int64_t added, size_t item_bytes);
 void array_free_raw(void *array);
+void array_free_each(void *const arrays[]);
 void array_trim_raw(void *array, size_t item_bytes);
 void array_retire_raw(void *array, size_t item_bytes);

@@ -30,6 +30,10 @@ typedef struct Error {
         }                                                                                          \
     } while (0)
 
+/* Marks a local that `release` is called on as its scope ends, so that TRY leaks nothing:
+ * `SCOPED(mesh_free) Mesh mesh = mesh_make();` */
+#define SCOPED(release) __attribute__((cleanup(release)))
+
 /* Sets the message and gives `status`: `return FAIL(error, STATUS_IO, "%s: is full", path);` */
 #define FAIL(error, status, ...) (error_write((error), __VA_ARGS__), (status))
 

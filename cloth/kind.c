@@ -38,13 +38,12 @@ static Vec3 starting_velocity(const Model *model, int index)
 static Status count(State *state, int index, bool with_islands, FrameReport *report)
 {
     const Mesh *mesh = &state->meshes.items[index];
-    IntArray node_islands = {0};
+    SCRATCH IntArray node_islands = {0};
     int islands = 0;
-    Status status = with_islands ? mesh_find_islands(mesh, &node_islands, &islands) : STATUS_OK;
-    array_free(&node_islands);
+    TRY(with_islands ? mesh_find_islands(mesh, &node_islands, &islands) : STATUS_OK);
     report->faces += mesh->faces.count;
     report->islands += islands;
-    return status;
+    return STATUS_OK;
 }
 
 static Status open_work(void *memory, World *world)

@@ -245,9 +245,7 @@ Status cloth_pack(const Model *model, const State *state, int index, Packed *pac
                  .first_face = object->first_element,
                  .frame = lead_in_frame(model, packed->time)};
     Status status = pack_part(packed, &part);
-    array_free(&part.node_numbers);
-    array_free(&part.face_numbers);
-    array_free(&part.face_handles);
+    array_free(&part.node_numbers, &part.face_numbers, &part.face_handles);
     return status;
 }
 

@@ -78,33 +78,25 @@ static Status read_faces(const Cloth *cloth, const Mesh *mesh, const int *number
     return tessellation_find_fans(tessellation);
 }
 
-/* `numbers` gets each Node slot's point. */
-static Status read_mesh(const Cloth *cloth, const Mesh *mesh, IntArray *numbers,
-                        ContactObject *surface)
+Status cloth_read_surface(const Model *model, const State *state, int index, ContactObject *surface)
 {
+    const Cloth *cloth = &model->cloths.items[index];
+    const Mesh *mesh = &state->meshes.items[index];
+    SCRATCH IntArray numbers = {0}; /* each Node slot's point */
     Spacing spacing = spacing_of(cloth->reference, mesh);
-    TRY(array_resize(numbers, mesh->nodes.slots));
+    TRY(array_resize(&numbers, mesh->nodes.slots));
     TRY(array_resize(&surface->shape, mesh->nodes.count));
     int count = 0;
     FOR_EACH_NODE (mesh, node) {
         surface->shape.items[count] = spacing_point(spacing, mesh, node);
-        numbers->items[node.index] = count++;
+        numbers.items[node.index] = count++;
     }
     surface->tessellation.point_count = count;
-    TRY(read_faces(cloth, mesh, numbers->items, &surface->tessellation));
+    TRY(read_faces(cloth, mesh, numbers.items, &surface->tessellation));
     /* Farther from a seam, it narrows no gap. */
     double reach = surface->self_thickness / REST_GAP_SHARE;
     return closed_seams_find(&surface->seams, &surface->tessellation, reach, mesh, spacing,
-                             numbers->items);
-}
-
-Status cloth_read_surface(const Model *model, const State *state, int index, ContactObject *surface)
-{
-    IntArray numbers = {0};
-    Status status =
-        read_mesh(&model->cloths.items[index], &state->meshes.items[index], &numbers, surface);
-    array_free(&numbers);
-    return status;
+                             numbers.items);
 }
 
 static bool is_overstretched(const Cloth *cloth, const PackedFace *face, const Vec3 *points)

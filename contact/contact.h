@@ -6,7 +6,7 @@
 /* A pair that is near, or that would meet: a point and a face, two edges, or a node and a plane.
  * Its separation at positions x is normal . (sum of weights[k] x[points[k]]). */
 typedef struct Contact {
-    uint64_t key;      /* names the pair until the mesh changes; touches are sorted by it */
+    uint64_t key;      /* names the pair until the mesh changes; contacts are sorted by it */
     int points[4];     /* a point and a face's corners, or two edges' ends */
     double weights[4]; /* of the closest points: one side's sum to 1, the other's to -1 */
     Vec3 normal;       /* of unit length, towards the side with positive weights */
@@ -21,19 +21,19 @@ typedef struct Contact {
 
 typedef ARRAY(Contact) ContactArray;
 
-/* How many of a touch's points make up its first side. */
+/* How many of a contact's points make up its first side. */
 static inline int contact_first_side(const Contact *contact)
 {
     return (int)pair_code_kind((PairCode)(contact->key & ((1U << PAIR_CODE_BITS) - 1)));
 }
 
-/* 0 for a corner of the touch's first side, whose weights are positive; else 1. */
+/* 0 for a corner of the contact's first side, whose weights are positive; else 1. */
 static inline int contact_side_of(const Contact *contact, int corner)
 {
     return corner >= contact_first_side(contact);
 }
 
-/* The way that a touch pushes one of its sides. */
+/* The way that a contact pushes one of its sides. */
 static inline Vec3 contact_push_on(const Contact *contact, int side)
 {
     return vec3_scale(contact->normal, side == 0 ? 1 : -1);
@@ -57,7 +57,7 @@ static inline bool contact_is_blocked(const Contact *contact)
     return contact->time_of_impact < 1;
 }
 
-/* From a touch's negative side to its positive side, at these positions. */
+/* From a contact's negative side to its positive side, at these positions. */
 static inline Vec3 contact_offset(const Contact *contact, const Vec3 *points)
 {
     Vec3 origin = points[contact->points[0]];

@@ -4,9 +4,7 @@
 
 void contact_set_free(ContactSet *set)
 {
-    array_free(&set->contacts);
-    array_free(&set->carried);
-    array_free(&set->merged);
+    array_free(&set->contacts, &set->carried, &set->merged);
 }
 
 static Status sweep_between(ContactSet *set, Detector *detector, const Vec3 *from, const Vec3 *to)

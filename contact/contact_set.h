@@ -17,10 +17,10 @@ typedef struct ContactSet {
 
 void contact_set_free(ContactSet *set);
 
-/* Sweeps the move, and sets `touches` and `blocked`. */
+/* Sweeps the move, and sets `contacts` and `blocked`. */
 Status contact_set_sweep(ContactSet *set, Detector *detector, const Move *move);
 
-/* Sets `touches` to those of the move's start, with their distances at its end. */
+/* Sets `contacts` to those of the move's start, with their distances at its end. */
 Status contact_set_carry(ContactSet *set, Detector *detector, const Move *move);
 
 /* After that: sweeps the move, and keeps the carried pairs that it opens. Where a collider changes

@@ -27,7 +27,7 @@ static inline void contacts_measure(const ContactArray *contacts, const Move *mo
     }
 }
 
-/* What keeps one side of a touch from being pushed away. */
+/* What keeps one side of a contact from being pushed away. */
 typedef enum Support {
     SUPPORT_NONE,
     SUPPORT_PIN, /* pins have most of its weight */

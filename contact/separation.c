@@ -256,9 +256,6 @@ Status separate_touching(Detector *detector, const NodeOrigin *origins, Vec3 *po
         .points = points,
     };
     Status status = push_apart(&separator);
-    array_free(&separator.start);
-    array_free(&separator.shifts);
-    array_free(&separator.contacts);
-    array_free(&separator.demands);
+    array_free(&separator.start, &separator.shifts, &separator.contacts, &separator.demands);
     return status;
 }

@@ -87,10 +87,8 @@ static Status summarise(MeshView *view, json_t *result)
 
 Status inspect_summary(const Snapshot *snapshot, json_t *result)
 {
-    MeshView view = {.snapshot = snapshot};
-    Status status = summarise(&view, result);
-    mesh_view_free(&view);
-    return status;
+    SCOPED(mesh_view_free) MeshView view = {.snapshot = snapshot};
+    return summarise(&view, result);
 }
 
 static Status put_element(const MeshView *view, ElementKind kind, int slot, json_t *result)
@@ -184,8 +182,6 @@ Status inspect_element(const Snapshot *snapshot, ElementKind kind, int index, js
         return FAIL(error, STATUS_BAD_INPUT, "%s: has no %s %d: step %d has %d, numbered from 0",
                     snapshot->path.text, element_kind_name(kind), index, snapshot->step, count);
     }
-    MeshView view = {.snapshot = snapshot};
-    Status status = describe(&view, kind, index, result);
-    mesh_view_free(&view);
-    return status;
+    SCOPED(mesh_view_free) MeshView view = {.snapshot = snapshot};
+    return describe(&view, kind, index, result);
 }

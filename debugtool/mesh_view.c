@@ -16,11 +16,9 @@ Status mesh_view_prepare(MeshView *view)
 void mesh_view_free(MeshView *view)
 {
     for (ElementKind kind = 0; kind < ELEMENT_KINDS; kind++) {
-        array_free(&view->numbers[kind]);
-        array_free(&view->marks[kind]);
+        array_free(&view->numbers[kind], &view->marks[kind]);
     }
-    array_free(&view->findings);
-    array_free(&view->islands);
+    array_free(&view->findings, &view->islands);
 }
 
 Record mesh_view_record(const MeshView *view, ElementKind kind, int slot)

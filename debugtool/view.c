@@ -45,17 +45,13 @@ Status view_write(const ViewJob *job, ViewResult *result, Error *error)
 {
     Path input;
     TRY(path_trim(&input, job->input, error));
-    Page page = {0};
+    SCOPED(page_free) Page page = {0};
     Filling filling = {.input = job->input,
                        .cancel = job->cancel,
                        .title = path_name(input.text),
                        .page = &page,
                        .error = error};
-    Status status = fill_to_fit(&filling, job->byte_limit);
-    if (status == STATUS_OK) {
-        *result = (ViewResult){page.total, page_kept_steps(&page), filling.altered};
-        status = page_write(&page, job->output, error);
-    }
-    page_free(&page);
-    return status;
+    TRY(fill_to_fit(&filling, job->byte_limit));
+    *result = (ViewResult){page.total, page_kept_steps(&page), filling.altered};
+    return page_write(&page, job->output, error);
 }

@@ -33,12 +33,10 @@ static int find_opencl(const DeviceInfoArray *devices, const char *name)
 /* For "auto", finding no GPU is no error, and leaves `device` as it is. */
 static Status open_opencl(const char *name, Pool *pool, Device **device, Error *error)
 {
-    DeviceInfoArray devices = {0};
-    Status status = opencl_list(&devices);
+    SCRATCH DeviceInfoArray devices = {0};
+    TRY(opencl_list(&devices));
     int count = devices.count;
     int index = find_opencl(&devices, name);
-    array_free(&devices);
-    TRY(status);
     if (index >= 0) {
         TRY(opencl_device_open(index, OPENCL_BEST_LANES, device, error));
         (*device)->pool = pool;

@@ -35,8 +35,7 @@ void system_free(System *system)
     terms_free(&system->terms);
     pairs_free(&system->pairs);
     levels_free(&system->levels);
-    array_free(&system->node_rows);
-    array_free(&system->row_nodes);
+    array_free(&system->node_rows, &system->row_nodes);
     free(system);
 }
 

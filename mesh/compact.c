@@ -77,9 +77,6 @@ Status mesh_compact(Mesh *mesh)
 {
     Renumbering slots = {0};
     Status status = compact(mesh, &slots);
-    array_free(&slots.nodes);
-    array_free(&slots.verts);
-    array_free(&slots.edges);
-    array_free(&slots.faces);
+    array_free(&slots.nodes, &slots.verts, &slots.edges, &slots.faces);
     return status;
 }

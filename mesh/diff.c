@@ -60,10 +60,7 @@ void mesh_diff_clear(MeshDiff *diff)
 
 static void free_set(ElementSet *set)
 {
-    array_free(&set->nodes);
-    array_free(&set->verts);
-    array_free(&set->edges);
-    array_free(&set->faces);
+    array_free(&set->nodes, &set->verts, &set->edges, &set->faces);
 }
 
 void mesh_diff_free(MeshDiff *diff)

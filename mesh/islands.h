@@ -4,5 +4,5 @@
 #include "mesh/mesh.h"
 
 /* Gives each Node, in slot order, its island. They count from 0, in the order of their first Nodes.
- * `count` may be NULL. */
+ */
 Status mesh_find_islands(const Mesh *mesh, IntArray *islands, int *count);

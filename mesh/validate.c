@@ -273,9 +273,7 @@ Status mesh_validate(const Mesh *mesh, FindingArray *findings)
     findings->count = 0;
     Validator validator = {.mesh = mesh, .findings = findings};
     Status status = check_in_stages(&validator);
-    array_free(&validator.listed_verts);
-    array_free(&validator.listed_ends);
-    array_free(&validator.seen_from);
-    array_free(&validator.seen_through);
+    array_free(&validator.listed_verts, &validator.listed_ends, &validator.seen_from,
+               &validator.seen_through);
     return status;
 }

@@ -87,7 +87,5 @@ void model_free(Model *model)
     for (int collider = 0; collider < model->colliders.count; collider++) {
         collider_free(&model->colliders.items[collider]);
     }
-    array_free(&model->cloths);
-    array_free(&model->solids);
-    array_free(&model->colliders);
+    array_free(&model->cloths, &model->solids, &model->colliders);
 }

@@ -1,4 +1,5 @@
 #include "model/packed.h"
+#include "base/disjoint_sets.h"
 
 /* s: a pin that lets go exactly as a step starts must not hold through it by rounding. */
 static const double TIME_ROUNDING = 1e-9;
@@ -77,6 +78,20 @@ bool packed_release_pins(Packed *packed, double time)
     return true;
 }
 
+Status packed_find_pieces(const Packed *packed, IntArray *pieces)
+{
+    TRY(sets_reset(pieces, packed->positions.count));
+    for (int face = 0; face < packed->faces.count; face++) {
+        const int *nodes = packed->faces.items[face].nodes;
+        sets_join(pieces, nodes[0], nodes[1]);
+        sets_join(pieces, nodes[0], nodes[2]);
+    }
+    for (int node = 0; node < pieces->count; node++) {
+        pieces->items[node] = sets_find(pieces, node);
+    }
+    return STATUS_OK;
+}
+
 double packed_kinetic_energy(const Packed *packed)
 {
     const Vec3 *velocities = packed->velocities[VELOCITY_NOW].items;
@@ -89,18 +104,11 @@ double packed_kinetic_energy(const Packed *packed)
 
 void packed_free(Packed *packed)
 {
-    array_free(&packed->positions);
-    array_free(&packed->rest_positions);
+    array_free(&packed->positions, &packed->rest_positions);
     for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
         array_free(&packed->velocities[kind]);
     }
-    array_free(&packed->masses);
-    array_free(&packed->objects);
-    array_free(&packed->node_objects);
-    array_free(&packed->fixed);
-    array_free(&packed->pins);
-    array_free(&packed->soft_pins);
-    array_free(&packed->faces);
-    array_free(&packed->threads);
-    array_free(&packed->tetrahedra);
+    array_free(&packed->masses, &packed->objects, &packed->node_objects, &packed->fixed,
+               &packed->pins, &packed->soft_pins, &packed->faces, &packed->threads,
+               &packed->tetrahedra);
 }

@@ -135,4 +135,7 @@ static inline int packed_node_end(const PackedObject *object)
     return object->first_node + object->node_count;
 }
 
+/* Gives each node the lowest one that faces join it to. */
+Status packed_find_pieces(const Packed *packed, IntArray *pieces);
+
 double packed_kinetic_energy(const Packed *packed);

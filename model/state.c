@@ -9,9 +9,7 @@ void state_free(State *state)
     for (int solid = 0; solid < state->solids.count; solid++) {
         solid_state_free(&state->solids.items[solid]);
     }
-    array_free(&state->solids);
-    array_free(&state->crossings);
-    array_free(&state->held_points);
+    array_free(&state->solids, &state->crossings, &state->held_points);
 }
 
 static Status copy_solids(State *copy, const State *state)

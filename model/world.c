@@ -52,8 +52,7 @@ void world_free(World *world)
 {
     packed_free(&world->packed);
     collisions_free(&world->collisions);
-    array_free(&world->nodes);
-    array_free(&world->points);
+    array_free(&world->nodes, &world->points);
 }
 
 Status world_pack(World *world, const State *state)

@@ -90,8 +90,7 @@ void pleat_destroy(Pleat *pleat)
     if (pleat) {
         (void)pleat_finish(pleat);
         scene_source_free(&pleat->source);
-        array_free(&pleat->warnings);
-        array_free(&pleat->answer);
+        array_free(&pleat->warnings, &pleat->answer);
         free(pleat);
     }
 }

@@ -83,7 +83,7 @@ static Status make_cloth_part(const Scene *scene, const State *state, int cloth,
     case PART_INPUT_SHAPE:
         return shape_from_input(&arrays->input_shape, scene, state, cloth);
     case PART_INSIDE:
-        return mesh_find_islands(mesh, &arrays->shape.islands, NULL);
+        return mesh_find_islands(mesh, &arrays->shape.islands, &(int){0});
     case PART_EDGES:
         return edge_list_find(&arrays->edges, &arrays->shape.surface);
     default:
@@ -116,13 +116,13 @@ static Status make_solid_part(const Scene *scene, const State *state, int solid,
 static Status make_part(const Scene *scene, const State *state, int object, Part part,
                         ObjectArrays *arrays)
 {
-    int solid = object - scene->model.cloths.count;
-    if (part == PART_EDGES || (solid >= 0 && part == PART_INSIDE)) {
+    ObjectId id = model_object(&scene->model, object);
+    if (part == PART_EDGES || (id.kind == OBJECT_SOLID && part == PART_INSIDE)) {
         TRY(make_part(scene, state, object, PART_SHAPE, arrays));
     }
     if (!(arrays->made & part)) {
-        TRY(solid < 0 ? make_cloth_part(scene, state, object, part, arrays)
-                      : make_solid_part(scene, state, solid, part, arrays));
+        TRY(id.kind == OBJECT_CLOTH ? make_cloth_part(scene, state, id.index, part, arrays)
+                                    : make_solid_part(scene, state, id.index, part, arrays));
         arrays->made |= part;
     }
     return STATUS_OK;

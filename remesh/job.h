@@ -43,7 +43,7 @@ typedef struct RemeshJob {
     const double *detail;
     bool force_split;    /* an open seam's sides split together, even below the size limit */
     double notch_strain; /* if above 0, a notch or a tear's tip is refined from this strain */
-    double lip_gap;      /* m: how far apart a cut sets its sides */
+    double side_gap;     /* m: how far apart a cut sets its sides */
     RemeshGuard guard;
     MeshWatcher watcher; /* a failure that it returns, such as a cancel, ends the remesh */
     Pool *pool;

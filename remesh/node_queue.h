@@ -53,6 +53,5 @@ static inline void node_queue_clear(NodeQueue *queue)
 
 static inline void node_queue_free(NodeQueue *queue)
 {
-    array_free(&queue->nodes);
-    array_free(&queue->held);
+    array_free(&queue->nodes, &queue->held);
 }

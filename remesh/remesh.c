@@ -29,16 +29,11 @@ void remesher_free(Remesher *remesher)
     if (!remesher) {
         return;
     }
-    array_free(&remesher->flips);
-    array_free(&remesher->splits);
+    array_free(&remesher->flips, &remesher->splits);
     node_queue_free(&remesher->touched);
     node_queue_free(&remesher->collapses);
-    array_free(&remesher->round);
-    array_free(&remesher->order);
-    array_free(&remesher->marks);
-    array_free(&remesher->flood);
-    array_free(&remesher->bends);
-    array_free(&remesher->areas);
+    array_free(&remesher->round, &remesher->order, &remesher->marks, &remesher->flood,
+               &remesher->bends, &remesher->areas);
     mesh_diff_free(&remesher->diff);
     search_free(&remesher->search);
     sizer_free(&remesher->sizer);

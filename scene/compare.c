@@ -31,16 +31,12 @@ static Status show(const json_t *value, CharArray *text)
 
 static Status fail_changed(const char *path, const json_t *before, const json_t *now, Error *error)
 {
-    CharArray was = {0};
-    CharArray is = {0};
-    Status status = STATUS_NO_MEMORY;
-    if (show(before, &was) == STATUS_OK && show(now, &is) == STATUS_OK) {
-        status = FAIL(error, STATUS_BAD_INPUT, "%s was %.200s and is now %.200s", path, was.items,
-                      is.items);
-    }
-    array_free(&was);
-    array_free(&is);
-    return status;
+    SCRATCH CharArray was = {0};
+    SCRATCH CharArray is = {0};
+    TRY(show(before, &was));
+    TRY(show(now, &is));
+    return FAIL(error, STATUS_BAD_INPUT, "%s was %.200s and is now %.200s", path, was.items,
+                is.items);
 }
 
 static Status compare_values(const char *path, json_t *before, json_t *now, Error *error);

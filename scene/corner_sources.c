@@ -80,11 +80,8 @@ static Address address_in_face(const Reference *reference, const Mesh *mesh, Fac
 
 void corner_sources_free(CornerSources *sources)
 {
-    array_free(&sources->corners);
-    array_free(&sources->weights);
-    array_free(&sources->triangles);
-    array_free(&sources->verts);
-    array_free(&sources->side_ends);
+    array_free(&sources->corners, &sources->weights, &sources->triangles, &sources->verts,
+               &sources->side_ends);
     face_tree_free(&sources->tree);
 }
 

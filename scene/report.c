@@ -19,8 +19,7 @@ static const char JOURNAL_NAME[] = "report.journal";
 
 void report_free(Report *report)
 {
-    array_free(&report->rows);
-    array_free(&report->warnings);
+    array_free(&report->rows, &report->warnings);
 }
 
 json_t *frame_row_json(const FrameRow *row)
@@ -115,20 +114,12 @@ typedef Status Saver(const char *path, const void *bytes, size_t count, Error *e
 static Status save_json(const char *path, json_t *value, Saver *save, Error *error)
 {
     bool is_line = save == file_append;
-    CharArray text = {0};
-    Status status = value ? text_append(&text, is_line ? "\n" : "") : STATUS_NO_MEMORY;
-    if (status == STATUS_OK) {
-        status = json_print(value, PRINT_FLAGS | JSON_INDENT(is_line ? 0 : 1), &text);
-    }
-    if (status == STATUS_OK) {
-        status = text_append(&text, is_line ? "" : "\n");
-    }
-    if (status == STATUS_OK) {
-        status = save(path, text.items, text.count, error);
-    }
-    array_free(&text);
-    json_decref(value);
-    return status;
+    json_auto_t *owned = value;
+    SCRATCH CharArray text = {0};
+    TRY(owned ? text_append(&text, is_line ? "\n" : "") : STATUS_NO_MEMORY);
+    TRY(json_print(owned, PRINT_FLAGS | JSON_INDENT(is_line ? 0 : 1), &text));
+    TRY(text_append(&text, is_line ? "" : "\n"));
+    return save(path, text.items, text.count, error);
 }
 
 Status report_journal(const char *directory, const FrameRow *row, Error *error)
@@ -214,15 +205,14 @@ static Status parse_or_skip(const char *text, json_t **value)
 
 static Status take_report(CharArray *text, FrameRowArray *rows)
 {
-    json_t *report = NULL;
+    json_auto_t *report = NULL;
     TRY(parse_or_skip(text->items, &report));
     const json_t *frames = json_object_get(report, "frames");
-    Status status = take_row(json_object_get(report, "start"), rows);
-    for (size_t frame = 0; status == STATUS_OK && frame < json_array_size(frames); frame++) {
-        status = take_row(json_array_get(frames, frame), rows);
+    TRY(take_row(json_object_get(report, "start"), rows));
+    for (size_t frame = 0; frame < json_array_size(frames); frame++) {
+        TRY(take_row(json_array_get(frames, frame), rows));
     }
-    json_decref(report);
-    return status;
+    return STATUS_OK;
 }
 
 static Status take_journal(CharArray *text, FrameRowArray *rows)

@@ -3,22 +3,18 @@
 void scene_free(Scene *scene)
 {
     for (int cloth = 0; cloth < scene->origins.count; cloth++) {
-        array_free(&scene->origins.items[cloth].placed);
-        array_free(&scene->origins.items[cloth].position_of);
-        array_free(&scene->origins.items[cloth].input_face);
-        array_free(&scene->origins.items[cloth].blends);
+        array_free(&scene->origins.items[cloth].placed, &scene->origins.items[cloth].position_of,
+                   &scene->origins.items[cloth].input_face, &scene->origins.items[cloth].blends);
     }
     for (int solid = 0; solid < scene->solid_origins.count; solid++) {
         surface_free(&scene->solid_origins.items[solid].placed);
-        array_free(&scene->solid_origins.items[solid].node_of);
-        array_free(&scene->solid_origins.items[solid].blends);
+        array_free(&scene->solid_origins.items[solid].node_of,
+                   &scene->solid_origins.items[solid].blends);
     }
     model_free(&scene->model);
     json_decref(scene->settings);
     scene_inputs_free(&scene->inputs);
-    array_free(&scene->origins);
-    array_free(&scene->solid_origins);
-    array_free(&scene->warnings);
+    array_free(&scene->origins, &scene->solid_origins, &scene->warnings);
     channels_free(&scene->channels);
     *scene = (Scene){0};
 }

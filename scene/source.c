@@ -14,11 +14,8 @@ static void input_free(SceneInput *input)
     solid_mesh_free(&input->filled.mesh);
     array_free(&input->sequence);
     character_free(&input->character);
-    array_free(&input->marks.pin_weights);
-    array_free(&input->marks.detail);
-    array_free(&input->marks.contact_weights);
-    array_free(&input->marks.kept_edges);
-    array_free(&input->marks.lead_in);
+    array_free(&input->marks.pin_weights, &input->marks.detail, &input->marks.contact_weights,
+               &input->marks.kept_edges, &input->marks.lead_in);
     mended_free(&input->mending.mended);
 }
 
@@ -249,11 +246,7 @@ void scene_source_free(SceneSource *source)
 
 Status scene_source_read(const char *path, SceneSource *source, Error *error)
 {
-    CharArray text = {0};
-    Status status = text_file_read(path, JSON_FILE_BYTES_LIMIT, &text, error);
-    if (status == STATUS_OK) {
-        status = document_parse(&source->document, path, text.items, error);
-    }
-    array_free(&text);
-    return status;
+    SCRATCH CharArray text = {0};
+    TRY(text_file_read(path, JSON_FILE_BYTES_LIMIT, &text, error));
+    return document_parse(&source->document, path, text.items, error);
 }

@@ -6,8 +6,7 @@ enum {
 
 void box_tree_free(BoxTree *tree)
 {
-    array_free(&tree->boxes);
-    array_free(&tree->order);
+    array_free(&tree->boxes, &tree->order);
 }
 
 static Status add_box(BoxTree *tree, const BoundsArray *items, int first, int end)

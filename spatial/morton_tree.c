@@ -12,9 +12,23 @@ typedef struct Branch {
 
 void morton_tree_free(MortonTree *tree)
 {
-    array_free(&tree->blocks);
-    array_free(&tree->order);
+    array_free(&tree->boxes, &tree->items, &tree->blocks, &tree->order);
+    morton_tree_clear(tree);
+}
+
+void morton_tree_clear(MortonTree *tree)
+{
+    tree->boxes.count = 0;
+    tree->items.count = 0;
+    tree->packed_count = 0;
     tree->level_count = 0;
+}
+
+Status morton_tree_add(MortonTree *tree, Bounds bounds, int item)
+{
+    tree->origin = tree->boxes.count == 0 ? bounds.low : tree->origin;
+    TRY(array_push(&tree->items, item));
+    return array_push(&tree->boxes, float_box_around(bounds, tree->origin));
 }
 
 static bool is_box(const FloatBox *box)
@@ -97,31 +111,41 @@ static Status add_level(MortonTree *tree, const FloatBox *boxes, int *count)
     return STATUS_OK;
 }
 
-Status morton_tree_build(MortonTree *tree, const FloatBox *boxes, int count)
+Status morton_tree_pack(MortonTree *tree)
 {
     tree->blocks.count = 0;
     tree->level_count = 0;
-    TRY(order_boxes(tree, boxes, count));
+    TRY(order_boxes(tree, tree->boxes.items, tree->boxes.count));
     for (int left = tree->order.count; left > (tree->level_count > 0);) {
-        TRY(add_level(tree, boxes, &left));
+        TRY(add_level(tree, tree->boxes.items, &left));
     }
+    for (int index = 0; index < tree->order.count; index++) {
+        tree->order.items[index].value = tree->items.items[tree->order.items[index].value];
+    }
+    tree->packed_count = tree->boxes.count;
     return STATUS_OK;
 }
 
-Status morton_tree_find(const MortonTree *tree, const FloatBox *box, IntArray *found)
+Status morton_tree_find(const MortonTree *tree, Bounds bounds, IntArray *items)
 {
+    FloatBox box = float_box_around(bounds, tree->origin);
+    for (int index = tree->packed_count; index < tree->boxes.count; index++) {
+        if (float_boxes_overlap(&tree->boxes.items[index], &box)) {
+            TRY(array_push(items, tree->items.items[index]));
+        }
+    }
     Branch stack[MOST_TREE_LEVELS * BLOCK_BOXES];
     stack[0] = (Branch){tree->level_count - 1, 0};
     for (int depth = tree->level_count > 0; depth > 0;) {
         Branch branch = stack[--depth];
         const BoxBlock *block =
             &tree->blocks.items[tree->level_starts[branch.level] + branch.block];
-        for (uint32_t lanes = box_block_overlaps(block, box); lanes; lanes &= lanes - 1) {
+        for (uint32_t lanes = box_block_overlaps(block, &box); lanes; lanes &= lanes - 1) {
             int below = branch.block * BLOCK_BOXES + __builtin_ctz(lanes);
             if (branch.level > 0) {
                 stack[depth++] = (Branch){branch.level - 1, below};
             } else {
-                TRY(array_push(found, tree->order.items[below].value));
+                TRY(array_push(items, tree->order.items[below].value));
             }
         }
     }

@@ -1,29 +1,36 @@
-/* A tree of boxes, packed in Morton order (Kamel and Faloutsos 1993). It is several times quicker
- * to make than a Grid, but takes no boxes afterwards. */
+/* Finds the boxes that overlap a box: a tree of eight branches, packed in Morton order (Kamel and
+ * Faloutsos 1993). Sizes may differ any amount. */
 #pragma once
 
 #include "base/sort.h"
 #include "spatial/float_box.h"
 
 enum {
-    MOST_TREE_LEVELS = 11 /* of eight branches: enough for any int */
+    MOST_TREE_LEVELS = 11 /* enough for any int */
 };
 
 /* A zeroed MortonTree is empty. */
 typedef struct MortonTree {
+    Vec3 origin;
+    ARRAY(FloatBox) boxes;         /* from there; each is finite, or NO_BOX */
+    IntArray items;                /* by box */
+    int packed_count;              /* of boxes. Those that follow are tested one by one. */
     ARRAY(struct BoxBlock) blocks; /* level after level, from the leaves */
     int level_starts[MOST_TREE_LEVELS];
     int level_count;
-    KeyedArray order; /* of the boxes, in the leaves */
+    KeyedArray order; /* of the items, in the leaves */
 } MortonTree;
 
 /* Overlaps no finite box. */
 #define NO_BOX ((FloatBox){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
 void morton_tree_free(MortonTree *tree);
+void morton_tree_clear(MortonTree *tree);
 
-/* Each box is finite, or NO_BOX. */
-Status morton_tree_build(MortonTree *tree, const FloatBox *boxes, int count);
+Status morton_tree_add(MortonTree *tree, Bounds bounds, int item);
+/* Makes every box so far quick to find. */
+Status morton_tree_pack(MortonTree *tree);
 
-/* Appends the index of each box that overlaps this finite one. */
-Status morton_tree_find(const MortonTree *tree, const FloatBox *box, IntArray *found);
+/* Appends the item of each box that overlaps `bounds`, and perhaps of some that miss it by a
+ * float's rounding. Threads may do this at once. */
+Status morton_tree_find(const MortonTree *tree, Bounds bounds, IntArray *items);

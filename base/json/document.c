@@ -16,8 +16,7 @@ static const char SPACES[] = " \t\r\n";
 
 void document_free(Document *document)
 {
-    array_free(&document->name);
-    array_free(&document->text);
+    array_free(&document->name, &document->text);
     json_decref(document->root);
     json_decref(document->overrides);
     *document = (Document){0};
@@ -187,27 +186,18 @@ Status document_set(Document *document, const char *path, const char *value, Err
         return FAIL(error, STATUS_BAD_INPUT, "%s:1: must be an object, in { }",
                     document->name.count ? document->name.items : "settings");
     }
-    Document parsed = {0};
+    SCOPED(document_free) Document parsed = {0};
     Error not_json;
     if (document_parse(&parsed, NULL, value, &not_json) == STATUS_BAD_INPUT) {
         parsed.root = json_text(value);
     }
     Override override = {path, parsed.root, error};
-    json_t *root = NULL;
-    Status status = STATUS_NO_MEMORY;
-    if (parsed.root) {
-        status = with_value(&override, document->root, path, 0, &root);
-    }
-    if (status == STATUS_OK) {
-        status = note_override(document, path);
-    }
-    if (status == STATUS_OK) {
-        json_decref(document->root);
-        document->root = json_incref(root);
-    }
-    json_decref(root);
-    document_free(&parsed);
-    return status;
+    json_auto_t *root = NULL;
+    TRY(parsed.root ? with_value(&override, document->root, path, 0, &root) : STATUS_NO_MEMORY);
+    TRY(note_override(document, path));
+    json_decref(document->root);
+    document->root = json_incref(root);
+    return STATUS_OK;
 }
 
 static const char *skip_spaces(const char *at)

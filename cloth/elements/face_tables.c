@@ -169,7 +169,6 @@ void face_tables_free(FaceTables *tables)
 {
     buffers_free(&tables->device.stencils, &tables->device.membranes, &tables->device.bendings,
                  &tables->device.source_starts, &tables->device.sources);
-    array_free(&tables->stencils);
-    array_free(&tables->plates);
+    array_free(&tables->stencils, &tables->plates);
     tiling_free(&tables->tiling);
 }

@@ -4,14 +4,13 @@ Status editor_init(Editor *editor, World *world)
 {
     editor->world = world;
     TRY(array_resize_zeroed(&editor->objects, world_surfaces(world)->objects.count));
-    TRY(remesher_create(&editor->remesher));
-    return guard_create(world->pool, &editor->guard);
+    return remesher_create(&editor->remesher);
 }
 
 void editor_free(Editor *editor)
 {
     remesher_free(editor->remesher);
-    guard_free(editor->guard);
+    guard_free(&editor->guard);
     for (int object = 0; object < editor->objects.count; object++) {
         array_free(&editor->objects.items[object].points);
     }
@@ -44,7 +43,7 @@ Status editor_begin(Editor *editor, const State *state)
     bool is_first = state->frame == model_first_frame(world->model) && state->elapsed == 0;
     GuardedScene scene = {world_surfaces(world), editor->objects.items,
                           is_first ? NULL : &state->crossings};
-    return guard_begin(editor->guard, scene);
+    return guard_begin(&editor->guard, scene, world->pool);
 }
 
 RemeshJob editor_job(Editor *editor, State *state, int cloth, MeshWatcher watcher)
@@ -58,6 +57,6 @@ RemeshJob editor_job(Editor *editor, State *state, int cloth, MeshWatcher watche
         .force_split = sewing_splits_together(own->sewing),
         .watcher = watcher,
     };
-    guard_attach(editor->guard, model_object_number(model, OBJECT_CLOTH, cloth), &job);
+    guard_attach(&editor->guard, model_object_number(model, OBJECT_CLOTH, cloth), &job);
     return job;
 }

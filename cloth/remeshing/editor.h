@@ -8,7 +8,7 @@
 typedef struct Editor {
     World *world;
     Remesher *remesher;
-    Guard *guard;
+    Guard guard;
     ARRAY(GuardedObject) objects;
 } Editor;
 

@@ -40,8 +40,8 @@ typedef struct Bend {
 
 typedef struct Bends {
     ARRAY(Bend) list;
-    Grid grid;
-    Vec3 travel; /* m, in the coming frame: the grid goes with the cloth, so that both sweep less */
+    MortonTree tree;
+    Vec3 travel; /* m, in the coming frame: the tree goes with the cloth, so that both sweep less */
     double least_size; /* m */
     bool found;
 } Bends;
@@ -87,7 +87,7 @@ Status obstacle_sizer_create(const World *world, ObstacleSizer **sizer)
 static void bends_free(Bends *bends)
 {
     array_free(&bends->list);
-    grid_free(&bends->grid);
+    morton_tree_free(&bends->tree);
 }
 
 void obstacle_sizer_free(ObstacleSizer *sizer)
@@ -100,9 +100,7 @@ void obstacle_sizer_free(ObstacleSizer *sizer)
     }
     array_free(&sizer->still);
     bends_free(&sizer->moving);
-    array_free(&sizer->points[0]);
-    array_free(&sizer->points[1]);
-    array_free(&sizer->sizing);
+    array_free(&sizer->points[0], &sizer->points[1], &sizer->sizing);
     free(sizer);
 }
 
@@ -211,7 +209,7 @@ static Status add_bends(const Surfaces *surfaces, int object, const Cloth *cloth
                 Bounds felt =
                     bounds_grown(swept_bounds(bend->ends, 2, vec3_sub(bend->travel, bends->travel)),
                                  bend->range);
-                TRY(grid_mark(&bends->grid, felt, bends->list.count));
+                TRY(morton_tree_add(&bends->tree, felt, bends->list.count));
                 TRY(array_push(&bends->list, *bend));
                 bends->least_size = smaller(bend->size, bends->least_size);
             }
@@ -227,7 +225,7 @@ static Status find_bends(ObstacleSizer *sizer, const State *state, int cloth, bo
     const Surfaces *surfaces = sizer->surfaces;
     bends->list.count = 0;
     bends->least_size = INFINITY;
-    grid_begin_pass(&bends->grid);
+    morton_tree_clear(&bends->tree);
     for (int index = surfaces->soft_count; index < surfaces->objects.count; index++) {
         const ContactObject *object = &surfaces->objects.items[index];
         if (object->is_plane || object->moves != moving) {
@@ -243,7 +241,7 @@ static Status find_bends(ObstacleSizer *sizer, const State *state, int cloth, bo
         TRY(add_bends(surfaces, index, &model->cloths.items[cloth], points, bends));
     }
     bends->found = true;
-    return STATUS_OK;
+    return morton_tree_pack(&bends->tree);
 }
 
 /* About how near the face comes to the bend: the moment is that of its centre's closest pass. */
@@ -309,8 +307,8 @@ static Status feel_bends(const Bends *bends, SizedFace *face, IntArray *near)
         return STATUS_OK;
     }
     near->count = 0;
-    TRY(grid_find(&bends->grid,
-                  swept_bounds(face->corners, 3, vec3_sub(face->travel, bends->travel)), near));
+    TRY(morton_tree_find(
+        &bends->tree, swept_bounds(face->corners, 3, vec3_sub(face->travel, bends->travel)), near));
     for (int entry = 0; entry < near->count; entry++) {
         const Bend *bend = &bends->list.items[near->items[entry]];
         if (bend->size < face->needless_size) {

@@ -5,7 +5,7 @@
 #include "spatial/nearest.h"
 
 /* Cloth is folded over once a point is this share of its rest distance from where a flat sheet
- * would have it. A thread that merely grazes a flat panel, as a dart's does, is no tuck. */
+ * would have it. A thread that merely grazes a flat panel, as a dart's does, is no curl. */
 static const double FOLDED_SHARE = 0.7;
 
 enum {

@@ -10,5 +10,5 @@ typedef struct Curl {
     double weights[4];   /* the largest is 1 in size */
 } Curl;
 
-/* False if neither end of the thread is tucked behind the cloth near it. */
+/* False if neither end of the thread is curled behind the cloth near it. */
 bool find_curl(const Mesh *mesh, EdgeHandle thread, Curl *curl);

@@ -32,7 +32,7 @@ static Status add_ledges(Guides *guides, const TriangleArray *faces, const Vec3 
         double rise = outward * vec3_dot(cross, up);
         if (square(rise) > square(LEVEL_COSINE) * vec3_length_squared(cross)) {
             ledge.looks_up = rise > 0;
-            TRY(grid_mark(&guides->grid, bounds_of(ledge.corners, 3), guides->ledges.count));
+            TRY(morton_tree_add(&guides->tree, bounds_of(ledge.corners, 3), guides->ledges.count));
             TRY(array_push(&guides->ledges, ledge));
         }
     }
@@ -89,7 +89,7 @@ static Status guide_thread(Guides *guides, int thread, const Vec3 ends[2], Vec3 
     Vec3 corners[4] = {vec3_add_scaled(ends[0], up, REACH), vec3_add_scaled(ends[0], up, -REACH),
                        vec3_add_scaled(ends[1], up, REACH), vec3_add_scaled(ends[1], up, -REACH)};
     guides->near.count = 0;
-    TRY(grid_find(&guides->grid, bounds_of(corners, 4), &guides->near));
+    TRY(morton_tree_find(&guides->tree, bounds_of(corners, 4), &guides->near));
     Clearing clearings[2] = {{.distance = -REACH}, {.distance = -REACH}}; /* down, then up */
     for (int entry = 0; entry < guides->near.count; entry++) {
         const Ledge *ledge = &guides->ledges.items[guides->near.items[entry]];
@@ -124,11 +124,12 @@ Status guides_find(Guides *guides, const Model *model, const Packed *packed,
             continue;
         }
         if (!has_ledges) {
-            grid_begin_pass(&guides->grid);
+            morton_tree_clear(&guides->tree);
             for (int collider = 0; collider < model->colliders.count; collider++) {
                 TRY(add_ledges(guides, &model->colliders.items[collider].surface.faces,
                                points + surfaces_collider_start(surfaces, collider), up));
             }
+            TRY(morton_tree_pack(&guides->tree));
             has_ledges = true;
         }
         TRY(guide_thread(guides, index, ends, up, cloth->material.thickness));
@@ -138,8 +139,7 @@ Status guides_find(Guides *guides, const Model *model, const Packed *packed,
 
 void guides_free(Guides *guides)
 {
-    array_free(&guides->list);
-    array_free(&guides->ledges);
-    grid_free(&guides->grid);
+    array_free(&guides->list, &guides->ledges);
+    morton_tree_free(&guides->tree);
     array_free(&guides->near);
 }

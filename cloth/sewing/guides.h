@@ -8,7 +8,7 @@
 
 #include "contact/geometry/surfaces.h"
 #include "model/packed.h"
-#include "spatial/grid.h"
+#include "spatial/morton_tree.h"
 
 /* Keeps a point of a thread at or beyond a level along `way`, which goes from `level` to `goal`. */
 typedef struct Guide {
@@ -30,7 +30,7 @@ typedef struct Guides {
     ARRAY(Guide) list;
     double time; /* s: when they were found */
     ARRAY(Ledge) ledges;
-    Grid grid; /* of the ledges */
+    MortonTree tree; /* of the ledges */
     IntArray near;
 } Guides;
 

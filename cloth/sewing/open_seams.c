@@ -100,14 +100,12 @@ static Status warn_of_cloth(const Model *model, int cloth, const Packed *packed,
 
 Status open_seams_warn(const Model *model, const Packed *packed, int frame, WarningArray *warnings)
 {
-    KeyedArray open = {0};
-    Status status = STATUS_OK;
-    for (int cloth = 0; cloth < model->cloths.count && status == STATUS_OK; cloth++) {
+    SCRATCH KeyedArray open = {0};
+    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
         double due = model->cloths.items[cloth].sewing.time + SEWING_GRACE;
         if (frame - model_first_frame(model) == ceil(due * model->fps)) {
-            status = warn_of_cloth(model, cloth, packed, frame, &open, warnings);
+            TRY(warn_of_cloth(model, cloth, packed, frame, &open, warnings));
         }
     }
-    array_free(&open);
-    return status;
+    return STATUS_OK;
 }

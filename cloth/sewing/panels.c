@@ -22,17 +22,6 @@ typedef struct Clearer {
     Vec3Array trial;
 } Clearer;
 
-static Status find_pieces(Clearer *clearer)
-{
-    TRY(sets_reset(&clearer->pieces, clearer->packed->positions.count));
-    for (int face = 0; face < clearer->packed->faces.count; face++) {
-        const int *nodes = clearer->packed->faces.items[face].nodes;
-        sets_join(&clearer->pieces, nodes[0], nodes[1]);
-        sets_join(&clearer->pieces, nodes[0], nodes[2]);
-    }
-    return STATUS_OK;
-}
-
 static Status find_crossings(Clearer *clearer, const Vec3 *points)
 {
     Detector *detector = clearer->detector;
@@ -177,7 +166,7 @@ static Status clear_pieces(Clearer *clearer, State *state)
     TRY(world_set_surfaces(clearer->world, state));
     TRY(world_points(clearer->world, state, &clearer->points));
     TRY(world_pack(clearer->world, state));
-    TRY(find_pieces(clearer));
+    TRY(packed_find_pieces(packed, &clearer->pieces));
     layer_pieces(clearer);
     TRY(find_crossings(clearer, clearer->points.items));
     for (int piece = clearer->pieces.count - 1; piece >= 0; piece--) {
@@ -203,8 +192,6 @@ Status panels_move_clear(World *world, State *state)
     Clearer clearer = {
         .world = world, .detector = &world->collisions.detector, .packed = &world->packed};
     Status status = any ? clear_pieces(&clearer, state) : STATUS_OK;
-    array_free(&clearer.pieces);
-    array_free(&clearer.points);
-    array_free(&clearer.trial);
+    array_free(&clearer.pieces, &clearer.points, &clearer.trial);
     return status;
 }

@@ -23,9 +23,42 @@ void thread_pulls_free(ThreadPulls *threads)
 {
     array_free(&threads->pulls);
     surface_query_free(&threads->query);
-    array_free(&threads->boxes);
-    array_free(&threads->places);
-    array_free(&threads->ways);
+    array_free(&threads->boxes, &threads->places, &threads->ways, &threads->is_on_outline,
+               &threads->pieces);
+}
+
+static Status find_outlines(const Packed *packed, ThreadPulls *threads)
+{
+    TRY(array_resize_zeroed(&threads->is_on_outline, packed->positions.count));
+    for (int side = 0; side < 3 * packed->faces.count; side++) {
+        const PackedFace *face = &packed->faces.items[side / 3];
+        threads->is_on_outline.items[face->nodes[side % 3]] |= face->across[side % 3] == NO_SIDE;
+    }
+    return packed_find_pieces(packed, &threads->pieces);
+}
+
+/* A thread that has just passed the edge of a third panel is led back, as if they had collided. One
+ * that is deeper in began so, and comes out as its seam closes. */
+static Status lead_off_hem(const Finder *finder, const Intersection *intersection, Contact pull)
+{
+    ThreadPulls *threads = finder->threads;
+    const int *ends = intersection->points;
+    const int *corners = ends + 2;
+    TRY(threads->pieces.count == 0 ? find_outlines(finder->packed, threads) : STATUS_OK);
+    const int *pieces = threads->pieces.items;
+    if (pieces[corners[0]] == pieces[ends[0]] || pieces[corners[0]] == pieces[ends[1]]) {
+        return STATUS_OK;
+    }
+    const Vec3 *points = finder->points;
+    Vec3 normal = triangle_normal(points[corners[0]], points[corners[1]], points[corners[2]]);
+    Vec3 outward = {0};
+    for (int corner = 0; corner < 3; corner++) {
+        Vec3 side = vec3_sub(points[corners[(corner + 2) % 3]], points[corners[(corner + 1) % 3]]);
+        outward = vec3_add_scaled(outward, vec3_cross(normal, side),
+                                  threads->is_on_outline.items[corners[corner]]);
+    }
+    pull.normal = vec3_unit(outward);
+    return vec3_length(outward) > 0 ? array_push(&threads->pulls, pull) : STATUS_OK;
 }
 
 static Status pierce_patch(const Finder *finder, PackedThread *thread, const Patch *patch)
@@ -45,6 +78,10 @@ static Status pierce_patch(const Finder *finder, PackedThread *thread, const Pat
         if (segment_pierces(at, at + 2, &intersection.place)) {
             Contact pull = intersection_contact(&intersection, finder->surfaces, finder->points);
             pull.distance = -PULLED_GAPS * pull.gap;
+            if (outer == finder->inner) {
+                TRY(lead_off_hem(finder, &intersection, pull));
+                continue;
+            }
             thread->is_caught = true;
             TRY(array_push(&finder->threads->pulls, pull));
             TRY(array_push(&finder->threads->places, vec3_lerp(at[0], at[1], 0.5)));
@@ -63,8 +100,8 @@ static Status pierce_cloth(const Finder *finder)
         PackedThread *thread = &finder->packed->threads.items[index];
         Vec3 ends[2] = {finder->points[thread->nodes[0]], finder->points[thread->nodes[1]]};
         int outer = finder->packed->node_objects.items[thread->nodes[0]];
-        if (layer_order(finder->surfaces, outer, finder->inner) <= 0 ||
-            vec3_distance(ends[0], ends[1]) > LONGEST_THREAD) {
+        if (outer != finder->inner && (layer_order(finder->surfaces, outer, finder->inner) <= 0 ||
+                                       vec3_distance(ends[0], ends[1]) > LONGEST_THREAD)) {
             continue;
         }
         while (boxes->count < cloth->patch_count) {
@@ -80,17 +117,18 @@ static Status pierce_cloth(const Finder *finder)
     return STATUS_OK;
 }
 
-/* Gives the last pulls their normals. */
-static Status lead_out(const Finder *finder)
+/* Gives the pulls from `first` on their normals, if they have none. */
+static Status lead_out(const Finder *finder, int first)
 {
     ThreadPulls *threads = finder->threads;
     int count = threads->places.count;
     TRY(array_resize(&threads->ways, count));
     TRY(layer_ways_out(&threads->query, finder->surfaces, finder->points, finder->inner,
                        threads->places.items, count, threads->ways.items));
-    for (int index = 0; index < count; index++) {
-        threads->pulls.items[threads->pulls.count - count + index].normal =
-            threads->ways.items[index];
+    const Vec3 *way = threads->ways.items;
+    for (int index = first; index < threads->pulls.count; index++) {
+        Vec3 *normal = &threads->pulls.items[index].normal;
+        *normal = vec3_length(*normal) > 0 ? *normal : *way++;
     }
     return STATUS_OK;
 }
@@ -100,13 +138,15 @@ Status thread_pulls_find(ThreadPulls *threads, const Surfaces *surfaces, Packed 
 {
     Finder finder = {threads, surfaces, packed, points, 0};
     threads->pulls.count = 0;
+    threads->pieces.count = 0;
     for (int thread = 0; thread < packed->threads.count; thread++) {
         packed->threads.items[thread].is_caught = false;
     }
-    for (; finder.inner < surfaces->soft_count; finder.inner++) {
+    for (; packed->threads.count > 0 && finder.inner < surfaces->soft_count; finder.inner++) {
+        int first = threads->pulls.count;
         threads->places.count = 0;
         TRY(pierce_cloth(&finder));
-        TRY(threads->places.count > 0 ? lead_out(&finder) : STATUS_OK);
+        TRY(threads->places.count > 0 ? lead_out(&finder, first) : STATUS_OK);
     }
     return STATUS_OK;
 }

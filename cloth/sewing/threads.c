@@ -19,7 +19,7 @@ static const double CAUGHT_PULL = 0.05;
 /* m: how far a guide would move a thread in `sewing.time`. It is out before its panels arrive. */
 static const double GUIDED_DISTANCE = 0.5;
 
-/* m/s: how fast a tuck is drawn out. Snatched in one step, the edge whips round and twists; left
+/* m/s: how fast a curl is drawn out. Snatched in one step, the edge whips round and twists; left
  * half open at the end of a frame, it is pulled sideways. */
 static const double UNROLLING_SPEED = 0.4;
 

@@ -45,12 +45,8 @@ typedef struct Round {
 
 void tearing_free(Tearing *tearing)
 {
-    array_free(&tearing->strains);
-    array_free(&tearing->flood.faces);
-    array_free(&tearing->flood.reached);
-    array_free(&tearing->tips);
-    array_free(&tearing->starts);
-    array_free(&tearing->threads);
+    array_free(&tearing->strains, &tearing->flood.faces, &tearing->flood.reached, &tearing->tips,
+               &tearing->starts, &tearing->threads);
 }
 
 static double weakness_of(const Mesh *mesh, NodeHandle node)
@@ -242,7 +238,7 @@ static Status tear_cloth(Round *round, State *state, int index, bool *changed, F
     Tearing *tearing = round->tearing;
     const SimulationWatcher *watcher = &output->watcher;
     RemeshJob job = editor_job(tearing->editor, state, index, watcher->remesh);
-    job.lip_gap = SIDE_GAPS * THINNEST_GAP_SHARE * round->cloth->material.thickness;
+    job.side_gap = SIDE_GAPS * THINNEST_GAP_SHARE * round->cloth->material.thickness;
     if (watcher->remesh_begins) {
         TRY(watcher->remesh_begins(watcher->context, output->report.frame, ++tearing->rounds, index,
                                    round->mesh));

@@ -4,11 +4,7 @@
 
 void closed_seams_free(ClosedSeams *seams)
 {
-    array_free(&seams->edges);
-    array_free(&seams->nearest);
-    array_free(&seams->images);
-    array_free(&seams->first_images);
-    array_free(&seams->queue);
+    array_free(&seams->edges, &seams->nearest, &seams->images, &seams->first_images, &seams->queue);
 }
 
 static Status list_images(ClosedSeams *seams, const Mesh *mesh, Spacing spacing)

@@ -21,8 +21,9 @@ static double winding_of(const ContactObject *collider)
     return solid && vec3_length(unbalanced) < holes * area ? copysign(1, volume) : 0;
 }
 
-static Status match_places(const ContactObject *collider, KeyedArray *places, int *twins)
+static Status match_places(const ContactObject *collider, int *twins)
 {
+    SCRATCH KeyedArray places = {0};
     /* A share of the collider's size: a seam's two sides may differ by rounding. */
     const double cell_share = 1e-6;
     const int bits = 21;
@@ -33,13 +34,13 @@ static Status match_places(const ContactObject *collider, KeyedArray *places, in
         Vec3 cell = vec3_scale(vec3_sub(shape->items[point], bounds.low),
                                size > 0 ? 1 / (cell_share * size) : 0);
         uint64_t key = (uint64_t)(cell.x + 0.5) << bits | (uint64_t)(cell.y + 0.5);
-        TRY(array_push(places, (Keyed){key << bits | (uint64_t)(cell.z + 0.5), point}));
+        TRY(array_push(&places, (Keyed){key << bits | (uint64_t)(cell.z + 0.5), point}));
     }
-    TRY(sort_keyed(places));
-    for (int first = 0, end = 0; first < places->count; first = end) {
-        end = keyed_run_end(places, first);
+    TRY(sort_keyed(&places));
+    for (int first = 0, end = 0; first < places.count; first = end) {
+        end = keyed_run_end(&places, first);
         for (int entry = first; entry < end; entry++) {
-            twins[places->items[entry].value] = places->items[first].value;
+            twins[places.items[entry].value] = places.items[first].value;
         }
     }
     return STATUS_OK;
@@ -48,11 +49,7 @@ static Status match_places(const ContactObject *collider, KeyedArray *places, in
 static Status find_twins(ContactObject *collider)
 {
     TRY(array_resize_zeroed(&collider->twins, collider->shape.count));
-    KeyedArray places = {0};
-    Status status =
-        collider->is_plane ? STATUS_OK : match_places(collider, &places, collider->twins.items);
-    array_free(&places);
-    return status;
+    return collider->is_plane ? STATUS_OK : match_places(collider, collider->twins.items);
 }
 
 static Status cut_collider(Surfaces *surfaces, int index)
@@ -68,9 +65,9 @@ static Status cut_collider(Surfaces *surfaces, int index)
     for (int patch = object->first_patch; !object->moves && patch < surfaces->patches.count;
          patch++) {
         Bounds bounds = patch_bounds(&surfaces->patches.items[patch], object->shape.items);
-        TRY(grid_mark(&surfaces->still_grid, bounds, patch));
+        TRY(morton_tree_add(&surfaces->still_tree, bounds, patch));
     }
-    return STATUS_OK;
+    return morton_tree_pack(&surfaces->still_tree);
 }
 
 Status surfaces_index_collider(Surfaces *surfaces)

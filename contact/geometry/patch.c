@@ -28,10 +28,8 @@ typedef struct Cutter {
 
 void tessellation_free(Tessellation *tessellation)
 {
-    array_free(&tessellation->faces);
-    array_free(&tessellation->areas);
-    array_free(&tessellation->fans.starts);
-    array_free(&tessellation->fans.faces);
+    array_free(&tessellation->faces, &tessellation->areas, &tessellation->fans.starts,
+               &tessellation->fans.faces);
 }
 
 Status tessellation_find_fans(Tessellation *tessellation)
@@ -221,8 +219,6 @@ Status patches_cut(const Tessellation *tessellation, int object, PatchArray *pat
 {
     Cutter cutter = {.tessellation = tessellation};
     Status status = cut(&cutter, object, patches);
-    array_free(&cutter.links);
-    array_free(&cutter.places);
-    array_free(&cutter.seeds);
+    array_free(&cutter.links, &cutter.places, &cutter.seeds);
     return status;
 }

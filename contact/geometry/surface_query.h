@@ -34,7 +34,7 @@ double surface_query_winding(const SurfaceQuery *query, Vec3 point);
 /* Whether the point is inside, and no hole in the surface leads out. */
 bool surface_query_encloses(const SurfaceQuery *query, Vec3 point);
 
-/* Sets the touch's face, weights, normal and distance to the nearest point of the surface. With
+/* Sets the contact's face, weights, normal and distance to the nearest point of the surface. With
  * `is_inside`, only faces that the point is behind count, the normal points out through the face,
  * and the distance is negative. False if no face counts. */
 bool surface_query_nearest(const SurfaceQuery *query, Vec3 point, bool is_inside, Contact *contact);

@@ -6,13 +6,11 @@ void surfaces_free(Surfaces *surfaces)
 {
     for (int object = 0; object < surfaces->objects.count; object++) {
         tessellation_free(&surfaces->objects.items[object].tessellation);
-        array_free(&surfaces->objects.items[object].shape);
-        array_free(&surfaces->objects.items[object].twins);
+        array_free(&surfaces->objects.items[object].shape, &surfaces->objects.items[object].twins);
         closed_seams_free(&surfaces->objects.items[object].seams);
     }
-    array_free(&surfaces->objects);
-    array_free(&surfaces->patches);
-    grid_free(&surfaces->still_grid);
+    array_free(&surfaces->objects, &surfaces->patches);
+    morton_tree_free(&surfaces->still_tree);
 }
 
 Status surfaces_add_soft(Surfaces *surfaces, ContactObject object)

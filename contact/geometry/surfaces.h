@@ -6,7 +6,7 @@
 
 #include "contact/geometry/closed_seams.h"
 #include "contact/geometry/patch.h"
-#include "spatial/grid.h"
+#include "spatial/morton_tree.h"
 
 /* What a soft surface sets against a push. */
 typedef struct SurfaceMaterial {
@@ -55,10 +55,10 @@ typedef struct Surfaces {
     PatchArray patches; /* colliders', then soft objects' */
     int first_soft_patch;
     int point_count;
-    double thickest;      /* m: no gap is wider */
-    double thickest_soft; /* m: nor is any between soft surfaces wider than this */
-    Grid still_grid;      /* of the patches of mesh colliders that never move */
-    Vec3 gravity;         /* tells which way is up; its owner keeps it current */
+    double thickest;       /* m: no gap is wider */
+    double thickest_soft;  /* m: nor is any between soft surfaces wider than this */
+    MortonTree still_tree; /* of the patches of mesh colliders that never move */
+    Vec3 gravity;          /* tells which way is up; its owner keeps it current */
 } Surfaces;
 
 void surfaces_free(Surfaces *surfaces);

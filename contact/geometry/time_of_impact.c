@@ -52,8 +52,8 @@ static double share_to_floor(PairKind kind, const Vec3 now[4], const Vec3 to[4],
     return share;
 }
 
-double pair_free_share(PairKind kind, const Vec3 from[4], const Vec3 to[4], double gap,
-                       Closest *stop)
+double pair_time_of_impact(PairKind kind, const Vec3 from[4], const Vec3 to[4], double gap,
+                           Closest *stop)
 {
     Vec3 now[4];
     place_pair(from, to, 0, now);

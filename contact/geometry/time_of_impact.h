@@ -19,5 +19,5 @@ double share_short_of(double free, double reached);
 
 /* 1 if the pair stays over its floor all the way. Otherwise a share of the move that does, with
  * the closest points there in `stop`. May stop early, but never late. */
-double pair_free_share(PairKind kind, const Vec3 from[4], const Vec3 to[4], double gap,
-                       Closest *stop);
+double pair_time_of_impact(PairKind kind, const Vec3 from[4], const Vec3 to[4], double gap,
+                           Closest *stop);

@@ -5,6 +5,7 @@
 enum {
     GONE = -1,
     FACES_PER_CHUNK = 512,
+    PACKING_COST = 16, /* of a box, in tests of one: it balances the two */
 };
 
 /* A cloth's Face slots have their places in a row, from `first`. */
@@ -19,11 +20,9 @@ void face_index_free(FaceIndex *index)
     for (int cloth = 0; cloth < index->places.count; cloth++) {
         array_free(&index->places.items[cloth]);
     }
-    array_free(&index->places);
-    array_free(&index->faces);
-    array_free(&index->boxes);
+    array_free(&index->places, &index->faces);
     morton_tree_free(&index->tree);
-    grid_free(&index->grid);
+    morton_tree_free(&index->later);
 }
 
 void face_index_begin(FaceIndex *index, GuardedScene scene)
@@ -56,9 +55,11 @@ static void read_slots(void *context, int first, int end)
         IndexedFace *face = &index->faces.items[place];
         face->object = GONE;
         index->places.items[pass->cloth].items[slot] = is_face ? place + 1 : 0;
-        index->boxes.items[place] =
-            is_face ? float_box_around(read_face(mesh, pass->cloth, handle, face), index->origin)
-                    : NO_BOX;
+        index->tree.items.items[place] = place;
+        index->tree.boxes.items[place] =
+            is_face
+                ? float_box_around(read_face(mesh, pass->cloth, handle, face), index->tree.origin)
+                : NO_BOX;
     }
 }
 
@@ -68,7 +69,8 @@ static Status add_cloth(FaceIndex *index, int cloth)
     ClothPass pass = {index, cloth, index->faces.count};
     TRY(array_resize(&index->places.items[cloth], slots));
     TRY(array_resize(&index->faces, (int64_t)pass.first + slots));
-    TRY(array_resize(&index->boxes, index->faces.count));
+    TRY(array_resize(&index->tree.boxes, index->faces.count));
+    TRY(array_resize(&index->tree.items, index->faces.count));
     pool_run(index->pool, slots, FACES_PER_CHUNK, read_slots, &pass);
     return STATUS_OK;
 }
@@ -85,24 +87,24 @@ static Status add_triangles(FaceIndex *index, int object)
             corners[corner] = indexed_corner(index, &face, corner);
         }
         TRY(array_push(&index->faces, face));
-        TRY(array_push(&index->boxes, float_box_around(bounds_of(corners, 3), index->origin)));
+        TRY(morton_tree_add(&index->tree, bounds_of(corners, 3), index->faces.count - 1));
     }
     return STATUS_OK;
 }
 
 static Status build(FaceIndex *index, Vec3 origin)
 {
-    index->origin = origin;
+    index->tree.origin = origin;
     index->faces.count = 0;
-    index->boxes.count = 0;
     index->gone_count = 0;
-    grid_begin_pass(&index->grid);
+    morton_tree_clear(&index->later);
+    morton_tree_clear(&index->tree);
     int count = index->scene.surfaces->soft_count;
     TRY(array_grow_zeroed(&index->places, count));
     for (int object = 0; object < count; object++) {
         TRY((index->scene.objects[object].mesh ? add_cloth : add_triangles)(index, object));
     }
-    TRY(morton_tree_build(&index->tree, index->boxes.items, index->boxes.count));
+    TRY(morton_tree_pack(&index->tree));
     index->is_built = true;
     return STATUS_OK;
 }
@@ -111,9 +113,12 @@ Status face_index_find(FaceIndex *index, Bounds bounds, IntArray *found)
 {
     TRY(index->is_built ? STATUS_OK : build(index, bounds.low));
     found->count = 0;
-    FloatBox box = float_box_around(bounds, index->origin);
-    TRY(morton_tree_find(&index->tree, &box, found));
-    return grid_find(&index->grid, bounds, found);
+    MortonTree *later = &index->later;
+    if (square(later->boxes.count - later->packed_count) > PACKING_COST * later->boxes.count) {
+        TRY(morton_tree_pack(later));
+    }
+    TRY(morton_tree_find(&index->tree, bounds, found));
+    return morton_tree_find(later, bounds, found);
 }
 
 static void forget_face(FaceIndex *index, int cloth, FaceHandle handle)
@@ -135,7 +140,7 @@ static Status enter_face(FaceIndex *index, int cloth, FaceHandle handle)
     Bounds bounds = read_face(index->scene.objects[cloth].mesh, cloth, handle, &face);
     TRY(array_push(&index->faces, face));
     places->items[handle.index] = index->faces.count;
-    return grid_mark(&index->grid, bounds, index->faces.count - 1);
+    return morton_tree_add(&index->later, bounds, index->faces.count - 1);
 }
 
 /* A Face is itself unchanged when its Node moves, or its Vert passes to another Node. */

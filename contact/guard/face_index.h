@@ -4,7 +4,6 @@
 #include "base/os/pool.h"
 #include "contact/guard/guarded.h"
 #include "mesh/diff.h"
-#include "spatial/grid.h"
 #include "spatial/morton_tree.h"
 
 typedef struct IndexedFace {
@@ -12,7 +11,7 @@ typedef struct IndexedFace {
     uint32_t nodes[3]; /* a Mesh's Node slots, or the object's points */
 } IndexedFace;
 
-/* The faces that were there when it was first asked are in a tree, and later ones in a grid.
+/* The faces that were there when it was first asked are in a tree, and later ones in another.
  * Neither forgets, so a face that changes is entered again. Zero it, then set the pool. */
 typedef struct FaceIndex {
     Pool *pool;
@@ -21,10 +20,8 @@ typedef struct FaceIndex {
     ARRAY(IndexedFace) faces;
     int gone_count;
     ARRAY(IntArray) places; /* by cloth and Face slot: one more than its place in `faces`, or 0 */
-    ARRAY(FloatBox) boxes;  /* of the tree's faces */
-    Vec3 origin;
     MortonTree tree;
-    Grid grid;
+    MortonTree later;
 } FaceIndex;
 
 void face_index_free(FaceIndex *index);

@@ -99,7 +99,7 @@ static void test_pair(Trial *trial, PairKind kind, const Point *const points[4],
         trial->after = smaller(end.distance / gap, trial->after);
     }
     if ((counts & BETWEEN) && least < FLOOR_SHARE * gap && !trial->hit) {
-        trial->hit = pair_free_share(kind, from, to, gap, &end) < 1;
+        trial->hit = pair_time_of_impact(kind, from, to, gap, &end) < 1;
     }
 }
 

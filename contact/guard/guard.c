@@ -1,9 +1,5 @@
 #include "contact/guard/guard.h"
 
-#include <stdlib.h>
-
-#include "contact/guard/face_index.h"
-#include "contact/guard/fan_clearance.h"
 #include "contact/guard/parting_clearance.h"
 #include "contact/guard/weld_clearance.h"
 #include "mesh/adjacency.h"
@@ -11,41 +7,11 @@
 /* A hub that moves less than this share of the thickness changes nothing but by rounding. */
 static const double UNMOVED = 1e-8;
 
-struct Guard {
-    GuardedScene scene;
-    Grid collider_grid; /* of the patches of those that move */
-    FaceIndex soft_faces;
-    int cloth;
-    Spacing spacing;
-    MeshWatcher next_watcher;
-    Status status; /* of the questions, which cannot fail; the watcher reports it */
-    IntArray found;
-    NearFaceArray own_faces;
-    NearFaceArray other_faces;
-};
-
-Status guard_create(Pool *pool, Guard **guard)
-{
-    Guard *made = calloc(1, sizeof *made);
-    if (!made) {
-        return STATUS_NO_MEMORY;
-    }
-    made->soft_faces.pool = pool;
-    *guard = made;
-    return STATUS_OK;
-}
-
 void guard_free(Guard *guard)
 {
-    if (!guard) {
-        return;
-    }
-    grid_free(&guard->collider_grid);
+    morton_tree_free(&guard->collider_tree);
     face_index_free(&guard->soft_faces);
-    array_free(&guard->found);
-    array_free(&guard->own_faces);
-    array_free(&guard->other_faces);
-    free(guard);
+    array_free(&guard->found, &guard->own_faces, &guard->other_faces);
 }
 
 static const Vec3 *collider_points(const Guard *guard, int index)
@@ -54,13 +20,14 @@ static const Vec3 *collider_points(const Guard *guard, int index)
     return object->moves ? guard->scene.objects[index].points.items : object->shape.items;
 }
 
-Status guard_begin(Guard *guard, GuardedScene scene)
+Status guard_begin(Guard *guard, GuardedScene scene, Pool *pool)
 {
     const Surfaces *surfaces = scene.surfaces;
     guard->scene = scene;
+    guard->soft_faces.pool = pool;
     face_index_begin(&guard->soft_faces, scene);
     guard->status = STATUS_OK;
-    grid_begin_pass(&guard->collider_grid);
+    morton_tree_clear(&guard->collider_tree);
     for (int index = surfaces->soft_count; index < surfaces->objects.count; index++) {
         const ContactObject *object = &surfaces->objects.items[index];
         if (!object->moves) {
@@ -69,11 +36,12 @@ Status guard_begin(Guard *guard, GuardedScene scene)
         const Vec3Array *points = &scene.objects[index].points;
         int end = object->first_patch + object->patch_count;
         for (int patch = object->first_patch; !object->is_plane && patch < end; patch++) {
-            TRY(grid_mark(&guard->collider_grid,
-                          patch_bounds(&surfaces->patches.items[patch], points->items), patch));
+            TRY(morton_tree_add(&guard->collider_tree,
+                                patch_bounds(&surfaces->patches.items[patch], points->items),
+                                patch));
         }
     }
-    return STATUS_OK;
+    return morton_tree_pack(&guard->collider_tree);
 }
 
 static Status operation_done(void *context, const Mesh *mesh, const Operation *operation,
@@ -121,8 +89,8 @@ static Status gather_cloth_faces(Guard *guard, const Operation *operation, Bound
 static Status gather_collider_faces(Guard *guard, Bounds bounds)
 {
     guard->found.count = 0;
-    TRY(grid_find(&guard->scene.surfaces->still_grid, bounds, &guard->found));
-    TRY(grid_find(&guard->collider_grid, bounds, &guard->found));
+    TRY(morton_tree_find(&guard->scene.surfaces->still_tree, bounds, &guard->found));
+    TRY(morton_tree_find(&guard->collider_tree, bounds, &guard->found));
     for (int index = 0; index < guard->found.count; index++) {
         const Patch *patch = &guard->scene.surfaces->patches.items[guard->found.items[index]];
         const Vec3 *points = collider_points(guard, patch->object);

@@ -1,17 +1,29 @@
 /* Keeps remeshing from passing cloth through anything, or pressing it against anything. */
 #pragma once
 
-#include "contact/guard/guarded.h"
+#include "contact/guard/face_index.h"
+#include "contact/guard/fan_clearance.h"
 #include "remesh/remesh.h"
 
-typedef struct Guard Guard;
+/* Working memory. A zeroed Guard is ready. */
+typedef struct Guard {
+    GuardedScene scene;
+    MortonTree collider_tree; /* of the patches of those that move */
+    FaceIndex soft_faces;
+    int cloth;
+    Spacing spacing;
+    MeshWatcher next_watcher;
+    Status status; /* of the questions, which cannot fail; the watcher reports it */
+    IntArray found;
+    NearFaceArray own_faces;
+    NearFaceArray other_faces;
+} Guard;
 
-Status guard_create(Pool *pool, Guard **guard);
 void guard_free(Guard *guard);
 
 /* Before the scene's meshes are edited, in place and one after another. What it points to must last
  * meanwhile. */
-Status guard_begin(Guard *guard, GuardedScene scene);
+Status guard_begin(Guard *guard, GuardedScene scene, Pool *pool);
 
 /* Makes the job's remesh of one cloth ask the guard, and keep it up to date. A watcher that the job
  * has already is still told of each operation.

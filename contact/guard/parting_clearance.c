@@ -4,8 +4,8 @@
 #include "contact/geometry/time_of_impact.h"
 #include "mesh/wedge.h"
 
-/* Lips coincide at rest, so theirs is the thinnest gap. They start where a move may still narrow
- * it.
+/* A tear's sides coincide at rest, so theirs is the thinnest gap. They start where a move may still
+ * narrow it.
  */
 static const double LEAST_APART = 2 * LEAST_SHARE * THINNEST_GAP_SHARE;
 

@@ -80,7 +80,7 @@ static bool pair_clears(PairKind kind, const SweptFace *face, int first, const S
     double least = clamped(start / 2, TIGHTEST_SHARE * thickness, ROOMY_SHARE * thickness);
     Closest end = pair_closest(kind, to);
     return end.distance >= smaller(least, UNCHANGED * start) &&
-           pair_free_share(kind, from, to, ROOMY_SHARE * thickness, &end) == 1;
+           pair_time_of_impact(kind, from, to, ROOMY_SHARE * thickness, &end) == 1;
 }
 
 static bool faces_clear(const SweptFace *face, const SweptFace *other, double thickness)

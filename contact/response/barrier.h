@@ -37,10 +37,10 @@ void barrier_set_range(ContactLaw *law, double gap, double distance);
 
 double barrier_push(const ContactLaw *law, double separation);
 
-/* `slide` is the relative motion over the step. `grip->push` must be positive. */
+/* `slide` is the relative motion over the step. `multiplier->push` must be positive. */
 ContactForce contact_force(const ContactLaw *law, const Multiplier *multiplier, Vec3 normal,
                            double separation, Vec3 slide);
 
-/* Goes `reach` of the way to the grip that `force` predicts after a relative move. */
+/* Goes `reach` of the way to the multiplier that `force` predicts after a relative move. */
 Multiplier multiplier_after(const Multiplier *multiplier, const ContactForce *force, Vec3 normal,
                             Vec3 move, double step_size);

@@ -43,10 +43,8 @@ typedef struct ConstraintPass {
 
 void solver_free(ContactSolver *solver)
 {
-    array_free(&solver->constraints);
-    array_free(&solver->old_multipliers);
-    array_free(&solver->friction_shares);
-    array_free(&solver->bouncing);
+    array_free(&solver->constraints, &solver->old_multipliers, &solver->friction_shares,
+               &solver->bouncing);
 }
 
 void solver_forget(ContactSolver *solver)
@@ -110,7 +108,7 @@ static Multiplier first_multiplier(const ContactLaw *law, const Contact *contact
     return multiplier;
 }
 
-/* `old` is the pair's grip of the last iteration or step, if it had one. */
+/* `old` is the pair's multiplier of the last iteration or step, if it had one. */
 static void set_constraint(const ConstraintPass *pass, const Contact *contact,
                            const Multiplier *old, Constraint *constraint)
 {
@@ -164,7 +162,7 @@ static int first_multiplier_from(const KeyedMultiplierArray *multipliers, uint64
     return low;
 }
 
-/* Touches and old grips are both sorted by key. */
+/* Contacts and old multipliers are both sorted by key. */
 static void set_constraints(void *context, int first, int end)
 {
     const ConstraintPass *pass = context;

@@ -22,7 +22,7 @@ typedef struct KeyedMultiplier {
 
 typedef ARRAY(KeyedMultiplier) KeyedMultiplierArray;
 
-/* One that does not has no grip and no force. */
+/* One that does not has no multiplier and no force. */
 static inline bool constraint_pushes(const Constraint *constraint)
 {
     return constraint->force.stiffness > 0;
@@ -54,8 +54,8 @@ Status solver_linearise(ContactSolver *solver, const ContactArray *contacts, boo
 /* After solver_follow: lowers a multiplier's push to `most_squeeze`. */
 void solver_limit_push(ContactSolver *solver, int constraint);
 
-/* N: the scale of a touch's forces, at which half of the barrier's travel is used; 0 if nothing in
- * it is free. */
+/* N: the scale of a contact's forces, at which half of the barrier's travel is used; 0 if nothing
+ * in it is free. */
 double solver_unit_force(const ContactSolver *solver, const Move *move, const Contact *contact);
 
 /* Shares a loop over the constraints among the threads. */

@@ -14,12 +14,9 @@ typedef struct Finder {
 
 void exemptions_free(Exemptions *exemptions)
 {
-    array_free(&exemptions->pairs);
-    array_free(&exemptions->marked);
-    array_free(&exemptions->intersections);
-    array_free(&exemptions->contacts);
-    array_free(&exemptions->found);
-    grid_free(&exemptions->grid);
+    array_free(&exemptions->pairs, &exemptions->marked, &exemptions->intersections,
+               &exemptions->contacts, &exemptions->found);
+    morton_tree_free(&exemptions->tree);
 }
 
 Status crossings_note(CrossingArray *crossings, int object, int other, Vec3 position)
@@ -139,8 +136,8 @@ static Status pierce_neighbours(const Finder *finder, int index)
     IntArray *found = &finder->exemptions->found;
     Bounds bounds = bounds_of_patch(finder, patch);
     found->count = 0;
-    TRY(grid_find(&surfaces->still_grid, bounds, found));
-    TRY(grid_find(&finder->exemptions->grid, bounds, found));
+    TRY(morton_tree_find(&surfaces->still_tree, bounds, found));
+    TRY(morton_tree_find(&finder->exemptions->tree, bounds, found));
     for (int entry = 0; entry < found->count; entry++) {
         const Patch *other = &surfaces->patches.items[found->items[entry]];
         TRY(pierce_patch(finder, patch, other));
@@ -154,14 +151,15 @@ static Status pierce_neighbours(const Finder *finder, int index)
 static Status find_intersecting_edges(const Finder *finder, const IntArray *moving)
 {
     const Surfaces *surfaces = finder->surfaces;
-    grid_begin_pass(&finder->exemptions->grid);
+    morton_tree_clear(&finder->exemptions->tree);
     for (int entry = 0; entry < moving->count; entry++) {
         const Patch *patch = &surfaces->patches.items[moving->items[entry]];
         if (may_cross(finder, patch)) {
-            TRY(grid_mark(&finder->exemptions->grid, bounds_of_patch(finder, patch),
-                          moving->items[entry]));
+            TRY(morton_tree_add(&finder->exemptions->tree, bounds_of_patch(finder, patch),
+                                moving->items[entry]));
         }
     }
+    TRY(morton_tree_pack(&finder->exemptions->tree));
     for (int patch = surfaces->first_soft_patch; patch < surfaces->patches.count; patch++) {
         if (may_cross(finder, &surfaces->patches.items[patch])) {
             TRY(pierce_neighbours(finder, patch));

@@ -24,7 +24,7 @@ typedef struct Exemptions {
     ByteArray marked; /* for each point: whether it is in any of them */
     IntersectionArray intersections;
     ContactArray contacts; /* that coincide, or are under a plane */
-    Grid grid;
+    MortonTree tree;
     IntArray found;
 } Exemptions;
 

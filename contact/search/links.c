@@ -17,7 +17,7 @@ static const ContactObject *object_of(const Surfaces *surfaces, int patch)
     return &surfaces->objects.items[surfaces->patches.items[patch].object];
 }
 
-/* The grid travels with the cloth's mean motion, so that falling cloth sweeps few cells. */
+/* Boxes travel with the cloth's mean motion, so that falling cloth sweeps little. */
 static Vec3 mean_shift(const PairSearch *search)
 {
     Vec3 total = {0};

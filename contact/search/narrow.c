@@ -98,7 +98,7 @@ static void follow_move(const SweptPoints *move, PairKind kind, Contact *contact
         moves = moves || vec3_length_squared(vec3_sub(to[point], from[point])) > 0;
     }
     Closest stop;
-    contact->time_of_impact = pair_free_share(kind, from, to, contact->gap, &stop);
+    contact->time_of_impact = pair_time_of_impact(kind, from, to, contact->gap, &stop);
     if (contact->time_of_impact == 1) {
         return;
     }
@@ -143,8 +143,8 @@ static inline void note_clearance(Link *link, Candidate *candidate, double clear
     link->clear_until = value < link->clear_until ? value : link->clear_until;
 }
 
-/* Fills in `touch` whether or not the pair is one, since a branch on that would be taken at random,
- * and returns whether it is. */
+/* Fills in `contact` whether or not the pair is one, since a branch on that would be taken at
+ * random, and returns whether it is. */
 static inline bool judge(const Narrower *narrower, const Waiting *waiting, Contact *contact)
 {
     const SweptPoints *move = narrower->move;

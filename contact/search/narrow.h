@@ -1,4 +1,5 @@
-/* The narrow phase: turns the pairs that the filter leaves into touches, exactly and in doubles. */
+/* The narrow phase: turns the pairs that the filter leaves into contacts, exactly and in doubles.
+ */
 #pragma once
 
 #include "contact/contact.h"
@@ -18,7 +19,8 @@ typedef struct SweptPoints {
 /* A fine mesh has ten for each face, so they are kept small. */
 typedef struct Candidate {
     PairCode code;
-    /* m, as the upper half of a float: it is no touch while its link has drifted less than this. */
+    /* m, as the upper half of a float: it is no contact while its link has drifted less than this.
+     */
     uint16_t clear_until;
     float widest_gap; /* m: what its rest distance allows, perhaps infinite; 0 until needed */
 } Candidate;
@@ -74,10 +76,10 @@ typedef struct Narrower {
     Waiting waiting[QUEUE_PAIRS];
 } Narrower;
 
-/* Empties `touches`. */
+/* Empties `contacts`. */
 void narrow_begin(Narrower *narrower, const SweptPoints *move, MeasureFunction *measure,
                   ContactArray *contacts);
-/* The link's touches are appended, in the order of their keys, by the next flush. Until then the
+/* The link's contacts are appended, in the order of their keys, by the next flush. Until then the
  * link and its candidates must not move. */
 Status narrow_add_link(Narrower *narrower, int patch, Link *link, Candidate *candidates);
 Status narrow_flush(Narrower *narrower);

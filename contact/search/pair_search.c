@@ -50,20 +50,14 @@ Status pair_search_init(PairSearch *search, const Surfaces *surfaces, Device *de
 void pair_search_free(PairSearch *search)
 {
     for (int row = 0; row < search->rows.count; row++) {
-        array_free(&search->rows.items[row].links);
-        array_free(&search->rows.items[row].candidates);
+        array_free(&search->rows.items[row].links, &search->rows.items[row].candidates);
     }
     for (int batch = 0; batch < search->batches.count; batch++) {
-        array_free(&search->batches.items[batch].contacts);
-        array_free(&search->batches.items[batch].found);
-        array_free(&search->batches.items[batch].links);
+        array_free(&search->batches.items[batch].contacts, &search->batches.items[batch].found,
+                   &search->batches.items[batch].links);
     }
-    array_free(&search->rows);
-    array_free(&search->batches);
-    array_free(&search->moves);
-    array_free(&search->changes);
-    array_free(&search->loose);
-    array_free(&search->moving);
+    array_free(&search->rows, &search->batches, &search->moves, &search->changes, &search->loose,
+               &search->moving);
     patch_grid_free(&search->still_grid);
     patch_grid_free(&search->moving_grid);
 }

@@ -1,6 +1,6 @@
-/* The pair search, in three passes. Mark: each patch's box goes into a grid. Test: patches that the
- * grid brings together are filtered down to candidates, and those to touches. Apply: the touches
- * are written out in order.
+/* The pair search, in three passes. Mark: each patch's box goes into the broad phase. Test: patches
+ * that it brings together are filtered down to candidates, and those to contacts. Apply: the
+ * contacts are written out in order.
  *
  * Each level is kept between searches, and redone only where motion has used up its margin. */
 #pragma once

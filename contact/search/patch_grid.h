@@ -1,18 +1,18 @@
-/* A grid of patches' boxes, which every row of the search asks once. On the host each row looks for
- * itself; on a device, kernels mark all the boxes and then answer all the rows. */
+/* The broad phase: patches' boxes, which every row of the search asks once. On the host each row
+ * looks in a tree; on a device, kernels mark all the boxes in a grid and then answer all the rows.
+ */
 #pragma once
 
 #include "gpu/grid/box_grid.h"
-#include "spatial/grid.h"
+#include "spatial/morton_tree.h"
 
 /* A zeroed PatchGrid is empty, and on the host. */
 typedef struct PatchGrid {
-    Grid host;
+    MortonTree host;
     BoxGrid kernels;  /* used instead if it has a device */
     IntArray patches; /* by box */
     BoundsArray boxes;
     BoundsArray queries; /* by row */
-    Wanted wanted;
     Overlaps overlaps;
 } PatchGrid;
 

@@ -3,5 +3,5 @@
 
 #include "contact/search/narrow.h"
 
-/* Appends the touches of a link to a plane, and sets how long it is clear. */
+/* Appends the contacts of a link to a plane, and sets how long it is clear. */
 Status plane_test_link(Narrower *narrower, int patch, Link *link);

@@ -17,14 +17,9 @@ typedef struct Flood {
 
 void buried_free(Buried *buried)
 {
-    array_free(&buried->nodes);
-    array_free(&buried->exits);
-    array_free(&buried->contains);
+    array_free(&buried->nodes, &buried->exits, &buried->contains);
     surface_query_free(&buried->query);
-    array_free(&buried->former);
-    array_free(&buried->seen);
-    array_free(&buried->queue);
-    array_free(&buried->pieces);
+    array_free(&buried->former, &buried->seen, &buried->queue, &buried->pieces);
 }
 
 static uint64_t key_of(int object, int node)

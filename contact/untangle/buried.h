@@ -26,5 +26,5 @@ bool buried_is_possible(const Buried *buried, const Surfaces *surfaces, int soft
 Status buried_find(Buried *buried, const Surfaces *surfaces, Exemptions *exemptions,
                    const Vec3 *points, FindMode mode, CrossingArray *crossings);
 
-/* Whether one side of the touch has a node that is inside the other side's object. */
+/* Whether one side of the contact has a node that is inside the other side's object. */
 bool buried_has_contact(const Buried *buried, const Surfaces *surfaces, const Contact *contact);

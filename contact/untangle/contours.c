@@ -1,15 +1,12 @@
 /* A contour has a strand in each sheet. Intersection i is item 2 i of its edge's strand, and item
- * 2 i + 1 of its face's. Two piercings are neighbours where the same two faces cross. */
+ * 2 i + 1 of its face's. Two intersections are neighbours where the same two faces cross. */
 #include "contact/untangle/contours.h"
 
 #include "base/disjoint_sets.h"
 
 void contours_free(Contours *contours)
 {
-    array_free(&contours->list);
-    array_free(&contours->points);
-    array_free(&contours->keys);
-    array_free(&contours->strands);
+    array_free(&contours->list, &contours->points, &contours->keys, &contours->strands);
 }
 
 /* Goes through an object's faces that have all of some points. */

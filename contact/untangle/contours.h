@@ -1,10 +1,10 @@
-/* Joins piercings into the contours along which two sheets cross (Baraff, Witkin and Kass 2003).
- * The sheets are two objects, or two parts of one. */
+/* Joins intersections into the contours along which two sheets cross (Baraff, Witkin and Kass
+ * 2003). The sheets are two objects, or two parts of one. */
 #pragma once
 
 #include "contact/search/crossings.h"
 
-/* A piercing, as part of a contour. */
+/* An intersection, as part of a contour. */
 typedef struct ContourPoint {
     const Intersection *intersection;
     int edge_sheet;  /* 0 or 1: the sheet that the edge is in; the face is in the other */
@@ -27,6 +27,6 @@ typedef struct Contours {
 
 void contours_free(Contours *contours);
 
-/* Replaces the contours. They point to the piercings. */
+/* Replaces the contours. They point to the intersections. */
 Status contours_trace(Contours *contours, const Surfaces *surfaces,
                       const IntersectionArray *intersections, const Vec3 *points);

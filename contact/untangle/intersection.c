@@ -1,6 +1,6 @@
 #include "contact/untangle/intersection.h"
 
-/* A touch has four points, so the face's corner that is farthest from the place is left out. */
+/* A contact has four points, so the face's corner that is farthest from the place is left out. */
 Contact intersection_contact(const Intersection *intersection, const Surfaces *surfaces,
                              const Vec3 *points)
 {

@@ -1,4 +1,4 @@
-/* A piercing as a touch, so that forces can act on it. */
+/* An intersection as a contact, so that forces can act on it. */
 #pragma once
 
 #include "contact/search/crossings.h"

@@ -26,8 +26,7 @@ void tangles_free(Tangles *tangles)
 {
     exemptions_free(&tangles->exemptions);
     buried_free(&tangles->buried);
-    array_free(&tangles->pulls);
-    array_free(&tangles->partings);
+    array_free(&tangles->pulls, &tangles->partings);
     contours_free(&tangles->contours);
     side_flood_free(&tangles->flood);
 }

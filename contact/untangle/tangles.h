@@ -16,8 +16,8 @@ typedef struct Parting {
 typedef struct Tangles {
     Exemptions exemptions;
     Buried buried;
-    /* Each is a touch whose first side should go along its normal. Its distance is negative, by how
-     * far that side is through. */
+    /* Each is a contact whose first side should go along its normal. Its distance is negative, by
+     * how far that side is through. */
     ContactArray pulls;
     ARRAY(Parting) partings;
     double extent; /* m: a sum of depths and widths, which falls as they come undone */

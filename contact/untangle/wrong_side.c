@@ -20,9 +20,7 @@ void side_flood_free(SideFlood *flood)
     for (int side = 0; side < CONTOUR_SIDES; side++) {
         array_free(&flood->queues[side]);
     }
-    array_free(&flood->claims[0]);
-    array_free(&flood->claims[1]);
-    array_free(&flood->seeds);
+    array_free(&flood->claims[0], &flood->claims[1], &flood->seeds);
 }
 
 static double height_over(const Flooding *flooding, int sheet, FloodedPoint flooded)
@@ -62,7 +60,7 @@ static Status claim(Flooding *flooding, int side, FloodedPoint flooded)
     return array_push(&flood->queues[side], flooded);
 }
 
-/* An edge may pierce more than once, so each end goes by the piercing that is nearest to it. */
+/* An edge may pierce more than once, so each end goes by the intersection that is nearest to it. */
 static Status seed(Flooding *flooding)
 {
     const Contour *contour = flooding->contour;

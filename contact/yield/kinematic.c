@@ -25,12 +25,8 @@ enum {
 
 void kinematic_free(Kinematic *kinematic)
 {
-    array_free(&kinematic->movers);
-    array_free(&kinematic->is_mover);
-    array_free(&kinematic->targets);
-    array_free(&kinematic->offsets);
-    array_free(&kinematic->marks);
-    array_free(&kinematic->pressing);
+    array_free(&kinematic->movers, &kinematic->is_mover, &kinematic->targets, &kinematic->offsets,
+               &kinematic->marks, &kinematic->pressing);
     squeezes_free(&kinematic->squeezes);
     relief_free(&kinematic->relief);
 }
@@ -95,7 +91,7 @@ static Status relieve(Kinematic *kinematic, const ContactArray *contacts, const 
     return kinematic->squeezes.any ? relief_apply(&kinematic->relief, &job) : STATUS_OK;
 }
 
-/* Marks the driven points of the touches that squeeze, and lists where some of them are. */
+/* Marks the kinematic points of the contacts that squeeze, and lists where some of them are. */
 static Status find_pressing(Kinematic *kinematic, const ContactArray *contacts, const Move *move)
 {
     TRY(array_resize_zeroed(&kinematic->marks, kinematic->is_mover.count));

@@ -38,7 +38,7 @@ double kinematic_deepest_offset(const Kinematic *kinematic);
 
 bool kinematic_collider_moves(const Kinematic *kinematic, const Move *move);
 
-/* Once the touches are found for a first guess: takes back as much of the offsets as there is room
+/* Once the contacts are found for a first guess: takes back as much of the offsets as there is room
  * for in a step of `length` seconds. */
 Status kinematic_recover(Kinematic *kinematic, const ContactArray *contacts, const Move *move,
                          double length);

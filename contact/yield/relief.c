@@ -33,8 +33,7 @@ static const double LEAST_COMPLIANCE = 0.2;
 
 void relief_free(Relief *relief)
 {
-    array_free(&relief->projections);
-    array_free(&relief->shifts);
+    array_free(&relief->projections, &relief->shifts);
     visibility_free(&relief->visibility);
 }
 

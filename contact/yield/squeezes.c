@@ -10,7 +10,7 @@ static const double PRESSED_SEPARATION = 0.9;
  */
 static const double OPPOSED_COSINE = -0.5;
 
-/* A node with less weight in a touch does not pass its push on. */
+/* A node with less weight in a contact does not pass its push on. */
 static const double LEAST_WEIGHT = 0.1;
 
 /* A share of the gap. A pair that a step has left this near bears some fifty times what skin gives.
@@ -35,13 +35,8 @@ typedef struct Search {
 
 void squeezes_free(Squeezes *squeezes)
 {
-    array_free(&squeezes->nodes);
-    array_free(&squeezes->pinches);
-    array_free(&squeezes->starts);
-    array_free(&squeezes->pressed);
-    array_free(&squeezes->visits);
-    array_free(&squeezes->tried);
-    array_free(&squeezes->stack);
+    array_free(&squeezes->nodes, &squeezes->pinches, &squeezes->starts, &squeezes->pressed,
+               &squeezes->visits, &squeezes->tried, &squeezes->stack);
 }
 
 static bool is_pressed(const Contact *contact)
@@ -77,7 +72,7 @@ static Status list_pressed(Squeezes *squeezes, const ContactArray *contacts, con
     return STATUS_OK;
 }
 
-/* Whether a collider's side of this touch holds the cloth against the push that is followed. */
+/* Whether a collider's side of this contact holds the cloth against the push that is followed. */
 static bool closes_in(const Search *search, const Contact *contact, int side)
 {
     Wall far = wall_of(search->surfaces, search->targets, search->move, contact, side);
@@ -116,7 +111,7 @@ static Status enter_side(Search *search, const Contact *contact, int side)
     return STATUS_OK;
 }
 
-/* Goes from layer to layer, through the touches that push back. Leaves them in `stack`. */
+/* Goes from layer to layer, through the contacts that push back. Leaves them in `stack`. */
 static Status follow_push(Search *search)
 {
     const Squeezes *squeezes = search->squeezes;
@@ -143,7 +138,8 @@ static void mark(Squeezes *squeezes, int node, Squeeze squeeze, Pinch pinch)
     squeezes->any = true;
 }
 
-/* Whether a search from this side of the touch could find anything new; if so, it has been made. */
+/* Whether a search from this side of the contact could find anything new; if so, it has been made.
+ */
 static bool claim_search(Squeezes *squeezes, const Contact *contact, const Move *move, int side)
 {
     bool is_new = contact_support(contact, move, !side) == SUPPORT_PIN;

@@ -24,7 +24,7 @@ typedef struct Squeezes {
     ARRAY(Pinch) pinches; /* by node, of those that are squeezed */
     bool any;
     IntArray starts;  /* by node, and one more: where its entries of `pressed` begin */
-    IntArray pressed; /* for each node, four times a touch plus its place in that touch */
+    IntArray pressed; /* for each node, four times a contact plus its place in that contact */
     IntArray visits;  /* by node: the last search that reached it */
     ByteArray tried;  /* by node: a search has started from it */
     IntArray stack;
@@ -32,13 +32,13 @@ typedef struct Squeezes {
 
 void squeezes_free(Squeezes *squeezes);
 
-/* From the touches' distances. `movers` tells for each point whether it is a pin's or a moving
+/* From the contacts' distances. `movers` tells for each point whether it is a pin's or a moving
  * collider's: cloth between still colliders is wedged, and is left out. `targets` has every point
  * where the scene wants it. */
 Status squeezes_find(Squeezes *squeezes, const Surfaces *surfaces, const ContactArray *contacts,
                      const Move *move, const uint8_t *movers, const Vec3 *targets);
 
-/* The most that a node of the touch is squeezed. */
+/* The most that a node of the contact is squeezed. */
 static inline Squeeze contact_squeeze(const Squeezes *squeezes, const Contact *contact)
 {
     int most = SQUEEZE_NONE;

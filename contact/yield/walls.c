@@ -1,6 +1,6 @@
 #include "contact/yield/walls.h"
 
-/* The sine of the angle by which a collider may rise in front of a touch that it truly pushes. */
+/* The sine of the angle by which a collider may rise in front of a contact that it truly pushes. */
 static const double STEEPEST_RISE = 0.6;
 
 static int heaviest_point(const Contact *contact, int side)

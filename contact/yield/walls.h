@@ -1,5 +1,5 @@
-/* Whether a collider's side of a touch can squeeze cloth. Newton's iterates pass through things,
- * and dents have steep sides, so touches alone push every way: this goes by the targets. */
+/* Whether a collider's side of a contact can squeeze cloth. Newton's iterates pass through things,
+ * and dents have steep sides, so contacts alone push every way: this goes by the targets. */
 #pragma once
 
 #include "contact/geometry/surfaces.h"
@@ -9,7 +9,7 @@ typedef struct Wall {
     int object;
     bool pushes; /* it would push that way undented, and from the side that the cloth is on */
     Vec3 normal; /* as its faces are wound; of any length */
-    Vec3 place;  /* of the touch, as the move starts */
+    Vec3 place;  /* of the contact, as the move starts */
     Vec3 push;
 } Wall;
 

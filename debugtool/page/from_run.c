@@ -81,8 +81,8 @@ static Status put_solid(RunWork *work, int index)
     for (int node = 0; node < work->pins.count; node++) {
         work->pins.items[node] = solid_pin_of(solid, &model->solids.items[index], node);
     }
-    return page_put_solid(work->filling->page, model->cloths.count + index, &solid->mesh,
-                          solid->positions.items, work->pins.items);
+    return page_put_solid(work->filling->page, model_object_number(model, OBJECT_SOLID, index),
+                          &solid->mesh, solid->positions.items, work->pins.items);
 }
 
 static Status put_state(RunWork *work)
@@ -142,9 +142,7 @@ Status fill_from_run(Filling *filling)
 {
     RunWork work = {.filling = filling};
     Status status = add_frames(&work);
-    array_free(&work.warnings);
-    array_free(&work.uvs);
-    array_free(&work.pins);
+    array_free(&work.warnings, &work.uvs, &work.pins);
     matrix_copy_free(&work.matrix);
     state_free(&work.state);
     simulation_free(work.simulation);

@@ -166,9 +166,7 @@ Status fill_from_snapshots(Filling *filling)
 {
     SnapshotWork work = {.filling = filling};
     Status status = add_files(&work);
-    array_free(&work.names);
-    array_free(&work.findings);
-    array_free(&work.warnings);
+    array_free(&work.names, &work.findings, &work.warnings);
     snapshot_close(&work.snapshot);
     return status;
 }

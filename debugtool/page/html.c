@@ -98,16 +98,9 @@ static Status print_page(CharArray *html, const ByteArray *index, const ByteArra
 
 Status html_write(const char *path, const CharArray *index, const ByteArray *steps, Error *error)
 {
-    ByteArray packed_index = {0};
-    CharArray html = {0};
-    Status status = pack(index, &packed_index);
-    if (status == STATUS_OK) {
-        status = print_page(&html, &packed_index, steps);
-    }
-    if (status == STATUS_OK) {
-        status = file_write(path, html.items, (size_t)html.count, error);
-    }
-    array_free(&packed_index);
-    array_free(&html);
-    return status;
+    SCRATCH ByteArray packed_index = {0};
+    SCRATCH CharArray html = {0};
+    TRY(pack(index, &packed_index));
+    TRY(print_page(&html, &packed_index, steps));
+    return file_write(path, html.items, (size_t)html.count, error);
 }

@@ -132,11 +132,7 @@ Status page_write(Page *page, const char *path, Error *error)
 {
     TRY(complete_index(page));
     TRY(tables_finish(&page->tables));
-    CharArray index = {0};
-    Status status = json_print(page->index, JSON_COMPACT | JSON_REAL_PRECISION(15), &index);
-    if (status == STATUS_OK) {
-        status = html_write(path, &index, &page->tables.packed, error);
-    }
-    array_free(&index);
-    return status;
+    SCRATCH CharArray index = {0};
+    TRY(json_print(page->index, JSON_COMPACT | JSON_REAL_PRECISION(15), &index));
+    return html_write(path, &index, &page->tables.packed, error);
 }

@@ -74,9 +74,7 @@ Status page_put_solid(Page *page, int object, const SolidMesh *mesh, const Vec3 
         status = put_inside(&page->tables, object, mesh, positions, &work.islands);
     }
     surface_free(&work.boundary);
-    array_free(&work.nodes);
-    array_free(&work.rests);
-    array_free(&work.pins);
+    array_free(&work.nodes, &work.rests, &work.pins);
     islands_free(&work.islands);
     return status;
 }

@@ -126,8 +126,6 @@ Status page_put_surface(Page *page, int object, const Surface *surface, const Ve
     PlainMesh plain = {surface, rests, pins, .mesh = mesh_make()};
     Status status = build_and_put(&plain, page, object);
     mesh_free(&plain.mesh);
-    array_free(&plain.uvs);
-    array_free(&plain.node_verts);
-    array_free(&plain.sorted);
+    array_free(&plain.uvs, &plain.node_verts, &plain.sorted);
     return status;
 }

@@ -20,20 +20,14 @@ void tables_free(Tables *tables)
 {
     for (int i = 0; i < tables->all.count; i++) {
         Table *table = tables->all.items[i];
-        array_free(&table->cells);
-        array_free(&table->stored_cells);
-        array_free(&table->touched_rows);
-        array_free(&table->is_touched);
+        array_free(&table->cells, &table->stored_cells, &table->touched_rows, &table->is_touched);
         free(table);
     }
     if (tables->deflater) {
         deflateEnd(tables->deflater);
         free(tables->deflater);
     }
-    array_free(&tables->all);
-    array_free(&tables->packed);
-    array_free(&tables->pending);
-    array_free(&tables->column);
+    array_free(&tables->all, &tables->packed, &tables->pending, &tables->column);
     *tables = (Tables){0};
 }
 

@@ -23,8 +23,7 @@ void box_grid_free(BoxGrid *grid)
 
 void overlaps_free(Overlaps *overlaps)
 {
-    array_free(&overlaps->starts);
-    array_free(&overlaps->boxes);
+    array_free(&overlaps->starts, &overlaps->boxes);
 }
 
 static int size_class(const FloatBox *box)

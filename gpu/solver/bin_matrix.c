@@ -216,16 +216,7 @@ void bin_matrix_free(BinMatrix *matrix)
                  &matrix->device.inertia, &matrix->device.jacobi, &matrix->device.levers,
                  &matrix->device.row_levers, &matrix->device.bin_pairs);
     lists_free(&matrix->entries);
-    array_free(&matrix->bin_slots);
-    array_free(&matrix->columns);
-    array_free(&matrix->slot_sources);
-    array_free(&matrix->sources);
-    array_free(&matrix->source_kinds);
-    array_free(&matrix->row_starts);
-    array_free(&matrix->halves);
-    array_free(&matrix->bin_pairs);
-    array_free(&matrix->marks);
-    array_free(&matrix->last_pairs);
-    array_free(&matrix->counts);
-    array_free(&matrix->places);
+    array_free(&matrix->bin_slots, &matrix->columns, &matrix->slot_sources, &matrix->sources,
+               &matrix->source_kinds, &matrix->row_starts, &matrix->halves, &matrix->bin_pairs,
+               &matrix->marks, &matrix->last_pairs, &matrix->counts, &matrix->places);
 }

@@ -187,11 +187,6 @@ Status clusters_make(Clusters *clusters, ClusterGraph graph, int limit)
 
 void clusters_free(Clusters *clusters)
 {
-    array_free(&clusters->starts);
-    array_free(&clusters->members);
-    array_free(&clusters->centers);
-    array_free(&clusters->nodes);
-    array_free(&clusters->neighbour_starts);
-    array_free(&clusters->neighbours);
-    array_free(&clusters->candidates);
+    array_free(&clusters->starts, &clusters->members, &clusters->centers, &clusters->nodes,
+               &clusters->neighbour_starts, &clusters->neighbours, &clusters->candidates);
 }

@@ -201,11 +201,6 @@ void elimination_free(Elimination *plan)
                  &plan->device.body_slots, &plan->device.factor);
     lists_free(&plan->updates);
     lists_free(&plan->by_row);
-    array_free(&plan->column_starts);
-    array_free(&plan->slot_bodies);
-    array_free(&plan->slot_sources);
-    array_free(&plan->graph);
-    array_free(&plan->remaining);
-    array_free(&plan->positions);
-    array_free(&plan->cursors);
+    array_free(&plan->column_starts, &plan->slot_bodies, &plan->slot_sources, &plan->graph,
+               &plan->remaining, &plan->positions, &plan->cursors);
 }

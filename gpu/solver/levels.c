@@ -183,9 +183,6 @@ void levels_free(Levels *levels)
     lists_free(&levels->sources);
     elimination_free(&levels->top);
     clusters_free(&levels->groups);
-    array_free(&levels->list);
-    array_free(&levels->parents);
-    array_free(&levels->strengths);
-    array_free(&levels->positions);
-    array_free(&levels->links);
+    array_free(&levels->list, &levels->parents, &levels->strengths, &levels->positions,
+               &levels->links);
 }

@@ -28,9 +28,7 @@ Status lists_upload(Lists *lists, Device *device)
 
 void lists_free(Lists *lists)
 {
-    array_free(&lists->added);
-    array_free(&lists->starts);
-    array_free(&lists->values);
+    array_free(&lists->added, &lists->starts, &lists->values);
     buffer_free(&lists->device_starts);
     buffer_free(&lists->device_values);
 }

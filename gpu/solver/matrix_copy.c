@@ -52,9 +52,10 @@ static Status copy_row(const BinMatrix *bins, const float *values, const int *co
     return array_push(&matrix->row_starts, matrix->columns.count);
 }
 
-static Status copy_matrix(System *system, MatrixCopy *matrix, IntArray *copied_rows, Error *error)
+Status system_copy_matrix(System *system, MatrixCopy *matrix, Error *error)
 {
-    TRY(list_rows(system, matrix, copied_rows));
+    SCRATCH IntArray copied_rows = {0};
+    TRY(list_rows(system, matrix, &copied_rows));
     TRY(copy_mass(system, matrix, error));
     const void *values = NULL;
     size_t bytes = (size_t)system->matrix.columns.count * BLOCK_VALUES * sizeof(float);
@@ -62,27 +63,16 @@ static Status copy_matrix(System *system, MatrixCopy *matrix, IntArray *copied_r
     TRY(array_resize_zeroed(&matrix->row_starts, 1));
     matrix->columns.count = 0;
     matrix->values.count = 0;
-    for (int row = 0; row < copied_rows->count; row++) {
+    for (int row = 0; row < copied_rows.count; row++) {
         if (system->row_nodes.items[row] >= 0) {
-            TRY(copy_row(&system->matrix, values, copied_rows->items, row, matrix));
+            TRY(copy_row(&system->matrix, values, copied_rows.items, row, matrix));
         }
     }
     return STATUS_OK;
 }
 
-Status system_copy_matrix(System *system, MatrixCopy *matrix, Error *error)
-{
-    IntArray copied_rows = {0};
-    Status status = copy_matrix(system, matrix, &copied_rows, error);
-    array_free(&copied_rows);
-    return status;
-}
-
 void matrix_copy_free(MatrixCopy *matrix)
 {
-    array_free(&matrix->row_nodes);
-    array_free(&matrix->row_starts);
-    array_free(&matrix->columns);
-    array_free(&matrix->values);
-    array_free(&matrix->diagonal);
+    array_free(&matrix->row_nodes, &matrix->row_starts, &matrix->columns, &matrix->values,
+               &matrix->diagonal);
 }

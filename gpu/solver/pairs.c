@@ -43,7 +43,5 @@ void pairs_clear(PairSet *set)
 
 void pairs_free(PairSet *set)
 {
-    array_free(&set->pairs);
-    array_free(&set->latest);
-    array_free(&set->earlier);
+    array_free(&set->pairs, &set->latest, &set->earlier);
 }

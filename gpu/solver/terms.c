@@ -155,11 +155,6 @@ void terms_free(Terms *terms)
                  &terms->device.bin_shares, &terms->device.share_terms,
                  &terms->device.share_weights, &terms->device.forces);
     lists_free(&terms->by_pair);
-    array_free(&terms->row_terms);
-    array_free(&terms->rows);
-    array_free(&terms->values);
-    array_free(&terms->bin_shares);
-    array_free(&terms->share_terms);
-    array_free(&terms->share_weights);
-    array_free(&terms->row_shares);
+    array_free(&terms->row_terms, &terms->rows, &terms->values, &terms->bin_shares,
+               &terms->share_terms, &terms->share_weights, &terms->row_shares);
 }

@@ -31,8 +31,7 @@ Status host_terms_add(HostTerms *host, const int points[4], const double weights
 
 void host_terms_free(HostTerms *host)
 {
-    array_free(&host->forces);
-    array_free(&host->terms);
+    array_free(&host->forces, &host->terms);
 }
 
 Parabola host_terms_along(const HostTerms *host, const Vec3 *direction)

@@ -73,9 +73,6 @@ void tiling_put(const Tiling *tiling, float *table, int element, const float *fi
 
 void tiling_free(Tiling *tiling)
 {
-    array_free(&tiling->places);
-    array_free(&tiling->elements);
-    array_free(&tiling->source_starts);
-    array_free(&tiling->sources);
-    array_free(&tiling->tallies);
+    array_free(&tiling->places, &tiling->elements, &tiling->source_starts, &tiling->sources,
+               &tiling->tallies);
 }

@@ -6,9 +6,7 @@
 
 void poser_free(Poser *poser)
 {
-    array_free(&poser->pose);
-    array_free(&poser->nodes);
-    array_free(&poser->joints);
+    array_free(&poser->pose, &poser->nodes, &poser->joints);
 }
 
 Status poser_prepare(Poser *poser, const Character *character)

@@ -39,17 +39,22 @@ Status advise_on_units(const Vec3Array *positions, double scale, bool is_scenery
                 scale * UNITS[!likely].metres);
 }
 
-static Status advise_if_loose(const Surface *surface, ByteArray *used, IntArray *sets,
-                              const char *name, WarningArray *warnings)
+Status advise_on_loose_faces(const Surface *surface, const char *name, WarningArray *warnings)
 {
+    if (surface->faces.count == 0 || surface->threads.count > 0 ||
+        surface->positions.count < LOOSE_VERTICES_PER_FACE * surface->faces.count) {
+        return STATUS_OK;
+    }
+    SCRATCH ByteArray used = {0};
+    SCRATCH IntArray sets = {0};
     const Vec3Array *positions = &surface->positions;
     double size = bounds_size(bounds_of(positions->items, positions->count));
     double distance = pow(10, floor(log10(SAME_PLACE * size)));
     int doubles = 0;
-    TRY(flag_used_corners(&surface->faces, positions->count, used));
-    TRY(sets_reset(sets, positions->count));
+    TRY(flag_used_corners(&surface->faces, positions->count, &used));
+    TRY(sets_reset(&sets, positions->count));
     if (isnormal(distance)) {
-        TRY(join_coincident(positions, used, distance, sets, &doubles));
+        TRY(join_coincident(positions, &used, distance, &sets, &doubles));
     }
     if (doubles < LOOSE_SHARE * positions->count) {
         return STATUS_OK;
@@ -59,18 +64,4 @@ static Status advise_if_loose(const Surface *surface, ByteArray *used, IntArray 
                 "%d vertices double another; to weld them, set the cloth's \"merge_distance\": %g "
                 "(for remesh, --merge-distance %g)",
                 name, doubles, positions->count, distance, distance);
-}
-
-Status advise_on_loose_faces(const Surface *surface, const char *name, WarningArray *warnings)
-{
-    if (surface->faces.count == 0 || surface->threads.count > 0 ||
-        surface->positions.count < LOOSE_VERTICES_PER_FACE * surface->faces.count) {
-        return STATUS_OK;
-    }
-    ByteArray used = {0};
-    IntArray sets = {0};
-    Status status = advise_if_loose(surface, &used, &sets, name, warnings);
-    array_free(&used);
-    array_free(&sets);
-    return status;
 }

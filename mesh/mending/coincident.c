@@ -6,30 +6,28 @@
 
 static Status build_tree(const Vec3Array *positions, int count, BoxTree *tree)
 {
-    BoundsArray boxes = {0};
+    SCRATCH BoundsArray boxes = {0};
     TRY(array_resize(&boxes, count));
     for (int position = 0; position < count; position++) {
         boxes.items[position] = bounds_at(positions->items[position]);
     }
-    Status status = box_tree_build(tree, &boxes);
-    array_free(&boxes);
-    return status;
+    return box_tree_build(tree, &boxes);
 }
 
 Status join_coincident(const Vec3Array *positions, const ByteArray *used, double distance,
                        IntArray *sets, int *joined)
 {
     *joined = 0;
-    BoxTree tree = {0};
-    IntArray near = {0};
-    Status status = used->count > 0 ? build_tree(positions, used->count, &tree) : STATUS_OK;
-    for (int first = 0; status == STATUS_OK && first < used->count; first++) {
+    SCOPED(box_tree_free) BoxTree tree = {0};
+    SCRATCH IntArray near = {0};
+    TRY(used->count > 0 ? build_tree(positions, used->count, &tree) : STATUS_OK);
+    for (int first = 0; first < used->count; first++) {
         if (!used->items[first] || sets_find(sets, first) != first) {
             continue;
         }
         Vec3 point = positions->items[first];
         /* Twice as far, so that rounding the box loses none. */
-        status = box_tree_gather(&tree, bounds_grown(bounds_at(point), 2 * distance), &near);
+        TRY(box_tree_gather(&tree, bounds_grown(bounds_at(point), 2 * distance), &near));
         for (int index = 0; index < near.count; index++) {
             int other = near.items[index];
             if (other > first && used->items[other] && sets_find(sets, other) == other &&
@@ -39,7 +37,5 @@ Status join_coincident(const Vec3Array *positions, const ByteArray *used, double
             }
         }
     }
-    box_tree_free(&tree);
-    array_free(&near);
-    return status;
+    return STATUS_OK;
 }

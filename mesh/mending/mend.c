@@ -30,8 +30,7 @@ static const struct {
 void mended_free(Mended *mended)
 {
     surface_free(&mended->surface);
-    array_free(&mended->position_of);
-    array_free(&mended->input_face);
+    array_free(&mended->position_of, &mended->input_face);
 }
 
 static Status check_indices(const int *indices, int count, int limit, const char *user, int place,
@@ -239,9 +238,7 @@ Status surface_merge_and_mend(const Surface *input, double distance, const char 
     }
     mended->surface = draft.surface;
     mended->input_face = draft.input_face;
-    array_free(&draft.merged);
-    array_free(&draft.sides);
-    array_free(&draft.flags);
+    array_free(&draft.merged, &draft.sides, &draft.flags);
     if (status != STATUS_OK) {
         mended_free(mended);
     }

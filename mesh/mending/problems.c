@@ -69,17 +69,16 @@ Status flag_duplicate_faces(const Surface *surface, ByteArray *duplicate)
 {
     const Triangle *faces = surface->faces.items;
     TRY(array_resize_zeroed(duplicate, surface->faces.count));
-    KeyedArray order = {0};
-    Status status = sort_faces(&surface->faces, &order);
-    for (int rank = 1; status == STATUS_OK && rank < order.count; rank++) {
+    SCRATCH KeyedArray order = {0};
+    TRY(sort_faces(&surface->faces, &order));
+    for (int rank = 1; rank < order.count; rank++) {
         Keyed before = order.items[rank - 1];
         Keyed face = order.items[rank];
         duplicate->items[face.value] =
             face.key == before.key &&
             lowest_corner(faces[face.value]) == lowest_corner(faces[before.value]);
     }
-    array_free(&order);
-    return status;
+    return STATUS_OK;
 }
 
 /* Sorts the threads in after the sides, as values from -1 down. */
@@ -99,13 +98,11 @@ Status flag_useless_threads(const Surface *surface, ByteArray *useless)
     if (surface->threads.count == 0) {
         return STATUS_OK;
     }
-    KeyedArray order = {0};
-    ByteArray used = {0};
-    Status status = flag_used_corners(&surface->faces, surface->positions.count, &used);
-    if (status == STATUS_OK) {
-        status = sort_sides_and_threads(surface, &order);
-    }
-    for (int rank = 0; status == STATUS_OK && rank < order.count; rank++) {
+    SCRATCH KeyedArray order = {0};
+    SCRATCH ByteArray used = {0};
+    TRY(flag_used_corners(&surface->faces, surface->positions.count, &used));
+    TRY(sort_sides_and_threads(surface, &order));
+    for (int rank = 0; rank < order.count; rank++) {
         int thread = -1 - order.items[rank].value;
         if (thread >= 0) {
             const int *ends = surface->threads.items[thread].ends;
@@ -114,9 +111,7 @@ Status flag_useless_threads(const Surface *surface, ByteArray *useless)
                 is_doubled || ends[0] == ends[1] || !used.items[ends[0]] || !used.items[ends[1]];
         }
     }
-    array_free(&order);
-    array_free(&used);
-    return status;
+    return STATUS_OK;
 }
 
 static int count_flags(const ByteArray *flags)
@@ -140,30 +135,21 @@ static void count_edge_problems(const TriangleArray *faces, const KeyedArray *si
     }
 }
 
-static Status count_problems(const Surface *surface, ByteArray *flags, KeyedArray *sides,
-                             SurfaceProblems *problems)
-{
-    for (int face = 0; face < surface->faces.count; face++) {
-        problems->zero_area_faces += measure_face(surface, face).shape != FACE_SOUND;
-    }
-    TRY(flag_used_corners(&surface->faces, surface->positions.count, flags));
-    problems->unused_nodes = flags->count - count_flags(flags);
-    TRY(flag_duplicate_faces(surface, flags));
-    problems->duplicate_faces = count_flags(flags);
-    TRY(flag_useless_threads(surface, flags));
-    problems->useless_threads = count_flags(flags);
-    TRY(sort_sides(surface, sides));
-    count_edge_problems(&surface->faces, sides, problems);
-    return STATUS_OK;
-}
-
 Status surface_count_problems(const Surface *surface, SurfaceProblems *problems)
 {
     *problems = (SurfaceProblems){0};
-    ByteArray flags = {0};
-    KeyedArray sides = {0};
-    Status status = count_problems(surface, &flags, &sides, problems);
-    array_free(&flags);
-    array_free(&sides);
-    return status;
+    SCRATCH ByteArray flags = {0};
+    SCRATCH KeyedArray sides = {0};
+    for (int face = 0; face < surface->faces.count; face++) {
+        problems->zero_area_faces += measure_face(surface, face).shape != FACE_SOUND;
+    }
+    TRY(flag_used_corners(&surface->faces, surface->positions.count, &flags));
+    problems->unused_nodes = flags.count - count_flags(&flags);
+    TRY(flag_duplicate_faces(surface, &flags));
+    problems->duplicate_faces = count_flags(&flags);
+    TRY(flag_useless_threads(surface, &flags));
+    problems->useless_threads = count_flags(&flags);
+    TRY(sort_sides(surface, &sides));
+    count_edge_problems(&surface->faces, &sides, problems);
+    return STATUS_OK;
 }

@@ -19,9 +19,7 @@ typedef struct Tailor {
 static void tailor_free(Tailor *tailor)
 {
     stitches_free(&tailor->stitches);
-    array_free(&tailor->sets);
-    array_free(&tailor->places);
-    array_free(&tailor->votes);
+    array_free(&tailor->sets, &tailor->places, &tailor->votes);
 }
 
 /* Sorts the positions on faces by the set of loose positions that a thread ties them to. */
@@ -47,12 +45,16 @@ static Status group_loose_ends(Draft *draft, IntArray *sets)
     return sort_keyed(&draft->sides);
 }
 
-static Status join_through_loose(Draft *draft, IntArray *sets)
+Status join_threads(Draft *draft)
 {
+    if (draft->surface.threads.count == 0) {
+        return STATUS_OK;
+    }
+    SCRATCH IntArray sets = {0};
     SegmentArray *threads = &draft->surface.threads;
     const KeyedArray *ends = &draft->sides;
-    TRY(group_loose_ends(draft, sets));
-    TRY(array_resize_zeroed(&draft->flags, sets->count));
+    TRY(group_loose_ends(draft, &sets));
+    TRY(array_resize_zeroed(&draft->flags, sets.count));
     for (int first = 0, end = 0; first < ends->count; first = end) {
         end = keyed_run_end(ends, first);
         draft->flags.items[ends->items[first].key] = end - first > 1;
@@ -64,21 +66,13 @@ static Status join_through_loose(Draft *draft, IntArray *sets)
     int kept = 0;
     for (int index = 0; index < threads->count; index++) {
         Segment thread = threads->items[index];
-        if (!draft->flags.items[sets_find(sets, thread.ends[0])] &&
-            !draft->flags.items[sets_find(sets, thread.ends[1])]) {
+        if (!draft->flags.items[sets_find(&sets, thread.ends[0])] &&
+            !draft->flags.items[sets_find(&sets, thread.ends[1])]) {
             threads->items[kept++] = thread;
         }
     }
     threads->count = kept;
     return STATUS_OK;
-}
-
-Status join_threads(Draft *draft)
-{
-    IntArray sets = {0};
-    Status status = draft->surface.threads.count > 0 ? join_through_loose(draft, &sets) : STATUS_OK;
-    array_free(&sets);
-    return status;
 }
 
 /* Item 2 f of the sets is face f as it is, and 2 f + 1 that face turned over. A tie that
@@ -208,8 +202,6 @@ static Status fit(Draft *draft, Tailor *tailor)
 
 Status fit_seams(Draft *draft)
 {
-    Tailor tailor = {0};
-    Status status = fit(draft, &tailor);
-    tailor_free(&tailor);
-    return status;
+    SCOPED(tailor_free) Tailor tailor = {0};
+    return fit(draft, &tailor);
 }

@@ -184,8 +184,6 @@ Status make_oriented_sheets(Draft *draft)
 {
     Sheets sheets = {0};
     Status status = make_sheets(draft, &sheets);
-    array_free(&sheets.across);
-    array_free(&sheets.windings);
-    array_free(&sheets.sheet);
+    array_free(&sheets.across, &sheets.windings, &sheets.sheet);
     return status;
 }

@@ -146,8 +146,9 @@ static Status flag_thin_faces(Draft *draft, bool *any)
     return STATUS_OK;
 }
 
-static Status run_rounds(Draft *draft, ByteArray *touched)
+Status remove_thin_faces(Draft *draft)
 {
+    SCRATCH ByteArray touched = {0};
     bool any = false;
     TRY(flag_thin_faces(draft, &any));
     for (int face = 0; face < draft->flags.count; face++) {
@@ -160,17 +161,9 @@ static Status run_rounds(Draft *draft, ByteArray *touched)
     int rounds = int_min(LEAST_ROUNDS + FACE_VISITS / (draft->flags.count + 1), MOST_ROUNDS);
     for (int round = 0; any && round < rounds && draft->flags.count <= most_faces; round++) {
         TRY(merge_needles(draft));
-        TRY(flip_caps(draft, touched));
+        TRY(flip_caps(draft, &touched));
         TRY(flag_thin_faces(draft, &any));
     }
     draft_remove_faces(draft, &draft->flags);
     return STATUS_OK;
-}
-
-Status remove_thin_faces(Draft *draft)
-{
-    ByteArray touched = {0};
-    Status status = run_rounds(draft, &touched);
-    array_free(&touched);
-    return status;
 }

@@ -44,8 +44,5 @@ Status edge_list_find(EdgeList *list, const Surface *surface)
 
 void edge_list_free(EdgeList *list)
 {
-    array_free(&list->edges);
-    array_free(&list->corner_edges);
-    array_free(&list->firsts);
-    array_free(&list->nexts);
+    array_free(&list->edges, &list->corner_edges, &list->firsts, &list->nexts);
 }

@@ -8,8 +8,7 @@ static const double INVERTED_SHARE = 1e-12;
 
 void polygon_split_free(PolygonSplit *split)
 {
-    array_free(&split->faces);
-    array_free(&split->ring);
+    array_free(&split->faces, &split->ring);
 }
 
 static Vec3 fan_cross(const Vec3 *positions, const int *corners, int face)

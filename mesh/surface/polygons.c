@@ -7,10 +7,7 @@
 
 void polygons_free(Polygons *polygons)
 {
-    array_free(&polygons->sizes);
-    array_free(&polygons->corners);
-    array_free(&polygons->corner_uvs);
-    array_free(&polygons->uvs);
+    array_free(&polygons->sizes, &polygons->corners, &polygons->corner_uvs, &polygons->uvs);
 }
 
 typedef struct Workspace {
@@ -125,9 +122,7 @@ Status polygons_triangulate(const Polygons *polygons, Surface *surface)
     surface->face_uvs.count = 0;
     Workspace work = {0};
     Status status = triangulate(polygons, &work, surface);
-    array_free(&work.uvs);
-    array_free(&work.merged);
-    array_free(&work.order);
+    array_free(&work.uvs, &work.merged, &work.order);
     polygon_split_free(&work.split);
     return status;
 }

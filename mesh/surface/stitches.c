@@ -44,8 +44,7 @@ typedef struct Finder {
 
 void stitches_free(Stitches *stitches)
 {
-    array_free(&stitches->list);
-    array_free(&stitches->points);
+    array_free(&stitches->list, &stitches->points);
 }
 
 static Status tie_knots(Finder *finder)
@@ -216,13 +215,7 @@ Status surface_find_stitches(const Surface *surface, Stitches *stitches)
     stitches->points.count = 0;
     Finder finder = {.surface = surface, .stitches = stitches};
     Status status = surface->threads.count > 0 ? find(&finder) : STATUS_OK;
-    array_free(&finder.knots);
-    array_free(&finder.threaded);
-    array_free(&finder.leaving);
-    array_free(&finder.angles);
-    array_free(&finder.boundary);
-    array_free(&finder.sewn);
-    array_free(&finder.runs);
-    array_free(&finder.order);
+    array_free(&finder.knots, &finder.threaded, &finder.leaving, &finder.angles, &finder.boundary,
+               &finder.sewn, &finder.runs, &finder.order);
     return status;
 }

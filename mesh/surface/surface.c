@@ -2,11 +2,8 @@
 
 void surface_free(Surface *surface)
 {
-    array_free(&surface->positions);
-    array_free(&surface->faces);
-    array_free(&surface->uvs);
-    array_free(&surface->face_uvs);
-    array_free(&surface->threads);
+    array_free(&surface->positions, &surface->faces, &surface->uvs, &surface->face_uvs,
+               &surface->threads);
 }
 
 Status surface_copy(Surface *copy, const Surface *surface)

@@ -67,13 +67,9 @@ static Status join_sides(SolidMesh *mesh, const KeyedArray *sides, Error *error)
 
 Status solid_mesh_connect(SolidMesh *mesh, Error *error)
 {
-    KeyedArray sides = {0};
-    Status status = sort_sides(mesh, &sides);
-    if (status == STATUS_OK) {
-        status = join_sides(mesh, &sides, error);
-    }
-    array_free(&sides);
-    return status;
+    SCRATCH KeyedArray sides = {0};
+    TRY(sort_sides(mesh, &sides));
+    return join_sides(mesh, &sides, error);
 }
 
 static bool is_mutual(const SolidMesh *mesh, int tetrahedron, int side)

@@ -25,24 +25,22 @@ static double distance_to_tetrahedron(const void *context, int tetrahedron, Vec3
 
 static Status build_tree(const SolidMesh *mesh, BoxTree *tree)
 {
-    BoundsArray bounds = {0};
+    SCRATCH BoundsArray bounds = {0};
     TRY(array_resize(&bounds, mesh->tetrahedra.count));
     for (int index = 0; index < bounds.count; index++) {
         Vec3 corners[4];
         tetrahedron_corners(mesh->tetrahedra.items[index].nodes, mesh->positions.items, corners);
         bounds.items[index] = bounds_of(corners, 4);
     }
-    Status status = box_tree_build(tree, &bounds);
-    array_free(&bounds);
-    return status;
+    return box_tree_build(tree, &bounds);
 }
 
 Status embed_points(const SolidMesh *mesh, const Vec3Array *points, EmbeddingArray *embeddings)
 {
     TRY(array_resize(embeddings, points->count));
-    BoxTree tree = {0};
-    Status status = build_tree(mesh, &tree);
-    for (int index = 0; status == STATUS_OK && index < points->count; index++) {
+    SCOPED(box_tree_free) BoxTree tree = {0};
+    TRY(build_tree(mesh, &tree));
+    for (int index = 0; index < points->count; index++) {
         Embedding *embedding = &embeddings->items[index];
         Vec3 point = points->items[index];
         Vec3 corners[4];
@@ -52,6 +50,5 @@ Status embed_points(const SolidMesh *mesh, const Vec3Array *points, EmbeddingArr
                             mesh->positions.items, corners);
         tetrahedron_weights(point, corners, embedding->weights);
     }
-    box_tree_free(&tree);
-    return status;
+    return STATUS_OK;
 }

@@ -7,7 +7,7 @@ static const double WEIGHT_ROUNDING = 1e-9;
 
 Status face_tree_build(FaceTree *faces, const Surface *surface)
 {
-    BoundsArray bounds = {0};
+    SCRATCH BoundsArray bounds = {0};
     TRY(array_resize(&bounds, surface->faces.count));
     for (int face = 0; face < bounds.count; face++) {
         Vec3 corners[3];
@@ -15,9 +15,7 @@ Status face_tree_build(FaceTree *faces, const Surface *surface)
         bounds.items[face] = bounds_of(corners, 3);
     }
     faces->surface = surface;
-    Status status = box_tree_build(&faces->tree, &bounds);
-    array_free(&bounds);
-    return status;
+    return box_tree_build(&faces->tree, &bounds);
 }
 
 void face_tree_free(FaceTree *faces)

@@ -10,8 +10,8 @@
  * that edge: the sixth root of 2. */
 static const double SPACING_IN_EDGES = 1.122462;
 
-/* In cells: a smaller island is a crumb of some part that the lattice could not follow. */
-static const double CRUMB_VOLUME = 0.5;
+/* In cells: a smaller island is a fragment of some part that the lattice could not follow. */
+static const double FRAGMENT_VOLUME = 0.5;
 
 /* Of the distance from the origin: below this, rounding would show in the tetrahedra. */
 static const double FINEST_EDGE = 1e-9;
@@ -139,7 +139,7 @@ static Status fill(Filling *work, const Surface *surface)
         return refuse_edge(work, mesh->tetrahedra.count > 0);
     }
     TRY(solid_mesh_connect(mesh, work->error));
-    TRY(trim(mesh, CRUMB_VOLUME * pow(work->lattice.spacing, 3)));
+    TRY(trim(mesh, FRAGMENT_VOLUME * pow(work->lattice.spacing, 3)));
     TRY(solid_mesh_compact(mesh, &work->node_of));
     TRY(sharpen(mesh, &work->shell, work->lattice.spacing, work->cancel, work->error));
     TRY(check_loss(work));
@@ -153,8 +153,7 @@ Status surface_fill(const Surface *surface, double edge, const char *name, Cance
     Status status = fill(&work, surface);
     shell_free(&work.shell);
     lattice_free(&work.lattice);
-    array_free(&work.sides);
-    array_free(&work.node_of);
+    array_free(&work.sides, &work.node_of);
     if (status != STATUS_OK) {
         solid_mesh_free(mesh);
     }

@@ -9,8 +9,7 @@ void islands_free(Islands *islands)
 {
     array_free(&islands->of_tetrahedron);
     for (int side = 0; side < 2; side++) {
-        array_free(&islands->searches[side].visited);
-        array_free(&islands->searches[side].queue);
+        array_free(&islands->searches[side].visited, &islands->searches[side].queue);
     }
     *islands = (Islands){0};
 }

@@ -69,29 +69,30 @@ static uint64_t half_key(const Tetrahedron *tetrahedron, bool is_higher)
 }
 
 /* Gmsh 2.2 repeats an element for each physical group that it is in. */
-static Status drop_doubles(SolidMesh *mesh, KeyedArray *order, FaultCount *doubled)
+static Status drop_doubles(SolidMesh *mesh, FaultCount *doubled)
 {
+    SCRATCH KeyedArray order = {0};
     Tetrahedron *tetrahedra = mesh->tetrahedra.items;
-    TRY(array_resize(order, mesh->tetrahedra.count));
-    for (int index = 0; index < order->count; index++) {
-        order->items[index] = (Keyed){half_key(&tetrahedra[index], true), index};
+    TRY(array_resize(&order, mesh->tetrahedra.count));
+    for (int index = 0; index < order.count; index++) {
+        order.items[index] = (Keyed){half_key(&tetrahedra[index], true), index};
     }
-    TRY(sort_keyed(order));
-    for (int index = 0; index < order->count; index++) {
-        order->items[index].key = half_key(&tetrahedra[order->items[index].value], false);
+    TRY(sort_keyed(&order));
+    for (int index = 0; index < order.count; index++) {
+        order.items[index].key = half_key(&tetrahedra[order.items[index].value], false);
     }
-    TRY(sort_keyed(order));
-    for (int index = order->count - 1; index > 0; index--) {
-        Tetrahedron *later = &tetrahedra[order->items[index].value];
-        const Tetrahedron *earlier = &tetrahedra[order->items[index - 1].value];
-        if (order->items[index].key == order->items[index - 1].key &&
+    TRY(sort_keyed(&order));
+    for (int index = order.count - 1; index > 0; index--) {
+        Tetrahedron *later = &tetrahedra[order.items[index].value];
+        const Tetrahedron *earlier = &tetrahedra[order.items[index - 1].value];
+        if (order.items[index].key == order.items[index - 1].key &&
             half_key(later, true) == half_key(earlier, true)) {
             tally(doubled, mesh->positions.items[later->nodes[0]]);
             later->nodes[0] = -1;
         }
     }
     mesh->tetrahedra.count = 0;
-    for (int index = 0; index < order->count; index++) {
+    for (int index = 0; index < order.count; index++) {
         if (tetrahedra[index].nodes[0] >= 0) {
             tetrahedra[mesh->tetrahedra.count++] = tetrahedra[index];
         }
@@ -117,10 +118,7 @@ static Status repair(SolidMesh *mesh, SolidProblems *problems, Error *error)
         return FAIL(error, STATUS_BAD_INPUT, "%s",
                     problems->flat.count > 0 ? "every tetrahedron is flat" : "has no tetrahedra");
     }
-    KeyedArray order = {0};
-    Status status = drop_doubles(mesh, &order, &problems->doubled);
-    array_free(&order);
-    TRY(status);
+    TRY(drop_doubles(mesh, &problems->doubled));
     return solid_mesh_connect(mesh, error);
 }
 

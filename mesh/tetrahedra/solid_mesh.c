@@ -2,8 +2,7 @@
 
 void solid_mesh_free(SolidMesh *mesh)
 {
-    array_free(&mesh->positions);
-    array_free(&mesh->tetrahedra);
+    array_free(&mesh->positions, &mesh->tetrahedra);
 }
 
 Status solid_mesh_copy(SolidMesh *copy, const SolidMesh *mesh)
@@ -166,9 +165,7 @@ Status solid_mesh_surface(const SolidMesh *mesh, const Vec3 *positions, Surface 
     surface->threads.count = 0;
     nodes->count = 0;
     TRY(solid_mesh_boundary(mesh, &surface->faces, NULL));
-    IntArray index_of = {0};
+    SCRATCH IntArray index_of = {0};
     TRY(array_resize_zeroed(&index_of, mesh->positions.count));
-    Status status = gather_surface(positions, &index_of, surface, nodes);
-    array_free(&index_of);
-    return status;
+    return gather_surface(positions, &index_of, surface, nodes);
 }

@@ -13,10 +13,8 @@ static const double ROUNDED_SHARE = 1e-6;
 
 void pin_animation_free(PinAnimation *pin_animation)
 {
-    array_free(&pin_animation->starts);
-    array_free(&pin_animation->ends);
-    array_free(&pin_animation->pin_weights);
-    array_free(&pin_animation->lead_in.shifts);
+    array_free(&pin_animation->starts, &pin_animation->ends, &pin_animation->pin_weights,
+               &pin_animation->lead_in.shifts);
 }
 
 static Vec3 blend_points(const Vec3Array *points, const int positions[3], const double weights[3])

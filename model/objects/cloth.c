@@ -8,10 +8,7 @@ void cloth_free(Cloth *cloth)
     reference_free(cloth->reference);
     pin_groups_free(&cloth->pins);
     pin_animation_free(&cloth->pin_animation);
-    array_free(&cloth->detail);
-    array_free(&cloth->contact_weights);
-    array_free(&cloth->input_positions);
-    array_free(&cloth->panels);
+    array_free(&cloth->detail, &cloth->contact_weights, &cloth->input_positions, &cloth->panels);
 }
 
 double cloth_finest_edge(const Cloth *cloth)

@@ -46,10 +46,8 @@ static inline bool collider_moves(const Collider *collider)
 static inline void collider_free(Collider *collider)
 {
     surface_free(&collider->surface);
-    array_free(&collider->sequence);
-    array_free(&collider->lead_in.shifts);
+    array_free(&collider->sequence, &collider->lead_in.shifts);
     character_free(&collider->character);
     poser_free(&collider->poser);
-    array_free(&collider->contact_weights);
-    array_free(&collider->motion.keys);
+    array_free(&collider->contact_weights, &collider->motion.keys);
 }

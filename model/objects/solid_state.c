@@ -3,8 +3,7 @@
 void solid_state_free(SolidState *state)
 {
     solid_mesh_free(&state->mesh);
-    array_free(&state->origins);
-    array_free(&state->positions);
+    array_free(&state->origins, &state->positions);
     for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
         array_free(&state->velocities[kind]);
     }

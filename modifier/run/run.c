@@ -224,19 +224,15 @@ static Status start_reading(Run *run, const char *directory)
  * writer will say why, or restore them. */
 static Status build_scene(Run *run, const SceneSource *source, const RunOptions *options)
 {
-    SceneSource stored = {0};
+    SCOPED(scene_source_free) SceneSource stored = {0};
     SceneSource borrowed = *source;
-    Status status = STATUS_OK;
     if (options->earlier == EARLIER_RESUME && cache_exists(options->directory)) {
         Error unused;
-        status = cache_read_source(options->directory, &stored, &unused);
+        Status status = cache_read_source(options->directory, &stored, &unused);
+        TRY(status == STATUS_NO_MEMORY ? status : STATUS_OK);
         borrowed.earlier = status == STATUS_OK ? &stored.given : NULL;
     }
-    if (status != STATUS_NO_MEMORY) {
-        status = scene_build(&borrowed, &run->scene, run->error);
-    }
-    scene_source_free(&stored);
-    return status;
+    return scene_build(&borrowed, &run->scene, run->error);
 }
 
 /* Whatever can refuse the scene or the options does so before the directory is touched. */

@@ -18,11 +18,7 @@ Status tool_devices(ToolCall *call)
 {
     const char *const no_keys[] = {NULL};
     TRY(field_object(&call->arguments, no_keys));
-    DeviceInfoArray devices = {0};
-    Status status = device_list(&devices);
-    if (status == STATUS_OK) {
-        status = describe(&devices, call->result);
-    }
-    array_free(&devices);
-    return status;
+    SCRATCH DeviceInfoArray devices = {0};
+    TRY(device_list(&devices));
+    return describe(&devices, call->result);
 }

@@ -7,8 +7,10 @@
 #include "modifier/tools/solid_info.h"
 #include "scene/read/reader.h"
 
-static Status fill_file(ToolCall *call, ObjFile *file, SolidMesh *mesh)
+Status tool_fill(ToolCall *call)
 {
+    SCOPED(obj_file_free) ObjFile file = {0};
+    SCOPED(solid_mesh_free) SolidMesh mesh = {0};
     const char *input = NULL;
     const char *output = NULL;
     double edge = 0;
@@ -20,19 +22,9 @@ static Status fill_file(ToolCall *call, ObjFile *file, SolidMesh *mesh)
     TRY(tool_check_format(input, call->error));
     TRY(tool_check_extension(output, "Gmsh", call->error));
     TRY(file_check_writable(output, call->error));
-    TRY(mesh_file_read(input, file, call->error));
-    TRY(surface_fill(&file->surface, edge, input, host_cancel(call->host), mesh, call->warnings,
+    TRY(mesh_file_read(input, &file, call->error));
+    TRY(surface_fill(&file.surface, edge, input, host_cancel(call->host), &mesh, call->warnings,
                      call->error));
-    TRY(describe_solid(call->result, mesh));
-    return gmsh_write(output, mesh, call->error);
-}
-
-Status tool_fill(ToolCall *call)
-{
-    ObjFile file = {0};
-    SolidMesh mesh = {0};
-    Status status = fill_file(call, &file, &mesh);
-    obj_file_free(&file);
-    solid_mesh_free(&mesh);
-    return status;
+    TRY(describe_solid(call->result, &mesh));
+    return gmsh_write(output, &mesh, call->error);
 }

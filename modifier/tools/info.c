@@ -125,7 +125,7 @@ static Status describe_frame(CacheWork *work, int frame)
     if (frame >= 0) {
         TRY(cache_read_frame(&work->cache, frame, &work->state, NULL, NULL, work->call->error));
     }
-    for (int object = 0; object < work->state.meshes.count + work->state.solids.count; object++) {
+    for (int object = 0; object < model_soft_count(&work->cache.scene.model); object++) {
         TRY(shape_from_mesh(&work->shape, &work->cache.scene, &work->state, object));
         add_counts(&counts, &work->shape.surface);
     }
@@ -154,18 +154,12 @@ static Status describe_cache(CacheWork *work, const char *path)
     if (frame >= 0) {
         return describe_frame(work, frame);
     }
-    json_t *broken = json_array();
-    Status status = broken ? check_frames(work, broken, &frame) : STATUS_NO_MEMORY;
-    if (status == STATUS_OK) {
-        status = describe_frame(work, frame);
-    }
-    if (status == STATUS_OK) {
-        status = json_put(result, "problems",
-                          json_pack("{sO si}", "broken_frames", broken, "warnings",
-                                    work->warnings.count + scene->warnings.count));
-    }
-    json_decref(broken);
-    return status;
+    json_auto_t *broken = json_array();
+    TRY(broken ? check_frames(work, broken, &frame) : STATUS_NO_MEMORY);
+    TRY(describe_frame(work, frame));
+    return json_put(result, "problems",
+                    json_pack("{sO si}", "broken_frames", broken, "warnings",
+                              work->warnings.count + scene->warnings.count));
 }
 
 Status tool_info(ToolCall *call)
@@ -186,13 +180,9 @@ Status tool_info(ToolCall *call)
         return describe_gmsh_file(call, path);
     }
     if (gltf_is_path(path)) {
-        GltfFile gltf = {0};
-        Status status = describe_gltf_file(call, path, &gltf);
-        gltf_file_free(&gltf);
-        return status;
+        SCOPED(gltf_file_free) GltfFile gltf = {0};
+        return describe_gltf_file(call, path, &gltf);
     }
-    ObjFile file = {0};
-    Status status = describe_mesh_file(call, path, &file);
-    obj_file_free(&file);
-    return status;
+    SCOPED(obj_file_free) ObjFile file = {0};
+    return describe_mesh_file(call, path, &file);
 }

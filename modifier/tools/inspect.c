@@ -40,15 +40,11 @@ static Status find_file(const char *input, Path *path, Error *error)
     if (!folder_exists(input)) {
         return path_format(path, error, "%s", input);
     }
-    FileNameArray names = {0};
-    Status status = folder_list(input, SNAPSHOT_EXTENSION, &names, error);
-    if (status == STATUS_OK) {
-        status = names.count > 0 ? path_join(path, input, names.items[names.count - 1].text, error)
-                                 : FAIL(error, STATUS_BAD_INPUT, "%s: holds no snapshots (*%s)",
-                                        input, SNAPSHOT_EXTENSION);
-    }
-    array_free(&names);
-    return status;
+    SCRATCH FileNameArray names = {0};
+    TRY(folder_list(input, SNAPSHOT_EXTENSION, &names, error));
+    return names.count > 0 ? path_join(path, input, names.items[names.count - 1].text, error)
+                           : FAIL(error, STATUS_BAD_INPUT, "%s: holds no snapshots (*%s)", input,
+                                  SNAPSHOT_EXTENSION);
 }
 
 static Status answer(ToolCall *call, const Question *question, Snapshot *snapshot)

@@ -25,47 +25,29 @@ static Status put_measures(json_t *result, const SolidMesh *mesh, const Surface 
 
 Status describe_solid(json_t *result, const SolidMesh *mesh)
 {
-    Surface boundary = {0};
-    IntArray nodes = {0};
-    Islands islands = {0};
-    Status status = solid_mesh_surface(mesh, mesh->positions.items, &boundary, &nodes);
-    if (status == STATUS_OK) {
-        status = islands_find(mesh, &islands);
-    }
-    if (status == STATUS_OK) {
-        status = put_measures(result, mesh, &boundary, islands.count);
-    }
-    surface_free(&boundary);
-    array_free(&nodes);
-    islands_free(&islands);
-    return status;
-}
-
-static Status read_and_describe(ToolCall *call, const char *path, SolidMesh *mesh,
-                                IntArray *node_of)
-{
-    SolidProblems problems = {0};
-    TRY(gmsh_read(path, mesh, call->error));
-    int tetrahedra = mesh->tetrahedra.count;
-    TRY(solid_mesh_repair_counting(mesh, path, &problems, call->error));
-    TRY(describe_solid(call->result, mesh));
-    TRY(json_put(call->result, "tetrahedra", json_integer(tetrahedra)));
-    TRY(solid_mesh_compact(mesh, node_of));
-    return json_put(call->result, "problems",
-                    json_pack("{si si si si}", "unused_nodes",
-                              node_of->count - mesh->positions.count, "inverted_tetrahedra",
-                              problems.inverted.count, "flat_tetrahedra", problems.flat.count,
-                              "duplicate_tetrahedra", problems.doubled.count));
+    SCOPED(surface_free) Surface boundary = {0};
+    SCRATCH IntArray nodes = {0};
+    SCOPED(islands_free) Islands islands = {0};
+    TRY(solid_mesh_surface(mesh, mesh->positions.items, &boundary, &nodes));
+    TRY(islands_find(mesh, &islands));
+    return put_measures(result, mesh, &boundary, islands.count);
 }
 
 Status describe_gmsh_file(ToolCall *call, const char *path)
 {
-    SolidMesh mesh = {0};
-    IntArray node_of = {0};
-    Status status = read_and_describe(call, path, &mesh, &node_of);
-    solid_mesh_free(&mesh);
-    array_free(&node_of);
-    return status;
+    SCOPED(solid_mesh_free) SolidMesh mesh = {0};
+    SCRATCH IntArray node_of = {0};
+    SolidProblems problems = {0};
+    TRY(gmsh_read(path, &mesh, call->error));
+    int tetrahedra = mesh.tetrahedra.count;
+    TRY(solid_mesh_repair_counting(&mesh, path, &problems, call->error));
+    TRY(describe_solid(call->result, &mesh));
+    TRY(json_put(call->result, "tetrahedra", json_integer(tetrahedra)));
+    TRY(solid_mesh_compact(&mesh, &node_of));
+    return json_put(call->result, "problems",
+                    json_pack("{si si si si}", "unused_nodes", node_of.count - mesh.positions.count,
+                              "inverted_tetrahedra", problems.inverted.count, "flat_tetrahedra",
+                              problems.flat.count, "duplicate_tetrahedra", problems.doubled.count));
 }
 
 Status describe_solid_states(json_t *result, const State *state)

@@ -81,8 +81,6 @@ Status reference_export_mesh(const Reference *reference, const Mesh *mesh, Surfa
     surface->threads.count = 0;
     Numbering numbers = {0};
     Status status = export_elements(reference, mesh, &numbers, surface);
-    array_free(&numbers.nodes);
-    array_free(&numbers.verts);
-    array_free(&numbers.vert_nodes);
+    array_free(&numbers.nodes, &numbers.verts, &numbers.vert_nodes);
     return status;
 }

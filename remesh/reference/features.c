@@ -295,8 +295,7 @@ Status reference_find_features(Reference *reference, Mesh *input)
     TRY(reference_mark_seams(reference, input));
     LineFinder finder = {.reference = reference, .mesh = input};
     Status status = fix_corners(&finder);
-    array_free(&finder.line);
-    array_free(&finder.followed);
+    array_free(&finder.line, &finder.followed);
     TRY(status);
     reference->flat = reference->rest == REST_UV || lies_in_one_plane(reference);
     TRY(array_resize(&reference->fixed, input->nodes.slots));

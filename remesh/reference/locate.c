@@ -157,9 +157,7 @@ Status locate_input_positions(const Reference *reference, const Mesh *mesh, Mesh
 {
     Locator locator = {.reference = reference, .mesh = mesh, .points = points};
     Status status = locate(&locator);
-    array_free(&locator.misses);
-    array_free(&locator.reached);
-    array_free(&locator.pending);
+    array_free(&locator.misses, &locator.reached, &locator.pending);
     search_free(&locator.search);
     return status;
 }

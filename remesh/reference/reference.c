@@ -148,14 +148,10 @@ static Status fill(Reference *reference, const Surface *surface, const int *pins
     }
     TRY(measure_faces(reference));
     TRY(group_corners(reference));
-    Mesh input = mesh_make();
-    Status status = build_unmarked(reference, &input, error);
-    if (status == STATUS_OK) {
-        mark_kept(&input, kept);
-        status = reference_find_features(reference, &input);
-    }
-    mesh_free(&input);
-    return status;
+    SCOPED(mesh_free) Mesh input = mesh_make();
+    TRY(build_unmarked(reference, &input, error));
+    mark_kept(&input, kept);
+    return reference_find_features(reference, &input);
 }
 
 Status reference_create(const Surface *surface, RestKind rest, const int *pins,
@@ -194,12 +190,8 @@ void reference_free(Reference *reference)
         return;
     }
     surface_free(&reference->surface);
-    array_free(&reference->faces);
-    array_free(&reference->corners);
-    array_free(&reference->first_corners);
-    array_free(&reference->pins);
-    array_free(&reference->fixed);
-    array_free(&reference->curvatures);
+    array_free(&reference->faces, &reference->corners, &reference->first_corners, &reference->pins,
+               &reference->fixed, &reference->curvatures);
     free(reference);
 }
 

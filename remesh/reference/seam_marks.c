@@ -22,20 +22,19 @@ static bool is_inside_seam(const Mesh *input, NodeHandle node)
 
 Status reference_mark_seams(Reference *reference, Mesh *input)
 {
-    Stitches stitches = {0};
-    Status status = surface_find_stitches(&reference->surface, &stitches);
-    for (int index = 0; status == STATUS_OK && index < stitches.list.count; index++) {
+    SCOPED(stitches_free) Stitches stitches = {0};
+    TRY(surface_find_stitches(&reference->surface, &stitches));
+    for (int index = 0; index < stitches.list.count; index++) {
         const Stitch *stitch = &stitches.list.items[index];
         if (stitch->count == 1) {
             mark_side(reference, input, stitch->side);
             mark_side(reference, input, stitch->other_side);
         }
     }
-    stitches_free(&stitches);
     FOR_EACH_NODE (input, node) {
         if (reference->surface.threads.count > 0 && is_inside_seam(input, node)) {
             mesh_node(input, node)->flags &= ~(uint32_t)NODE_FIXED;
         }
     }
-    return status;
+    return STATUS_OK;
 }

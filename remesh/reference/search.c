@@ -32,8 +32,7 @@ Status search_prepare(Search *search, const Reference *reference)
 
 void search_free(Search *search)
 {
-    array_free(&search->visited);
-    array_free(&search->frontier);
+    array_free(&search->visited, &search->frontier);
 }
 
 static int least_of(const double weights[3])

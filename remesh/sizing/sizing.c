@@ -38,9 +38,7 @@ typedef struct SizingRun {
 
 void sizer_free(Sizer *sizer)
 {
-    array_free(&sizer->faces);
-    array_free(&sizer->edges);
-    array_free(&sizer->verts);
+    array_free(&sizer->faces, &sizer->edges, &sizer->verts);
 }
 
 /* A Face's second and third corners in its own axes are (base, 0) and (along, height). */
@@ -311,11 +309,11 @@ static Sym3 with_memory(const VertSample *sample, Sym3 wanted, Sym3 old)
     Axes axes = axes_around(vec3_unit(sample->normal));
     Sym2 needed = sym2_from_space(wanted, axes);
     Sym2 spare = sym2_positive_part(sym2_sub(sym2_from_space(old, axes), needed));
-    double pace = smaller(sqrt(sample->shear / sample->area) / STILL_RATE, 1);
+    double activity = smaller(sqrt(sample->shear / sample->area) / STILL_RATE, 1);
     if (sym2_trace(spare) > (STILL_MARGIN - 1) * sym2_trace(needed)) {
-        pace = 1;
+        activity = 1;
     }
-    return sym3_add(wanted, sym2_to_space(sym2_scale(spare, 1 - FADING * pace), axes));
+    return sym3_add(wanted, sym2_to_space(sym2_scale(spare, 1 - FADING * activity), axes));
 }
 
 Sym3 vert_sizing(const VertSample *sample, double scale, Sym3 old, SizingMemory memory)

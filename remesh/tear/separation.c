@@ -2,7 +2,7 @@
 
 #include "remesh/remesher.h"
 
-/* A side steps back by the job's `lip_gap`, but by at most this share of its Faces' heights. */
+/* A side steps back by the job's `side_gap`, but by at most this share of its Faces' heights. */
 static const double LONGEST_RETREAT = 0.05;
 
 /* A piece under this share of the cloth's area is a fragment. */
@@ -76,7 +76,7 @@ Status try_separation(Remesher *remesher, const Wedge sides[2], bool *done)
     }
     *done = false;
     for (int i = 0; i < 2 * ARRAY_LENGTH(GAP_SHARES) && !*done; i++) {
-        TRY(try_separate(remesher, &sides[i % 2], GAP_SHARES[i / 2] * remesher->job->lip_gap,
+        TRY(try_separate(remesher, &sides[i % 2], GAP_SHARES[i / 2] * remesher->job->side_gap,
                          done));
     }
     return STATUS_OK;

@@ -23,9 +23,9 @@ Status find_blends(ClothOrigin *origin, const Surface *mended)
 
 static Status blend_nearest(SolidOrigin *origin, const Vec3Array *nodes)
 {
-    FaceTree tree = {0};
-    Status status = face_tree_build(&tree, &origin->placed);
-    for (int node = 0; status == STATUS_OK && node < nodes->count; node++) {
+    SCOPED(face_tree_free) FaceTree tree = {0};
+    TRY(face_tree_build(&tree, &origin->placed));
+    for (int node = 0; node < nodes->count; node++) {
         SurfacePoint point;
         if (face_tree_nearest(&tree, nodes->items[node], INFINITY, &point)) {
             InputBlend *blend = &origin->blends.items[node];
@@ -33,8 +33,7 @@ static Status blend_nearest(SolidOrigin *origin, const Vec3Array *nodes)
             memcpy(blend->weights, point.weights, sizeof blend->weights);
         }
     }
-    face_tree_free(&tree);
-    return status;
+    return STATUS_OK;
 }
 
 Status find_solid_blends(SolidOrigin *origin, const SolidMesh *mesh)

@@ -124,8 +124,7 @@ static int name_column(const char *group, const char *name, char full[COLUMN_NAM
 
 void archive_writer_free(ArchiveWriter *writer)
 {
-    array_free(&writer->bytes);
-    array_free(&writer->planes);
+    array_free(&writer->bytes, &writer->planes);
     ZSTD_freeCCtx(writer->compressor);
     writer->compressor = NULL;
 }
@@ -195,9 +194,7 @@ Status archive_save(ArchiveWriter *writer, const char *path, uint64_t *checksum,
 
 void archive_free(Archive *archive)
 {
-    array_free(&archive->bytes);
-    array_free(&archive->columns);
-    array_free(&archive->planes);
+    array_free(&archive->bytes, &archive->columns, &archive->planes);
     ZSTD_freeDCtx(archive->decompressor);
     archive->decompressor = NULL;
 }

@@ -29,13 +29,9 @@ static Status load_scene_archive(const char *directory, Archive *archive, Error 
 
 Status cache_read_source(const char *directory, SceneSource *source, Error *error)
 {
-    Archive archive = {0};
-    Status status = load_scene_archive(directory, &archive, error);
-    if (status == STATUS_OK) {
-        status = scene_get_source(&archive, source);
-    }
-    archive_free(&archive);
-    return status;
+    SCOPED(archive_free) Archive archive = {0};
+    TRY(load_scene_archive(directory, &archive, error));
+    return scene_get_source(&archive, source);
 }
 
 static Status open_cache(const char *directory, Cache *cache, Archive *archive, Error *error)
@@ -72,26 +68,21 @@ Status cache_read_frame(const Cache *cache, int frame, State *state, FrameRow *r
 {
     Path path;
     TRY(layout_frame(cache->directory.text, FRAME_STATE, frame, &path, error));
-    Archive archive = {0};
-    FrameScratch scratch = {0};
+    SCOPED(archive_free) Archive archive = {0};
+    SCOPED(frame_scratch_free) FrameScratch scratch = {0};
     FrameLinks links;
     FrameRow found = {0};
-    Status status = archive_load(&archive, path.text, error);
-    if (status == STATUS_OK) {
-        status =
-            frame_get_counts(&archive, cache->identity, frame, &links, &found.report, &scratch);
+    TRY(archive_load(&archive, path.text, error));
+    TRY(frame_get_counts(&archive, cache->identity, frame, &links, &found.report, &scratch));
+    if (state) {
+        TRY(frame_get_state(&archive, &cache->scene.model, state, &scratch));
     }
-    if (status == STATUS_OK && state) {
-        status = frame_get_state(&archive, &cache->scene.model, state, &scratch);
+    if (warnings) {
+        TRY(frame_get_warnings(&archive, warnings, &scratch));
     }
-    if (status == STATUS_OK && warnings) {
-        status = frame_get_warnings(&archive, warnings, &scratch);
-    }
-    if (status == STATUS_OK && row) {
+    if (row) {
         frame_row_take_times(&found, &cache->times);
         *row = found;
     }
-    frame_scratch_free(&scratch);
-    archive_free(&archive);
-    return status;
+    return STATUS_OK;
 }

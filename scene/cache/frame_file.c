@@ -15,12 +15,9 @@ enum {
 
 void frame_scratch_free(FrameScratch *scratch)
 {
-    array_free(&scratch->column);
-    array_free(&scratch->slots);
-    array_free(&scratch->text);
+    array_free(&scratch->column, &scratch->slots, &scratch->text);
     archive_writer_free(&scratch->second_writer);
-    array_free(&scratch->second_column);
-    array_free(&scratch->second_slots);
+    array_free(&scratch->second_column, &scratch->second_slots);
 }
 
 void frame_scratch_retire(FrameScratch *scratch)

@@ -50,22 +50,14 @@ Status frame_inputs_read(const char *directory, int frame, const ChannelArray *c
 {
     Path path;
     TRY(layout_frame(directory, FRAME_STATE, frame, &path, error));
-    Archive archive = {0};
-    Status status = archive_load(&archive, path.text, error);
-    if (status == STATUS_OK) {
-        status = frame_inputs_get(&archive, channels, inputs);
-    }
-    archive_free(&archive);
-    return status;
+    SCOPED(archive_free) Archive archive = {0};
+    TRY(archive_load(&archive, path.text, error));
+    return frame_inputs_get(&archive, channels, inputs);
 }
 
 Status frame_inputs_restore(const char *directory, int frame, Scene *scene, Error *error)
 {
-    FrameInputs inputs = {0};
-    Status status = frame_inputs_read(directory, frame, &scene->channels, &inputs, error);
-    if (status == STATUS_OK) {
-        status = scene_apply_inputs(scene, frame, &inputs, &inputs);
-    }
-    frame_inputs_free(&inputs);
-    return status;
+    SCOPED(frame_inputs_free) FrameInputs inputs = {0};
+    TRY(frame_inputs_read(directory, frame, &scene->channels, &inputs, error));
+    return scene_apply_inputs(scene, frame, &inputs, &inputs);
 }

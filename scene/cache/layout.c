@@ -44,25 +44,23 @@ static int compare_frames(const void *a, const void *b)
 
 Status layout_list(const char *directory, FrameFile kind, IntArray *frames, Error *error)
 {
-    FileNameArray names = {0};
-    Status status = folder_list(directory, NULL, &names, error);
+    SCRATCH FileNameArray names = {0};
+    TRY(folder_list(directory, NULL, &names, error));
     frames->count = 0;
-    for (int name = 0; status == STATUS_OK && name < names.count; name++) {
+    for (int name = 0; name < names.count; name++) {
         int frame = layout_frame_of(names.items[name].text, kind);
-        status = frame < 0 ? STATUS_OK : array_push(frames, frame);
+        TRY(frame < 0 ? STATUS_OK : array_push(frames, frame));
     }
-    array_free(&names);
     if (frames->count > 1) {
         qsort(frames->items, frames->count, sizeof *frames->items, compare_frames);
     }
-    return status;
+    return STATUS_OK;
 }
 
 Status layout_last(const char *directory, FrameFile kind, int *last, Error *error)
 {
-    IntArray frames = {0};
-    Status status = layout_list(directory, kind, &frames, error);
+    SCRATCH IntArray frames = {0};
+    TRY(layout_list(directory, kind, &frames, error));
     *last = frames.count ? frames.items[frames.count - 1] : -1;
-    array_free(&frames);
-    return status;
+    return STATUS_OK;
 }

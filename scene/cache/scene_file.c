@@ -61,83 +61,67 @@ static Status get_input(Archive *archive, SceneInput *input)
 }
 
 static Status put_source(ArchiveWriter *writer, const json_t *settings,
-                         const SceneInputArray *inputs, CharArray *text)
+                         const SceneInputArray *inputs)
 {
+    SCRATCH CharArray text = {0};
     TRY(archive_begin(writer));
-    TRY(json_print(settings, SETTINGS_FLAGS, text));
-    TRY(archive_put_array(writer, "scene", "settings", COLUMN_BYTES, text));
-    text->count = 0;
+    TRY(json_print(settings, SETTINGS_FLAGS, &text));
+    TRY(archive_put_array(writer, "scene", "settings", COLUMN_BYTES, &text));
+    text.count = 0;
     for (int input = 0; input < inputs->count; input++) {
-        TRY(text_format(text, "%s\n", inputs->items[input].object));
+        TRY(text_format(&text, "%s\n", inputs->items[input].object));
         TRY(put_input(writer, &inputs->items[input]));
     }
-    return archive_put_array(writer, "scene", "inputs", COLUMN_BYTES, text);
+    return archive_put_array(writer, "scene", "inputs", COLUMN_BYTES, &text);
 }
 
 Status scene_identity(const Scene *scene, uint64_t *identity)
 {
-    ArchiveWriter writer = {0};
-    CharArray text = {0};
-    json_t *settings = json_clone(scene->settings);
-    Status status = settings ? STATUS_OK : STATUS_NO_MEMORY;
-    if (status == STATUS_OK) {
-        (void)json_object_del(settings, "frames");
-        status = put_source(&writer, settings, &scene->inputs, &text);
-    }
-    if (status == STATUS_OK) {
-        *identity = XXH3_64bits(writer.bytes.items, writer.bytes.count);
-    }
-    json_decref(settings);
-    array_free(&text);
-    archive_writer_free(&writer);
-    return status;
+    SCOPED(archive_writer_free) ArchiveWriter writer = {0};
+    json_auto_t *settings = json_clone(scene->settings);
+    TRY(settings ? STATUS_OK : STATUS_NO_MEMORY);
+    (void)json_object_del(settings, "frames");
+    TRY(put_source(&writer, settings, &scene->inputs));
+    *identity = XXH3_64bits(writer.bytes.items, writer.bytes.count);
+    return STATUS_OK;
 }
 
 /* For each: its first position, a space, its name and a NUL. */
 static Status put_panels(ArchiveWriter *writer, const SceneInput *input)
 {
-    CharArray text = {0};
-    Status status = STATUS_OK;
-    for (int index = 0; status == STATUS_OK && index < input->file.panels.count; index++) {
+    SCRATCH CharArray text = {0};
+    for (int index = 0; index < input->file.panels.count; index++) {
         const PanelName *panel = &input->file.panels.items[index];
-        status = text_format(&text, "%d %s", panel->first_position, panel->name);
-        status = status == STATUS_OK ? array_push(&text, '\0') : status;
+        TRY(text_format(&text, "%d %s", panel->first_position, panel->name));
+        TRY(array_push(&text, '\0'));
     }
-    if (status == STATUS_OK) {
-        status = archive_put_array(writer, input->object, "panels", COLUMN_BYTES, &text);
-    }
-    array_free(&text);
-    return status;
+    return archive_put_array(writer, input->object, "panels", COLUMN_BYTES, &text);
 }
 
 static Status get_panels(Archive *archive, SceneInput *input)
 {
-    CharArray text = {0};
-    Status status = archive_get_array(archive, input->object, "panels", COLUMN_BYTES, &text);
-    if (status == STATUS_OK && text.count > 0 && text.items[text.count - 1] != '\0') {
-        status = ARCHIVE_FAIL(archive, "the panels of %s have no end", input->object);
+    SCRATCH CharArray text = {0};
+    TRY(archive_get_array(archive, input->object, "panels", COLUMN_BYTES, &text));
+    if (text.count > 0 && text.items[text.count - 1] != '\0') {
+        return ARCHIVE_FAIL(archive, "the panels of %s have no end", input->object);
     }
-    for (int at = 0; status == STATUS_OK && at < text.count;) {
+    for (int at = 0; at < text.count;) {
         char *name = NULL;
         PanelName panel = {.first_position = (int)strtol(text.items + at, &name, 10)};
         (void)snprintf(panel.name, sizeof panel.name, "%s", name + (*name == ' '));
-        status = array_push(&input->file.panels, panel);
+        TRY(array_push(&input->file.panels, panel));
         at += (int)strlen(text.items + at) + 1;
     }
-    array_free(&text);
-    return status;
+    return STATUS_OK;
 }
 
 Status scene_put(ArchiveWriter *writer, const Scene *scene, uint64_t identity)
 {
-    CharArray text = {0};
-    Status status = put_source(writer, scene->settings, &scene->inputs, &text);
-    array_free(&text);
-    TRY(status);
+    TRY(put_source(writer, scene->settings, &scene->inputs));
     for (int index = 0; index < scene->inputs.count; index++) {
         const SceneInput *input = &scene->inputs.items[index];
         TRY(archive_put_array(writer, input->object, "sequence", COLUMN_DOUBLES, &input->sequence));
-        if (index < scene->model.cloths.count) {
+        if (model_object(&scene->model, index).kind == OBJECT_CLOTH) {
             TRY(mending_put(writer, input->object, &scene->origins.items[index],
                             &scene->model.cloths.items[index]));
             TRY(put_panels(writer, input));
@@ -159,12 +143,13 @@ static Status get_text(Archive *archive, const char *name, CharArray *text)
     return array_push(text, '\0');
 }
 
-static Status get_source(Archive *archive, SceneSource *source, CharArray *text)
+Status scene_get_source(Archive *archive, SceneSource *source)
 {
-    TRY(get_text(archive, "settings", text));
-    TRY(document_parse(&source->document, archive->path.text, text->items, archive->error));
-    TRY(get_text(archive, "inputs", text));
-    char *object = text->items;
+    SCRATCH CharArray text = {0};
+    TRY(get_text(archive, "settings", &text));
+    TRY(document_parse(&source->document, archive->path.text, text.items, archive->error));
+    TRY(get_text(archive, "inputs", &text));
+    char *object = text.items;
     for (char *end = strchr(object, '\n'); end; end = strchr(object, '\n')) {
         *end = '\0';
         SceneInput *input = NULL;
@@ -175,14 +160,6 @@ static Status get_source(Archive *archive, SceneSource *source, CharArray *text)
         object = end + 1;
     }
     return STATUS_OK;
-}
-
-Status scene_get_source(Archive *archive, SceneSource *source)
-{
-    CharArray text = {0};
-    Status status = get_source(archive, source, &text);
-    array_free(&text);
-    return status;
 }
 
 /* Frames hold addresses on the stored faces. A cloth is mended anew if its input is placed with
@@ -207,15 +184,9 @@ static Status check_references(Archive *archive, const SceneSource *source, cons
 
 Status scene_get(Archive *archive, Scene *scene, uint64_t *identity)
 {
-    SceneSource source = {0};
-    Status status = scene_get_source(archive, &source);
-    if (status == STATUS_OK) {
-        status = scene_build(&source, scene, archive->error);
-    }
-    if (status == STATUS_OK) {
-        status = check_references(archive, &source, scene);
-    }
-    scene_source_free(&source);
-    TRY(status);
+    SCOPED(scene_source_free) SceneSource source = {0};
+    TRY(scene_get_source(archive, &source));
+    TRY(scene_build(&source, scene, archive->error));
+    TRY(check_references(archive, &source, scene));
     return archive_get(archive, "run", "identity", COLUMN_DOUBLES, identity, 1);
 }

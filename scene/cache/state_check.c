@@ -9,15 +9,14 @@ static bool is_on_surface(Address address, const Surface *surface)
 
 static Status check_adjacency(const Mesh *mesh, Error *error)
 {
-    FindingArray findings = {0};
-    Status status = mesh_validate(mesh, &findings);
-    if (status == STATUS_OK && findings.count > 0) {
+    SCRATCH FindingArray findings = {0};
+    TRY(mesh_validate(mesh, &findings));
+    if (findings.count > 0) {
         const Finding *first = &findings.items[0];
-        status = FAIL(error, STATUS_BAD_INPUT, "%s %d %s", element_kind_name(first->kind),
-                      first->slot, first->words);
+        return FAIL(error, STATUS_BAD_INPUT, "%s %d %s", element_kind_name(first->kind),
+                    first->slot, first->words);
     }
-    array_free(&findings);
-    return status;
+    return STATUS_OK;
 }
 
 static Status check_mesh(const Mesh *mesh, const Cloth *cloth, Error *error)

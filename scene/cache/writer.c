@@ -11,17 +11,14 @@ static const char OVERWRITE_HINT[] = "choose another folder, or --overwrite to r
 /* From the last backwards, so that a run killed here still has a whole beginning. */
 static Status remove_frames(const char *directory, FrameFile kind, int first, Error *error)
 {
-    IntArray frames = {0};
-    Status status = layout_list(directory, kind, &frames, error);
-    while (status == STATUS_OK && frames.count > 0 && frames.items[frames.count - 1] >= first) {
+    SCRATCH IntArray frames = {0};
+    TRY(layout_list(directory, kind, &frames, error));
+    while (frames.count > 0 && frames.items[frames.count - 1] >= first) {
         Path path;
-        status = layout_frame(directory, kind, frames.items[--frames.count], &path, error);
-        if (status == STATUS_OK) {
-            status = file_remove(path.text, error);
-        }
+        TRY(layout_frame(directory, kind, frames.items[--frames.count], &path, error));
+        TRY(file_remove(path.text, error));
     }
-    array_free(&frames);
-    return status;
+    return STATUS_OK;
 }
 
 static Status remove_from(CacheWriter *writer, int first, Error *error)
@@ -95,10 +92,8 @@ static Status resume(CacheWriter *writer, Error *error)
         bool is_lost = writer->archive.is_broken || !file_exists(path.text);
         return is_lost ? restore_scene(writer, error) : status;
     }
-    Scene stored = {0};
-    status = check_same_scene(writer, &stored, error);
-    scene_free(&stored);
-    return status;
+    SCOPED(scene_free) Scene stored = {0};
+    return check_same_scene(writer, &stored, error);
 }
 
 Status cache_writer_open(CacheWriter *writer, const char *directory, const Scene *scene,

@@ -91,7 +91,7 @@ static Status mark_cracks(ExportWork *work, int solid, WarningArray *warnings)
 {
     const Model *model = &work->cache.scene.model;
     const SolidState *own = &work->state.solids.items[solid];
-    int object = model->cloths.count + solid;
+    int object = model_object_number(model, OBJECT_SOLID, solid);
     int first_copy = model->solids.items[solid].mesh.positions.count;
     if (first_copy < own->positions.count) {
         TRY(tell_of_tear(work, object, own->positions.items[first_copy], warnings));
@@ -184,9 +184,7 @@ Status export_run(const ExportJob *job, int *frames, WarningArray *warnings, Err
     for (int object = 0; object < work.shapes.count; object++) {
         shape_free(&work.shapes.items[object]);
     }
-    array_free(&work.shapes);
-    array_free(&work.objects);
-    array_free(&work.obj_frames);
+    array_free(&work.shapes, &work.objects, &work.obj_frames);
     usd_writer_free(&work.usd);
     state_free(&work.state);
     cache_close(&work.cache);

@@ -8,11 +8,8 @@
 void shape_free(Shape *shape)
 {
     surface_free(&shape->surface);
-    array_free(&shape->velocities);
-    array_free(&shape->islands);
-    array_free(&shape->points);
-    array_free(&shape->nodes);
-    array_free(&shape->embeddings);
+    array_free(&shape->velocities, &shape->islands, &shape->points, &shape->nodes,
+               &shape->embeddings);
     *shape = (Shape){0};
 }
 
@@ -100,17 +97,18 @@ static Status shape_from_cloth_input(Shape *shape, const Scene *scene, const Sta
 }
 
 /* `found` is by the number of a Node. */
-static Status islands_of_input(Shape *shape, const ClothOrigin *origin, const Mesh *mesh,
-                               IntArray *found, IntArray *numbers)
+static Status islands_of_input(Shape *shape, const ClothOrigin *origin, const Mesh *mesh)
 {
-    TRY(mesh_find_islands(mesh, found, NULL));
-    TRY(arena_number_slots(&mesh->nodes, numbers));
+    SCRATCH IntArray found = {0};
+    SCRATCH IntArray numbers = {0};
+    TRY(mesh_find_islands(mesh, &found, &(int){0}));
+    TRY(arena_number_slots(&mesh->nodes, &numbers));
     TRY(array_resize_zeroed(&shape->islands, origin->placed.count));
     for (int i = 0; i < origin->placed.count; i++) {
         int mended = origin->position_of.items[i];
         if (mended != NO_POSITION && HANDLE_IS_SET(shape->points.items[mended].face)) {
             VertHandle vert = mesh_face(mesh, shape->points.items[mended].face)->verts[0];
-            shape->islands.items[i] = found->items[numbers->items[mesh_node_of(mesh, vert).index]];
+            shape->islands.items[i] = found.items[numbers.items[mesh_node_of(mesh, vert).index]];
         }
     }
     return STATUS_OK;
@@ -120,26 +118,21 @@ Status shape_add_islands(Shape *shape, const Scene *scene, const State *state, i
 {
     const Mesh *mesh = &state->meshes.items[cloth];
     if (!shape->polygons) {
-        return mesh_find_islands(mesh, &shape->islands, NULL);
+        return mesh_find_islands(mesh, &shape->islands, &(int){0});
     }
-    IntArray found = {0};
-    IntArray numbers = {0};
-    Status status = islands_of_input(shape, &scene->origins.items[cloth], mesh, &found, &numbers);
-    array_free(&found);
-    array_free(&numbers);
-    return status;
+    return islands_of_input(shape, &scene->origins.items[cloth], mesh);
 }
 
 Status shape_from_mesh(Shape *shape, const Scene *scene, const State *state, int object)
 {
-    int solid = object - scene->model.cloths.count;
-    return solid < 0 ? shape_from_cloth(shape, scene, state, object)
-                     : shape_from_solid(shape, scene, state, solid);
+    ObjectId id = model_object(&scene->model, object);
+    return id.kind == OBJECT_CLOTH ? shape_from_cloth(shape, scene, state, id.index)
+                                   : shape_from_solid(shape, scene, state, id.index);
 }
 
 Status shape_from_input(Shape *shape, const Scene *scene, const State *state, int object)
 {
-    int solid = object - scene->model.cloths.count;
-    return solid < 0 ? shape_from_cloth_input(shape, scene, state, object)
-                     : shape_from_solid_input(shape, scene, state, solid);
+    ObjectId id = model_object(&scene->model, object);
+    return id.kind == OBJECT_CLOTH ? shape_from_cloth_input(shape, scene, state, id.index)
+                                   : shape_from_solid_input(shape, scene, state, id.index);
 }

@@ -100,31 +100,23 @@ Status shape_list_tetrahedra(const Shape *shape, const SolidState *solid, IntArr
     return STATUS_OK;
 }
 
-static Status number_positions(Shape *shape, const SolidMesh *mesh, Islands *islands,
-                               IntArray *of_node)
+Status shape_add_solid_islands(Shape *shape, const SolidState *solid)
 {
-    TRY(islands_find(mesh, islands));
+    const SolidMesh *mesh = &solid->mesh;
+    SCOPED(islands_free) Islands islands = {0};
+    SCRATCH IntArray of_node = {0};
+    TRY(islands_find(mesh, &islands));
     TRY(array_resize(&shape->islands, shape->surface.positions.count));
-    TRY(array_resize_zeroed(of_node, mesh->positions.count));
-    const int *of_tetrahedron = islands->of_tetrahedron.items;
+    TRY(array_resize_zeroed(&of_node, mesh->positions.count));
+    const int *of_tetrahedron = islands.of_tetrahedron.items;
     for (int corner = 0; corner < 4 * mesh->tetrahedra.count; corner++) {
-        of_node->items[mesh->tetrahedra.items[corner / 4].nodes[corner % 4]] =
+        of_node.items[mesh->tetrahedra.items[corner / 4].nodes[corner % 4]] =
             of_tetrahedron[corner / 4];
     }
     for (int index = 0; index < shape->islands.count; index++) {
         shape->islands.items[index] =
             shape->embeddings.count > 0 ? of_tetrahedron[shape->embeddings.items[index].tetrahedron]
-                                        : of_node->items[shape->nodes.items[index]];
+                                        : of_node.items[shape->nodes.items[index]];
     }
     return STATUS_OK;
-}
-
-Status shape_add_solid_islands(Shape *shape, const SolidState *solid)
-{
-    Islands islands = {0};
-    IntArray of_node = {0};
-    Status status = number_positions(shape, &solid->mesh, &islands, &of_node);
-    islands_free(&islands);
-    array_free(&of_node);
-    return status;
 }

@@ -8,9 +8,7 @@
 void usd_writer_free(UsdWriter *writer)
 {
     spool_free(&writer->spool);
-    array_free(&writer->samples);
-    array_free(&writer->file);
-    array_free(&writer->text);
+    array_free(&writer->samples, &writer->file, &writer->text);
     *writer = (UsdWriter){0};
 }
 

@@ -159,11 +159,7 @@ Status scene_build(const SceneSource *source, Scene *scene, Error *error)
 
 Status scene_read(const char *path, Scene *scene, Error *error)
 {
-    SceneSource source = {0};
-    Status status = scene_source_read(path, &source, error);
-    if (status == STATUS_OK) {
-        status = scene_build(&source, scene, error);
-    }
-    scene_source_free(&source);
-    return status;
+    SCOPED(scene_source_free) SceneSource source = {0};
+    TRY(scene_source_read(path, &source, error));
+    return scene_build(&source, scene, error);
 }

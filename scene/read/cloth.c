@@ -262,8 +262,7 @@ Status read_cloth(const SceneReader *reader, Field *item)
     Status status = make_reference(reader, item, &bench, origin, cloth);
     surface_free(&bench.placed);
     mended_free(&bench.mending.mended);
-    array_free(&bench.pin_groups);
-    array_free(&bench.kept_edges);
+    array_free(&bench.pin_groups, &bench.kept_edges);
     TRY(status);
     TRY(read_object_channels(item, OWNER_CLOTH, bench.input, scene));
     TRY(read_remesh(item, cloth));

@@ -69,14 +69,12 @@ static Status weld_weights(const Field *item, const char *key, const IntArray *n
     Field field = field_member(item, key);
     bool has_many = json_is_array(json_array_get(field.value, 0));
     int lists = has_many ? (int)json_array_size(field.value) : field.value != NULL;
-    DoubleArray weights = {0};
-    Status status = STATUS_OK;
-    for (int index = 0; status == STATUS_OK && index < lists; index++) {
+    SCRATCH DoubleArray weights = {0};
+    for (int index = 0; index < lists; index++) {
         Field list = has_many ? field_item(&field, index) : field;
-        status = weld_list(&list, node_of, merge, &weights);
+        TRY(weld_list(&list, node_of, merge, &weights));
     }
-    array_free(&weights);
-    return status;
+    return STATUS_OK;
 }
 
 static Status read_animation(const Field *field, GltfAnimation *animation)

@@ -90,22 +90,19 @@ static bool same_ints(const IntArray *a, const IntArray *b)
 
 static Status append_frame(const char *path, const ObjFile *first, Vec3Array *frames, Error *error)
 {
-    ObjFile file = {0};
+    SCOPED(obj_file_free) ObjFile file = {0};
     TRY(obj_read(path, &file, error));
     const Vec3Array *positions = &file.surface.positions;
-    Status status = STATUS_OK;
     if (positions->count != first->surface.positions.count) {
-        status = FAIL(error, STATUS_BAD_INPUT, "%s: has %d vertices, but frame 0 has %d", path,
-                      positions->count, first->surface.positions.count);
-    } else if (!same_ints(&file.polygons.sizes, &first->polygons.sizes) ||
-               !same_ints(&file.polygons.corners, &first->polygons.corners)) {
-        status = FAIL(error, STATUS_BAD_INPUT,
-                      "%s: has other faces than frame 0; a sequence keeps one topology", path);
-    } else {
-        status = array_append(frames, positions->items, positions->count);
+        return FAIL(error, STATUS_BAD_INPUT, "%s: has %d vertices, but frame 0 has %d", path,
+                    positions->count, first->surface.positions.count);
     }
-    obj_file_free(&file);
-    return status;
+    if (!same_ints(&file.polygons.sizes, &first->polygons.sizes) ||
+        !same_ints(&file.polygons.corners, &first->polygons.corners)) {
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: has other faces than frame 0; a sequence keeps one topology", path);
+    }
+    return array_append(frames, positions->items, positions->count);
 }
 
 /* Takes one frame past the last too, if it is there: the step looks ahead, and a longer run must
@@ -231,6 +228,16 @@ static Status accept_given(const Field *item, int frames, const SceneInput *give
     return STATUS_OK;
 }
 
+/* A run that is resumed keeps its pattern's triangles, which another version may lay otherwise. */
+static Status prefer_earlier_cut(const SceneSource *source, const Field *item, SceneInput *input)
+{
+    const SceneInput *earlier =
+        source->earlier ? scene_inputs_find(source->earlier, input->object) : NULL;
+    bool matches =
+        earlier && field_has(item, "pattern") && pattern_cuts_match(&input->file, &earlier->file);
+    return matches ? field_blame(item, scene_input_accept(input, earlier, item->error)) : STATUS_OK;
+}
+
 /* The first file's pose becomes the input, whose own then ends the lead-in. */
 static Status read_preroll_poses(const Field *item, SceneInput *input)
 {
@@ -276,6 +283,7 @@ Status read_input(const SceneReader *reader, const Field *item, const SceneInput
         TRY(accept_given(item, reader->scene->frames, given, added));
     } else {
         TRY(read_files(item, reader->scene->frames, added, name));
+        TRY(prefer_earlier_cut(reader->source, item, added));
     }
     if (added->file.surface.faces.count == 0 && !(is_solid(item) && added->tetrahedra.count > 0)) {
         return FIELD_FAIL(item, "%s: holds no surface: it has no faces", name->message);

@@ -198,14 +198,10 @@ Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin
                         .inputs = &origin->placed,
                         .position_of = &origin->position_of,
                         .positions = &surface->positions};
-    IntArray input_groups = {0};
-    Status status = read_groups(reader, item, &search, &cloth->pins, &input_groups, groups);
-    if (status == STATUS_OK) {
-        pin_copies(&search, origin, surface);
-        status = pin_painted(&cloth->pin_animation.pin_weights, &cloth->pins, groups);
-    }
-    array_free(&input_groups);
-    return status;
+    SCRATCH IntArray input_groups = {0};
+    TRY(read_groups(reader, item, &search, &cloth->pins, &input_groups, groups));
+    pin_copies(&search, origin, surface);
+    return pin_painted(&cloth->pin_animation.pin_weights, &cloth->pins, groups);
 }
 
 Status read_solid_pins(const SceneReader *reader, const Field *item, const SolidOrigin *origin,
@@ -215,10 +211,7 @@ Status read_solid_pins(const SceneReader *reader, const Field *item, const Solid
                         .inputs = &origin->placed.positions,
                         .position_of = &origin->node_of,
                         .positions = &solid->mesh.positions};
-    IntArray input_groups = {0};
-    Status status =
-        read_groups(reader, item, &search, &solid->pins, &input_groups, &solid->node_pins);
-    array_free(&input_groups);
-    TRY(status);
+    SCRATCH IntArray input_groups = {0};
+    TRY(read_groups(reader, item, &search, &solid->pins, &input_groups, &solid->node_pins));
     return pin_painted(&solid->pin_animation.pin_weights, &solid->pins, &solid->node_pins);
 }

@@ -70,10 +70,8 @@ static Status prefer_earlier_fill(const SceneSource *source, const SolidOrigin *
         return STATUS_OK;
     }
     TRY(solid_mesh_copy(mesh, &earlier->filled.mesh));
-    IntArray node_of = {0};
-    Status status = solid_mesh_compact(mesh, &node_of);
-    array_free(&node_of);
-    return status;
+    SCRATCH IntArray node_of = {0};
+    return solid_mesh_compact(mesh, &node_of);
 }
 
 static Status fill_surface(const SceneReader *reader, const Field *item, const char *name,

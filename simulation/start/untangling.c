@@ -16,31 +16,23 @@ static const double INSISTENCE = 0.25;
 
 typedef ARRAY(NodeOrigin) NodeOriginArray;
 
-static Status separate(World *world, State *state, NodeOriginArray *origins, Vec3Array *points)
+Status separate_start(World *world, State *state)
 {
+    SCRATCH NodeOriginArray origins = {0};
+    SCRATCH Vec3Array points = {0};
     Detector *detector = &world->collisions.detector;
     state->crossings.count = 0;
     TRY(world_set_surfaces(world, state));
-    TRY(world_points(world, state, points));
+    TRY(world_points(world, state, &points));
     TRY(world_list_nodes(world, state, 0, detector->surfaces.soft_count));
     for (int node = 0; node < world->nodes.count; node++) {
-        TRY(array_push(origins, world->nodes.items[node].origin));
+        TRY(array_push(&origins, world->nodes.items[node].origin));
     }
-    TRY(separate_touching(detector, origins->items, points->items));
+    TRY(separate_touching(detector, origins.items, points.items));
     TRY(world_pack(world, state));
-    memcpy(world->packed.positions.items, points->items, (size_t)origins->count * sizeof(Vec3));
+    memcpy(world->packed.positions.items, points.items, (size_t)origins.count * sizeof(Vec3));
     world_unpack(world, state);
-    return detector_find_crossings(detector, points->items, FIND_ALL, &state->crossings);
-}
-
-Status separate_start(World *world, State *state)
-{
-    NodeOriginArray origins = {0};
-    Vec3Array points = {0};
-    Status status = separate(world, state, &origins, &points);
-    array_free(&origins);
-    array_free(&points);
-    return status;
+    return detector_find_crossings(detector, points.items, FIND_ALL, &state->crossings);
 }
 
 /* Flags the objects that cross, and those that these have come to touch. */
@@ -63,13 +55,17 @@ static void flag_involved(const Collisions *collisions, const State *state, uint
     }
 }
 
-static Status relax(Step *step, State *state, ByteArray *involved, FrameOutput *output)
+Status untangle_start(Step *step, State *state, FrameOutput *output)
 {
+    if (step->world->collisions.detector.tangles.extent == 0) {
+        return STATUS_OK;
+    }
+    SCRATCH ByteArray involved = {0};
     Collisions *collisions = &step->world->collisions;
     Tangles *tangles = &collisions->detector.tangles;
     const SimulationWatcher *watcher = &output->watcher;
     TRY(step_take_state(step, state, output->error));
-    TRY(array_resize_zeroed(involved, collisions->detector.surfaces.objects.count));
+    TRY(array_resize_zeroed(&involved, collisions->detector.surfaces.objects.count));
     double least = INFINITY;
     int fruitless = 0;
     for (int steps = 0; steps < MOST_STEPS && tangles->extent > 0; steps++) {
@@ -79,8 +75,8 @@ static Status relax(Step *step, State *state, ByteArray *involved, FrameOutput *
             break;
         }
         tangles_insist(tangles, 1 + INSISTENCE * fruitless);
-        flag_involved(collisions, state, involved->items);
-        TRY(step_try_relaxing(step, STEP_LENGTH, involved->items, output));
+        flag_involved(collisions, state, involved.items);
+        TRY(step_try_relaxing(step, STEP_LENGTH, involved.items, output));
         TRY(step_take_relaxing(step, state));
         TRY(watcher->step_done ? watcher->step_done(watcher->context, 0, step->starts.items)
                                : STATUS_OK);
@@ -88,38 +84,24 @@ static Status relax(Step *step, State *state, ByteArray *involved, FrameOutput *
     return step_give_state(step, state);
 }
 
-Status untangle_start(Step *step, State *state, FrameOutput *output)
-{
-    ByteArray involved = {0};
-    bool is_tangled = step->world->collisions.detector.tangles.extent > 0;
-    Status status = is_tangled ? relax(step, state, &involved, output) : STATUS_OK;
-    array_free(&involved);
-    return status;
-}
-
 /* A node that is pinned onto a surface needs its exemption, but is no mistake. */
-static Status warn_of_deep(World *world, const State *state, CrossingArray *deep,
-                           WarningArray *warnings)
+Status warn_of_crossed_start(World *world, const State *state, WarningArray *warnings)
 {
+    if (state->crossings.count == 0) {
+        return STATUS_OK;
+    }
+    SCRATCH CrossingArray deep = {0};
     TRY(world_points(world, state, &world->points));
-    TRY(detector_find_crossings(&world->collisions.detector, world->points.items, FIND_DEEP, deep));
-    for (int index = 0; index < deep->count; index++) {
-        const int *objects = deep->items[index].objects;
+    TRY(detector_find_crossings(&world->collisions.detector, world->points.items, FIND_DEEP,
+                                &deep));
+    for (int index = 0; index < deep.count; index++) {
+        const int *objects = deep.items[index].objects;
         ObjectName first = model_object_name(world->model, objects[0]);
         ObjectName other = model_object_name(world->model, objects[1]);
-        TRY(warn(warnings, "starts_crossed", state->frame, deep->items[index].position,
+        TRY(warn(warnings, "starts_crossed", state->frame, deep.items[index].position,
                  "%s starts through %s and could not be brought out here, so contact is off "
                  "there until they part; move them clear of each other",
                  first.text, objects[0] == objects[1] ? "itself" : other.text));
     }
     return world_set_surfaces(world, state);
-}
-
-Status warn_of_crossed_start(World *world, const State *state, WarningArray *warnings)
-{
-    CrossingArray deep = {0};
-    Status status =
-        state->crossings.count > 0 ? warn_of_deep(world, state, &deep, warnings) : STATUS_OK;
-    array_free(&deep);
-    return status;
 }

@@ -69,8 +69,7 @@ void energy_free(Energy *energy)
         free(part->self);
         buffer_free(&part->partials);
     }
-    array_free(&energy->links);
-    array_free(&energy->couplings);
+    array_free(&energy->links, &energy->couplings);
     free(energy);
 }
 

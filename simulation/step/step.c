@@ -16,10 +16,7 @@ void step_free(Step *step)
 {
     energy_free(step->energy);
     host_terms_free(&step->host);
-    array_free(&step->starts);
-    array_free(&step->ends);
-    array_free(&step->direction);
-    array_free(&step->loads);
+    array_free(&step->starts, &step->ends, &step->direction, &step->loads);
 }
 
 static void forget(Step *step)

@@ -23,14 +23,12 @@ void targets_place(World *world, double time)
 
 Status targets_list_pins(World *world)
 {
-    IntArray nodes = {0};
+    SCRATCH IntArray nodes = {0};
     TRY(array_resize(&nodes, world->packed.pins.count));
     for (int pin = 0; pin < nodes.count; pin++) {
         nodes.items[pin] = world->packed.pins.items[pin].node;
     }
-    Status status = kinematic_set_pins(&world->collisions.kinematic, &nodes);
-    array_free(&nodes);
-    return status;
+    return kinematic_set_pins(&world->collisions.kinematic, &nodes);
 }
 
 Status targets_take_state(World *world, const State *state, Vec3Array *points)

@@ -136,7 +136,5 @@ Status tetrahedron_tables_build(TetrahedronTables *tables, const Packed *packed,
 void tetrahedron_tables_free(TetrahedronTables *tables)
 {
     tiling_free(&tables->tiling);
-    array_free(&tables->corners);
-    array_free(&tables->tetrahedra);
-    array_free(&tables->traits);
+    array_free(&tables->corners, &tables->tetrahedra, &tables->traits);
 }

@@ -20,8 +20,7 @@ void cracker_free(Cracker *cracker)
     star_index_free(&cracker->index);
     array_free(&cracker->room);
     solid_state_free(&cracker->before);
-    array_free(&cracker->is_cut);
-    array_free(&cracker->parted);
+    array_free(&cracker->is_cut, &cracker->parted);
 }
 
 static bool list_has(const int *items, int count, int item)

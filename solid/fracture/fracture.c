@@ -37,8 +37,7 @@ typedef struct Round {
 
 void fracture_free(Fracture *fracture)
 {
-    array_free(&fracture->overloads);
-    array_free(&fracture->starts);
+    array_free(&fracture->overloads, &fracture->starts);
     section_free(&fracture->section);
     array_free(&fracture->sides);
     cracker_free(&fracture->cracker);

@@ -12,10 +12,7 @@ static const double LEAST_OVERLOAD = 0.25;
 
 void section_free(Section *section)
 {
-    array_free(&section->tetrahedra);
-    array_free(&section->cells);
-    array_free(&section->cell_of);
-    array_free(&section->queue);
+    array_free(&section->tetrahedra, &section->cells, &section->cell_of, &section->queue);
 }
 
 typedef struct Span {

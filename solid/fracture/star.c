@@ -23,8 +23,7 @@ Status star_index_build(StarIndex *index, const Solid *solid)
 
 void star_index_free(StarIndex *index)
 {
-    array_free(&index->starts);
-    array_free(&index->corners);
+    array_free(&index->starts, &index->corners);
 }
 
 static bool add_member(Star *star, const SolidState *state, int index, int hub)

@@ -166,6 +166,16 @@ class ResumeTest(ProgramTest):
         self.assertIn("other frames in its sequence",
                       self.pleat(*run, "--frames", 6, status=1).stderr)
 
+    def test_a_pattern_that_an_earlier_version_cut_goes_on_until_it_is_changed(self) -> None:
+        fixture = shutil.copytree(PROJECT / "tests/scene/fixtures/cache_pattern", self.folder / "a")
+        kept = self.stamps("a", "state_*.pleat")
+        resume = ("simulate", "a/scene.json", "-o", "a", "--resume", "--frames", 3)
+        self.pleat(*resume)
+        self.assertLess(kept.items(), self.stamps("a", "state_*.pleat").items())
+        pattern = fixture / "pattern.json"
+        pattern.write_text(pattern.read_text().replace("[0, 30]", "[0, 31]"))
+        self.assertIn("other vertices", self.pleat(*resume, status=1).stderr)
+
     def test_a_run_of_cache_version_1_goes_on(self) -> None:
         fixtures = PROJECT / "tests/scene/fixtures"
         run = shutil.copytree(fixtures / "cache_1", self.folder / "run")

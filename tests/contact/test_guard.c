@@ -45,10 +45,9 @@ static bool allows(Stage *stage, OperationKind kind, double bulge)
         operation.position = vec3(-0.025, -0.025, 0.01 + bulge);
     }
     Editor editor = {0};
-    RemeshJob job = {0};
     assert_ok(editor_init(&editor, &stage->world));
     assert_ok(editor_begin(&editor, &stage->state));
-    guard_attach(editor.guard, 0, &job);
+    RemeshJob job = editor_job(&editor, &stage->state, 0, (MeshWatcher){0});
     bool allowed = job.guard.allows(job.guard.context, &stage->state.meshes.items[0], &operation);
     editor_free(&editor);
     stage_free(stage);
@@ -160,7 +159,7 @@ static void remesh_at_random(Stage *stage, Editor *editor, Random *random, MeshW
         job.settings.min_edge = random_between(random, 0.006, 0.03);
         job.settings.max_angle = random_between(random, 0.2, 1.5);
         if (editor) {
-            guard_attach(editor->guard, cloth, &job);
+            guard_attach(&editor->guard, cloth, &job);
         }
         Error error;
         assert_ok(remesh_adapt(remesher, &job, &error));

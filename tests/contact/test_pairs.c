@@ -137,7 +137,7 @@ static double distance_at(PairKind kind, const Vec3 from[4], const Vec3 to[4], d
     return pair_closest(kind, points).distance;
 }
 
-TEST(a_pair_stays_over_its_floor_through_its_free_share_and_stops_near_it)
+TEST(a_pair_stays_over_its_floor_through_its_time_of_impact_and_stops_near_it)
 {
     Random random = {2};
     int stopped = 0;
@@ -150,7 +150,7 @@ TEST(a_pair_stays_over_its_floor_through_its_free_share_and_stops_near_it)
             to[point] = random_point(&random, trial % 4 < 2);
         }
         Closest stop;
-        double share = pair_free_share(kind, from, to, GAP, &stop);
+        double share = pair_time_of_impact(kind, from, to, GAP, &stop);
         double floor = pair_floor(GAP, distance_at(kind, from, to, 0));
         for (int sample = 0; sample <= 200; sample++) {
             assert_below(floor - 1e-12, distance_at(kind, from, to, share * sample / 200));
@@ -169,7 +169,7 @@ static double drop_onto_face(double start, Vec3 end)
     Vec3 from[4] = {{0, 0, start}, {-9, -9, 0}, {9, -9, 0}, {0, 9, 0}};
     Vec3 to[4] = {end, from[1], from[2], from[3]};
     Closest stop;
-    return pair_free_share(PAIR_POINT_FACE, from, to, GAP, &stop);
+    return pair_time_of_impact(PAIR_POINT_FACE, from, to, GAP, &stop);
 }
 
 TEST(a_point_slides_any_distance_just_over_a_face)
@@ -222,7 +222,7 @@ static bool check_queries(const char *path)
     bool hits = false;
     while (read_query(file, points, &hits)) {
         Closest stop;
-        counts[hits][pair_free_share(kind, points, points + 4, gap, &stop) < 1]++;
+        counts[hits][pair_time_of_impact(kind, points, points + 4, gap, &stop) < 1]++;
     }
     (void)fclose(file);
     printf("%s: %d hits found, %d missed; %d misses cleared, %d taken for hits\n", path,
@@ -243,7 +243,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(closest_points_lie_on_both_sides_and_none_are_closer),
         cmocka_unit_test(every_instruction_set_measures_a_queue_as_single_pairs_are_measured),
         cmocka_unit_test(nearly_parallel_edges_have_a_steady_normal_far_from_the_origin),
-        cmocka_unit_test(a_pair_stays_over_its_floor_through_its_free_share_and_stops_near_it),
+        cmocka_unit_test(a_pair_stays_over_its_floor_through_its_time_of_impact_and_stops_near_it),
         cmocka_unit_test(a_point_slides_any_distance_just_over_a_face),
         cmocka_unit_test(a_point_that_is_pressed_again_and_again_keeps_a_least_distance),
     };

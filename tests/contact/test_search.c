@@ -81,7 +81,7 @@ static void try_pair(Brute *brute, PairKind kind, const int points[4])
         return;
     }
     Closest stop;
-    bool stops = pair_free_share(kind, from, to, STAGE_THICKNESS, &stop) < 1;
+    bool stops = pair_time_of_impact(kind, from, to, STAGE_THICKNESS, &stop) < 1;
     if (stops || pair_closest(kind, to).distance < brute->reach * STAGE_THICKNESS) {
         assert_ok(array_push(&brute->expected, (Keyed){name_of(kind, points), stops}));
     }
@@ -235,7 +235,7 @@ TEST(a_new_rest_shape_on_the_same_faces_is_noticed)
     stage_free(&stage);
 }
 
-TEST(moves_cut_to_their_free_share_never_make_a_crossing)
+TEST(moves_cut_to_their_time_of_impact_never_make_a_crossing)
 {
     Stage stage = {0};
     for (int cloth = 0; cloth < 3; cloth++) {
@@ -274,7 +274,7 @@ int main(void)
         cmocka_unit_test(results_depend_neither_on_earlier_sweeps_nor_on_threads),
         cmocka_unit_test(grids_on_a_device_give_the_same_bytes_as_the_host),
         cmocka_unit_test(a_new_rest_shape_on_the_same_faces_is_noticed),
-        cmocka_unit_test(moves_cut_to_their_free_share_never_make_a_crossing),
+        cmocka_unit_test(moves_cut_to_their_time_of_impact_never_make_a_crossing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -45,7 +45,7 @@ static int weld(Stage *stage)
                      .settings = {.mode = REMESH_OFF}};
     assert_ok(editor_init(&editor, &stage->world));
     assert_ok(editor_begin(&editor, &stage->state));
-    guard_attach(editor.guard, 0, &job);
+    guard_attach(&editor.guard, 0, &job);
     assert_ok(remesh_weld(editor.remesher, &job, 1, &error));
     editor_free(&editor);
     stage_reload(stage);

@@ -53,18 +53,13 @@ static Status find_animation(const GltfReader *reader, const GltfAnimation *want
             return STATUS_OK;
         }
     }
-    CharArray text = {0};
-    Status status = describe_names(names, &text);
-    if (status == STATUS_OK && wanted->name) {
-        status = FAIL(reader->error, STATUS_BAD_INPUT, "%s: has no animation \"%.*s\"; %s",
-                      reader->path, NAME_BYTES, wanted->name, text.items);
-    } else if (status == STATUS_OK) {
-        status =
-            FAIL(reader->error, STATUS_BAD_INPUT, "%s: has no animation %d, counted from 0; %s",
-                 reader->path, wanted->index, text.items);
-    }
-    array_free(&text);
-    return status;
+    SCRATCH CharArray text = {0};
+    TRY(describe_names(names, &text));
+    return wanted->name ? FAIL(reader->error, STATUS_BAD_INPUT, "%s: has no animation \"%.*s\"; %s",
+                               reader->path, NAME_BYTES, wanted->name, text.items)
+                        : FAIL(reader->error, STATUS_BAD_INPUT,
+                               "%s: has no animation %d, counted from 0; %s", reader->path,
+                               wanted->index, text.items);
 }
 
 /* A channel without a node is an extension's. Those that colour or light the scene do no harm. */

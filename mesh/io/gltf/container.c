@@ -62,15 +62,16 @@ static Status find_chunks(GltfReader *reader, GltfBytes file, GltfBytes *json)
                : FAIL(reader->error, STATUS_BAD_INPUT, "%s: has no JSON chunk", reader->path);
 }
 
-static Status parse_json(GltfReader *reader, const CharArray *bytes, CharArray *text)
+static Status parse_json(GltfReader *reader, const CharArray *bytes)
 {
+    SCRATCH CharArray text = {0};
     GltfBytes json = {(const uint8_t *)bytes->items, bytes->count};
     if (bytes->count >= WORD_BYTES && memcmp(bytes->items, "glTF", WORD_BYTES) == 0) {
         TRY(find_chunks(reader, json, &json));
     }
-    TRY(array_append(text, (const char *)json.start, json.count));
-    TRY(text_decode(text, reader->path, reader->error));
-    return document_parse(&reader->document, reader->path, text->items, reader->error);
+    TRY(array_append(&text, (const char *)json.start, json.count));
+    TRY(text_decode(&text, reader->path, reader->error));
+    return document_parse(&reader->document, reader->path, text.items, reader->error);
 }
 
 static Status check_version(const Field *root)
@@ -129,10 +130,7 @@ Status gltf_open(GltfReader *reader, const CharArray *bytes)
         [GLTF_MESHES] = "meshes",       [GLTF_NODES] = "nodes",
         [GLTF_SCENES] = "scenes",       [GLTF_SKINS] = "skins",
     };
-    CharArray text = {0};
-    Status status = parse_json(reader, bytes, &text);
-    array_free(&text);
-    TRY(status);
+    TRY(parse_json(reader, bytes));
     reader->root = field_root(&reader->document, reader->document.root, reader->error);
     TRY(check_version(&reader->root));
     TRY(check_extensions(&reader->root));

@@ -171,8 +171,9 @@ static Status read_instance(GltfReader *reader, const Field *node, const Field *
 }
 
 /* `shown` gets the nodes, by their mesh. */
-static Status read_instances(GltfReader *reader, KeyedArray *shown)
+Status gltf_read_meshes(GltfReader *reader)
 {
+    SCRATCH KeyedArray shown = {0};
     const Field *meshes = &reader->lists[GLTF_MESHES];
     for (int index = 0; index < reader->nodes.count; index++) {
         Field node = field_item(&reader->lists[GLTF_NODES], index);
@@ -180,22 +181,14 @@ static Status read_instances(GltfReader *reader, KeyedArray *shown)
         if (choice.value && reader->nodes.items[index].is_in_scene) {
             Field mesh;
             TRY(gltf_follow(&choice, meshes, &mesh));
-            TRY(array_push(shown, (Keyed){(uint64_t)mesh.index, index}));
+            TRY(array_push(&shown, (Keyed){(uint64_t)mesh.index, index}));
         }
     }
-    TRY(sort_keyed(shown));
-    for (int at = 0; at < shown->count; at++) {
-        Field node = field_item(&reader->lists[GLTF_NODES], shown->items[at].value);
-        Field mesh = field_item(meshes, (int)shown->items[at].key);
+    TRY(sort_keyed(&shown));
+    for (int at = 0; at < shown.count; at++) {
+        Field node = field_item(&reader->lists[GLTF_NODES], shown.items[at].value);
+        Field mesh = field_item(meshes, (int)shown.items[at].key);
         TRY(read_instance(reader, &node, &mesh));
     }
     return STATUS_OK;
-}
-
-Status gltf_read_meshes(GltfReader *reader)
-{
-    KeyedArray shown = {0};
-    Status status = read_instances(reader, &shown);
-    array_free(&shown);
-    return status;
 }

@@ -105,11 +105,9 @@ Status gltf_read_nodes(GltfReader *reader)
         TRY(adopt_children(reader, &field));
     }
     TRY(mark_scene(reader));
-    IntArray lineage = {0};
-    Status status = STATUS_OK;
-    for (int node = 0; status == STATUS_OK && node < reader->nodes.count; node++) {
-        status = add_lineage(reader, node, &lineage);
+    SCRATCH IntArray lineage = {0};
+    for (int node = 0; node < reader->nodes.count; node++) {
+        TRY(add_lineage(reader, node, &lineage));
     }
-    array_free(&lineage);
-    return status;
+    return STATUS_OK;
 }

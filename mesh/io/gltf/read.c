@@ -25,12 +25,8 @@ static void reader_free(GltfReader *reader)
     for (int buffer = 0; buffer < reader->buffers.count; buffer++) {
         array_free(&reader->buffers.items[buffer]);
     }
-    array_free(&reader->buffers);
-    array_free(&reader->nodes);
-    array_free(&reader->skin_joints);
-    array_free(&reader->signatures);
-    array_free(&reader->numbers);
-    array_free(&reader->more_numbers);
+    array_free(&reader->buffers, &reader->nodes, &reader->skin_joints, &reader->signatures,
+               &reader->numbers, &reader->more_numbers);
 }
 
 static void swap_last_two(int corners[3])
@@ -103,11 +99,7 @@ Status gltf_parse(const CharArray *bytes, const char *path, const GltfAnimation 
 
 Status gltf_read(const char *path, const GltfAnimation *animation, GltfFile *file, Error *error)
 {
-    CharArray bytes = {0};
-    Status status = file_read(path, MESH_FILE_BYTES_LIMIT, &bytes, error);
-    if (status == STATUS_OK) {
-        status = gltf_parse(&bytes, path, animation, file, error);
-    }
-    array_free(&bytes);
-    return status;
+    SCRATCH CharArray bytes = {0};
+    TRY(file_read(path, MESH_FILE_BYTES_LIMIT, &bytes, error));
+    return gltf_parse(&bytes, path, animation, file, error);
 }

@@ -10,21 +10,23 @@
 /* Of a mesh's diagonal: about the rounding of a float. */
 static const double SNAP_SHARE = 2e-7;
 
-static Status snap(Vec3Array *positions, ByteArray *all, IntArray *sets)
+static Status snap(Vec3Array *positions)
 {
+    SCRATCH ByteArray all = {0};
+    SCRATCH IntArray sets = {0};
     Vec3 low = positions->items[0];
     Vec3 high = low;
     for (int vertex = 0; vertex < positions->count; vertex++) {
         low = vec3_min(low, positions->items[vertex]);
         high = vec3_max(high, positions->items[vertex]);
-        TRY(array_push(all, 1));
+        TRY(array_push(&all, 1));
     }
     double distance = SNAP_SHARE * vec3_distance(low, high);
     int joined = 0;
-    TRY(sets_reset(sets, positions->count));
-    TRY(distance > 0 ? join_coincident(positions, all, distance, sets, &joined) : STATUS_OK);
+    TRY(sets_reset(&sets, positions->count));
+    TRY(distance > 0 ? join_coincident(positions, &all, distance, &sets, &joined) : STATUS_OK);
     for (int vertex = 0; vertex < positions->count; vertex++) {
-        positions->items[vertex] = positions->items[sets_find(sets, vertex)];
+        positions->items[vertex] = positions->items[sets_find(&sets, vertex)];
     }
     return STATUS_OK;
 }
@@ -35,12 +37,7 @@ Status gltf_snap(Vec3Array *positions, int first)
         return STATUS_OK;
     }
     Vec3Array part = {.items = positions->items + first, .count = positions->count - first};
-    ByteArray all = {0};
-    IntArray sets = {0};
-    Status status = snap(&part, &all, &sets);
-    array_free(&all);
-    array_free(&sets);
-    return status;
+    return snap(&part);
 }
 
 /* `originals` gets, for each vertex, the first of its copies. */
@@ -124,23 +121,15 @@ static void renumber_triangles(Polygons *polygons, const int *position_of)
     polygons->sizes.count = kept / 3;
 }
 
-static Status weld(GltfReader *reader, KeyedArray *order, IntArray *originals)
-{
-    GltfFile *file = reader->file;
-    TRY(find_originals(reader, order, originals));
-    TRY(array_resize_zeroed(&file->position_of, originals->count));
-    keep_original_vertices(&file->character, originals->items, file->position_of.items);
-    keep_original_offsets(&file->character, originals->items, file->position_of.items);
-    renumber_triangles(&file->mesh.polygons, file->position_of.items);
-    return STATUS_OK;
-}
-
 Status gltf_weld(GltfReader *reader)
 {
-    KeyedArray order = {0};
-    IntArray originals = {0};
-    Status status = weld(reader, &order, &originals);
-    array_free(&order);
-    array_free(&originals);
-    return status;
+    SCRATCH KeyedArray order = {0};
+    SCRATCH IntArray originals = {0};
+    GltfFile *file = reader->file;
+    TRY(find_originals(reader, &order, &originals));
+    TRY(array_resize_zeroed(&file->position_of, originals.count));
+    keep_original_vertices(&file->character, originals.items, file->position_of.items);
+    keep_original_offsets(&file->character, originals.items, file->position_of.items);
+    renumber_triangles(&file->mesh.polygons, file->position_of.items);
+    return STATUS_OK;
 }

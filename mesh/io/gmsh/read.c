@@ -122,13 +122,9 @@ Status gmsh_parse(CharArray *bytes, const char *name, SolidMesh *mesh, Error *er
 
 Status gmsh_read(const char *path, SolidMesh *mesh, Error *error)
 {
-    CharArray bytes = {0};
-    Status status = file_read(path, MESH_FILE_BYTES_LIMIT, &bytes, error);
-    if (status == STATUS_OK) {
-        status = gmsh_parse(&bytes, path, mesh, error);
-    }
-    array_free(&bytes);
-    return status;
+    SCRATCH CharArray bytes = {0};
+    TRY(file_read(path, MESH_FILE_BYTES_LIMIT, &bytes, error));
+    return gmsh_parse(&bytes, path, mesh, error);
 }
 
 bool gmsh_is_path(const char *path)

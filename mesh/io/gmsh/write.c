@@ -67,11 +67,7 @@ Status gmsh_print(const SolidMesh *mesh, CharArray *text)
 
 Status gmsh_write(const char *path, const SolidMesh *mesh, Error *error)
 {
-    CharArray text = {0};
-    Status status = gmsh_print(mesh, &text);
-    if (status == STATUS_OK) {
-        status = file_write(path, text.items, (size_t)text.count, error);
-    }
-    array_free(&text);
-    return status;
+    SCRATCH CharArray text = {0};
+    TRY(gmsh_print(mesh, &text));
+    return file_write(path, text.items, (size_t)text.count, error);
 }

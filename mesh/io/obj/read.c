@@ -356,16 +356,10 @@ Status obj_parse(const char *text, const char *name, ObjFile *file, Error *error
 
 Status obj_read(const char *path, ObjFile *file, Error *error)
 {
-    CharArray text = {0};
-    Status status = file_read(path, MESH_FILE_BYTES_LIMIT, &text, error);
-    if (status == STATUS_OK) {
-        status = text_normalize(&text, path, error);
-    }
-    if (status == STATUS_OK) {
-        status = obj_parse(text.items, path, file, error);
-    }
-    array_free(&text);
-    return status;
+    SCRATCH CharArray text = {0};
+    TRY(file_read(path, MESH_FILE_BYTES_LIMIT, &text, error));
+    TRY(text_normalize(&text, path, error));
+    return obj_parse(text.items, path, file, error);
 }
 
 void obj_file_free(ObjFile *file)

@@ -133,11 +133,7 @@ Status obj_print(const ObjObject *objects, int count, CharArray *text)
 
 Status obj_write(const char *path, const ObjObject *objects, int count, Error *error)
 {
-    CharArray text = {0};
-    Status status = obj_print(objects, count, &text);
-    if (status == STATUS_OK) {
-        status = file_write(path, text.items, (size_t)text.count, error);
-    }
-    array_free(&text);
-    return status;
+    SCRATCH CharArray text = {0};
+    TRY(obj_print(objects, count, &text));
+    return file_write(path, text.items, (size_t)text.count, error);
 }

@@ -176,13 +176,8 @@ Status pattern_parse(const char *text, const char *name, ObjFile *file, Error *e
     Cutter cutter = {.file = file};
     Status status = cut_pattern(&cutter, text, name, error);
     document_free(&cutter.document);
-    array_free(&cutter.pattern.panels);
-    array_free(&cutter.pattern.edges);
-    array_free(&cutter.pattern.points);
-    array_free(&cutter.flat.points);
-    array_free(&cutter.flat.faces);
-    array_free(&cutter.flat.threads);
-    array_free(&cutter.threads);
+    array_free(&cutter.pattern.panels, &cutter.pattern.edges, &cutter.pattern.points,
+               &cutter.flat.points, &cutter.flat.faces, &cutter.flat.threads, &cutter.threads);
     if (status != STATUS_OK) {
         obj_file_free(file);
     }
@@ -191,11 +186,54 @@ Status pattern_parse(const char *text, const char *name, ObjFile *file, Error *e
 
 Status pattern_read(const char *path, ObjFile *file, Error *error)
 {
-    CharArray text = {0};
-    Status status = text_file_read(path, JSON_FILE_BYTES_LIMIT, &text, error);
-    if (status == STATUS_OK) {
-        status = pattern_parse(text.items, path, file, error);
+    SCRATCH CharArray text = {0};
+    TRY(text_file_read(path, JSON_FILE_BYTES_LIMIT, &text, error));
+    return pattern_parse(text.items, path, file, error);
+}
+
+/* A panel's outline comes first among its positions. Euler's formula gives its length. */
+static int outline_count(const ObjFile *cut, int panel)
+{
+    int first = cut->panels.items[panel].first_position;
+    int end = panel + 1 < cut->panels.count ? cut->panels.items[panel + 1].first_position
+                                            : cut->surface.positions.count;
+    if (first < 0 || end < first || end > cut->surface.positions.count) {
+        return -1;
     }
-    array_free(&text);
-    return status;
+    int corners = 0;
+    for (int index = 0; index < cut->polygons.corners.count; index++) {
+        corners +=
+            cut->polygons.corners.items[index] >= first && cut->polygons.corners.items[index] < end;
+    }
+    return int_min(2 * (end - first) - corners / 3 - 2, end - first);
+}
+
+static bool nodes_match(const ObjFile *cut, int node, const ObjFile *other, int its_node)
+{
+    return its_node >= 0 &&
+           its_node < int_min(other->surface.positions.count, other->polygons.uvs.count) &&
+           vec3_distance(cut->surface.positions.items[node],
+                         other->surface.positions.items[its_node]) == 0 &&
+           vec2_length(
+               vec2_sub(cut->polygons.uvs.items[node], other->polygons.uvs.items[its_node])) == 0;
+}
+
+bool pattern_cuts_match(const ObjFile *cut, const ObjFile *other)
+{
+    const SegmentArray *threads = &cut->surface.threads;
+    bool match =
+        cut->panels.count == other->panels.count && threads->count == other->surface.threads.count;
+    for (int panel = 0; match && panel < cut->panels.count; panel++) {
+        int count = outline_count(cut, panel);
+        match = count == outline_count(other, panel);
+        for (int point = 0; match && point < count; point++) {
+            match = nodes_match(cut, cut->panels.items[panel].first_position + point, other,
+                                other->panels.items[panel].first_position + point);
+        }
+    }
+    for (int end = 0; match && end < 2 * threads->count; end++) {
+        match = nodes_match(cut, threads->items[end / 2].ends[end % 2], other,
+                            other->surface.threads.items[end / 2].ends[end % 2]);
+    }
+    return match;
 }

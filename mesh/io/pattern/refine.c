@@ -257,8 +257,6 @@ Status flat_refine(Flat *flat, double spacing)
 {
     Refiner refiner = {.flat = flat, .outline_count = flat->points.count};
     Status status = refine(&refiner, spacing);
-    array_free(&refiner.twins);
-    array_free(&refiner.pending);
-    array_free(&refiner.sides);
+    array_free(&refiner.twins, &refiner.pending, &refiner.sides);
     return status;
 }

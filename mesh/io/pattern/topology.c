@@ -126,10 +126,7 @@ Status pattern_merge_short_edges(Pattern *pattern)
         }
         status = set_least_segments(pattern, &corners);
     }
-    array_free(&corners.sets);
-    array_free(&corners.is_open);
-    array_free(&corners.kept);
-    array_free(&corners.spans);
+    array_free(&corners.sets, &corners.is_open, &corners.kept, &corners.spans);
     return status;
 }
 
@@ -168,17 +165,11 @@ static void choose_outsides(Pattern *pattern, IntArray *sides, double *weights)
 
 Status pattern_orient_panels(Pattern *pattern)
 {
-    IntArray sides = {0};
-    DoubleArray weights = {0};
-    Status status = sets_reset(&sides, 2 * pattern->panels.count);
-    if (status == STATUS_OK) {
-        status = array_resize_zeroed(&weights, sides.count);
-    }
-    if (status == STATUS_OK) {
-        join_sides(pattern, &sides);
-        choose_outsides(pattern, &sides, weights.items);
-    }
-    array_free(&sides);
-    array_free(&weights);
-    return status;
+    SCRATCH IntArray sides = {0};
+    SCRATCH DoubleArray weights = {0};
+    TRY(sets_reset(&sides, 2 * pattern->panels.count));
+    TRY(array_resize_zeroed(&weights, sides.count));
+    join_sides(pattern, &sides);
+    choose_outsides(pattern, &sides, weights.items);
+    return STATUS_OK;
 }

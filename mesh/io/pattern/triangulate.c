@@ -101,17 +101,18 @@ static double outline_length(const Vec2Array *outline)
     return length;
 }
 
-static Status clip_outline(Flat *flat, double in_line, PolygonSplit *split)
+static Status clip_outline(Flat *flat, double in_line)
 {
+    SCOPED(polygon_split_free) PolygonSplit split = {0};
     int count = flat->points.count;
     bool is_anticlockwise = outline_area(flat->points.items, count) > 0;
     for (int index = 0; index < count; index++) {
         int place = is_anticlockwise ? index : count - 1 - index;
         RingCorner corner = {.point = flat->points.items[place], .place = place};
-        TRY(array_push(&split->ring, corner));
+        TRY(array_push(&split.ring, corner));
     }
-    TRY(polygon_clip_ears(split, in_line));
-    return array_copy(&flat->faces, &split->faces);
+    TRY(polygon_clip_ears(&split, in_line));
+    return array_copy(&flat->faces, &split.faces);
 }
 
 Status flat_triangulate(Flat *flat, Error *error)
@@ -124,8 +125,5 @@ Status flat_triangulate(Flat *flat, Error *error)
                     "its outline crosses or touches itself, at (%.4g, %.4g) m in the panel",
                     place.x, place.y);
     }
-    PolygonSplit split = {0};
-    Status status = clip_outline(flat, IN_LINE * length, &split);
-    polygon_split_free(&split);
-    return status;
+    return clip_outline(flat, IN_LINE * length);
 }

@@ -16,8 +16,7 @@ static const char *const CHANGE_NAMES[CHANGE_KINDS] = {"removed", "added", "chan
 void snapshot_file_free(SnapshotFile *file)
 {
     mesh_free(&file->shadow);
-    array_free(&file->head.bytes);
-    array_free(&file->steps.bytes);
+    array_free(&file->head.bytes, &file->steps.bytes);
     for (int change = 0; change < CHANGE_KINDS; change++) {
         for (int kind = 0; kind < ELEMENT_KINDS; kind++) {
             array_free(&file->changes[change][kind].bytes);

@@ -92,13 +92,9 @@ static Status remove_files(SnapshotRecorder *recorder, const FileNameArray *name
 Status snapshot_recorder_clear(SnapshotRecorder *recorder, int first_frame, int *removed)
 {
     *removed = 0;
-    FileNameArray names = {0};
-    Status status = folder_list(recorder->folder.text, SNAPSHOT_EXTENSION, &names, recorder->error);
-    if (status == STATUS_OK) {
-        status = remove_files(recorder, &names, first_frame, removed);
-    }
-    array_free(&names);
-    return status;
+    SCRATCH FileNameArray names = {0};
+    TRY(folder_list(recorder->folder.text, SNAPSHOT_EXTENSION, &names, recorder->error));
+    return remove_files(recorder, &names, first_frame, removed);
 }
 
 static Status write_part(SnapshotRecorder *recorder)
@@ -166,13 +162,9 @@ static Status dump(const Mesh *mesh, SnapshotSubject subject, const char *folder
                    Error *error)
 {
     TRY(name_file(folder, subject, "was_invalid", path, error));
-    SnapshotFile file = {0};
-    Status status = snapshot_file_begin(&file, subject, false, mesh);
-    if (status == STATUS_OK) {
-        status = snapshot_file_write(&file, path->text, error);
-    }
-    snapshot_file_free(&file);
-    return status;
+    SCOPED(snapshot_file_free) SnapshotFile file = {0};
+    TRY(snapshot_file_begin(&file, subject, false, mesh));
+    return snapshot_file_write(&file, path->text, error);
 }
 
 static Status report_invalid(const Mesh *mesh, SnapshotSubject subject, const char *folder,
@@ -192,11 +184,10 @@ static Status report_invalid(const Mesh *mesh, SnapshotSubject subject, const ch
 Status snapshot_if_invalid(const Mesh *mesh, SnapshotSubject subject, const char *folder,
                            Error *error)
 {
-    FindingArray findings = {0};
-    Status status = mesh_validate(mesh, &findings);
-    if (status == STATUS_OK && findings.count > 0) {
-        status = report_invalid(mesh, subject, folder, &findings.items[0], error);
+    SCRATCH FindingArray findings = {0};
+    TRY(mesh_validate(mesh, &findings));
+    if (findings.count > 0) {
+        TRY(report_invalid(mesh, subject, folder, &findings.items[0], error));
     }
-    array_free(&findings);
-    return status;
+    return STATUS_OK;
 }

@@ -13,8 +13,7 @@ enum {
 
 void cuts_free(Cuts *cuts)
 {
-    array_free(&cuts->all);
-    array_free(&cuts->warps);
+    array_free(&cuts->all, &cuts->warps);
 }
 
 /* The first six are across long edges. */
@@ -64,17 +63,18 @@ static double nearness(const Lattice *lattice, const Cut *cut, int point)
 }
 
 /* The nearest cuts draw first. */
-static Status warp(const Lattice *lattice, uint8_t *sides, Cuts *cuts, KeyedArray *ends)
+static Status warp(const Lattice *lattice, uint8_t *sides, Cuts *cuts)
 {
+    SCRATCH KeyedArray ends = {0};
     for (int end = 0; end < 2 * cuts->all.count; end++) {
         const Cut *cut = &cuts->all.items[end / 2];
         double near = larger(nearness(lattice, cut, end % 2 ? cut->inside : cut->outside), 0);
-        TRY(near < 1 ? array_push(ends, (Keyed){(uint64_t)(near * NEARNESS_STEPS), end})
+        TRY(near < 1 ? array_push(&ends, (Keyed){(uint64_t)(near * NEARNESS_STEPS), end})
                      : STATUS_OK);
     }
-    TRY(sort_keyed(ends));
-    for (int index = 0; index < ends->count; index++) {
-        int end = ends->items[index].value;
+    TRY(sort_keyed(&ends));
+    for (int index = 0; index < ends.count; index++) {
+        int end = ends.items[index].value;
         const Cut *cut = &cuts->all.items[end / 2];
         if (sides[cut->inside] != SIDE_ON && sides[cut->outside] != SIDE_ON) {
             int point = end % 2 ? cut->inside : cut->outside;
@@ -98,8 +98,5 @@ Status cuts_find(const Lattice *lattice, const Shell *shell, ByteArray *sides, C
             TRY(cancel_poll(cancel, error));
         }
     }
-    KeyedArray ends = {0};
-    Status status = warp(lattice, sides->items, cuts, &ends);
-    array_free(&ends);
-    return status;
+    return warp(lattice, sides->items, cuts);
 }

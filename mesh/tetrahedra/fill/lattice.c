@@ -233,8 +233,6 @@ Status lattice_fit(Lattice *lattice, const Surface *surface, double spacing)
     Work work = {.surface = surface};
     lattice->spacing = spacing;
     Status status = fit(lattice, &work);
-    array_free(&work.faces);
-    array_free(&work.flats);
-    array_free(&work.heights);
+    array_free(&work.faces, &work.flats, &work.heights);
     return status;
 }

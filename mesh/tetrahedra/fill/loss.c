@@ -15,16 +15,11 @@ static void probe(const FaceTree *boundary, const Shell *shell, double reach, Lo
 
 Status loss_measure(const SolidMesh *mesh, const Shell *shell, double reach, Loss *loss)
 {
-    Surface boundary = {.positions = mesh->positions};
-    FaceTree tree = {0};
-    Status status = solid_mesh_boundary(mesh, &boundary.faces, NULL);
-    if (status == STATUS_OK) {
-        status = face_tree_build(&tree, &boundary);
-    }
-    if (status == STATUS_OK) {
-        probe(&tree, shell, reach, loss);
-    }
-    face_tree_free(&tree);
-    array_free(&boundary.faces);
-    return status;
+    SCRATCH TriangleArray faces = {0};
+    SCOPED(face_tree_free) FaceTree tree = {0};
+    TRY(solid_mesh_boundary(mesh, &faces, NULL));
+    Surface boundary = {.positions = mesh->positions, .faces = faces};
+    TRY(face_tree_build(&tree, &boundary));
+    probe(&tree, shell, reach, loss);
+    return STATUS_OK;
 }

@@ -22,8 +22,7 @@ typedef struct Work {
 void pieces_free(Pieces *pieces)
 {
     surface_free(&pieces->surface);
-    array_free(&pieces->of_face);
-    array_free(&pieces->creases);
+    array_free(&pieces->of_face, &pieces->creases);
 }
 
 void turn_face_over(Surface *surface, int face)
@@ -146,9 +145,6 @@ Status pieces_find(const Surface *input, Pieces *pieces)
 {
     Work work = {0};
     Status status = input->faces.count > 0 ? find(input, pieces, &work) : STATUS_OK;
-    array_free(&work.sorted);
-    array_free(&work.welded);
-    array_free(&work.sides);
-    array_free(&work.votes);
+    array_free(&work.sorted, &work.welded, &work.sides, &work.votes);
     return status;
 }

@@ -199,10 +199,8 @@ Status shell_build(Shell *shell)
     TRY(array_resize(&shell->dipoles, shell->faces.tree.boxes.count));
     sum_dipoles(shell);
     spread_probes(shell);
-    KeyedArray faces = {0};
-    Status status = turn_pieces(shell, &faces);
-    array_free(&faces);
-    return status;
+    SCRATCH KeyedArray faces = {0};
+    return turn_pieces(shell, &faces);
 }
 
 double shell_volume(const Shell *shell)

@@ -101,7 +101,7 @@ static Status remove_pinches(Work *work)
     return STATUS_OK;
 }
 
-static Status remove_crumbs(Work *work, double crumb)
+static Status remove_fragments(Work *work, double fragment)
 {
     TRY(islands_find(work->mesh, &work->islands));
     TRY(array_resize_zeroed(&work->volumes, work->islands.count));
@@ -112,24 +112,21 @@ static Status remove_crumbs(Work *work, double crumb)
         largest = larger(largest, work->volumes.items[island_of[index]]);
     }
     for (int index = 0; index < work->mesh->tetrahedra.count; index++) {
-        work->doomed.items[index] = work->volumes.items[island_of[index]] < smaller(crumb, largest);
+        work->doomed.items[index] =
+            work->volumes.items[island_of[index]] < smaller(fragment, largest);
     }
     remove_doomed(work);
     return STATUS_OK;
 }
 
-Status trim(SolidMesh *mesh, double crumb)
+Status trim(SolidMesh *mesh, double fragment)
 {
     Work work = {.mesh = mesh};
     Status status = remove_pinches(&work);
     if (status == STATUS_OK) {
-        status = remove_crumbs(&work, crumb);
+        status = remove_fragments(&work, fragment);
     }
-    array_free(&work.doomed);
-    array_free(&work.outer);
-    array_free(&work.fans);
-    array_free(&work.volumes);
-    array_free(&work.sorted);
+    array_free(&work.doomed, &work.outer, &work.fans, &work.volumes, &work.sorted);
     islands_free(&work.islands);
     return status;
 }

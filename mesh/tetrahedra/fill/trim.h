@@ -4,5 +4,5 @@
 #include "mesh/tetrahedra/solid_mesh.h"
 
 /* Removes tetrahedra until the boundary touches itself at no edge or node, then every island but
- * the largest whose volume is under `crumb`. The mesh must be connected, and stays so. */
-Status trim(SolidMesh *mesh, double crumb);
+ * the largest whose volume is under `fragment`. The mesh must be connected, and stays so. */
+Status trim(SolidMesh *mesh, double fragment);

@@ -40,10 +40,8 @@ Status creases_find(Creases *creases, const Pieces *pieces)
         TRY(array_push(&creases->lines.faces, (Triangle){{ends[0], ends[1], ends[1]}}));
     }
     TRY(face_tree_build(&creases->tree, &creases->lines));
-    KeyedArray ends = {0};
-    Status status = find_corners(creases, pieces, &ends);
-    array_free(&ends);
-    return status;
+    SCRATCH KeyedArray ends = {0};
+    return find_corners(creases, pieces, &ends);
 }
 
 bool creases_nearest(const Creases *creases, Vec3 point, double reach, Vec3 *nearest)

@@ -19,13 +19,10 @@ enum {
 
 void smoother_free(Smoother *smoother)
 {
-    array_free(&smoother->ties);
-    array_free(&smoother->stars);
-    array_free(&smoother->star_starts);
-    array_free(&smoother->boundary.faces);
+    array_free(&smoother->ties, &smoother->stars, &smoother->star_starts,
+               &smoother->boundary.faces);
     face_tree_free(&smoother->tree);
-    array_free(&smoother->near);
-    array_free(&smoother->moves);
+    array_free(&smoother->near, &smoother->moves);
 }
 
 static Status list_stars(Smoother *smoother)
