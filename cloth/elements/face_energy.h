@@ -1,4 +1,4 @@
-/* Stretch, bending and their damping, by the kernels of gpu/kernels/cloth.cl. */
+/* Stretch, bending and their damping, by the kernels of gpu/kernels/cloth/. */
 #pragma once
 
 #include "model/elements.h"

@@ -67,7 +67,7 @@ const State *run_shown(const Run *run);
 Status run_write_report(const Run *run, Error *error);
 void run_free(Run *run);
 
-/* run_device.c, for run.c. Under "auto", a GPU that cannot be used is a warning. */
+/* device.c, for run.c. Under "auto", a GPU that cannot be used is a warning. */
 Status run_open_device(Run *run, const char *name);
 /* After a frame has failed: gives the failure, or STATUS_OK if the CPU is now to try. */
 Status run_recover_device(Run *run, Status status);
