@@ -43,7 +43,7 @@ static Status start_step(SampleSystem *sample, FrameOutput *output)
     TRY(world_init(&sample->world, model, KINDS, NULL, sample->pool));
     TRY(kinds_open(&sample->kinds, &sample->world));
     TRY(step_init(&sample->step, &sample->world, &sample->kinds, sample->device));
-    TRY(step_take_state(&sample->step, &sample->state, &sample->error));
+    TRY(step_load_state(&sample->step, &sample->state, &sample->error));
     model->solver.tolerance = ANY_ERROR;
     Scheme scheme = scheme_for(1 / model->fps, sample->state.last_step);
     StepResult result;

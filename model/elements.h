@@ -29,7 +29,7 @@ typedef struct Elements {
     /* Appends the links by which the system orders its rows. */
     Status (*link)(const Packed *packed, NodeLinkArray *links);
     /* Appends the pairs of rows that it couples, and gives the number of elements with their
-     * padding. If that is 0, nothing below is called. */
+     * padding. If that is 0, nothing below is called. The first kind's never is: see energy.c. */
     Status (*connect)(void *self, const Packed *packed, Rows rows, CouplingArray *couplings,
                       int *count);
     /* Fills the device's tables, while another thread sets the system's pattern. */

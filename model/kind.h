@@ -61,8 +61,9 @@ typedef struct Kind {
     double (*longest_step)(const Model *model, const Packed *packed, const PackedObject *object,
                            const StepMotion *motion);
 
-    /* Stages for all of its objects at once, in the order in which they come. All are optional.
-     * `work` is `work_size` bytes that start zeroed, and holds nothing that changes a result. */
+    /* Stages for all of its objects at once, in the order in which they come. All but the first two
+     * are optional. `work` is `work_size` bytes that start zeroed, and holds nothing that changes a
+     * result. */
     size_t work_size;
     Status (*open)(void *work, struct World *world);
     void (*close)(void *work); /* also if `open` failed */
@@ -75,7 +76,8 @@ typedef struct Kind {
     Status (*begin_step)(void *work, const Vec3 *points);
     /* In each Newton iteration: forces that the host works out, in a step that ends at `time`. */
     Status (*add_terms)(void *work, const Move *move, double length, double time, HostTerms *host);
-    /* After each step, if anything can tear. The state has settled if its steps are long again. */
+    /* After each step that is solved, if anything can tear. The state has settled once its steps
+     * are no longer shortened for a tear. */
     Status (*tear)(void *work, State *state, bool is_settled, BreakResult *result,
                    FrameOutput *output);
     /* After each frame but the first. */

@@ -50,7 +50,7 @@ ObjectId model_object(const Model *model, int object)
 
 int model_object_number(const Model *model, ObjectKind kind, int index)
 {
-    for (int earlier = 0; earlier < (int)kind; earlier++) {
+    for (int earlier = 0; earlier < int_min(kind, OBJECT_COLLIDER); earlier++) {
         index += list_of(model, earlier).count;
     }
     return index;

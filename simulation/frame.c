@@ -50,14 +50,14 @@ static Status tear(Step *step, State *state, double seconds_left, FrameOutput *o
     const Model *model = step->world->model;
     BreakResult result;
     state->elapsed = 1 / model->fps - seconds_left;
-    TRY(step_give_state(step, state));
+    TRY(step_store_state(step, state));
     double started = clock_seconds();
     TRY(kinds_tear(step->kinds, state, step_size_has_settled(model, state), &result, output));
     output->report.remesh_seconds += clock_seconds() - started;
     if (result.broke) {
         step_size_follow_tear(model, state);
     }
-    TRY(result.changed ? step_take_state(step, state, output->error) : STATUS_OK);
+    TRY(result.changed ? step_load_state(step, state, output->error) : STATUS_OK);
     state->elapsed = 0;
     return STATUS_OK;
 }
@@ -65,7 +65,7 @@ static Status tear(Step *step, State *state, double seconds_left, FrameOutput *o
 static Status take_steps(Step *step, State *state, FrameOutput *output)
 {
     const Model *model = step->world->model;
-    TRY(step_take_state(step, state, output->error));
+    TRY(step_load_state(step, state, output->error));
     TRY(pins_refuse_jumps(model, &step->world->packed, state->frame + 1, output->error));
     for (double seconds_left = 1 / model->fps; seconds_left > 0;) {
         double left_before = seconds_left;
@@ -75,9 +75,9 @@ static Status take_steps(Step *step, State *state, FrameOutput *output)
             TRY(tear(step, state, seconds_left, output));
         }
     }
-    energy_rest(step->energy);
+    energy_discard_blocks(step->energy);
     state->frame++;
-    return step_give_state(step, state);
+    return step_store_state(step, state);
 }
 
 Status frame_advance(Step *step, State *state, FrameOutput *output)

@@ -13,10 +13,8 @@ const Kind *const KINDS[SOFT_KINDS] = {
 Status kinds_open(Kinds *kinds, World *world)
 {
     for (int kind = 0; kind < SOFT_KINDS; kind++) {
-        if (KINDS[kind]->open) {
-            kinds->work[kind] = calloc(1, KINDS[kind]->work_size);
-            TRY(kinds->work[kind] ? KINDS[kind]->open(kinds->work[kind], world) : STATUS_NO_MEMORY);
-        }
+        kinds->work[kind] = calloc(1, KINDS[kind]->work_size);
+        TRY(kinds->work[kind] ? KINDS[kind]->open(kinds->work[kind], world) : STATUS_NO_MEMORY);
     }
     return STATUS_OK;
 }

@@ -107,7 +107,7 @@ Status simulation_matrix(Simulation *simulation, const State *state, MatrixCopy 
 {
     const Model *model = simulation->world.model;
     Scheme scheme = step_size_first(model, state);
-    TRY(step_take_state(&simulation->step, state, error));
+    TRY(step_load_state(&simulation->step, state, error));
     return step_matrix(&simulation->step, &scheme, state->frame / model->fps + scheme.length,
                        matrix, error);
 }

@@ -27,6 +27,7 @@ typedef struct MortonTree {
 void morton_tree_free(MortonTree *tree);
 void morton_tree_clear(MortonTree *tree);
 
+/* Bounds are finite, here and below. The first box sets the origin. */
 Status morton_tree_add(MortonTree *tree, Bounds bounds, int item);
 /* Makes every box so far quick to find. */
 Status morton_tree_pack(MortonTree *tree);

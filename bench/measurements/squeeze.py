@@ -33,5 +33,6 @@ def measure(settings: Settings) -> list[Ratio]:
     results = alternate({name: partial(run_walk, body, settings) for name, body in bodies.items()},
                         settings.rounds or 2)
     notes = tuple(f"{name}: {run['faces'][0]:.0f} faces" for name, run in results.items())
-    return [Ratio("pressing over clear", results["pressing"]["seconds"], results["clear"]["seconds"],
-                  "s a frame", at_most=None if settings.frames else ALLOWED_RATIO, notes=notes)]
+    pressing, free = (results[name]["seconds"] for name in bodies)
+    return [Ratio("pressing over clear", pressing, free, "s a frame",
+                  at_most=None if settings.frames else ALLOWED_RATIO, notes=notes)]

@@ -11,16 +11,16 @@ static const double LIMIT_STIFFENING = 100;
 static const double LIMIT_STIFFNESS_PER_DENSITY = 1e4;
 
 /* A whip's crack sends energy down to ever finer ripples, which no mesh can follow: they crumple
- * it. As von Neumann and Richtmyer 1950 do for shocks, a viscosity that grows with the square of
- * curvature's rate takes that energy out at the finest span that sizing resolves. Its moment goes
- * with the fifth power of that span, so slow or broad folds do not feel it. */
-static const double SHOCK_STRENGTH = 20;
-static const double LONGEST_SHOCK_SPAN = 0.02; /* m */
-static const double SHOCK_SPAN_SHARE = 0.03;   /* of the cloth's size, at most */
+ * it. As von Neumann and Richtmyer 1950 do for shocks, a viscosity that grows with the
+ * square of curvature's rate takes that energy out at the finest span that sizing resolves. Its
+ * moment goes with the fifth power of that span, so slow or broad folds do not feel it. */
+static const double RIPPLE_STRENGTH = 20;
+static const double LONGEST_RIPPLE_SPAN = 0.02; /* m */
+static const double RIPPLE_SPAN_SHARE = 0.03;   /* of the cloth's size, at most */
 
 /* Of a face's own moment of inertia. That already stops a small face from turning, and more would
  * lose its mass in the rounding of the matrix. */
-static const double MOST_SHOCK_INERTIAS = 3e4;
+static const double MOST_RIPPLE_INERTIAS = 3e4;
 
 /* A rest triangle laid flat, with warp along x. */
 typedef struct Chart {
@@ -105,12 +105,12 @@ static Plate plate_of(const Chart *chart, const Material *material)
     return plate;
 }
 
-static double shock_of(const Cloth *cloth)
+static double ripple_damping_of(const Cloth *cloth)
 {
     double size = sqrt(reference_rest_area(cloth->reference));
     double edge = smaller(cloth->remesh.min_edge, cloth_finest_edge(cloth));
-    double span = smaller(2 * edge, smaller(LONGEST_SHOCK_SPAN, SHOCK_SPAN_SHARE * size));
-    return SHOCK_STRENGTH * cloth->material.density * square(square(span)) * span;
+    double span = smaller(2 * edge, smaller(LONGEST_RIPPLE_SPAN, RIPPLE_SPAN_SHARE * size));
+    return RIPPLE_STRENGTH * cloth->material.density * square(square(span)) * span;
 }
 
 Plate shell_measure(const Packed *packed, const Model *model, int face,
@@ -128,19 +128,19 @@ Plate shell_measure(const Packed *packed, const Model *model, int face,
     fill_membrane(&chart, &material, membrane);
     Plate plate = plate_of(&chart, &material);
     plate.density = (float)material.density;
-    plate.shock = (float)shock_of(&model->cloths.items[own->cloth]);
+    plate.ripple_damping = (float)ripple_damping_of(&model->cloths.items[own->cloth]);
     const uint8_t *fixed = packed->fixed.items;
     plate.clamped = fixed[own->nodes[0]] && fixed[own->nodes[1]] && fixed[own->nodes[2]];
     return plate;
 }
 
 /* The edge's angle is spread over the mean height of its faces. */
-static double shock_at(const Plate *plate, const Plate *other, double length)
+static double ripple_damping_at(const Plate *plate, const Plate *other, double length)
 {
     double height = (plate->area + other->area) / length;
     double lowest = 2 * smaller(plate->area, other->area) / length;
     double inertia = plate->density * lowest * length * square(lowest) / 2;
-    return smaller(plate->shock * length / square(height), MOST_SHOCK_INERTIAS * inertia);
+    return smaller(plate->ripple_damping * length / square(height), MOST_RIPPLE_INERTIAS * inertia);
 }
 
 typedef struct Joint {
@@ -184,13 +184,13 @@ void shell_join(const Packed *packed, const Plate *plates, int face, float bendi
             rest = vec2(vec3_dot(plate->normal, other->normal),
                         vec3_dot(vec3_cross(plate->normal, other->normal), along) / length);
         }
-        double shock = other ? shock_at(plate, other, length) : 0;
+        double ripple_damping = other ? ripple_damping_at(plate, other, length) : 0;
         bending[BENDING_OWN + side] = plate->own[side];
         bending[BENDING_NEXT + side] = plate->next[side];
         bending[BENDING_SHARE + side] = (float)joint.share;
         bending[BENDING_GIVE + side] = (float)joint.give;
         bending[BENDING_HINGE + side] = (float)joint.hinge;
-        bending[BENDING_SHOCK + side] = (float)shock;
+        bending[BENDING_RIPPLE + side] = (float)ripple_damping;
         bending[BENDING_REST_COSINE + side] = (float)rest.x;
         bending[BENDING_REST_SINE + side] = (float)rest.y;
     }

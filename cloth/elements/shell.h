@@ -11,10 +11,10 @@ typedef struct Plate {
     float next[3];
     float bound[3]; /* a diagonal that is at least as stiff, and equal for a fold along a side */
     float area;     /* at rest */
-    float shock;    /* kg m^3: a moment per width, over the square of curvature's rate */
-    float density;  /* kg/m^2 */
-    bool clamped;   /* its corners are all fixed, and so its tilts are */
-    Vec3 normal;    /* at rest */
+    float ripple_damping; /* kg m^3: a moment per width, over the square of curvature's rate */
+    float density;        /* kg/m^2 */
+    bool clamped;         /* its corners are all fixed, and so its tilts are */
+    Vec3 normal;          /* at rest */
 } Plate;
 
 /* Gives the face's plate, and its MEMBRANE fields. */

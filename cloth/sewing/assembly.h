@@ -5,7 +5,7 @@
 
 #include "model/packed.h"
 
-/* s: a thread that is still long this much after `sewing.time` is scurl, not on its way. */
+/* s: a thread that is still long this much after `sewing.time` is stuck, not on its way. */
 static const double SEWING_GRACE = 0.5;
 /* Contact stops a seam about a thickness short, so a thread under this many has done its work. */
 static const double CLOSED_THICKNESSES = 3;

@@ -4,7 +4,8 @@
 #include "contact/untangle/layers.h"
 #include "spatial/closest.h"
 
-/* m: a longer thread still runs through the body, and through all that is on it. */
+/* m: lower layers ignore a longer thread, which still runs through the body and all that is on it.
+ */
 static const double LONGEST_THREAD = 0.1;
 /* m: the width of cloth beside a seam that a pull moves. */
 static const double PULLED_WIDTH = 0.03;

@@ -41,6 +41,6 @@ double barrier_push(const ContactLaw *law, double separation);
 ContactForce contact_force(const ContactLaw *law, const Multiplier *multiplier, Vec3 normal,
                            double separation, Vec3 slide);
 
-/* Goes `reach` of the way to the multiplier that `force` predicts after a relative move. */
+/* Goes `step_size` of the way to the multiplier that `force` predicts after a relative move. */
 Multiplier multiplier_after(const Multiplier *multiplier, const ContactForce *force, Vec3 normal,
                             Vec3 move, double step_size);

@@ -64,7 +64,7 @@ Status untangle_start(Step *step, State *state, FrameOutput *output)
     Collisions *collisions = &step->world->collisions;
     Tangles *tangles = &collisions->detector.tangles;
     const SimulationWatcher *watcher = &output->watcher;
-    TRY(step_take_state(step, state, output->error));
+    TRY(step_load_state(step, state, output->error));
     TRY(array_resize_zeroed(&involved, collisions->detector.surfaces.objects.count));
     double least = INFINITY;
     int fruitless = 0;
@@ -77,11 +77,11 @@ Status untangle_start(Step *step, State *state, FrameOutput *output)
         tangles_insist(tangles, 1 + INSISTENCE * fruitless);
         flag_involved(collisions, state, involved.items);
         TRY(step_try_relaxing(step, STEP_LENGTH, involved.items, output));
-        TRY(step_take_relaxing(step, state));
+        TRY(step_accept_relaxing(step, state));
         TRY(watcher->step_done ? watcher->step_done(watcher->context, 0, step->starts.items)
                                : STATUS_OK);
     }
-    return step_give_state(step, state);
+    return step_store_state(step, state);
 }
 
 /* A node that is pinned onto a surface needs its exemption, but is no mistake. */

@@ -78,7 +78,7 @@ System *energy_system(const Energy *energy)
     return energy->rows.system;
 }
 
-void energy_rest(Energy *energy)
+void energy_discard_blocks(Energy *energy)
 {
     buffer_discard(system_buffers(energy->rows.system)->blocks);
 }

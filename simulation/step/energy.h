@@ -12,7 +12,7 @@ Status energy_create(const Kind *const *kinds, Device *device, Pool *pool, Energ
 void energy_free(Energy *energy);
 
 /* Between frames: gives up what the next linearisation writes anew, to leave room for output. */
-void energy_rest(Energy *energy);
+void energy_discard_blocks(Energy *energy);
 
 /* Holds the Hessian and forces after energy_linearise, ready to assemble. */
 System *energy_system(const Energy *energy);

@@ -6,7 +6,7 @@ enum {
     /* After it has converged, while some pair is still blocked. */
     MOST_EXTRA_ITERATIONS = 1,
     /* Past these, a rise in the error means that pairs are going in and out of contact by turns. */
-    BOLD_ITERATIONS = 3,
+    UNDAMPED_ITERATIONS = 3,
     MOST_LINEAR_ITERATIONS = 400,
     MOST_BACKTRACKS = 8,
     /* Sweeps of the elements' own unknowns: from zero on a new mesh, and from their last values. */
@@ -21,10 +21,10 @@ static const double ROUGH_REDUCTION = 0.2;
 /* The share of the promised fall in energy that a move must deliver (Armijo's rule). */
 static const double SUFFICIENT_FALL = 0.1;
 
-/* The share of each direction that is tried is then halved, to no less than the first of these,
- * and grows by the second while the error falls. */
-static const double LEAST_TRUST = 0.25;
-static const double TRUST_REGAINED = 1.25;
+/* While the error rises, the share of each direction that is tried is halved, to no less than the
+ * first of these. It grows by the second while the error falls. */
+static const double LEAST_DAMPING = 0.25;
+static const double DAMPING_RECOVERY = 1.25;
 
 /* m: an iteration that would move a node this far has blown up. */
 static const double WILDEST_MOVE = 1e6;
@@ -42,7 +42,7 @@ static Status line_search(const NewtonProblem *problem, double slope, double *st
         if (change <= -SUFFICIENT_FALL * promised) {
             break;
         }
-        /* Stretch grows with the square of a turn, so the excess is about quartic in the step_size.
+        /* Stretch grows with the square of a turn, so the excess is about quartic in the step size.
          */
         double excess = change + promised * (1 - *step_size / 2);
         *step_size *= clamped(cbrt(promised / (8 * excess)), 0.1, 0.7);
@@ -96,9 +96,9 @@ static Status solve_linearised(const NewtonProblem *problem, int sweeps, SolveRe
     HostTerms *host = problem->host;
     const Move *move = &problem->move;
     TRY(host_terms_clear(host, system, move->loads, move->node_count));
-    TRY(collisions_add_terms(problem->collisions, move, problem->length, problem->kinds != NULL,
-                             host));
-    if (problem->kinds) {
+    bool is_timed = problem->kinds != NULL;
+    TRY(collisions_add_terms(problem->collisions, move, problem->length, is_timed, host));
+    if (is_timed) {
         TRY_KINDS(problem->kinds, add_terms, move, problem->length, problem->time, host);
     }
     TRY(device_overlap(problem->device, linearise_elements, set_terms,
@@ -123,7 +123,7 @@ static bool is_sane(const NewtonProblem *problem)
 Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOutput *output)
 {
     int extra_iterations = 0;
-    double trust = 1;
+    double damping = 1;
     double last_error = INFINITY;
     int most_iterations = problem->is_patient ? MOST_PATIENT_ITERATIONS : MOST_ITERATIONS;
     for (result->iterations = 1;; result->iterations++) {
@@ -138,11 +138,11 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         if (!isfinite(result->error)) {
             return STATUS_OK;
         }
-        trust = result->iterations > BOLD_ITERATIONS && result->error > last_error
-                    ? larger(trust / 2, LEAST_TRUST)
-                    : smaller(trust * TRUST_REGAINED, 1);
+        damping = result->iterations > UNDAMPED_ITERATIONS && result->error > last_error
+                      ? larger(damping / 2, LEAST_DAMPING)
+                      : smaller(damping * DAMPING_RECOVERY, 1);
         last_error = result->error;
-        TRY(move_along_solution(problem, solve.work, trust, output->error));
+        TRY(move_along_solution(problem, solve.work, damping, output->error));
         bool settled =
             result->error <= problem->aim &&
             (problem->collisions->set.blocked == 0 || extra_iterations++ == MOST_EXTRA_ITERATIONS);

@@ -25,46 +25,46 @@ static void forget(Step *step)
     collisions_forget(&step->world->collisions);
 }
 
-typedef struct Taking {
+typedef struct Loading {
     Step *step;
     const State *state;
     Error *error;
-} Taking;
+} Loading;
 
 static Status take_elements(void *context)
 {
-    const Taking *taking = context;
-    World *world = taking->step->world;
-    TRY(world_pack(world, taking->state));
-    return energy_set_mesh(taking->step->energy, world->model, &world->packed, taking->error);
+    const Loading *loading = context;
+    World *world = loading->step->world;
+    TRY(world_pack(world, loading->state));
+    return energy_set_mesh(loading->step->energy, world->model, &world->packed, loading->error);
 }
 
 static Status take_surfaces(void *context)
 {
-    const Taking *taking = context;
-    World *world = taking->step->world;
+    const Loading *loading = context;
+    World *world = loading->step->world;
     double started = clock_seconds();
-    Status status = world_set_surfaces(world, taking->state);
+    Status status = world_set_surfaces(world, loading->state);
     world->collisions.set.seconds += clock_seconds() - started;
     return status;
 }
 
-Status step_take_state(Step *step, const State *state, Error *error)
+Status step_load_state(Step *step, const State *state, Error *error)
 {
     World *world = step->world;
     forget(step);
-    TRY(device_overlap(step->device, take_elements, take_surfaces, &(Taking){step, state, error}));
-    TRY(targets_take_state(world, state, &step->starts));
+    TRY(device_overlap(step->device, take_elements, take_surfaces, &(Loading){step, state, error}));
+    TRY(targets_load_state(world, state, &step->starts));
     TRY_KINDS(step->kinds, begin_steps, step->starts.items);
     TRY(array_copy(&step->ends, &step->starts));
     TRY(array_resize_zeroed(&step->direction, world->packed.positions.count));
     return array_resize(&step->loads, world->packed.positions.count);
 }
 
-Status step_give_state(const Step *step, State *state)
+Status step_store_state(const Step *step, State *state)
 {
     world_unpack(step->world, state);
-    return targets_give_state(step->world, step->starts.items, state);
+    return targets_store_state(step->world, step->starts.items, state);
 }
 
 Status step_release_pins(Step *step, double time, bool *released, Error *error)
@@ -107,7 +107,7 @@ static Status warn_of_pinch(const Step *step, FrameOutput *output)
                                  "stays well short of where the scene has it. Move it less far.");
 }
 
-Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *output)
+Status step_accept(Step *step, const Scheme *scheme, State *state, FrameOutput *output)
 {
     Collisions *collisions = &step->world->collisions;
     Packed *packed = &step->world->packed;
@@ -122,7 +122,7 @@ Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *ou
     return warn_of_pinch(step, output);
 }
 
-Status step_take_relaxing(Step *step, State *state)
+Status step_accept_relaxing(Step *step, State *state)
 {
     Move move = step_move(step);
     TRY(collisions_stop(&step->world->collisions, &move));

@@ -32,9 +32,9 @@ static inline Move step_move(const Step *step)
 Status step_init(Step *step, World *world, Kinds *kinds, Device *device);
 void step_free(Step *step);
 
-Status step_take_state(Step *step, const State *state, Error *error);
+Status step_load_state(Step *step, const State *state, Error *error);
 /* Writes back what the steps since then have changed, but for the frame and the steps' lengths. */
-Status step_give_state(const Step *step, State *state);
+Status step_store_state(const Step *step, State *state);
 
 /* Lets go of the pins whose time is up, and tells whether there were any. */
 Status step_release_pins(Step *step, double time, bool *released, Error *error);
@@ -56,13 +56,13 @@ Status step_try(Step *step, const Scheme *scheme, double time, Effort effort, St
                 FrameOutput *output);
 
 /* Takes the step that was last tried. Whatever is still blocked stops short. */
-Status step_take(Step *step, const Scheme *scheme, State *state, FrameOutput *output);
+Status step_accept(Step *step, const Scheme *scheme, State *state, FrameOutput *output);
 
 /* The same two for a step in which the scene's time stands still, no load or thread acts, and no
  * speed is gained. Inertia is as in a step of `length` seconds. Only the objects that `may_move`
  * has a flag for do. */
 Status step_try_relaxing(Step *step, double length, const uint8_t *may_move, FrameOutput *output);
-Status step_take_relaxing(Step *step, State *state);
+Status step_accept_relaxing(Step *step, State *state);
 
 /* Forgets what was learnt from a step that failed. */
 Status step_discard(Step *step);

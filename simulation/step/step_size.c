@@ -113,7 +113,7 @@ static bool allows_long_steps(const World *world, double time)
 }
 
 /* Cloth that is driven buckles, and a long step would be late to follow. */
-static bool is_driven(const Step *step)
+static bool kinematic_points_move(const Step *step)
 {
     const IntArray *movers = &step->world->collisions.kinematic.movers;
     for (int index = 0; index < movers->count; index++) {
@@ -135,7 +135,7 @@ static double allowed_step(const Step *step, const Scheme *scheme, bool may_be_l
                          .last_length = scheme->last_length,
                          .shortest = SHORTEST_STEP * usual,
                          .usual = usual,
-                         .may_be_long = may_be_long && !is_driven(step)};
+                         .may_be_long = may_be_long && !kinematic_points_move(step)};
     double allowed = INFINITY;
     for (int index = 0; index < world->packed.objects.count; index++) {
         const PackedObject *object = &world->packed.objects.items[index];
@@ -176,7 +176,7 @@ Status step_size_advance(Step *step, State *state, double *seconds_left, FrameOu
         }
         TRY(report_failure(step, &result, output));
     }
-    TRY(step_take(step, &scheme, state, output));
+    TRY(step_accept(step, &scheme, state, output));
     *seconds_left = left_after;
     if (failed) {
         integrator_limit_speeds(&step->world->packed);

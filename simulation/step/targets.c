@@ -31,7 +31,7 @@ Status targets_list_pins(World *world)
     return kinematic_set_pins(&world->collisions.kinematic, &nodes);
 }
 
-Status targets_take_state(World *world, const State *state, Vec3Array *points)
+Status targets_load_state(World *world, const State *state, Vec3Array *points)
 {
     const Surfaces *surfaces = world_surfaces(world);
     Kinematic *kinematic = &world->collisions.kinematic;
@@ -53,7 +53,7 @@ Status targets_take_state(World *world, const State *state, Vec3Array *points)
     return STATUS_OK;
 }
 
-Status targets_give_state(const World *world, const Vec3 *points, State *state)
+Status targets_store_state(const World *world, const Vec3 *points, State *state)
 {
     const Surfaces *surfaces = world_surfaces(world);
     const Kinematic *kinematic = &world->collisions.kinematic;

@@ -5,10 +5,10 @@
 #include "model/world.h"
 
 /* Replaces `points` with all of them as the state has them, and finds their offsets. */
-Status targets_take_state(World *world, const State *state, Vec3Array *points);
+Status targets_load_state(World *world, const State *state, Vec3Array *points);
 
 /* Stores those of the colliders' `points` that are off their targets. */
-Status targets_give_state(const World *world, const Vec3 *points, State *state);
+Status targets_store_state(const World *world, const Vec3 *points, State *state);
 
 /* After pins have let go. */
 Status targets_list_pins(World *world);

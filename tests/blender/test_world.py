@@ -86,7 +86,9 @@ class Colliders(BlenderTest):
     def test_a_warning_names_the_objects_and_shows_the_place(self) -> None:
         bpy.context.scene.unit_settings.scale_length = 0.5
         collide(ball(location=(5, 0, 0))).name = "Head"
-        add_cloth(grid(location=(5, 0, 0.1)))
+        sheet = grid(location=(5, 0, 0.1))
+        paint(sheet, "Pin", lambda at: 1)  # so that it cannot be untangled
+        add_cloth(sheet)
         self.assertIn('"Grid" starts through "Head"', messages())
         bpy.ops.pleat.show_place(position=session().notices(bpy.context.scene)[0].position)
         self.assert_close(math.dist(bpy.context.scene.cursor.location, (5, 0, 0)), 0.25, 0.1)

@@ -64,7 +64,9 @@ function sectionTriangles(space, { inner, back }, wireframe) {
     : [buildTriangles(points, faces, { front, back: back && front }, { wireframe, isLit: true })];
 }
 
-/** @type {(strokes: Strokes, space: Space, element: import("viewer/data/mesh.js").Element) => void} */
+/**
+ * @type {(strokes: Strokes, space: Space, element: import("viewer/data/mesh.js").Element) => void}
+ */
 function drawSelected(strokes, space, { kind, index }) {
   const width = kind === "node" || kind === "vert" ? 10 : 3;
   strokes.elements(space, kind, [index], COLOURS.outline, width + 3);

@@ -4,7 +4,7 @@ import { adjacency } from "viewer/data/adjacency.js";
 import { clamp, dot, NOWHERE } from "viewer/geometry/vector.js";
 
 /**
- * @typedef {import("viewer/geometry/vector.js").Vector} Vector Here: pixels, and one over the depth.
+ * @typedef {import("viewer/geometry/vector.js").Vector} Vector Here: pixels, and 1 over depth.
  * @typedef {import("viewer/data/mesh.js").Element} Element
  * @typedef {import("viewer/drawing/space.js").Space} Space
  */

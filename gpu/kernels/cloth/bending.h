@@ -104,12 +104,12 @@ INLINE Lanes3 damped_angles(GLOBAL const float *start, Lanes3 turns, Lanes visco
     return lanes3_add_scaled(tile_load3(start, START_ANGLES), turns, 1.0f + viscosity);
 }
 
-/* This face's half of the change in its edges' shock terms, but for the rate squared. */
-INLINE Lanes shock_change(GLOBAL const float *bending, Lanes3 before, Lanes3 change)
+/* This face's half of the change in its edges' ripple damping terms, but for the rate squared. */
+INLINE Lanes ripple_damping_change(GLOBAL const float *bending, Lanes3 before, Lanes3 change)
 {
     Lanes3 cubes = lanes3(cubic_change(before.x, change.x), cubic_change(before.y, change.y),
                           cubic_change(before.z, change.z));
-    return lanes3_dot(tile_load3(bending, BENDING_SHOCK), cubes) * 0.5f;
+    return lanes3_dot(tile_load3(bending, BENDING_RIPPLE), cubes) * 0.5f;
 }
 
 INLINE Lanes3 times_each(Lanes3 a, Lanes3 b)
@@ -170,14 +170,15 @@ INLINE void bending_linearise(GLOBAL const float *bending, const Lanes *moments,
         int far = (side + 2) % 3;
         HingeGradient gradient = hinge_gradient(hinge_of(stencil, side));
         Lanes turn = tile_load(turns, side);
-        Lanes shock = tile_load(bending, BENDING_SHOCK + side) * lanes_abs(turn) * (rate * rate);
-        Lanes push = -moments[side] - shock * turn;
+        Lanes ripple_damping =
+            tile_load(bending, BENDING_RIPPLE + side) * lanes_abs(turn) * (rate * rate);
+        Lanes push = -moments[side] - ripple_damping * turn;
         forces->at[side] = lanes3_add_scaled(forces->at[side], gradient.start, 0.5f * push);
         forces->at[next] = lanes3_add_scaled(forces->at[next], gradient.end, 0.5f * push);
         forces->at[far] = lanes3_add_scaled(forces->at[far], gradient.corner, push);
 
         Lanes stiffness =
-            tile_load(bending, BENDING_HINGE + side) * (1.0f + viscosity) + 2.0f * shock;
+            tile_load(bending, BENDING_HINGE + side) * (1.0f + viscosity) + 2.0f * ripple_damping;
         Lanes3 corner = lanes3_scale(gradient.corner, stiffness);
         blocks[side] = row_block_add_outer(
             blocks[side], lanes3_scale(gradient.start, stiffness * 0.5f), gradient.end);

@@ -102,7 +102,7 @@ KERNEL(cloth_face_change)
     }
     Lanes3 turned = tile_load3(TILE_OF(turns, SIDE_FIELDS), 0);
     Lanes3 further = lanes3_sub(step_turns(start, &stencil), turned);
-    change += shock_change(bending, turned, further) * (rate * rate);
+    change += ripple_damping_change(bending, turned, further) * (rate * rate);
     Lanes3 tilts = tilts_of(bending, further);
     Lanes3 mean_moments = lanes3_add_scaled(tile_load3(TILE_OF(moments, SIDE_FIELDS), 0),
                                             moments_of(bending, tilts), (1.0f + viscosity) * 0.5f);

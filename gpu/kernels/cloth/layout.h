@@ -36,7 +36,7 @@ enum {
     BENDING_HINGE = 12, /* an upper bound on the edge's stiffness */
     BENDING_REST_COSINE = 15,
     BENDING_REST_SINE = 18,
-    BENDING_SHOCK =
+    BENDING_RIPPLE =
         21, /* kg m^2: a moment that resists the edge's turning, over its rate squared */
     BENDING_FIELDS = 24
 };

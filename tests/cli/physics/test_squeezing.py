@@ -69,7 +69,8 @@ class SqueezingTest(StageTest):
         table = {"mesh": self.mesh(placed(CUBE, (1, 1, 0.1), (0, 0, -0.05)))}
         ball = {"mesh": self.mesh(placed(BALL, 0.04, (0, 0, 0.05))),
                 "keys": keys({0: STILL, 1: (0, 0, -0.4)})}
-        cloth = {"mesh": self.mesh(sheet(0.3, 0.3, 2, (0, 0, 0.002))), "remesh": {"min_edge": 0.015}}
+        cloth = {"mesh": self.mesh(sheet(0.3, 0.3, 2, (0, 0, 0.002))),
+                 "remesh": {"min_edge": 0.015}}
         self.assertEqual(self.simulate(frames=30, cloths=[cloth], colliders=[table, ball]),
                          {"pinched"})
         heights = self.frame(30).positions[:, 2]

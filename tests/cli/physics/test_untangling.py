@@ -113,7 +113,8 @@ class UntanglingTest(StageTest):
         self.assertEqual(self.simulate(frames=1, cloths=[cloth],
                                        colliders=[{"mesh": self.mesh(CUBE)}]), set())
         for frame in 0, 1:
-            self.assertTrue(np.allclose(self.input_nodes(frame)[::3], flag.positions[::3], atol=1e-6))
+            pinned = self.input_nodes(frame)[::3]
+            self.assertTrue(np.allclose(pinned, flag.positions[::3], atol=1e-6))
 
     def test_a_tangle_leaves_other_cloth_as_it_was_given(self) -> None:
         taut = placed(sheet(1, 1), 1.3, (5, 0, 1))
@@ -144,7 +145,8 @@ class UntanglingTest(StageTest):
             self.assertTrue(np.allclose(self.frame(24).positions[:, 2], -0.008, atol=0.001))
 
     def test_cloth_of_weight_zero_falls_through(self) -> None:
-        for weights, hem_is_through in ([0] * 25, True), ([0] * 5 + [1] * 20, True), ([1] * 25, False):
+        cases = ([0] * 25, True), ([0] * 5 + [1] * 20, True), ([1] * 25, False)
+        for weights, hem_is_through in cases:
             cloth = {"mesh": self.mesh(sheet(0.4, 0.4, 4, (0, 0, 0.01))), "remesh": COARSE,
                      "contact_weights": weights}
             self.simulate(frames=8, cloths=[cloth], colliders=[FLOOR])

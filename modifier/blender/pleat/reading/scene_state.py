@@ -241,4 +241,4 @@ def read_state(depsgraph: Depsgraph, inputs: Inputs, keyframes: Keyframes) -> Sc
         reader.add_collider(owner)
     moved = [*(entry.owner for entry in entries), *obstacles, *reader.winds]
     return SceneState(world.frames_per_second(scene), preroll_seconds(scene), world.gravity(scene),
-                  reader.items, keyframes.digest(scene, moved), reader.notices)
+                      reader.items, keyframes.digest(scene, moved), reader.notices)
