@@ -2,12 +2,10 @@
 
 #include <string.h>
 
-#include "base/os/drivers/graphics.h"
 #include "gpu/buffer.h"
 #include "gpu/cpu/cpu_device.h"
 #include "gpu/driver.h"
 #include "gpu/opencl/opencl_device.h"
-#include "gpu/probe.h"
 
 Status device_list(DeviceInfoArray *devices)
 {
@@ -20,17 +18,15 @@ Status device_list(DeviceInfoArray *devices)
 static int find_opencl(const DeviceInfoArray *devices, const char *name)
 {
     bool is_any = strcmp(name, "opencl") == 0;
-    bool wants_gpu = is_any || strcmp(name, "auto") == 0;
     for (int index = 0; index < devices->count; index++) {
         const DeviceInfo *info = &devices->items[index];
-        if (wants_gpu ? info->is_gpu : strcmp(name, info->name) == 0) {
+        if (is_any ? info->is_gpu : strcmp(name, info->name) == 0) {
             return index;
         }
     }
     return is_any && devices->count > 0 ? 0 : -1;
 }
 
-/* For "auto", finding no GPU is no error, and leaves `device` as it is. */
 static Status open_opencl(const char *name, Pool *pool, Device **device, Error *error)
 {
     SCRATCH DeviceInfoArray devices = {0};
@@ -42,9 +38,6 @@ static Status open_opencl(const char *name, Pool *pool, Device **device, Error *
         (*device)->pool = pool;
         return STATUS_OK;
     }
-    if (strcmp(name, "auto") == 0) {
-        return STATUS_OK;
-    }
     if (count == 0) {
         return FAIL(error, STATUS_DEVICE,
                     "there is no device \"%s\", since no OpenCL driver was found; use \"cpu\"",
@@ -54,35 +47,18 @@ static Status open_opencl(const char *name, Pool *pool, Device **device, Error *
                 count - 1);
 }
 
-/* Leaves `device` NULL if there is no GPU, or on failure. */
-static Status open_sound_gpu(Pool *pool, Device **device, Error *error)
-{
-    TRY(open_opencl("auto", pool, device, error));
-    Status status = *device ? device_probe(*device, error) : STATUS_OK;
-    if (status != STATUS_OK) {
-        device_close(*device);
-        *device = NULL;
-    }
-    return status;
-}
-
 Status device_open(const char *name, Pool *pool, Device **device, Error *error)
 {
     if (strncmp(name, "opencl", strlen("opencl")) == 0) {
         return open_opencl(name, pool, device, error);
     }
-    bool is_auto = strcmp(name, "auto") == 0;
-    if (!is_auto && strcmp(name, "cpu") != 0) {
+    if (strcmp(name, "auto") != 0 && strcmp(name, "cpu") != 0) {
         return FAIL(error, STATUS_BAD_INPUT,
                     "there is no device \"%s\"; use \"auto\", \"cpu\", \"opencl\" or \"opencl:N\"",
                     name);
     }
-    /* Only to load a driver for CPUs, such as PoCL, takes 40 ms and 60 MB. */
-    *device = NULL;
-    if (is_auto && graphics_card_is_possible()) {
-        TRY(open_sound_gpu(pool, device, error));
-    }
-    return *device ? STATUS_OK : cpu_device_open(cpu_widest_instructions(), pool, device);
+    /* No GPU has been measured to be faster. */
+    return cpu_device_open(cpu_widest_instructions(), pool, device);
 }
 
 void device_close(Device *device)

@@ -215,6 +215,7 @@ PleatStatus pleat_seek(Pleat *pleat, int frame)
 
 static PleatStatus advance(Pleat *pleat)
 {
+    REQUIRE(pleat, run_drop_stale_frames(&pleat->run));
     if (run_is_rewound(&pleat->run)) {
         return pleat_seek(pleat, run_current_frame(&pleat->run) + 1);
     }

@@ -59,6 +59,3 @@ Status scene_read(const char *path, Scene *scene, Error *error);
 
 /* Fails, saying what changed, unless both make the same frames as far as both go. */
 Status scene_compare(const Scene *before, const Scene *now, Error *error);
-
-/* Writes every cloth, then every solid's surface, each as one `o`, atomically. */
-Status scene_write_obj(const Scene *scene, const State *state, const char *path, Error *error);

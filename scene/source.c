@@ -12,7 +12,7 @@ static void input_free(SceneInput *input)
     obj_file_free(&input->file);
     array_free(&input->tetrahedra);
     solid_mesh_free(&input->filled.mesh);
-    array_free(&input->sequence);
+    array_free(&input->sequence, &input->files);
     character_free(&input->character);
     array_free(&input->marks.pin_weights, &input->marks.detail, &input->marks.contact_weights,
                &input->marks.kept_edges, &input->marks.lead_in);

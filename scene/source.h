@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json/document.h"
+#include "base/os/file.h"
 #include "mesh/character/character.h"
 #include "mesh/io/obj/obj.h"
 #include "mesh/tetrahedra/solid_mesh.h"
@@ -40,7 +41,8 @@ typedef struct SceneInput {
     Vec3Array sequence;  /* a deforming mesh's positions, frame after frame from 0; else empty */
     Character character; /* of a collider that has an animation; `file` is its rest pose */
     InputMarks marks;
-    Mending mending; /* of one that was read from a run */
+    FileIdArray files; /* that it was read from */
+    Mending mending;   /* of one that was read from a run */
 } SceneInput;
 
 typedef ARRAY(SceneInput) SceneInputArray;

@@ -243,12 +243,16 @@ bool file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+FileId file_id(const char *path)
+{
+    struct stat facts;
+    bool is_file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    return is_file ? (FileId){facts.st_dev, facts.st_ino} : (FileId){0};
+}
+
 bool file_is_same(const char *path, const char *other)
 {
-    struct stat a;
-    struct stat b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    return file_ids_equal(file_id(path), file_id(other));
 }
 
 Status file_remove(const char *path, Error *error)

@@ -31,6 +31,21 @@ Status file_append(const char *path, const void *bytes, size_t count, Error *err
 /* True for a folder too. */
 bool file_exists(const char *path);
 
+/* The same for every name and link of one file. Zeroed, it is that of no file. */
+typedef struct FileId {
+    uint64_t device;
+    uint64_t node;
+} FileId;
+
+typedef ARRAY(FileId) FileIdArray;
+
+FileId file_id(const char *path);
+
+static inline bool file_ids_equal(FileId a, FileId b)
+{
+    return a.node != 0 && a.node == b.node && a.device == b.device;
+}
+
 /* Whether both name one file that exists, by whatever links. */
 bool file_is_same(const char *path, const char *other);
 

@@ -94,7 +94,8 @@ static void drop_unchanged(Feed *feed, const ChannelArray *channels)
     }
 }
 
-Status feed_frame(Feed *feed, Scene *scene, int frame, const char *directory, Error *error)
+static Status make_inputs(Feed *feed, const Scene *scene, int frame, const char *directory,
+                          Error *error)
 {
     if (frame > 0 && feed->held_frame != frame - 1) {
         TRY(frame_inputs_read(directory, frame - 1, &scene->channels, &feed->held, error));
@@ -104,7 +105,38 @@ Status feed_frame(Feed *feed, Scene *scene, int frame, const char *directory, Er
     TRY(frame_inputs_overlay(&feed->made, &feed->held));
     TRY(frame_inputs_overlay(&feed->made, &feed->wanted));
     drop_unchanged(feed, &scene->channels);
+    return STATUS_OK;
+}
+
+Status feed_frame(Feed *feed, Scene *scene, int frame, const char *directory, Error *error)
+{
+    TRY(make_inputs(feed, scene, frame, directory, error));
     return scene_apply_inputs(scene, frame, &feed->held, &feed->made);
+}
+
+bool feed_is_set(const Feed *feed)
+{
+    bool is_set = false;
+    for (int index = 0; index < feed->wanted.count; index++) {
+        is_set |= frame_inputs_has(&feed->wanted, index);
+    }
+    return is_set;
+}
+
+Status feed_matches(Feed *feed, const Scene *scene, int frame, const char *directory, bool *matches,
+                    Error *error)
+{
+    SCOPED(frame_inputs_free) FrameInputs stored = {0};
+    TRY(frame_inputs_read(directory, frame, &scene->channels, &stored, error));
+    TRY(make_inputs(feed, scene, frame, directory, error));
+    *matches = true;
+    for (int index = 0; index < scene->channels.count; index++) {
+        const double *was = frame_inputs_value(&stored, &scene->channels, index, frame);
+        const double *now = frame_inputs_value(&feed->made, &scene->channels, index, frame);
+        size_t bytes = (size_t)scene->channels.items[index].width * sizeof(double);
+        *matches &= was == now || (was && now && memcmp(was, now, bytes) == 0);
+    }
+    return STATUS_OK;
 }
 
 void feed_keep(Feed *feed, int frame)

@@ -23,7 +23,12 @@ Status feed_doubles(Feed *feed, const Scene *scene, const char *object, PleatDou
 /* Readies the scene's model for simulating `frame`. If the frame before was not simulated by this
  * run, it is in `directory`. */
 Status feed_frame(Feed *feed, Scene *scene, int frame, const char *directory, Error *error);
-/* Once that frame is finished. */
+/* Whether the host has set anything for the next frame; and whether the stored one was made of the
+ * same. */
+bool feed_is_set(const Feed *feed);
+Status feed_matches(Feed *feed, const Scene *scene, int frame, const char *directory, bool *matches,
+                    Error *error);
+/* Once a simulated frame is finished. */
 void feed_keep(Feed *feed, int frame);
 /* If it is given up instead: its values are wanted again, but for those set since. */
 void feed_give_up(Feed *feed);

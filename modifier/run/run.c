@@ -5,6 +5,7 @@
 #include "gpu/open.h"
 #include "scene/cache/cache.h"
 #include "scene/cache/layout.h"
+#include "scene/export/obj_frames.h"
 
 static int next_frame(const Run *run)
 {
@@ -85,11 +86,7 @@ static Status simulate_frame(Run *run)
 {
     TRY(feed_frame(&run->feed, &run->scene, next_frame(run), run->directory.text, run->error));
     Status status = simulate_on_device(run);
-    if (status == STATUS_OK) {
-        return STATUS_OK;
-    }
-    TRY(run_recover_device(run, status));
-    return simulate_on_device(run);
+    return status == STATUS_OK ? status : run_recover_device(run, status);
 }
 
 static Status find_obj(const Run *run, Path *path, bool *exists)
@@ -255,6 +252,7 @@ Status run_start(Run *run, const SceneSource *source, const RunOptions *options,
         run->writes_obj = options->writes_obj;
         TRY(cache_writer_open(&run->writer, options->directory, &run->scene, options->earlier,
                               error));
+        TRY(obj_frames_check_run(&run->scene, options->directory, !run->writer.is_resumed, error));
         run->writer.scratch.pool = run->pool;
         TRY(open_playback(run, options->directory, run->writer.links.identity));
     }

@@ -24,7 +24,6 @@ typedef struct Run {
     Scene scene;
     Pool *pool;
     Device *device;
-    bool may_fall_back; /* to the CPU, if the device fails */
     Simulation *simulation;
     int collider_changes; /* the scene's, when the simulation was made */
     Feed feed;
@@ -52,6 +51,9 @@ Status run_read_options(Field *field, RunOptions *options);
 /* Starts a zeroed run, which the caller frees even on failure. */
 Status run_start(Run *run, const SceneSource *source, const RunOptions *options, Host *host,
                  Error *error);
+/* Before the next frame: if it is stored, but the host has now set other values for it, removes it
+ * and those after it. */
+Status run_drop_stale_frames(Run *run);
 /* Whether the frame after the current one is to be read by run_seek, not made by run_advance. */
 bool run_is_rewound(const Run *run);
 Status run_advance(Run *run);
@@ -67,7 +69,7 @@ const State *run_shown(const Run *run);
 Status run_write_report(const Run *run, Error *error);
 void run_free(Run *run);
 
-/* device.c, for run.c. Under "auto", a GPU that cannot be used is a warning. */
+/* device.c, for run.c.  */
 Status run_open_device(Run *run, const char *name);
-/* After a frame has failed: gives the failure, or STATUS_OK if the CPU is now to try. */
+/* After a frame has failed: readies the run to try it again, and gives the failure. */
 Status run_recover_device(Run *run, Status status);

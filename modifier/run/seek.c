@@ -61,3 +61,41 @@ bool run_is_rewound(const Run *run)
 {
     return run->is_read_only || run_current_frame(run) + 1 < run->report.rows.count;
 }
+
+static void forget_after(Report *report, int frame)
+{
+    int kept = 0;
+    for (int index = 0; index < report->warnings.count; index++) {
+        if (report->warnings.items[index].frame <= frame) {
+            report->warnings.items[kept++] = report->warnings.items[index];
+        }
+    }
+    report->warnings.count = kept;
+    report->rows.count = frame + 1;
+}
+
+Status run_drop_stale_frames(Run *run)
+{
+    int frame = run_current_frame(run);
+    bool is_rewound = run_is_rewound(run);
+    bool may_be_stored =
+        is_rewound || (run->has_directory && !run->is_unsaved && frame < run->writer.last_earlier);
+    if (!may_be_stored || !feed_is_set(&run->feed)) {
+        return STATUS_OK;
+    }
+    bool matches = true;
+    Status status =
+        feed_matches(&run->feed, &run->scene, frame + 1, run->directory.text, &matches, run->error);
+    /* A frame that cannot be read is reported or made again, as it is when nothing is set. */
+    if (matches) {
+        return status == STATUS_NO_MEMORY ? status : STATUS_OK;
+    }
+    if (run->is_read_only) {
+        return FAIL(run->error, STATUS_BAD_INPUT,
+                    "%s: frame %d was made with other values, and the run is read only",
+                    run->directory.text, frame + 1);
+    }
+    TRY(cache_writer_rewind(&run->writer, frame, run->error));
+    forget_after(&run->report, frame);
+    return STATUS_OK;
+}

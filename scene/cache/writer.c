@@ -2,6 +2,7 @@
 
 #include "base/os/file.h"
 #include "base/os/folder.h"
+#include "scene/cache/cache.h"
 #include "scene/cache/frame_inputs_file.h"
 #include "scene/cache/layout.h"
 #include "scene/cache/scene_file.h"
@@ -107,6 +108,12 @@ Status cache_writer_open(CacheWriter *writer, const char *directory, const Scene
     TRY(layout_last(directory, FRAME_STATE, &writer->last_earlier, error));
     TRY(layout_last(directory, FRAME_OBJ, &last_obj, error));
     bool has_earlier = writer->last_earlier >= 0 || last_obj >= 0 || report_exists(directory);
+    if (has_earlier && writer->last_earlier < 0 && !cache_exists(directory)) {
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: holds %s, but no run that shows it to be pleat's; move it, or choose "
+                    "another folder",
+                    directory, last_obj >= 0 ? "an OBJ sequence" : "a report.json");
+    }
     if (has_earlier && earlier == EARLIER_RESUME) {
         return resume(writer, error);
     }
@@ -190,6 +197,17 @@ Status cache_writer_save(CacheWriter *writer, const State *state, const FrameInp
     TRY(archive_save(&writer->encoder, path.text, &writer->checksum, error));
     archive_writer_retire(&writer->encoder);
     frame_scratch_retire(&writer->scratch);
+    return STATUS_OK;
+}
+
+Status cache_writer_rewind(CacheWriter *writer, int frame, Error *error)
+{
+    FrameLinks links;
+    FrameReport report;
+    TRY(load_frame(writer, frame, &links, &report, error));
+    TRY(remove_from(writer, frame + 1, error));
+    writer->checksum = writer->archive.checksum;
+    cache_writer_pass(writer);
     return STATUS_OK;
 }
 

@@ -48,5 +48,8 @@ Status cache_writer_load(CacheWriter *writer, int frame, State *state, Error *er
 Status cache_writer_save(CacheWriter *writer, const State *state, const FrameInputs *inputs,
                          const FrameReport *report, const WarningArray *warnings, Error *error);
 
+/* Removes the frames after this one, and goes on from it. */
+Status cache_writer_rewind(CacheWriter *writer, int frame, Error *error);
+
 /* Goes on to the frame after the one just found or saved. */
 void cache_writer_pass(CacheWriter *writer);

@@ -4,6 +4,7 @@
 #include "base/os/folder.h"
 #include "scene/cache/cache.h"
 #include "scene/cache/layout.h"
+#include "scene/export/obj_frames.h"
 #include "scene/export/usd.h"
 
 typedef struct ExportWork {
@@ -164,6 +165,7 @@ static Status export_frames(ExportWork *work, WarningArray *warnings)
         return FAIL(work->error, STATUS_BAD_INPUT, "%s: has no frame yet", job->directory);
     }
     if (job->obj_directory) {
+        TRY(obj_frames_check_export(&work->cache, job->obj_directory, work->error));
         TRY(folder_make(job->obj_directory, work->error));
     }
     TRY(array_resize_zeroed(&work->shapes, model_soft_count(&work->cache.scene.model)));

@@ -115,6 +115,7 @@ static Status read_sequence(const Field *field, int frames, SceneInput *input, P
         if (!file_exists(path->text)) {
             break;
         }
+        TRY(array_push(&input->files, file_id(path->text)));
     }
     if (count <= frames) {
         return FAIL(field->error, STATUS_BAD_INPUT,
@@ -207,6 +208,7 @@ static Status read_files(const Field *item, int frames, SceneInput *input, Error
         TRY(field_blame(&field, read_sequence(&field, frames, input, &path)));
     } else {
         TRY(field_blame(&field, find_file(&field, text, &path)));
+        TRY(array_push(&input->files, file_id(path.text)));
         TRY(is_pattern ? read_pattern(item, &field, path.text, &input->file)
                        : read_mesh_file(item, &field, path.text, input));
     }
@@ -253,6 +255,7 @@ static Status read_preroll_poses(const Field *item, SceneInput *input)
         }
         Path path;
         TRY(field_blame(&field, find_file(&field, json_string_value(field.value), &path)));
+        TRY(array_push(&input->files, file_id(path.text)));
         TRY(field_blame(&field, append_frame(path.text, &input->file, poses, item->error)));
     }
     (void)json_object_del(item->value, "preroll_poses");

@@ -1,5 +1,6 @@
 """Only Bake and Free remove a bake."""
 
+import shutil
 from pathlib import Path
 
 import bpy
@@ -43,7 +44,32 @@ class OneChosenFolder(BlenderTest):
         bake(2)
         self.assertEqual(contents(self.first), self.kept)
 
-    def test_a_file_of_the_same_name_leaves_the_bake(self) -> None:
+    def test_a_file_of_the_same_name_has_its_own_cache(self) -> None:
+        self.begin_file("elsewhere/shot.blend")
+        bake(2)
+        self.assertEqual(contents(self.first), self.kept)
+        self.assertEqual(cache(), self.folder / "caches/shot_pleat_2/Scene")
+
+    def test_a_copy_shares_the_bake_until_it_is_saved_with_a_change(self) -> None:
+        save(self.folder / "shot.blend")
+        (self.folder / "farm").mkdir()
+        copy = shutil.copy(self.folder / "shot.blend", self.folder / "farm")
+        bpy.ops.wm.open_mainfile(filepath=str(copy))
+        self.assertEqual(cache(), self.first)
+        bpy.data.objects["Grid"].pleat.cloth.pressure = 1
+        save(Path(copy))
+        bake(2)
+        self.assertEqual(contents(self.first), self.kept)
+
+    def test_a_file_that_has_moved_keeps_its_bake(self) -> None:
+        save(self.folder / "shot.blend")
+        (self.folder / "new").mkdir()
+        moved = (self.folder / "shot.blend").rename(self.folder / "new/shot.blend")
+        bpy.ops.wm.open_mainfile(filepath=str(moved))
+        self.assertEqual(cache(), self.first)
+
+    def test_a_bake_that_has_no_owner_is_left_by_a_file_of_the_same_name(self) -> None:
+        (self.first.parent / "owner").unlink()
         self.begin_file("elsewhere/shot.blend")
         play(3)
         self.assertEqual(contents(self.first), self.kept)

@@ -17,14 +17,11 @@ static cl_icd_dispatch real;
 static DriverFault planned = {.number = -1};
 static atomic_int counts[DRIVER_CALLS];
 static atomic_bool is_lost;
-static int spoiled_read = -1;
-static float spoiled_value;
 
 void driver_plan(DriverFault fault)
 {
     planned = fault;
     is_lost = false;
-    spoiled_read = -1;
     for (int call = 0; call < DRIVER_CALLS; call++) {
         counts[call] = 0;
     }
@@ -33,12 +30,6 @@ void driver_plan(DriverFault fault)
 int driver_count(DriverCall call)
 {
     return counts[call];
-}
-
-void driver_spoil_read(int number, float value)
-{
-    spoiled_read = number;
-    spoiled_value = value;
 }
 
 /* `code` may be NULL. */
@@ -115,16 +106,10 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocks
 static cl_int read_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocks, size_t offset,
                           size_t bytes, void *data, EVENT_PARAMETERS)
 {
-    bool is_spoiled = counts[CALL_READ] == spoiled_read;
     if (fails(CALL_READ, NULL)) {
         return CL_OUT_OF_RESOURCES;
     }
-    cl_int code = real.clEnqueueReadBuffer(queue, memory, blocks, offset, bytes, data, EVENTS);
-    if (is_spoiled) {
-        assert_true(blocks && bytes >= sizeof spoiled_value);
-        memcpy(data, &spoiled_value, sizeof spoiled_value);
-    }
-    return code;
+    return real.clEnqueueReadBuffer(queue, memory, blocks, offset, bytes, data, EVENTS);
 }
 
 static void *map_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocks, cl_map_flags flags,
@@ -172,6 +157,4 @@ void driver_take_over(void)
     table->clEnqueueMapBuffer = map_buffer;
     table->clEnqueueFillBuffer = fill_buffer;
     table->clEnqueueNDRangeKernel = launch;
-    /* Else "auto" looks for no driver on a machine without a card. */
-    assert_int_equal(setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors", 0), 0);
 }

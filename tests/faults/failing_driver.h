@@ -29,5 +29,3 @@ void driver_take_over(void);
 /* Also starts the counts again. */
 void driver_plan(DriverFault fault);
 int driver_count(DriverCall call);
-/* Until the next plan, that read, from 0, succeeds but has `value` as its first float. */
-void driver_spoil_read(int number, float value);

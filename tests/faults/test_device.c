@@ -94,52 +94,14 @@ TEST(after_one_failed_call_the_same_frame_can_be_made_again)
     try_faults(CALL_CREATE_BUFFER, false, fail_and_try_again);
 }
 
-static void fall_back(Pleat *pleat, const Path *directory)
-{
-    Error options = options_for("auto", directory);
-    check(pleat, run_scene(pleat, SCENE, options.message));
-    Path path = scratch_path(directory, "report.json");
-    json_t *report = json_load_file(path.text, 0, NULL);
-    const char *device = "";
-    json_t *warnings = NULL;
-    assert_int_equal(json_unpack(report, "{ss so}", "device", &device, "warnings", &warnings), 0);
-    assert_string_equal(device, "cpu");
-    assert_int_equal(json_array_size(warnings), 1);
-    assert_contains(json_string_value(json_object_get(json_array_get(warnings, 0), "message")),
-                    "going on with the CPU");
-    assert_int_equal(json_array_size(json_object_get(report, "frames")), FAULT_FRAMES);
-    json_decref(report);
-}
-
-TEST(under_auto_a_lost_device_is_a_warning_and_the_cpu_goes_on)
-{
-    try_faults(CALL_CREATE_CONTEXT, true, fall_back);
-}
-
-TEST(under_auto_a_gpu_with_wrong_numbers_is_a_warning_and_the_cpu_goes_on)
-{
-    static const float WRONG[] = {77, NAN, -77}; /* for each of the probe's results */
-    for (int read = 0; read < ARRAY_LENGTH(WRONG); read++) {
-        Path directory = scratch_make();
-        Pleat *pleat = pleat_create();
-        driver_plan(NO_FAULT);
-        driver_spoil_read(read, WRONG[read]);
-        fall_back(pleat, &directory);
-        assert_int_equal(driver_count(CALL_READ), ARRAY_LENGTH(WRONG));
-        pleat_destroy(pleat);
-        scratch_remove(&directory);
-    }
-}
-
-TEST(under_auto_a_sound_gpu_gives_the_bytes_that_it_does_by_name)
+TEST(auto_leaves_a_gpu_alone)
 {
     Path directory = scratch_make();
     Pleat *pleat = pleat_create();
     driver_plan(NO_FAULT);
     check(pleat, run_scene(pleat, SCENE, options_for("auto", &directory).message));
     pleat_destroy(pleat);
-    assert_true(driver_count(CALL_LAUNCH) > clean_counts[CALL_LAUNCH]);
-    assert_int_equal(hash_of_files(&directory), clean_hash);
+    assert_int_equal(driver_count(CALL_CREATE_CONTEXT), 0);
     scratch_remove(&directory);
 }
 
@@ -148,9 +110,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lost_device_is_an_error_and_the_run_resumes_to_the_same_bytes),
         cmocka_unit_test(after_one_failed_call_the_same_frame_can_be_made_again),
-        cmocka_unit_test(under_auto_a_lost_device_is_a_warning_and_the_cpu_goes_on),
-        cmocka_unit_test(under_auto_a_gpu_with_wrong_numbers_is_a_warning_and_the_cpu_goes_on),
-        cmocka_unit_test(under_auto_a_sound_gpu_gives_the_bytes_that_it_does_by_name),
+        cmocka_unit_test(auto_leaves_a_gpu_alone),
     };
     return test_has_opencl() ? cmocka_run_group_tests(tests, run_without_faults, NULL) : 0;
 }

@@ -161,8 +161,11 @@ static void seeking_shows_each_frame_and_changes_no_later_one(void **fixture)
     for (int frame = 1; frame <= FRAMES; frame++) {
         check(pleat, pleat_seek(pleat, 0));
         for (int cached = 1; cached < frame; cached++) {
-            check(pleat, pleat_set(pleat, "wind", "[99, 0, 0]"));
+            if (frame % 2) {
+                feed(pleat, stage, cached);
+            }
             advance_by(pleat, 1);
+            assert_int_equal(progress_of(pleat, "cached"), frame - 1);
         }
         play(pleat, stage, frame, frame);
         check(reader, pleat_seek(reader, frame));
@@ -177,6 +180,31 @@ static void seeking_shows_each_frame_and_changes_no_later_one(void **fixture)
     assert_int_equal(progress_of(reader, "cached"), FRAMES);
     pleat_destroy(reader);
     pleat_destroy(pleat);
+}
+
+static void play_with_a_gust(Pleat *pleat, const Stage *stage)
+{
+    feed(pleat, stage, 3);
+    check(pleat, pleat_set(pleat, "cloths.0.wind", "[9, 0, 0]"));
+    advance_by(pleat, 1);
+    assert_int_equal(progress_of(pleat, "cached"), 3);
+    play(pleat, stage, 4, FRAMES);
+}
+
+static void a_stored_frame_is_made_again_if_its_animation_has_changed(void **fixture)
+{
+    const Stage *stage = *fixture;
+    Path runs[2] = {scratch_path(&stage->scratch, "straight"),
+                    scratch_path(&stage->scratch, "changed")};
+    for (int run = 0; run < 2; run++) {
+        Pleat *pleat = host_stage(stage);
+        check(pleat, start_in(pleat, &runs[run], NULL));
+        play(pleat, stage, 1, run == 0 ? 2 : FRAMES);
+        check(pleat, run == 0 ? PLEAT_OK : pleat_seek(pleat, 2));
+        play_with_a_gust(pleat, stage);
+        pleat_destroy(pleat);
+    }
+    assert_same_last_file(&runs[0], &runs[1]);
 }
 
 static void a_seek_shows_the_threads_that_are_left(void **fixture)
@@ -377,6 +405,7 @@ int main(void)
         cmocka_unit_test(a_rising_collider_lifts_the_cloth_in_the_same_frame),
         cmocka_unit_test(a_run_resumes_from_its_directory_alone),
         cmocka_unit_test(seeking_shows_each_frame_and_changes_no_later_one),
+        cmocka_unit_test(a_stored_frame_is_made_again_if_its_animation_has_changed),
         cmocka_unit_test(a_seek_shows_the_threads_that_are_left),
         cmocka_unit_test(a_cancelled_frame_keeps_what_was_set_for_it),
         cmocka_unit_test(scene_keys_give_the_frames_that_arrays_do),

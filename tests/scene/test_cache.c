@@ -6,6 +6,7 @@
 #include "scene/cache/cache.h"
 #include "scene/cache/frame_columns.h"
 #include "scene/cache/writer.h"
+#include "scene/export/obj_frames.h"
 #include "tests/scene/scenes.h"
 #include "tests/support/random.h"
 

@@ -33,7 +33,7 @@ OPERATIONS = [
     ("flip", "Flip", "Turn the edge to join the other corners of its two faces", 2),
 ]
 DEVICES = [
-    ("auto", "Automatic", "A graphics card if there is one, else the processor", 0),
+    ("auto", "Automatic", "The processor, until a graphics card is known to be faster", 0),
     ("cpu", "CPU", "The processor", 1),
     ("opencl", "OpenCL", "The first OpenCL device", 2),
 ]

@@ -1,5 +1,8 @@
 """Where each scene's cache is."""
 
+import contextlib
+import filecmp
+import os
 import shutil
 import tempfile
 from functools import cache
@@ -8,6 +11,9 @@ from pathlib import Path
 
 import bpy
 from bpy.types import Scene
+
+# In NAME_pleat within a chosen folder: the path of the file whose caches those are.
+OWNER_FILE = "owner"
 
 
 @cache
@@ -32,12 +38,28 @@ def name_cache(scene: Scene) -> None:
         scene.pleat.cache_name = next(each for each in names if each not in taken)
 
 
+def _claim(folder: Path, file: Path) -> bool:
+    """False if it is another file's. One that has moved keeps it, and an exact copy shares it."""
+    with contextlib.suppress(OSError, ValueError):
+        owner = Path(os.fsdecode((folder / OWNER_FILE).read_bytes()))
+        if owner == file:
+            return True
+        if owner.exists():
+            return filecmp.cmp(owner, file, shallow=False) if file.is_file() else False
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / OWNER_FILE).write_bytes(os.fsencode(file))
+    return True
+
+
 def cache_folder(scene: Scene) -> Path:
     """It has the file's name in it, so that files can share a chosen folder."""
     chosen, saved = scene.pleat.cache_folder, bpy.data.filepath
+    file = Path(saved) if saved else scratch()
+    root = beside = file.parent if saved else file
     if chosen and (saved or not chosen.startswith("//")):
         root = Path(bpy.path.abspath(chosen)).absolute()
-    else:
-        root = Path(saved).parent if saved else scratch()
-    stem = Path(saved).stem if saved else "untitled"
-    return root / f"{stem}_pleat" / str(bpy.path.clean_name(scene.pleat.cache_name))
+    stem = file.stem if saved else "untitled"
+    folders = (root / (f"{stem}_pleat" + (f"_{n}" if n > 1 else "")) for n in count(1))
+    own = next(each for each in folders if root == beside or _claim(each, file))
+    return own / str(bpy.path.clean_name(scene.pleat.cache_name))

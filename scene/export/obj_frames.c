@@ -1,0 +1,130 @@
+#include "scene/export/obj_frames.h"
+
+#include <string.h>
+
+#include "scene/cache/layout.h"
+#include "scene/export/shape.h"
+
+static const char ADVICE[] = "move it, or choose another folder";
+
+typedef Status ShapeMaker(Shape *shape, const Scene *scene, const State *state, int object);
+typedef ARRAY(Shape) ShapeArray;
+
+static void shapes_free(ShapeArray *shapes)
+{
+    for (int index = 0; index < shapes->count; index++) {
+        shape_free(&shapes->items[index]);
+    }
+    array_free(shapes);
+}
+
+static Status print_frame(const Scene *scene, const State *state, ShapeMaker *make, CharArray *text)
+{
+    SCOPED(shapes_free) ShapeArray shapes = {0};
+    SCRATCH ARRAY(ObjObject) objects = {0};
+    TRY(array_resize_zeroed(&shapes, model_soft_count(&scene->model)));
+    for (int index = 0; index < shapes.count; index++) {
+        Shape *shape = &shapes.items[index];
+        TRY(make(shape, scene, state, index));
+        TRY(array_push(&objects, (ObjObject){shape->name, &shape->surface, shape->polygons}));
+    }
+    return obj_print(objects.items, objects.count, text);
+}
+
+Status scene_write_obj(const Scene *scene, const State *state, const char *path, Error *error)
+{
+    SCRATCH CharArray text = {0};
+    TRY(print_frame(scene, state, shape_from_mesh, &text));
+    return file_write(path, text.items, (size_t)text.count, error);
+}
+
+static Status compare(const Scene *scene, const State *state, ShapeMaker *make,
+                      const CharArray *bytes, bool *is_same)
+{
+    SCRATCH CharArray text = {0};
+    TRY(print_frame(scene, state, make, &text));
+    *is_same = text.count == bytes->count && memcmp(text.items, bytes->items, text.count) == 0;
+    return STATUS_OK;
+}
+
+static Status refuse(const Path *path, Error *error)
+{
+    return FAIL(error, STATUS_BAD_INPUT, "%s: is not as this run wrote it, and would be lost; %s",
+                path->text, ADVICE);
+}
+
+Status obj_frames_check_export(const Cache *cache, const char *directory, Error *error)
+{
+    SCOPED(state_free) State state = {0};
+    SCRATCH CharArray bytes = {0};
+    for (int frame = 0; frame < cache->frame_count; frame++) {
+        Path path;
+        TRY(layout_frame(directory, FRAME_OBJ, frame, &path, error));
+        bool is_own = file_id(path.text).node == 0;
+        if (!is_own) {
+            TRY(file_read(path.text, LARGEST_FILE_BYTES, &bytes, error));
+            TRY(cache_read_frame(cache, frame, &state, NULL, NULL, error));
+            TRY(compare(&cache->scene, &state, shape_from_mesh, &bytes, &is_own));
+        }
+        TRY(is_own ? STATUS_OK : compare(&cache->scene, &state, shape_from_input, &bytes, &is_own));
+        TRY(is_own ? STATUS_OK : refuse(&path, error));
+    }
+    return STATUS_OK;
+}
+
+static Status refuse_input(const Scene *scene, const Path *path, Error *error)
+{
+    FileId id = file_id(path->text);
+    for (int index = 0; index < scene->inputs.count; index++) {
+        const SceneInput *input = &scene->inputs.items[index];
+        for (int file = 0; file < input->files.count; file++) {
+            if (file_ids_equal(id, input->files.items[file])) {
+                return FAIL(error, STATUS_BAD_INPUT, "%s: is an input of %s, and would be lost; %s",
+                            path->text, input->object, ADVICE);
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
+/* A frame whose state is lost cannot be compared. Then its first line must do. */
+static Status check_earlier(const Cache *cache, int frame, const Path *path, Error *error)
+{
+    SCOPED(state_free) State state = {0};
+    SCRATCH CharArray bytes = {0};
+    TRY(file_read(path->text, LARGEST_FILE_BYTES, &bytes, error));
+    bool is_own = strncmp(bytes.items, "o cloth_0\n", 10) == 0 ||
+                  strncmp(bytes.items, "o solid_0\n", 10) == 0;
+    Error unused;
+    Status status = frame < cache->frame_count
+                        ? cache_read_frame(cache, frame, &state, NULL, NULL, &unused)
+                        : STATUS_BAD_INPUT;
+    TRY(status == STATUS_OK ? compare(&cache->scene, &state, shape_from_mesh, &bytes, &is_own)
+        : status == STATUS_NO_MEMORY ? status
+                                     : STATUS_OK);
+    return is_own ? STATUS_OK : refuse(path, error);
+}
+
+Status obj_frames_check_run(const Scene *scene, const char *directory, bool removes_all,
+                            Error *error)
+{
+    SCRATCH IntArray frames = {0};
+    SCOPED(cache_close) Cache cache = {0};
+    TRY(layout_list(directory, FRAME_OBJ, &frames, error));
+    Error unused;
+    if (removes_all && frames.count > 0 &&
+        cache_open(directory, &cache, &unused) == STATUS_NO_MEMORY) {
+        return STATUS_NO_MEMORY;
+    }
+    for (int index = 0; index < frames.count; index++) {
+        Path path;
+        Path state;
+        TRY(layout_frame(directory, FRAME_OBJ, frames.items[index], &path, error));
+        TRY(layout_frame(directory, FRAME_STATE, frames.items[index], &state, error));
+        TRY(refuse_input(scene, &path, error));
+        if (removes_all || !file_exists(state.text)) {
+            TRY(check_earlier(&cache, frames.items[index], &path, error));
+        }
+    }
+    return STATUS_OK;
+}
