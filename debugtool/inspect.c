@@ -74,21 +74,16 @@ static Status put_findings(const MeshView *view, json_t *result)
     return STATUS_OK;
 }
 
-static Status summarise(MeshView *view, json_t *result)
-{
-    TRY(mesh_view_prepare(view));
-    TRY(put_place(view->snapshot, result));
-    TRY(put_counts(&view->snapshot->mesh, result));
-    TRY(view->island_count ? json_put(result, "islands", json_integer(view->island_count))
-                           : STATUS_OK);
-    TRY(put_operation(view, result));
-    return put_findings(view, result);
-}
-
 Status inspect_summary(const Snapshot *snapshot, json_t *result)
 {
     SCOPED(mesh_view_free) MeshView view = {.snapshot = snapshot};
-    return summarise(&view, result);
+    TRY(mesh_view_prepare(&view));
+    TRY(put_place(view.snapshot, result));
+    TRY(put_counts(&view.snapshot->mesh, result));
+    TRY(view.island_count ? json_put(result, "islands", json_integer(view.island_count))
+                          : STATUS_OK);
+    TRY(put_operation(&view, result));
+    return put_findings(&view, result);
 }
 
 static Status put_element(const MeshView *view, ElementKind kind, int slot, json_t *result)
@@ -155,25 +150,6 @@ static Status put_corner_nodes(const MeshView *view, const VertHandle *verts, in
     return STATUS_OK;
 }
 
-static Status describe(MeshView *view, ElementKind kind, int index, json_t *result)
-{
-    TRY(mesh_view_prepare(view));
-    int slot = index;
-    while (view->numbers[kind].items[slot] != index) {
-        slot++;
-    }
-    TRY(put_place(view->snapshot, result));
-    TRY(put_element(view, kind, slot, result));
-    Record record = mesh_view_record(view, kind, slot);
-    if (kind == ELEMENT_EDGE) {
-        TRY(put_corner_nodes(view, record.edge.verts, 2, result));
-    } else if (kind == ELEMENT_FACE) {
-        TRY(put_corner_nodes(view, record.face.verts, 3, result));
-    }
-    TRY(mesh_view_mark_related(view, kind, slot));
-    return put_related(view, kind, slot, result);
-}
-
 Status inspect_element(const Snapshot *snapshot, ElementKind kind, int index, json_t *result,
                        Error *error)
 {
@@ -183,5 +159,19 @@ Status inspect_element(const Snapshot *snapshot, ElementKind kind, int index, js
                     snapshot->path.text, element_kind_name(kind), index, snapshot->step, count);
     }
     SCOPED(mesh_view_free) MeshView view = {.snapshot = snapshot};
-    return describe(&view, kind, index, result);
+    TRY(mesh_view_prepare(&view));
+    int slot = index;
+    while (view.numbers[kind].items[slot] != index) {
+        slot++;
+    }
+    TRY(put_place(view.snapshot, result));
+    TRY(put_element(&view, kind, slot, result));
+    Record record = mesh_view_record(&view, kind, slot);
+    if (kind == ELEMENT_EDGE) {
+        TRY(put_corner_nodes(&view, record.edge.verts, 2, result));
+    } else if (kind == ELEMENT_FACE) {
+        TRY(put_corner_nodes(&view, record.face.verts, 3, result));
+    }
+    TRY(mesh_view_mark_related(&view, kind, slot));
+    return put_related(&view, kind, slot, result);
 }

@@ -26,8 +26,22 @@ static Status copy_solids(State *copy, const State *state)
     return STATUS_OK;
 }
 
-static Status copy_with(State *copy, const State *state, Status (*copy_mesh)(Mesh *, const Mesh *))
+static bool may_edit_meshes(const Model *model)
 {
+    for (int index = 0; index < model->cloths.count; index++) {
+        const Cloth *cloth = &model->cloths.items[index];
+        if (cloth->remesh.mode == REMESH_DYNAMIC || cloth->material.tear_strain > 0 ||
+            reference_surface(cloth->reference)->threads.count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Status state_copy_for_frame(State *copy, const State *state, const Model *model)
+{
+    Status (*copy_mesh)(Mesh *, const Mesh *) =
+        may_edit_meshes(model) ? mesh_copy : mesh_copy_nodes;
     while (copy->meshes.count > state->meshes.count) {
         mesh_free(&copy->meshes.items[--copy->meshes.count]);
     }
@@ -45,28 +59,6 @@ static Status copy_with(State *copy, const State *state, Status (*copy_mesh)(Mes
     copy->last_step = state->last_step;
     copy->next_step = state->next_step;
     return STATUS_OK;
-}
-
-Status state_copy(State *copy, const State *state)
-{
-    return copy_with(copy, state, mesh_copy);
-}
-
-static bool may_edit_meshes(const Model *model)
-{
-    for (int index = 0; index < model->cloths.count; index++) {
-        const Cloth *cloth = &model->cloths.items[index];
-        if (cloth->remesh.mode == REMESH_DYNAMIC || cloth->material.tear_strain > 0 ||
-            reference_surface(cloth->reference)->threads.count > 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-Status state_copy_for_frame(State *copy, const State *state, const Model *model)
-{
-    return copy_with(copy, state, may_edit_meshes(model) ? mesh_copy : mesh_copy_nodes);
 }
 
 void state_unshare(State *state, const State *keeper)

@@ -34,9 +34,7 @@ static inline double state_time(const State *state, double fps)
 }
 
 void state_free(State *state);
-/* Replaces what `copy` holds. */
-Status state_copy(State *copy, const State *state);
-/* The same, to make the next frame in. Where the model never edits a mesh, the two share all but
- * the Nodes until state_unshare: see mesh_copy_nodes. */
+/* Replaces what `copy` holds, to make the next frame in. Where the model never edits a mesh, the
+ * two share all but the Nodes until state_unshare: see mesh_copy_nodes. */
 Status state_copy_for_frame(State *copy, const State *state, const Model *model);
 void state_unshare(State *state, const State *keeper);

@@ -236,7 +236,7 @@ static Status take_file(const char *directory, const char *name,
 {
     Path path;
     Error unused;
-    CharArray text = {0};
+    SCRATCH CharArray text = {0};
     Status status = path_join(&path, directory, name, &unused);
     if (status == STATUS_OK) {
         status = file_read(path.text, LARGEST_FILE_BYTES, &text, &unused);
@@ -244,7 +244,6 @@ static Status take_file(const char *directory, const char *name,
     if (status == STATUS_OK) {
         status = take(&text, rows);
     }
-    array_free(&text);
     return status == STATUS_NO_MEMORY ? status : STATUS_OK;
 }
 

@@ -187,12 +187,9 @@ Status json_parse(const char *text, const char *name, JsonNumbers numbers, json_
     *value = NULL;
     TRY(measure_value(&parser));
     PaddedText padded = {0};
-    json_t *list = NULL;
+    json_auto_t *list = NULL;
     Status status = load(&parser, &padded, numbers, &list);
-    if (status == STATUS_OK) {
-        *value = json_incref(json_array_get(list, 1));
-    }
-    json_decref(list);
+    *value = status == STATUS_OK ? json_incref(json_array_get(list, 1)) : NULL;
     array_free(&padded.bytes);
     return status;
 }

@@ -120,7 +120,7 @@ static Status match_last_name(const char *path, char *name)
 {
     Path folder;
     Error unused;
-    FileNameArray names = {0};
+    SCRATCH FileNameArray names = {0};
     Status status = path_format(&folder, &unused, "%.*s.", (int)(name - path), path);
     if (status == STATUS_OK) {
         status = folder_list(folder.text, NULL, &names, &unused);
@@ -136,7 +136,6 @@ static Status match_last_name(const char *path, char *name)
     if (matches == 1) {
         memcpy(name, match, strlen(name) + 1);
     }
-    array_free(&names);
     return status == STATUS_NO_MEMORY ? status : STATUS_OK;
 }
 

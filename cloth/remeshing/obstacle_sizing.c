@@ -47,9 +47,7 @@ typedef struct Bends {
 } Bends;
 
 struct ObstacleSizer {
-    const Model *model;
-    const Surfaces *surfaces;
-    Pool *pool;
+    const World *world;
     ARRAY(Bends) still; /* for each cloth, whose settings they depend on */
     Bends moving;
     Vec3Array points[2]; /* of one collider, now and in a frame */
@@ -77,9 +75,7 @@ Status obstacle_sizer_create(const World *world, ObstacleSizer **sizer)
         free(made);
         return STATUS_NO_MEMORY;
     }
-    made->model = world->model;
-    made->surfaces = world_surfaces(world);
-    made->pool = world->pool;
+    made->world = world;
     *sizer = made;
     return STATUS_OK;
 }
@@ -221,8 +217,8 @@ static Status add_bends(const Surfaces *surfaces, int object, const Cloth *cloth
 static Status find_bends(ObstacleSizer *sizer, const State *state, int cloth, bool moving,
                          Bends *bends)
 {
-    const Model *model = sizer->model;
-    const Surfaces *surfaces = sizer->surfaces;
+    const Model *model = sizer->world->model;
+    const Surfaces *surfaces = world_surfaces(sizer->world);
     bends->list.count = 0;
     bends->least_size = INFINITY;
     morton_tree_clear(&bends->tree);
@@ -367,7 +363,7 @@ static void size_faces(void *context, int first, int end)
             continue;
         }
         SizedFace face = {.needless_size = needless};
-        read_face(pass->mesh, handle, 1 / sizer->model->fps, &face);
+        read_face(pass->mesh, handle, 1 / sizer->world->model->fps, &face);
         if (feel_bends(pass->still, &face, &near) != STATUS_OK ||
             feel_bends(&sizer->moving, &face, &near) != STATUS_OK) {
             pass->out_of_memory = true;
@@ -394,14 +390,14 @@ Status obstacle_sizing(ObstacleSizer *sizer, const State *state, int cloth, cons
         TRY(find_bends(sizer, state, cloth, false, still));
     }
     const Mesh *mesh = &state->meshes.items[cloth];
-    sizer->moving.travel = vec3_scale(mean_velocity(mesh), 1 / sizer->model->fps);
+    sizer->moving.travel = vec3_scale(mean_velocity(mesh), 1 / sizer->world->model->fps);
     TRY(find_bends(sizer, state, cloth, true, &sizer->moving));
     if (still->list.count + sizer->moving.list.count == 0) {
         return STATUS_OK;
     }
     TRY(array_resize_zeroed(&sizer->sizing, mesh->faces.slots));
     SizingPass pass = {sizer, mesh, still, false};
-    pool_run(sizer->pool, mesh->faces.slots, FACES_PER_CHUNK, size_faces, &pass);
+    pool_run(sizer->world->pool, mesh->faces.slots, FACES_PER_CHUNK, size_faces, &pass);
     if (pass.out_of_memory) {
         return STATUS_NO_MEMORY;
     }

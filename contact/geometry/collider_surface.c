@@ -21,8 +21,12 @@ static double winding_of(const ContactObject *collider)
     return solid && vec3_length(unbalanced) < holes * area ? copysign(1, volume) : 0;
 }
 
-static Status match_places(const ContactObject *collider, int *twins)
+static Status find_twins(ContactObject *collider)
 {
+    TRY(array_resize_zeroed(&collider->twins, collider->shape.count));
+    if (collider->is_plane) {
+        return STATUS_OK;
+    }
     SCRATCH KeyedArray places = {0};
     /* A share of the collider's size: a seam's two sides may differ by rounding. */
     const double cell_share = 1e-6;
@@ -40,16 +44,10 @@ static Status match_places(const ContactObject *collider, int *twins)
     for (int first = 0, end = 0; first < places.count; first = end) {
         end = keyed_run_end(&places, first);
         for (int entry = first; entry < end; entry++) {
-            twins[places.items[entry].value] = places.items[first].value;
+            collider->twins.items[places.items[entry].value] = places.items[first].value;
         }
     }
     return STATUS_OK;
-}
-
-static Status find_twins(ContactObject *collider)
-{
-    TRY(array_resize_zeroed(&collider->twins, collider->shape.count));
-    return collider->is_plane ? STATUS_OK : match_places(collider, collider->twins.items);
 }
 
 static Status cut_collider(Surfaces *surfaces, int index)

@@ -8,7 +8,6 @@ typedef struct SolidWork {
     IntArray nodes;
     Vec3Array rests;
     IntArray pins;
-    Islands islands;
 } SolidWork;
 
 static Status put_boundary(SolidWork *work, Page *page, int object, const SolidMesh *mesh,
@@ -69,12 +68,10 @@ Status page_put_solid(Page *page, int object, const SolidMesh *mesh, const Vec3 
                       const int *pins)
 {
     SolidWork work = {0};
+    SCOPED(islands_free) Islands islands = {0};
     Status status = put_boundary(&work, page, object, mesh, positions, pins);
-    if (status == STATUS_OK) {
-        status = put_inside(&page->tables, object, mesh, positions, &work.islands);
-    }
     surface_free(&work.boundary);
     array_free(&work.nodes, &work.rests, &work.pins);
-    islands_free(&work.islands);
-    return status;
+    TRY(status);
+    return put_inside(&page->tables, object, mesh, positions, &islands);
 }

@@ -181,27 +181,22 @@ static Status match_run(Draft *draft, Tailor *tailor, const Stitch *stitch)
     return STATUS_OK;
 }
 
-static Status fit(Draft *draft, Tailor *tailor)
-{
-    const Stitches *stitches = &tailor->stitches;
-    TRY(surface_find_stitches(&draft->surface, &tailor->stitches));
-    if (stitches->list.count == 0) {
-        return STATUS_OK;
-    }
-    TRY(wind_panels_alike(draft, tailor));
-    TRY(surface_find_stitches(&draft->surface, &tailor->stitches));
-    TRY(array_resize(&tailor->places, 3LL * draft->surface.faces.count));
-    for (int side = 0; side < tailor->places.count; side++) {
-        tailor->places.items[side] = side;
-    }
-    for (int index = 0; index < stitches->list.count; index++) {
-        TRY(match_run(draft, tailor, &stitches->list.items[index]));
-    }
-    return STATUS_OK;
-}
-
 Status fit_seams(Draft *draft)
 {
     SCOPED(tailor_free) Tailor tailor = {0};
-    return fit(draft, &tailor);
+    const Stitches *stitches = &tailor.stitches;
+    TRY(surface_find_stitches(&draft->surface, &tailor.stitches));
+    if (stitches->list.count == 0) {
+        return STATUS_OK;
+    }
+    TRY(wind_panels_alike(draft, &tailor));
+    TRY(surface_find_stitches(&draft->surface, &tailor.stitches));
+    TRY(array_resize(&tailor.places, 3LL * draft->surface.faces.count));
+    for (int side = 0; side < tailor.places.count; side++) {
+        tailor.places.items[side] = side;
+    }
+    for (int index = 0; index < stitches->list.count; index++) {
+        TRY(match_run(draft, &tailor, &stitches->list.items[index]));
+    }
+    return STATUS_OK;
 }

@@ -136,26 +136,6 @@ Status solid_mesh_mark_boundary(const SolidMesh *mesh, ByteArray *marks)
     return STATUS_OK;
 }
 
-static Status gather_surface(const Vec3 *positions, IntArray *index_of, Surface *surface,
-                             IntArray *nodes)
-{
-    for (int corner = 0; corner < 3 * surface->faces.count; corner++) {
-        index_of->items[surface->faces.items[corner / 3].corners[corner % 3]] = 1;
-    }
-    for (int node = 0; node < index_of->count; node++) {
-        if (index_of->items[node]) {
-            index_of->items[node] = nodes->count;
-            TRY(array_push(nodes, node));
-            TRY(array_push(&surface->positions, positions[node]));
-        }
-    }
-    for (int corner = 0; corner < 3 * surface->faces.count; corner++) {
-        int *node = &surface->faces.items[corner / 3].corners[corner % 3];
-        *node = index_of->items[*node];
-    }
-    return STATUS_OK;
-}
-
 Status solid_mesh_surface(const SolidMesh *mesh, const Vec3 *positions, Surface *surface,
                           IntArray *nodes)
 {
@@ -167,5 +147,19 @@ Status solid_mesh_surface(const SolidMesh *mesh, const Vec3 *positions, Surface 
     TRY(solid_mesh_boundary(mesh, &surface->faces, NULL));
     SCRATCH IntArray index_of = {0};
     TRY(array_resize_zeroed(&index_of, mesh->positions.count));
-    return gather_surface(positions, &index_of, surface, nodes);
+    for (int corner = 0; corner < 3 * surface->faces.count; corner++) {
+        index_of.items[surface->faces.items[corner / 3].corners[corner % 3]] = 1;
+    }
+    for (int node = 0; node < index_of.count; node++) {
+        if (index_of.items[node]) {
+            index_of.items[node] = nodes->count;
+            TRY(array_push(nodes, node));
+            TRY(array_push(&surface->positions, positions[node]));
+        }
+    }
+    for (int corner = 0; corner < 3 * surface->faces.count; corner++) {
+        int *node = &surface->faces.items[corner / 3].corners[corner % 3];
+        *node = index_of.items[*node];
+    }
+    return STATUS_OK;
 }

@@ -35,11 +35,11 @@ static int find_setting(const ChannelArray *channels, const char *path)
     return -1;
 }
 
-static Status parse_vector(Document *document, ChannelKind kind, const char *json, double value[3],
-                           Error *error)
+static Status parse_vector(ChannelKind kind, const char *json, double value[3], Error *error)
 {
-    TRY(document_set(document, channel_key(kind), json, error));
-    Field root = field_root(document, document->root, error);
+    SCOPED(document_free) Document document = {0};
+    TRY(document_set(&document, channel_key(kind), json, error));
+    Field root = field_root(&document, document.root, error);
     Field field = field_member(&root, channel_key(kind));
     return field_as_numbers(&field, channel_range(kind), 3, value);
 }
@@ -52,10 +52,8 @@ Status feed_setting(Feed *feed, const Scene *scene, const char *path, const char
         return fail_during_run(path[0] ? path : "the settings", error);
     }
     const Channel *channel = &scene->channels.items[index];
-    Document document = {0};
     double value[3];
-    Status status = parse_vector(&document, channel->kind, json, value, error);
-    document_free(&document);
+    Status status = parse_vector(channel->kind, json, value, error);
     if (status == STATUS_BAD_INPUT && channel->object[0]) {
         error_prefix(error, "%s.", channel->object);
     }

@@ -54,9 +54,10 @@ static Status ready_simulation(Run *run)
                              run->error);
 }
 
-static Status simulate_on_device(Run *run)
+static Status simulate_frame(Run *run)
 {
     int frame = next_frame(run);
+    TRY(feed_frame(&run->feed, &run->scene, frame, run->directory.text, run->error));
     TRY(ready_simulation(run));
     run->warnings.count = 0;
     FrameOutput output = {
@@ -74,19 +75,12 @@ static Status simulate_on_device(Run *run)
     device_add_traffic(run->device, before, &run->report.traffic);
     if (status != STATUS_OK) {
         recording_salvage(&run->recording);
-        return status;
+        return run_recover_device(run, status);
     }
     run->row = (FrameRow){.report = output.report};
     run->is_unsaved = true;
     frame_inputs_clear(&run->feed.wanted);
     return STATUS_OK;
-}
-
-static Status simulate_frame(Run *run)
-{
-    TRY(feed_frame(&run->feed, &run->scene, next_frame(run), run->directory.text, run->error));
-    Status status = simulate_on_device(run);
-    return status == STATUS_OK ? status : run_recover_device(run, status);
 }
 
 static Status find_obj(const Run *run, Path *path, bool *exists)

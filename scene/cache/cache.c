@@ -47,9 +47,8 @@ static Status open_cache(const char *directory, Cache *cache, Archive *archive, 
 
 Status cache_open(const char *directory, Cache *cache, Error *error)
 {
-    Archive archive = {0};
+    SCOPED(archive_free) Archive archive = {0};
     Status status = open_cache(directory, cache, &archive, error);
-    archive_free(&archive);
     if (status != STATUS_OK) {
         cache_close(cache);
     }

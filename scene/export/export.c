@@ -12,8 +12,7 @@ typedef struct ExportWork {
     Error *error;
     Cache cache;
     State state;
-    ARRAY(Shape) shapes;
-    ARRAY(ObjObject) objects;
+    ShapeArray shapes;
     IntArray obj_frames;
     bool told_of_tear;
     UsdWriter usd;
@@ -54,14 +53,11 @@ Status export_check_outputs(const ExportJob *job, Error *error)
 
 static Status write_obj(ExportWork *work, int frame)
 {
-    work->objects.count = 0;
-    for (int object = 0; object < work->shapes.count; object++) {
-        const Shape *shape = &work->shapes.items[object];
-        TRY(array_push(&work->objects, (ObjObject){shape->name, &shape->surface, shape->polygons}));
-    }
+    SCRATCH CharArray text = {0};
+    TRY(shapes_print_obj(&work->shapes, &text));
     Path path;
     TRY(layout_frame(work->job->obj_directory, FRAME_OBJ, frame, &path, work->error));
-    return obj_write(path.text, work->objects.items, work->objects.count, work->error);
+    return file_write(path.text, text.items, (size_t)text.count, work->error);
 }
 
 /* The input's polygons cannot part, so the user is told once that they span a tear. */
@@ -105,12 +101,8 @@ static Status export_frame(ExportWork *work, int frame, WarningArray *warnings)
     const ExportJob *job = work->job;
     TRY(cancel_poll(job->cancel, work->error));
     TRY(cache_read_frame(&work->cache, frame, &work->state, NULL, NULL, work->error));
-    for (int object = 0; object < work->shapes.count; object++) {
-        Shape *shape = &work->shapes.items[object];
-        TRY(job->original_topology
-                ? shape_from_input(shape, &work->cache.scene, &work->state, object)
-                : shape_from_mesh(shape, &work->cache.scene, &work->state, object));
-    }
+    TRY(shapes_make(&work->shapes, job->original_topology ? shape_from_input : shape_from_mesh,
+                    &work->cache.scene, &work->state));
     const Model *model = &work->cache.scene.model;
     for (int cloth = 0; cloth < model->cloths.count; cloth++) {
         if (model->cloths.items[cloth].material.tear_strain > 0) {
@@ -168,7 +160,6 @@ static Status export_frames(ExportWork *work, WarningArray *warnings)
         TRY(obj_frames_check_export(&work->cache, job->obj_directory, work->error));
         TRY(folder_make(job->obj_directory, work->error));
     }
-    TRY(array_resize_zeroed(&work->shapes, model_soft_count(&work->cache.scene.model)));
     for (int frame = 0; frame < work->cache.frame_count; frame++) {
         TRY(export_frame(work, frame, warnings));
     }
@@ -183,10 +174,8 @@ Status export_run(const ExportJob *job, int *frames, WarningArray *warnings, Err
     ExportWork work = {.job = job, .error = error, .usd = {.error = error}};
     Status status = export_frames(&work, warnings);
     *frames = work.cache.frame_count;
-    for (int object = 0; object < work.shapes.count; object++) {
-        shape_free(&work.shapes.items[object]);
-    }
-    array_free(&work.shapes, &work.objects, &work.obj_frames);
+    shapes_free(&work.shapes);
+    array_free(&work.obj_frames);
     usd_writer_free(&work.usd);
     state_free(&work.state);
     cache_close(&work.cache);

@@ -7,28 +7,11 @@
 
 static const char ADVICE[] = "move it, or choose another folder";
 
-typedef Status ShapeMaker(Shape *shape, const Scene *scene, const State *state, int object);
-typedef ARRAY(Shape) ShapeArray;
-
-static void shapes_free(ShapeArray *shapes)
-{
-    for (int index = 0; index < shapes->count; index++) {
-        shape_free(&shapes->items[index]);
-    }
-    array_free(shapes);
-}
-
 static Status print_frame(const Scene *scene, const State *state, ShapeMaker *make, CharArray *text)
 {
     SCOPED(shapes_free) ShapeArray shapes = {0};
-    SCRATCH ARRAY(ObjObject) objects = {0};
-    TRY(array_resize_zeroed(&shapes, model_soft_count(&scene->model)));
-    for (int index = 0; index < shapes.count; index++) {
-        Shape *shape = &shapes.items[index];
-        TRY(make(shape, scene, state, index));
-        TRY(array_push(&objects, (ObjObject){shape->name, &shape->surface, shape->polygons}));
-    }
-    return obj_print(objects.items, objects.count, text);
+    TRY(shapes_make(&shapes, make, scene, state));
+    return shapes_print_obj(&shapes, text);
 }
 
 Status scene_write_obj(const Scene *scene, const State *state, const char *path, Error *error)

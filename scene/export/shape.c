@@ -97,30 +97,25 @@ static Status shape_from_cloth_input(Shape *shape, const Scene *scene, const Sta
 }
 
 /* `found` is by the number of a Node. */
-static Status islands_of_input(Shape *shape, const ClothOrigin *origin, const Mesh *mesh)
-{
-    SCRATCH IntArray found = {0};
-    SCRATCH IntArray numbers = {0};
-    TRY(mesh_find_islands(mesh, &found, &(int){0}));
-    TRY(arena_number_slots(&mesh->nodes, &numbers));
-    TRY(array_resize_zeroed(&shape->islands, origin->placed.count));
-    for (int i = 0; i < origin->placed.count; i++) {
-        int mended = origin->position_of.items[i];
-        if (mended != NO_POSITION && HANDLE_IS_SET(shape->points.items[mended].face)) {
-            VertHandle vert = mesh_face(mesh, shape->points.items[mended].face)->verts[0];
-            shape->islands.items[i] = found.items[numbers.items[mesh_node_of(mesh, vert).index]];
-        }
-    }
-    return STATUS_OK;
-}
-
 Status shape_add_islands(Shape *shape, const Scene *scene, const State *state, int cloth)
 {
     const Mesh *mesh = &state->meshes.items[cloth];
     if (!shape->polygons) {
         return mesh_find_islands(mesh, &shape->islands, &(int){0});
     }
-    return islands_of_input(shape, &scene->origins.items[cloth], mesh);
+    SCRATCH IntArray found = {0};
+    SCRATCH IntArray numbers = {0};
+    TRY(mesh_find_islands(mesh, &found, &(int){0}));
+    TRY(arena_number_slots(&mesh->nodes, &numbers));
+    TRY(array_resize_zeroed(&shape->islands, scene->origins.items[cloth].placed.count));
+    for (int i = 0; i < scene->origins.items[cloth].placed.count; i++) {
+        int mended = scene->origins.items[cloth].position_of.items[i];
+        if (mended != NO_POSITION && HANDLE_IS_SET(shape->points.items[mended].face)) {
+            VertHandle vert = mesh_face(mesh, shape->points.items[mended].face)->verts[0];
+            shape->islands.items[i] = found.items[numbers.items[mesh_node_of(mesh, vert).index]];
+        }
+    }
+    return STATUS_OK;
 }
 
 Status shape_from_mesh(Shape *shape, const Scene *scene, const State *state, int object)
@@ -135,4 +130,31 @@ Status shape_from_input(Shape *shape, const Scene *scene, const State *state, in
     ObjectId id = model_object(&scene->model, object);
     return id.kind == OBJECT_CLOTH ? shape_from_cloth_input(shape, scene, state, id.index)
                                    : shape_from_solid_input(shape, scene, state, id.index);
+}
+
+Status shapes_make(ShapeArray *shapes, ShapeMaker *make, const Scene *scene, const State *state)
+{
+    TRY(array_grow_zeroed(shapes, model_soft_count(&scene->model)));
+    for (int object = 0; object < shapes->count; object++) {
+        TRY(make(&shapes->items[object], scene, state, object));
+    }
+    return STATUS_OK;
+}
+
+Status shapes_print_obj(const ShapeArray *shapes, CharArray *text)
+{
+    SCRATCH ARRAY(ObjObject) objects = {0};
+    for (int index = 0; index < shapes->count; index++) {
+        const Shape *shape = &shapes->items[index];
+        TRY(array_push(&objects, (ObjObject){shape->name, &shape->surface, shape->polygons}));
+    }
+    return obj_print(objects.items, objects.count, text);
+}
+
+void shapes_free(ShapeArray *shapes)
+{
+    for (int index = 0; index < shapes->count; index++) {
+        shape_free(&shapes->items[index]);
+    }
+    array_free(shapes);
 }

@@ -40,3 +40,11 @@ Status shape_list_tetrahedra(const Shape *shape, const SolidState *solid, IntArr
 
 /* As shape_add_islands. */
 Status shape_add_solid_islands(Shape *shape, const SolidState *solid);
+
+typedef ARRAY(Shape) ShapeArray;
+typedef Status ShapeMaker(Shape *shape, const Scene *scene, const State *state, int object);
+
+/* One for each soft object, by either function above. */
+Status shapes_make(ShapeArray *shapes, ShapeMaker *make, const Scene *scene, const State *state);
+Status shapes_print_obj(const ShapeArray *shapes, CharArray *text);
+void shapes_free(ShapeArray *shapes);

@@ -102,8 +102,8 @@ static Status read_file(const Field *item, const char *path, GltfFile *file)
 
 Status read_gltf_input(const Field *item, const char *path, SceneInput *input)
 {
-    GltfFile file = {0};
-    Status status = read_file(item, path, &file);
+    SCOPED(gltf_file_free) GltfFile file = {0};
+    TRY(read_file(item, path, &file));
     input->file = file.mesh;
     file.mesh = (ObjFile){0};
     if (field_has(item, "animation")) {
@@ -112,6 +112,5 @@ Status read_gltf_input(const Field *item, const char *path, SceneInput *input)
         /* Like a file's name, it is no part of the scene once the clip is read. */
         (void)json_object_del(item->value, "animation");
     }
-    gltf_file_free(&file);
-    return status;
+    return STATUS_OK;
 }

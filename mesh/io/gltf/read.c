@@ -87,9 +87,8 @@ Status gltf_parse(const CharArray *bytes, const char *path, const GltfAnimation 
                   GltfFile *file, Error *error)
 {
     GltfReader reader = {.path = path, .error = error, .file = file};
-    Poser poser = {0};
+    SCOPED(poser_free) Poser poser = {0};
     Status status = read_parts(&reader, bytes, animation, &poser);
-    poser_free(&poser);
     reader_free(&reader);
     if (status != STATUS_OK) {
         gltf_file_free(file);

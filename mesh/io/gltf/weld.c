@@ -10,34 +10,29 @@
 /* Of a mesh's diagonal: about the rounding of a float. */
 static const double SNAP_SHARE = 2e-7;
 
-static Status snap(Vec3Array *positions)
-{
-    SCRATCH ByteArray all = {0};
-    SCRATCH IntArray sets = {0};
-    Vec3 low = positions->items[0];
-    Vec3 high = low;
-    for (int vertex = 0; vertex < positions->count; vertex++) {
-        low = vec3_min(low, positions->items[vertex]);
-        high = vec3_max(high, positions->items[vertex]);
-        TRY(array_push(&all, 1));
-    }
-    double distance = SNAP_SHARE * vec3_distance(low, high);
-    int joined = 0;
-    TRY(sets_reset(&sets, positions->count));
-    TRY(distance > 0 ? join_coincident(positions, &all, distance, &sets, &joined) : STATUS_OK);
-    for (int vertex = 0; vertex < positions->count; vertex++) {
-        positions->items[vertex] = positions->items[sets_find(&sets, vertex)];
-    }
-    return STATUS_OK;
-}
-
 Status gltf_snap(Vec3Array *positions, int first)
 {
     if (first == positions->count) {
         return STATUS_OK;
     }
     Vec3Array part = {.items = positions->items + first, .count = positions->count - first};
-    return snap(&part);
+    SCRATCH ByteArray all = {0};
+    SCRATCH IntArray sets = {0};
+    Vec3 low = part.items[0];
+    Vec3 high = low;
+    for (int vertex = 0; vertex < part.count; vertex++) {
+        low = vec3_min(low, part.items[vertex]);
+        high = vec3_max(high, part.items[vertex]);
+        TRY(array_push(&all, 1));
+    }
+    double distance = SNAP_SHARE * vec3_distance(low, high);
+    int joined = 0;
+    TRY(sets_reset(&sets, part.count));
+    TRY(distance > 0 ? join_coincident(&part, &all, distance, &sets, &joined) : STATUS_OK);
+    for (int vertex = 0; vertex < part.count; vertex++) {
+        part.items[vertex] = part.items[sets_find(&sets, vertex)];
+    }
+    return STATUS_OK;
 }
 
 /* `originals` gets, for each vertex, the first of its copies. */
