@@ -1,5 +1,6 @@
 #include "cloth/sewing/thread_pulls.h"
 
+#include "cloth/sewing/assembly.h"
 #include "contact/untangle/intersection.h"
 #include "contact/untangle/layers.h"
 #include "spatial/closest.h"
@@ -39,7 +40,8 @@ static Status find_outlines(const Packed *packed, ThreadPulls *threads)
 }
 
 /* A thread that has just passed the edge of a third panel is led back, as if they had collided. One
- * that is deeper in began so, and comes out as its seam closes. */
+ * that is deeper in began so, and comes out as its seam closes. A lower layer's edge is slid off in
+ * the same way once nothing else keeps the thread open. */
 static Status lead_off_hem(const Finder *finder, const Intersection *intersection, Contact pull)
 {
     ThreadPulls *threads = finder->threads;
@@ -79,8 +81,11 @@ static Status pierce_patch(const Finder *finder, PackedThread *thread, const Pat
         if (segment_pierces(at, at + 2, &intersection.place)) {
             Contact pull = intersection_contact(&intersection, finder->surfaces, finder->points);
             pull.distance = -PULLED_GAPS * pull.gap;
-            if (outer == finder->inner) {
-                TRY(lead_off_hem(finder, &intersection, pull));
+            int before = finder->threads->pulls.count;
+            bool is_own = outer == finder->inner;
+            bool is_shut = vec3_distance(at[0], at[1]) < CLOSED_THICKNESSES * pull.gap;
+            TRY(is_own || is_shut ? lead_off_hem(finder, &intersection, pull) : STATUS_OK);
+            if (is_own || finder->threads->pulls.count > before) {
                 continue;
             }
             thread->is_caught = true;

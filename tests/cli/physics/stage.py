@@ -1,6 +1,7 @@
 """Small scenes of plain shapes, and measures of their frames that do not lean on the program."""
 
 import json
+import shutil
 from typing import Any
 
 import numpy as np
@@ -80,5 +81,6 @@ class StageTest(ProgramTest):
 
     def input_nodes(self, number: int) -> Any:
         """Where the input's own nodes are."""
+        shutil.rmtree(self.folder / "original", ignore_errors=True)
         self.pleat("export", "run", "--obj", "original", "--original-topology")
         return self.frame(number, "original").positions

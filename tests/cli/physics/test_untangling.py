@@ -153,3 +153,15 @@ class UntanglingTest(StageTest):
             heights = self.input_nodes(8)[:, 2]
             self.assertEqual(heights[:5].max() < -0.02, hem_is_through)
             self.assertEqual(heights[20:].min() > 0, weights[-1] == 1)
+
+    def test_a_seam_does_not_close_on_the_edge_of_a_third_panel(self) -> None:
+        for dip in 0.004, 0.012:
+            with self.subTest(dip):
+                panels = joined(sheet(0.1, 0.1, 4, (-0.09, 0, 0)), sheet(0.1, 0.1, 4, (0.09, 0, 0)),
+                                sheet(0.14, 0.1, 4, (0, 0, 0.05 - dip), "yz"))
+                name = self.mesh(panels)
+                with (self.folder / name).open("a") as file:
+                    file.writelines(f"l {5 * row + 5} {5 * row + 26}\n" for row in range(5))
+                self.assertEqual(self.simulate(frames=36, gravity=[0, 0, 0],
+                                               cloths=[{"mesh": name, "remesh": COARSE}]), set())
+                self.assertEqual(crossings(self.frame(36)), 0)
