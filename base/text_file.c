@@ -26,15 +26,6 @@ static void drop_end_marks(CharArray *text)
     }
 }
 
-static int line_at(const CharArray *text, int place)
-{
-    int line = 1;
-    for (int index = 0; index < place; index++) {
-        line += text->items[index] == '\n';
-    }
-    return line;
-}
-
 Status text_normalize(CharArray *text, const char *name, Error *error)
 {
     drop_end_marks(text);
@@ -56,7 +47,7 @@ Status text_normalize(CharArray *text, const char *name, Error *error)
     *kept = '\0';
     text->count = (int)(kept - text->items);
     return has_nul ? FAIL(error, STATUS_BAD_INPUT, "%s:%d: is binary data or UTF-16; " SAVE_AS_UTF8,
-                          name, line_at(text, text->count))
+                          name, text_line_at(text->items, kept))
                    : STATUS_OK;
 }
 
@@ -67,7 +58,7 @@ Status text_decode(CharArray *text, const char *name, Error *error)
     return valid == text->count
                ? STATUS_OK
                : FAIL(error, STATUS_BAD_INPUT, "%s:%d: is not UTF-8; " SAVE_AS_UTF8, name,
-                      line_at(text, valid));
+                      text_line_at(text->items, text->items + valid));
 }
 
 Status text_file_read(const char *path, int64_t byte_limit, CharArray *text, Error *error)

@@ -251,12 +251,3 @@ const char *document_find_value(const char *key)
     const char *colon = skip_spaces(key + json_quoted_length(key));
     return skip_spaces(colon + 1);
 }
-
-int document_line(const Document *document, const char *place)
-{
-    int line = 1;
-    for (const char *at = document->text.items; at < place; at++) {
-        line += *at == '\n';
-    }
-    return line;
-}

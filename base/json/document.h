@@ -27,4 +27,3 @@ const char *document_find_root(const Document *document);
 const char *document_find_key(const char *object, const char *key);
 const char *document_find_item(const char *list, int index);
 const char *document_find_value(const char *key);
-int document_line(const Document *document, const char *place);

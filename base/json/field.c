@@ -115,7 +115,8 @@ void field_place(const Field *field, Error *place)
     if (is_overridden(document, path, is_in_text)) {
         error_prefix(place, "%s, as overridden: ", document->name.items);
     } else {
-        error_prefix(place, "%s:%d: ", document->name.items, document_line(document, nearest));
+        error_prefix(place, "%s:%d: ", document->name.items,
+                     text_line_at(document->text.items, nearest));
     }
 }
 

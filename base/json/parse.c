@@ -24,11 +24,7 @@ typedef struct Parser {
 
 static Status blame(const Parser *parser, const char *place)
 {
-    int line = 1;
-    for (const char *at = parser->text; at < place; at++) {
-        line += *at == '\n';
-    }
-    error_prefix(parser->error, "%s:%d: ", parser->name, line);
+    error_prefix(parser->error, "%s:%d: ", parser->name, text_line_at(parser->text, place));
     return STATUS_BAD_INPUT;
 }
 

@@ -66,3 +66,12 @@ bool text_equal_in_any_case(const char *a, const char *b)
     }
     return lower_case(*a) == lower_case(*b);
 }
+
+int text_line_at(const char *text, const char *place)
+{
+    int line = 1;
+    for (; text < place; text++) {
+        line += *text == '\n';
+    }
+    return line;
+}

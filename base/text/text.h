@@ -21,3 +21,6 @@ static inline char lower_case(char letter)
 {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
+
+/* The line that `place` is on, from 1. */
+int text_line_at(const char *text, const char *place);

@@ -1,6 +1,5 @@
 #include "cloth/sewing/panels.h"
 
-#include "base/disjoint_sets.h"
 #include "contact/untangle/layers.h"
 
 /* m: a panel is shifted by this at a time, so many times at most. */
@@ -17,7 +16,7 @@ typedef struct Clearer {
     World *world;
     Detector *detector;
     Packed *packed;
-    IntArray pieces; /* by node: disjoint sets */
+    IntArray pieces; /* by node: its piece's first node */
     Vec3Array points;
     Vec3Array trial;
 } Clearer;
@@ -34,7 +33,7 @@ static bool piece_crosses(Clearer *clearer, int piece)
 {
     const Exemptions *found = &clearer->detector->tangles.exemptions;
     for (int node = piece; found->pairs.count > 0 && node < clearer->pieces.count; node++) {
-        if (found->marked.items[node] && sets_find(&clearer->pieces, node) == piece) {
+        if (found->marked.items[node] && clearer->pieces.items[node] == piece) {
             return true;
         }
     }
@@ -52,7 +51,7 @@ static Vec3 way_out(Clearer *clearer, int piece)
         const PackedFace *face = &packed->faces.items[index];
         Vec3 cross =
             triangle_cross(points[face->nodes[0]], points[face->nodes[1]], points[face->nodes[2]]);
-        bool within[2] = {sets_find(&clearer->pieces, face->nodes[0]) == piece,
+        bool within[2] = {clearer->pieces.items[face->nodes[0]] == piece,
                           face->cloth == packed->node_objects.items[piece]};
         normal = vec3_add_scaled(normal, cross, within[0]);
         for (int whole = 0; whole < 2; whole++) {
@@ -69,7 +68,7 @@ static Vec3 way_out(Clearer *clearer, int piece)
 static void shift_piece(Clearer *clearer, int piece, Vec3 shift, Vec3 *points)
 {
     for (int node = piece; node < clearer->pieces.count; node++) {
-        if (sets_find(&clearer->pieces, node) == piece) {
+        if (clearer->pieces.items[node] == piece) {
             points[node] = vec3_add(points[node], shift);
         }
     }
@@ -103,7 +102,7 @@ static double farthest_hit(Clearer *clearer, int cloth, int piece, Vec3 start, V
     for (const PackedFace *face = packed->faces.items;
          face < packed->faces.items + packed->faces.count; face++) {
         bool counts = piece < 0 ? layer_order(&clearer->detector->surfaces, cloth, face->cloth) > 0
-                                : sets_find(&clearer->pieces, face->nodes[0]) == piece;
+                                : clearer->pieces.items[face->nodes[0]] == piece;
         const Vec3 *points = clearer->points.items;
         Vec3 corners[3] = {points[face->nodes[0]], points[face->nodes[1]], points[face->nodes[2]]};
         Vec3 place;
@@ -124,7 +123,7 @@ static void layer_piece(Clearer *clearer, int piece)
     int stride = 1 + (int)((double)count * clearer->packed->faces.count / MOST_LAYER_TESTS);
     double depth = -LAYER_SPACING;
     for (int node = 0; node < count; node += stride) {
-        if (sets_find(&clearer->pieces, node) == piece) {
+        if (clearer->pieces.items[node] == piece) {
             depth = larger(depth, farthest_hit(clearer, objects[piece], -1, points[node], way));
         } else if (layer_order(&clearer->detector->surfaces, objects[piece], objects[node]) > 0) {
             depth = larger(depth, farthest_hit(clearer, objects[piece], piece, points[node],

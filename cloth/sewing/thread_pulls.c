@@ -26,7 +26,7 @@ void thread_pulls_free(ThreadPulls *threads)
     array_free(&threads->pulls);
     surface_query_free(&threads->query);
     array_free(&threads->boxes, &threads->places, &threads->ways, &threads->is_on_outline,
-               &threads->pieces);
+               &threads->pieces, &threads->layered);
 }
 
 static Status find_outlines(const Packed *packed, ThreadPulls *threads)
@@ -41,8 +41,8 @@ static Status find_outlines(const Packed *packed, ThreadPulls *threads)
 
 /* A thread that has just passed the edge of a third panel is led back, as if they had collided. One
  * that is deeper in began so, and comes out as its seam closes. A lower layer's edge is slid off in
- * the same way once nothing else keeps the thread open. */
-static Status lead_off_hem(const Finder *finder, const Intersection *intersection, Contact pull)
+ * the same way once nothing else keeps the thread open. With no edge, `way` stays zero. */
+static Status find_way_off_hem(const Finder *finder, const Intersection *intersection, Vec3 *way)
 {
     ThreadPulls *threads = finder->threads;
     const int *ends = intersection->points;
@@ -60,8 +60,29 @@ static Status lead_off_hem(const Finder *finder, const Intersection *intersectio
         outward = vec3_add_scaled(outward, vec3_cross(normal, side),
                                   threads->is_on_outline.items[corners[corner]]);
     }
-    pull.normal = vec3_unit(outward);
-    return vec3_length(outward) > 0 ? array_push(&threads->pulls, pull) : STATUS_OK;
+    *way = vec3_unit(outward);
+    return STATUS_OK;
+}
+
+static Status add_pull(const Finder *finder, PackedThread *thread, const Intersection *intersection)
+{
+    ThreadPulls *threads = finder->threads;
+    Vec3 ends[2] = {finder->points[thread->nodes[0]], finder->points[thread->nodes[1]]};
+    Contact pull = intersection_contact(intersection, finder->surfaces, finder->points);
+    pull.distance = -PULLED_GAPS * pull.gap;
+    bool is_own = intersection->objects[0] == finder->inner;
+    if (is_own || vec3_distance(ends[0], ends[1]) < CLOSED_THICKNESSES * pull.gap) {
+        TRY(find_way_off_hem(finder, intersection, &pull.normal));
+    }
+    if (vec3_length(pull.normal) == 0) {
+        if (is_own) {
+            return STATUS_OK;
+        }
+        thread->is_caught = true;
+        TRY(array_push(&threads->layered, threads->pulls.count));
+        TRY(array_push(&threads->places, vec3_lerp(ends[0], ends[1], 0.5)));
+    }
+    return array_push(&threads->pulls, pull);
 }
 
 static Status pierce_patch(const Finder *finder, PackedThread *thread, const Patch *patch)
@@ -79,18 +100,7 @@ static Status pierce_patch(const Finder *finder, PackedThread *thread, const Pat
             at[2 + corner] = finder->points[intersection.points[2 + corner]];
         }
         if (segment_pierces(at, at + 2, &intersection.place)) {
-            Contact pull = intersection_contact(&intersection, finder->surfaces, finder->points);
-            pull.distance = -PULLED_GAPS * pull.gap;
-            int before = finder->threads->pulls.count;
-            bool is_own = outer == finder->inner;
-            bool is_shut = vec3_distance(at[0], at[1]) < CLOSED_THICKNESSES * pull.gap;
-            TRY(is_own || is_shut ? lead_off_hem(finder, &intersection, pull) : STATUS_OK);
-            if (is_own || finder->threads->pulls.count > before) {
-                continue;
-            }
-            thread->is_caught = true;
-            TRY(array_push(&finder->threads->pulls, pull));
-            TRY(array_push(&finder->threads->places, vec3_lerp(at[0], at[1], 0.5)));
+            TRY(add_pull(finder, thread, &intersection));
         }
     }
     return STATUS_OK;
@@ -123,18 +133,16 @@ static Status pierce_cloth(const Finder *finder)
     return STATUS_OK;
 }
 
-/* Gives the pulls from `first` on their normals, if they have none. */
-static Status lead_out(const Finder *finder, int first)
+/* Gives the pulls on a lower layer their normals. */
+static Status lead_out(const Finder *finder)
 {
     ThreadPulls *threads = finder->threads;
     int count = threads->places.count;
     TRY(array_resize(&threads->ways, count));
     TRY(layer_ways_out(&threads->query, finder->surfaces, finder->points, finder->inner,
                        threads->places.items, count, threads->ways.items));
-    const Vec3 *way = threads->ways.items;
-    for (int index = first; index < threads->pulls.count; index++) {
-        Vec3 *normal = &threads->pulls.items[index].normal;
-        *normal = vec3_length(*normal) > 0 ? *normal : *way++;
+    for (int index = 0; index < count; index++) {
+        threads->pulls.items[threads->layered.items[index]].normal = threads->ways.items[index];
     }
     return STATUS_OK;
 }
@@ -149,10 +157,10 @@ Status thread_pulls_find(ThreadPulls *threads, const Surfaces *surfaces, Packed 
         packed->threads.items[thread].is_caught = false;
     }
     for (; packed->threads.count > 0 && finder.inner < surfaces->soft_count; finder.inner++) {
-        int first = threads->pulls.count;
+        threads->layered.count = 0;
         threads->places.count = 0;
         TRY(pierce_cloth(&finder));
-        TRY(threads->places.count > 0 ? lead_out(&finder, first) : STATUS_OK);
+        TRY(threads->places.count > 0 ? lead_out(&finder) : STATUS_OK);
     }
     return STATUS_OK;
 }

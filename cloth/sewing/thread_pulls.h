@@ -12,6 +12,7 @@ typedef struct ThreadPulls {
     BoundsArray boxes; /* scratch, as are the rest */
     IntArray pieces;
     ByteArray is_on_outline;
+    IntArray layered; /* the pulls that the next two are for */
     Vec3Array places;
     Vec3Array ways;
 } ThreadPulls;

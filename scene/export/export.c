@@ -53,11 +53,9 @@ Status export_check_outputs(const ExportJob *job, Error *error)
 
 static Status write_obj(ExportWork *work, int frame)
 {
-    SCRATCH CharArray text = {0};
-    TRY(shapes_print_obj(&work->shapes, &text));
     Path path;
     TRY(layout_frame(work->job->obj_directory, FRAME_OBJ, frame, &path, work->error));
-    return file_write(path.text, text.items, (size_t)text.count, work->error);
+    return shapes_write_obj(&work->shapes, path.text, work->error);
 }
 
 /* The input's polygons cannot part, so the user is told once that they span a tear. */

@@ -7,25 +7,20 @@
 
 static const char ADVICE[] = "move it, or choose another folder";
 
-static Status print_frame(const Scene *scene, const State *state, ShapeMaker *make, CharArray *text)
-{
-    SCOPED(shapes_free) ShapeArray shapes = {0};
-    TRY(shapes_make(&shapes, make, scene, state));
-    return shapes_print_obj(&shapes, text);
-}
-
 Status scene_write_obj(const Scene *scene, const State *state, const char *path, Error *error)
 {
-    SCRATCH CharArray text = {0};
-    TRY(print_frame(scene, state, shape_from_mesh, &text));
-    return file_write(path, text.items, (size_t)text.count, error);
+    SCOPED(shapes_free) ShapeArray shapes = {0};
+    TRY(shapes_make(&shapes, shape_from_mesh, scene, state));
+    return shapes_write_obj(&shapes, path, error);
 }
 
 static Status compare(const Scene *scene, const State *state, ShapeMaker *make,
                       const CharArray *bytes, bool *is_same)
 {
+    SCOPED(shapes_free) ShapeArray shapes = {0};
     SCRATCH CharArray text = {0};
-    TRY(print_frame(scene, state, make, &text));
+    TRY(shapes_make(&shapes, make, scene, state));
+    TRY(shapes_print_obj(&shapes, &text));
     *is_same = text.count == bytes->count && memcmp(text.items, bytes->items, text.count) == 0;
     return STATUS_OK;
 }
@@ -82,9 +77,11 @@ static Status check_earlier(const Cache *cache, int frame, const Path *path, Err
     Status status = frame < cache->frame_count
                         ? cache_read_frame(cache, frame, &state, NULL, NULL, &unused)
                         : STATUS_BAD_INPUT;
+    if (status == STATUS_NO_MEMORY) {
+        return status;
+    }
     TRY(status == STATUS_OK ? compare(&cache->scene, &state, shape_from_mesh, &bytes, &is_own)
-        : status == STATUS_NO_MEMORY ? status
-                                     : STATUS_OK);
+                            : STATUS_OK);
     return is_own ? STATUS_OK : refuse(path, error);
 }
 

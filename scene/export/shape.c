@@ -96,20 +96,20 @@ static Status shape_from_cloth_input(Shape *shape, const Scene *scene, const Sta
     return STATUS_OK;
 }
 
-/* `found` is by the number of a Node. */
 Status shape_add_islands(Shape *shape, const Scene *scene, const State *state, int cloth)
 {
     const Mesh *mesh = &state->meshes.items[cloth];
     if (!shape->polygons) {
         return mesh_find_islands(mesh, &shape->islands, &(int){0});
     }
-    SCRATCH IntArray found = {0};
+    const ClothOrigin *origin = &scene->origins.items[cloth];
+    SCRATCH IntArray found = {0}; /* by the number of a Node */
     SCRATCH IntArray numbers = {0};
     TRY(mesh_find_islands(mesh, &found, &(int){0}));
     TRY(arena_number_slots(&mesh->nodes, &numbers));
-    TRY(array_resize_zeroed(&shape->islands, scene->origins.items[cloth].placed.count));
-    for (int i = 0; i < scene->origins.items[cloth].placed.count; i++) {
-        int mended = scene->origins.items[cloth].position_of.items[i];
+    TRY(array_resize_zeroed(&shape->islands, origin->placed.count));
+    for (int i = 0; i < origin->placed.count; i++) {
+        int mended = origin->position_of.items[i];
         if (mended != NO_POSITION && HANDLE_IS_SET(shape->points.items[mended].face)) {
             VertHandle vert = mesh_face(mesh, shape->points.items[mended].face)->verts[0];
             shape->islands.items[i] = found.items[numbers.items[mesh_node_of(mesh, vert).index]];
@@ -149,6 +149,13 @@ Status shapes_print_obj(const ShapeArray *shapes, CharArray *text)
         TRY(array_push(&objects, (ObjObject){shape->name, &shape->surface, shape->polygons}));
     }
     return obj_print(objects.items, objects.count, text);
+}
+
+Status shapes_write_obj(const ShapeArray *shapes, const char *path, Error *error)
+{
+    SCRATCH CharArray text = {0};
+    TRY(shapes_print_obj(shapes, &text));
+    return file_write(path, text.items, (size_t)text.count, error);
 }
 
 void shapes_free(ShapeArray *shapes)

@@ -47,4 +47,5 @@ typedef Status ShapeMaker(Shape *shape, const Scene *scene, const State *state, 
 /* One for each soft object, by either function above. */
 Status shapes_make(ShapeArray *shapes, ShapeMaker *make, const Scene *scene, const State *state);
 Status shapes_print_obj(const ShapeArray *shapes, CharArray *text);
+Status shapes_write_obj(const ShapeArray *shapes, const char *path, Error *error);
 void shapes_free(ShapeArray *shapes);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text/number.h"
+#include "base/text/text.h"
 
 enum {
     QUOTED_BYTES = 40 /* of a bad word, in a message */
@@ -19,10 +20,9 @@ void scanner_blame(const Scanner *scanner)
                      scanner->next - scanner->start);
         return;
     }
-    int line = 1;
-    for (const char *at = scanner->start; at < scanner->next && at + 1 < scanner->end; at++) {
-        line += *at == '\n';
-    }
+    /* The newline that ends a file starts no line. */
+    bool is_at_end = scanner->next == scanner->end && scanner->next > scanner->start;
+    int line = text_line_at(scanner->start, scanner->next - is_at_end);
     error_prefix(scanner->error, "%s:%d: ", scanner->name, line);
 }
 
