@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "mesh/io/obj/obj.h"
 #include "mesh/mending/mend.h"
 
 /* A zeroed Mending is none. */
@@ -10,6 +11,12 @@ typedef struct Mending {
     uint64_t checksum; /* of what it was made from */
     Mended mended;
 } Mending;
+
+/* A file's defaults. A pattern's stitches say all about where its panels hold together. */
+static inline MendOptions mend_options_of(const ObjFile *file)
+{
+    return (MendOptions){.polygons = &file->polygons, .keeps_apart = file->panels.count > 0};
+}
 
 /* Of a surface, and the length that it is merged or filled by. */
 uint64_t mending_checksum(const Surface *input, double length);

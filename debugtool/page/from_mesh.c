@@ -4,8 +4,8 @@
 
 #include "debugtool/page/inputs.h"
 #include "mesh/io/mesh_file.h"
-#include "mesh/mending/mend.h"
 #include "scene/cache/layout.h"
+#include "scene/mending.h"
 
 typedef struct MeshWork {
     Filling *filling;
@@ -19,8 +19,8 @@ static Status warn_of_mending(MeshWork *work)
     char name[PATH_BYTES];
     (void)snprintf(name, sizeof name, "%.255s, when mended", work->filling->title);
     Error refusal;
-    Status status =
-        surface_mend(&work->file.surface, name, &work->mended, &work->warnings, &refusal);
+    Status status = surface_mend(&work->file.surface, mend_options_of(&work->file), name,
+                                 &work->mended, &work->warnings, &refusal);
     if (status == STATUS_BAD_INPUT) {
         status = warn(&work->warnings, "no_surface", 0, vec3(NAN, NAN, NAN), "%s", refusal.message);
     }

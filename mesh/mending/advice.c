@@ -15,8 +15,8 @@ static const double LARGEST_IN_CENTIMETRES = 400;
 static const double LOOSE_VERTICES_PER_FACE = 1.5;
 /* Of the vertices: so many must double another. */
 static const double LOOSE_SHARE = 0.25;
-/* Of a mesh's size: covers coordinates that were rounded to six digits. */
-static const double SAME_PLACE = 1e-4;
+/* Of a mesh's size: a gap that nobody would see. */
+static const double NEAR_PLACE = 1e-4;
 
 Status advise_on_units(const Vec3Array *positions, double scale, bool is_scenery, const char *name,
                        WarningArray *warnings)
@@ -49,7 +49,7 @@ Status advise_on_loose_faces(const Surface *surface, const char *name, WarningAr
     SCRATCH IntArray sets = {0};
     const Vec3Array *positions = &surface->positions;
     double size = bounds_size(bounds_of(positions->items, positions->count));
-    double distance = pow(10, floor(log10(SAME_PLACE * size)));
+    double distance = pow(10, floor(log10(NEAR_PLACE * size)));
     int doubles = 0;
     TRY(flag_used_corners(&surface->faces, positions->count, &used));
     TRY(sets_reset(&sets, positions->count));
@@ -59,9 +59,10 @@ Status advise_on_loose_faces(const Surface *surface, const char *name, WarningAr
     if (doubles < LOOSE_SHARE * positions->count) {
         return STATUS_OK;
     }
-    return warn(warnings, "loose_faces", 0, positions->items[0],
-                "%s: is split into loose triangles or polygons, which would fall apart: %d of its "
-                "%d vertices double another; to weld them, set the cloth's \"merge_distance\": %g "
-                "(for remesh, --merge-distance %g)",
-                name, doubles, positions->count, distance, distance);
+    return warn(
+        warnings, "loose_faces", 0, positions->items[0],
+        "%s: has loose faces that do not lie edge to edge, and would fall apart: %d of its "
+        "%d vertices are close to another; to weld them, set the cloth's \"merge_distance\": %g "
+        "(for remesh, --merge-distance %g)",
+        name, doubles, positions->count, distance, distance);
 }

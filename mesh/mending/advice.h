@@ -10,5 +10,5 @@
 Status advise_on_units(const Vec3Array *positions, double scale, bool is_scenery, const char *name,
                        WarningArray *warnings);
 
-/* For one whose faces each have vertices of their own. Its indices must be in range. */
+/* For a mended one whose faces still have vertices of their own, since they only nearly touch. */
 Status advise_on_loose_faces(const Surface *surface, const char *name, WarningArray *warnings);

@@ -4,14 +4,18 @@
 #include "base/disjoint_sets.h"
 #include "spatial/box_tree.h"
 
-static Status build_tree(const Vec3Array *positions, int count, BoxTree *tree)
+/* `members` gets the position of each of the tree's items. */
+static Status build_tree(const Vec3Array *positions, const ByteArray *used, IntArray *members,
+                         BoxTree *tree)
 {
     SCRATCH BoundsArray boxes = {0};
-    TRY(array_resize(&boxes, count));
-    for (int position = 0; position < count; position++) {
-        boxes.items[position] = bounds_at(positions->items[position]);
+    for (int position = 0; position < used->count; position++) {
+        if (used->items[position]) {
+            TRY(array_push(members, position));
+            TRY(array_push(&boxes, bounds_at(positions->items[position])));
+        }
     }
-    return box_tree_build(tree, &boxes);
+    return boxes.count > 0 ? box_tree_build(tree, &boxes) : STATUS_OK;
 }
 
 Status join_coincident(const Vec3Array *positions, const ByteArray *used, double distance,
@@ -20,7 +24,8 @@ Status join_coincident(const Vec3Array *positions, const ByteArray *used, double
     *joined = 0;
     SCOPED(box_tree_free) BoxTree tree = {0};
     SCRATCH IntArray near = {0};
-    TRY(used->count > 0 ? build_tree(positions, used->count, &tree) : STATUS_OK);
+    SCRATCH IntArray members = {0};
+    TRY(build_tree(positions, used, &members, &tree));
     for (int first = 0; first < used->count; first++) {
         if (!used->items[first] || sets_find(sets, first) != first) {
             continue;
@@ -29,8 +34,8 @@ Status join_coincident(const Vec3Array *positions, const ByteArray *used, double
         /* Twice as far, so that rounding the box loses none. */
         TRY(box_tree_gather(&tree, bounds_grown(bounds_at(point), 2 * distance), &near));
         for (int index = 0; index < near.count; index++) {
-            int other = near.items[index];
-            if (other > first && used->items[other] && sets_find(sets, other) == other &&
+            int other = members.items[near.items[index]];
+            if (other > first && sets_find(sets, other) == other &&
                 vec3_distance(point, positions->items[other]) <= distance) {
                 sets_join(sets, first, other);
                 ++*joined;

@@ -1,5 +1,7 @@
 #include "mesh/mending/draft.h"
 
+#include "base/disjoint_sets.h"
+
 void draft_tally(Draft *draft, Repair repair, int position)
 {
     Tally *tally = &draft->tallies[repair];
@@ -27,6 +29,15 @@ void draft_remove_faces(Draft *draft, const ByteArray *removed)
     surface->faces.count = kept;
     surface->face_uvs.count = has_uvs ? kept : 0;
     draft->input_face.count = kept;
+}
+
+void draft_follow_merges(Draft *draft)
+{
+    TriangleArray *faces = &draft->surface.faces;
+    for (int side = 0; side < 3 * faces->count; side++) {
+        faces->items[side / 3].corners[side % 3] =
+            sets_find(&draft->merged, side_corner(faces, side, 0));
+    }
 }
 
 static void turn_over(TriangleArray *faces, int face)
@@ -58,6 +69,32 @@ Status draft_split_side(Draft *draft, int side, int position, int uv)
     TRY(split_corners(&draft->surface.faces, side, position));
     if (draft->surface.face_uvs.count > 0) {
         TRY(split_corners(&draft->surface.face_uvs, side, uv));
+    }
+    return STATUS_OK;
+}
+
+Status draft_name_sides(const Draft *draft, IntArray *places)
+{
+    TRY(array_resize(places, 3LL * draft->surface.faces.count));
+    for (int side = 0; side < places->count; side++) {
+        places->items[side] = side;
+    }
+    return STATUS_OK;
+}
+
+Status draft_split_named_side(Draft *draft, IntArray *places, int named, double share)
+{
+    Surface *surface = &draft->surface;
+    int side = places->items[named];
+    int next_side = side - side % 3 + (side + 1) % 3;
+    Vec3 point = vec3_lerp(side_position(surface, side, 0), side_position(surface, side, 1), share);
+    int uv = 0;
+    TRY(array_push(&surface->positions, point));
+    TRY(draft_add_uv(draft, side, vec3(1 - share, share, 0), &uv));
+    TRY(draft_split_side(draft, side, surface->positions.count - 1, uv));
+    for (int k = 0; k < 3; k++) {
+        int *place = &places->items[named - named % 3 + k];
+        *place = *place == next_side ? 3 * (surface->faces.count - 1) + next_side % 3 : *place;
     }
     return STATUS_OK;
 }

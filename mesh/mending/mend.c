@@ -97,26 +97,19 @@ static Status start_draft(Draft *draft, const Surface *input)
 static Status merge_positions(Draft *draft, double distance)
 {
     int joined = 0;
-    TriangleArray *faces = &draft->surface.faces;
     TRY(join_coincident(&draft->surface.positions, &draft->flags, distance, &draft->merged,
                         &joined));
-    for (int side = 0; side < 3 * faces->count; side++) {
-        faces->items[side / 3].corners[side % 3] =
-            sets_find(&draft->merged, side_corner(faces, side, 0));
-    }
+    draft_follow_merges(draft);
     return STATUS_OK;
 }
 
-static Status remove_duplicate_faces(Draft *draft)
+/* Doubled faces go first, since they would hide the boundary. */
+static Status connect_faces(Draft *draft, MendOptions options)
 {
-    TRY(flag_duplicate_faces(&draft->surface, &draft->flags));
-    for (int face = 0; face < draft->flags.count; face++) {
-        if (draft->flags.items[face]) {
-            draft_tally(draft, REPAIR_DUPLICATE, draft->surface.faces.items[face].corners[0]);
-        }
-    }
-    draft_remove_faces(draft, &draft->flags);
-    return STATUS_OK;
+    TRY(options.merge_distance > 0 ? merge_positions(draft, options.merge_distance) : STATUS_OK);
+    TRY(remove_duplicate_polygons(draft));
+    TRY(remove_duplicate_faces(draft));
+    return options.keeps_apart || draft->surface.faces.count == 0 ? STATUS_OK : join_panels(draft);
 }
 
 static void follow_merged_positions(Draft *draft)
@@ -179,7 +172,7 @@ static Status remove_unused(Draft *draft, IntArray *new_index)
         ends[0] = new_index->items[ends[0]];
         ends[1] = new_index->items[ends[1]];
     }
-    new_index->count = draft->merged.count;
+    new_index->count = draft->input->positions.count;
     for (int index = 0; index < new_index->count; index++) {
         new_index->items[index] = new_index->items[sets_find(&draft->merged, index)];
     }
@@ -200,12 +193,21 @@ static Status report(const Draft *draft, const char *name, WarningArray *warning
     return STATUS_OK;
 }
 
-static Status mend(Draft *draft, const Surface *input, double distance, IntArray *position_of,
-                   Error *error)
+static Status list_as_polygons(const TriangleArray *faces, Polygons *polygons)
 {
+    for (int face = 0; face < faces->count; face++) {
+        TRY(array_push(&polygons->sizes, 3));
+        TRY(array_append(&polygons->corners, faces->items[face].corners, 3));
+    }
+    return STATUS_OK;
+}
+
+static Status mend(Draft *draft, MendOptions options, IntArray *position_of, Error *error)
+{
+    const Surface *input = draft->input;
     TRY(surface_check(input, error));
     TRY(start_draft(draft, input));
-    TRY(distance > 0 ? merge_positions(draft, distance) : STATUS_OK);
+    TRY(connect_faces(draft, options));
     TRY(remove_thin_faces(draft));
     if (draft->surface.faces.count == 0) {
         return FAIL(error, STATUS_BAD_INPUT, "holds no surface: %s",
@@ -220,17 +222,13 @@ static Status mend(Draft *draft, const Surface *input, double distance, IntArray
     return remove_unused(draft, position_of);
 }
 
-Status surface_mend(const Surface *input, const char *name, Mended *mended, WarningArray *warnings,
-                    Error *error)
+Status surface_mend(const Surface *input, MendOptions options, const char *name, Mended *mended,
+                    WarningArray *warnings, Error *error)
 {
-    return surface_merge_and_mend(input, 0, name, mended, warnings, error);
-}
-
-Status surface_merge_and_mend(const Surface *input, double distance, const char *name,
-                              Mended *mended, WarningArray *warnings, Error *error)
-{
-    Draft draft = {0};
-    Status status = mend(&draft, input, distance, &mended->position_of, error);
+    SCOPED(polygons_free) Polygons triangles = {0};
+    TRY(options.polygons ? STATUS_OK : list_as_polygons(&input->faces, &triangles));
+    Draft draft = {.input = input, .polygons = options.polygons ? options.polygons : &triangles};
+    Status status = mend(&draft, options, &mended->position_of, error);
     if (status == STATUS_OK) {
         status = report(&draft, name, warnings);
     } else if (status == STATUS_BAD_INPUT) {

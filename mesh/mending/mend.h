@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/warning.h"
-#include "mesh/surface/surface.h"
+#include "mesh/surface/polygons.h"
 
 enum {
     NO_POSITION = -1
@@ -24,15 +24,18 @@ typedef struct Mended {
 
 void mended_free(Mended *mended);
 
-/* Fills an empty `mended`, and leaves it empty on failure. Appends one warning for each kind of
- * thing done. Refuses indices out of range, numbers that are not finite, and an input that holds
- * no surface. `name`, such as the file's, starts every message. */
-Status surface_mend(const Surface *input, const char *name, Mended *mended, WarningArray *warnings,
-                    Error *error);
+/* What is known of an input besides its triangles. A zeroed MendOptions gives the defaults. */
+typedef struct MendOptions {
+    const Polygons *polygons; /* that the faces were cut from; NULL if each is its own */
+    bool keeps_apart;         /* panels that lie edge to edge, which are otherwise joined */
+    double merge_distance;    /* m: if above 0, all positions this close become one */
+} MendOptions;
 
-/* The same, after making one of positions that are within `distance`, in m; 0 merges none. */
-Status surface_merge_and_mend(const Surface *input, double distance, const char *name,
-                              Mended *mended, WarningArray *warnings, Error *error);
+/* Fills an empty `mended`, and leaves it empty on failure. Appends one warning for each kind of
+ * fault. Refuses indices out of range, numbers that are not finite, and an input that holds
+ * no surface. `name`, such as the file's, starts every message. */
+Status surface_mend(const Surface *input, MendOptions options, const char *name, Mended *mended,
+                    WarningArray *warnings, Error *error);
 
 /* Refuses indices out of range, and numbers that are not finite. */
 Status surface_check(const Surface *input, Error *error);

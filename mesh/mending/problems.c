@@ -1,5 +1,10 @@
 #include "mesh/mending/problems.h"
 
+#include <stdlib.h>
+
+#include "base/disjoint_sets.h"
+#include "mesh/checksum.h"
+
 /* A face's height over its longest side, below which single precision keeps too few digits of its
  * area. Corners that were in line before an exporter rounded them fall below it too. */
 static const double LEAST_HEIGHT = 1e-4;
@@ -81,6 +86,51 @@ Status flag_duplicate_faces(const Surface *surface, ByteArray *duplicate)
     return STATUS_OK;
 }
 
+static int compare_ints(const void *a, const void *b)
+{
+    return *(const int *)a - *(const int *)b;
+}
+
+Status flag_duplicate_polygons(const Polygons *polygons, IntArray *sets, ByteArray *duplicate)
+{
+    const int *sizes = polygons->sizes.items;
+    SCRATCH IntArray corners = {0}; /* each polygon's, in rising order */
+    SCRATCH IntArray starts = {0};
+    SCRATCH KeyedArray order = {0};
+    TRY(array_resize_zeroed(duplicate, polygons->sizes.count));
+    for (int polygon = 0; polygon < duplicate->count; polygon++) {
+        int start = corners.count;
+        TRY(array_push(&starts, start));
+        for (int corner = start; corner < start + sizes[polygon]; corner++) {
+            TRY(array_push(&corners, sets_find(sets, polygons->corners.items[corner])));
+        }
+        qsort(corners.items + start, sizes[polygon], sizeof(int), compare_ints);
+        uint64_t hash = XXH3_64bits(corners.items + start, sizes[polygon] * sizeof(int));
+        TRY(array_push(&order, (Keyed){hash, polygon}));
+    }
+    TRY(sort_keyed(&order));
+    for (int rank = 1; rank < order.count; rank++) {
+        int polygon = order.items[rank].value;
+        int before = order.items[rank - 1].value;
+        duplicate->items[polygon] =
+            order.items[rank].key == order.items[rank - 1].key && sizes[polygon] == sizes[before] &&
+            memcmp(corners.items + starts.items[polygon], corners.items + starts.items[before],
+                   sizes[polygon] * sizeof(int)) == 0;
+    }
+    return STATUS_OK;
+}
+
+Status flag_faces_of_polygons(const Polygons *polygons, const ByteArray *flags, ByteArray *by_face)
+{
+    by_face->count = 0;
+    for (int polygon = 0; polygon < flags->count; polygon++) {
+        for (int face = 2; face < polygons->sizes.items[polygon]; face++) {
+            TRY(array_push(by_face, flags->items[polygon]));
+        }
+    }
+    return STATUS_OK;
+}
+
 /* Sorts the threads in after the sides, as values from -1 down. */
 static Status sort_sides_and_threads(const Surface *surface, KeyedArray *order)
 {
@@ -151,5 +201,22 @@ Status surface_count_problems(const Surface *surface, SurfaceProblems *problems)
     problems->useless_threads = count_flags(&flags);
     TRY(sort_sides(surface, &sides));
     count_edge_problems(&surface->faces, &sides, problems);
+    return STATUS_OK;
+}
+
+Status polygons_count_problems(const Polygons *polygons, const Surface *surface,
+                               SurfaceProblems *problems)
+{
+    SCRATCH IntArray sets = {0};
+    SCRATCH ByteArray flags = {0};
+    SCRATCH ByteArray by_face = {0};
+    TRY(surface_count_problems(surface, problems));
+    TRY(sets_reset(&sets, surface->positions.count));
+    TRY(flag_duplicate_polygons(polygons, &sets, &flags));
+    TRY(flag_faces_of_polygons(polygons, &flags, &by_face));
+    TRY(flag_duplicate_faces(surface, &flags));
+    for (int face = 0; face < by_face.count; face++) {
+        problems->duplicate_faces += by_face.items[face] && !flags.items[face];
+    }
     return STATUS_OK;
 }

@@ -1,6 +1,7 @@
 /* Finds what is wrong with a Surface, and changes nothing. */
 #pragma once
 
+#include "mesh/surface/polygons.h"
 #include "mesh/surface/sides.h"
 
 typedef enum FaceShape {
@@ -23,6 +24,12 @@ Status flag_used_corners(const TriangleArray *faces, int count, ByteArray *used)
 Status flag_duplicate_faces(const Surface *surface, ByteArray *duplicate);
 Status flag_useless_threads(const Surface *surface, ByteArray *useless);
 
+/* Likewise for each polygon, whatever the order of its corners. Positions count as the same if they
+ * are in one of the disjoint `sets`. */
+Status flag_duplicate_polygons(const Polygons *polygons, IntArray *sets, ByteArray *duplicate);
+/* Gives each face the flag of the polygon that it was cut from. */
+Status flag_faces_of_polygons(const Polygons *polygons, const ByteArray *flags, ByteArray *by_face);
+
 /* What mending would have to deal with. */
 typedef struct SurfaceProblems {
     int unused_nodes; /* in no face */
@@ -35,3 +42,6 @@ typedef struct SurfaceProblems {
 
 /* The surface's indices must be in range, as those of obj_read are. */
 Status surface_count_problems(const Surface *surface, SurfaceProblems *problems);
+/* The same, with every face of a doubled polygon among the duplicates. */
+Status polygons_count_problems(const Polygons *polygons, const Surface *surface,
+                               SurfaceProblems *problems);

@@ -144,19 +144,8 @@ static Status wind_panels_alike(Draft *draft, Tailor *tailor)
 static Status split_and_thread(Draft *draft, Tailor *tailor, int named, double share, int partner)
 {
     Surface *surface = &draft->surface;
-    int side = tailor->places.items[named];
-    int next_side = side - side % 3 + (side + 1) % 3;
-    Vec3 point = vec3_lerp(surface->positions.items[side_corner(&surface->faces, side, 0)],
-                           surface->positions.items[side_corner(&surface->faces, side, 1)], share);
-    int uv = 0;
-    TRY(array_push(&surface->positions, point));
-    TRY(draft_add_uv(draft, side, vec3(1 - share, share, 0), &uv));
-    TRY(draft_split_side(draft, side, surface->positions.count - 1, uv));
-    for (int k = 0; k < 3; k++) {
-        int *place = &tailor->places.items[named - named % 3 + k];
-        *place = *place == next_side ? 3 * (surface->faces.count - 1) + next_side % 3 : *place;
-    }
-    if (partner == side_corner(&surface->faces, side, 2)) {
+    TRY(draft_split_named_side(draft, &tailor->places, named, share));
+    if (partner == side_corner(&surface->faces, tailor->places.items[named], 2)) {
         return STATUS_OK; /* the split's own edge joins them */
     }
     return array_push(&surface->threads, (Segment){{surface->positions.count - 1, partner}});
@@ -191,10 +180,7 @@ Status fit_seams(Draft *draft)
     }
     TRY(wind_panels_alike(draft, &tailor));
     TRY(surface_find_stitches(&draft->surface, &tailor.stitches));
-    TRY(array_resize(&tailor.places, 3LL * draft->surface.faces.count));
-    for (int side = 0; side < tailor.places.count; side++) {
-        tailor.places.items[side] = side;
-    }
+    TRY(draft_name_sides(draft, &tailor.places));
     for (int index = 0; index < stitches->list.count; index++) {
         TRY(match_run(draft, &tailor, &stitches->list.items[index]));
     }

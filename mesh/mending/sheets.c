@@ -23,20 +23,6 @@ typedef struct Sheets {
     IntArray sheet;     /* the faces of the one being wound, in the order they were reached */
 } Sheets;
 
-static Vec3 side_position(const Surface *surface, int side, int step)
-{
-    return surface->positions.items[side_corner(&surface->faces, side, step)];
-}
-
-/* From the side into its face, at right angles to it. */
-static Vec3 inward(const Surface *surface, int side)
-{
-    Vec3 start = side_position(surface, side, 0);
-    Vec3 end = side_position(surface, side, 1);
-    Vec3 normal = triangle_cross(start, end, side_position(surface, side, 2));
-    return vec3_unit(vec3_cross(normal, vec3_sub(end, start)));
-}
-
 /* The two faces on an edge that continue each other most flatly. */
 static Segment flattest_pair(const Surface *surface, const Keyed *run, int count)
 {
@@ -44,7 +30,7 @@ static Segment flattest_pair(const Surface *surface, const Keyed *run, int count
     double best_cosine = 1;
     for (int a = 1; count > 2 && a < int_min(count, PAIRING_CANDIDATES); a++) {
         for (int b = 0; b < a; b++) {
-            double cosine = vec3_dot(inward(surface, run[a].value), inward(surface, run[b].value));
+            double cosine = sides_cosine(surface, run[a].value, run[b].value);
             if (cosine < best_cosine) {
                 best = (Segment){{run[b].value, run[a].value}};
                 best_cosine = cosine;

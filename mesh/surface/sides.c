@@ -1,5 +1,19 @@
 #include "mesh/surface/sides.h"
 
+/* From the side into its face, at right angles to it. */
+static Vec3 inward(const Surface *surface, int side)
+{
+    Vec3 start = side_position(surface, side, 0);
+    Vec3 end = side_position(surface, side, 1);
+    Vec3 normal = triangle_cross(start, end, side_position(surface, side, 2));
+    return vec3_unit(vec3_cross(normal, vec3_sub(end, start)));
+}
+
+double sides_cosine(const Surface *surface, int side, int other)
+{
+    return vec3_dot(inward(surface, side), inward(surface, other));
+}
+
 Status sort_sides(const Surface *surface, KeyedArray *sides)
 {
     const TriangleArray *faces = &surface->faces;

@@ -10,5 +10,14 @@ static inline int side_corner(const TriangleArray *faces, int side, int step)
     return faces->items[side / 3].corners[(side % 3 + step) % 3];
 }
 
+static inline Vec3 side_position(const Surface *surface, int side, int step)
+{
+    return surface->positions.items[side_corner(&surface->faces, side, step)];
+}
+
+/* Of the angle between the faces of two sides that run along one line: -1 if they continue each
+ * other flatly, and 1 if they lie on each other. */
+double sides_cosine(const Surface *surface, int side, int other);
+
 /* Every side, keyed by its edge and sorted: a run is all the faces on one edge. */
 Status sort_sides(const Surface *surface, KeyedArray *sides);

@@ -3,6 +3,9 @@
 
 #include "base/array.h"
 
+/* A sharper fold is a crease that the artist meant; a softer one is a sampled curve. */
+static const double CREASE_DEGREES = 40;
+
 typedef struct Triangle {
     int corners[3];
 } Triangle;

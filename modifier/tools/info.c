@@ -65,9 +65,8 @@ static Status describe_mesh(ToolCall *call, const char *path, const ObjFile *fil
                  "%s: holds no surface: it has no face with an area", path));
     }
     TRY(advise_on_units(&file->surface.positions, 1, false, path, call->warnings));
-    TRY(advise_on_loose_faces(&file->surface, path, call->warnings));
     SurfaceProblems problems = {0};
-    TRY(surface_count_problems(&file->surface, &problems));
+    TRY(polygons_count_problems(&file->polygons, &file->surface, &problems));
     TRY(json_put(call->result, "kind", json_string("mesh")));
     TRY(put_counts(call->result, &counts));
     TRY(json_put(call->result, "polygons", json_integer(file->polygons.sizes.count)));

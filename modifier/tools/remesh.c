@@ -125,8 +125,8 @@ static Status remesh_file(RemeshWork *work)
     TRY(tool_check_format(input, call->error));
     TRY(tool_check_extension(output, "OBJ", call->error));
     TRY(mesh_file_read(input, &work->input, call->error));
-    TRY(read_and_mend(&call->arguments, &work->input.surface, input, &work->mended,
-                      call->warnings));
+    TRY(read_and_mend(&call->arguments, &work->input.surface, mend_options_of(&work->input), input,
+                      &work->mended, call->warnings));
     Status status =
         reference_create(&work->mended.surface, REST_SHAPE, NULL, &work->reference, call->error);
     RemeshJob job = {.mesh = &work->mesh, .reference = work->reference};

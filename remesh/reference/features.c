@@ -2,9 +2,6 @@
  * Corners follow Douglas and Peucker 1973, so that a gentle curve is not taken for a line. */
 #include "remesh/reference/reference.h"
 
-/* A sharper fold is a crease that the artist meant; a softer one is a sampled curve. */
-static const double CREASE_DEGREES = 40;
-
 /* A Node on a kept line, as the two sides of that line see it. */
 typedef struct LinePoint {
     NodeHandle node;

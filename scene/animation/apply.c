@@ -89,8 +89,11 @@ static Status apply_to_cloth(Scene *scene, const Span *span)
     case CHANNEL_WIND:
         cloth->wind = vector_of(span->end);
         return STATUS_OK;
+    case CHANNEL_PIN_WEIGHTS:
+        return blend_cloth_pin_weights(&scene->origins.items[index], span->end,
+                                       &cloth->pin_animation.pin_weights);
     case CHANNEL_DETAIL:
-        TRY(blend_weights(&scene->origins.items[index].blends, span->end, &cloth->detail));
+        TRY(blend_detail(&scene->origins.items[index], span->end, &cloth->detail));
         return cloth_add_pin_detail(cloth);
     default:
         return set_animation(driven_of(scene, span->channel), span);

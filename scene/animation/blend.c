@@ -5,7 +5,7 @@
 #include "mesh/tetrahedra/face_tree.h"
 #include "scene/corner_sources.h"
 
-/* Of input nodes that mending merged, the first face's speaks for all. */
+/* Of input nodes that mending merged, the first face's moves them all. */
 Status find_blends(ClothOrigin *origin, const Surface *mended)
 {
     TRY(array_resize_zeroed(&origin->blends, mended->positions.count));
@@ -51,7 +51,8 @@ Status find_solid_blends(SolidOrigin *origin, const SolidMesh *mesh)
     return STATUS_OK;
 }
 
-Status blend_weights(const InputBlendArray *blends, const double *values, DoubleArray *weights)
+static Status blend_weights(const InputBlendArray *blends, const double *values,
+                            DoubleArray *weights)
 {
     TRY(array_resize_zeroed(weights, values ? blends->count : 0));
     for (int position = 0; values && position < weights->count; position++) {
@@ -71,6 +72,39 @@ Status blend_pin_weights(const InputBlendArray *blends, const double *values, Do
         const InputBlend *blend = &blends->items[position];
         weights->items[position] = pin_weight_between(values, blend->nodes.corners, blend->weights);
     }
+    return STATUS_OK;
+}
+
+static void choose_among_merged(const ClothOrigin *origin, const double *values,
+                                double (*choose)(double, double), DoubleArray *weights)
+{
+    for (int input = 0; values && input < origin->position_of.count; input++) {
+        int position = origin->position_of.items[input];
+        if (position != NO_POSITION) {
+            weights->items[position] = choose(weights->items[position], values[input]);
+        }
+    }
+}
+
+Status blend_cloth_pin_weights(const ClothOrigin *origin, const double *values,
+                               DoubleArray *weights)
+{
+    TRY(blend_pin_weights(&origin->blends, values, weights));
+    choose_among_merged(origin, values, fmax, weights);
+    return STATUS_OK;
+}
+
+Status blend_detail(const ClothOrigin *origin, const double *values, DoubleArray *weights)
+{
+    TRY(blend_weights(&origin->blends, values, weights));
+    choose_among_merged(origin, values, fmax, weights);
+    return STATUS_OK;
+}
+
+Status blend_contact_weights(const ClothOrigin *origin, const double *values, DoubleArray *weights)
+{
+    TRY(blend_weights(&origin->blends, values, weights));
+    choose_among_merged(origin, values, fmin, weights);
     return STATUS_OK;
 }
 

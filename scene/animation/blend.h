@@ -9,8 +9,13 @@ Status find_blends(ClothOrigin *origin, const Surface *mended);
 Status find_solid_blends(SolidOrigin *origin, const SolidMesh *mesh);
 
 /* Each replaces `weights`. `values` has one for each of the input's nodes, or is NULL for none. */
-Status blend_weights(const InputBlendArray *blends, const double *values, DoubleArray *weights);
 Status blend_pin_weights(const InputBlendArray *blends, const double *values, DoubleArray *weights);
+/* Of a cloth's nodes that mending merged, the greatest pin weight and detail count, and the least
+ * contact weight. */
+Status blend_cloth_pin_weights(const ClothOrigin *origin, const double *values,
+                               DoubleArray *weights);
+Status blend_detail(const ClothOrigin *origin, const double *values, DoubleArray *weights);
+Status blend_contact_weights(const ClothOrigin *origin, const double *values, DoubleArray *weights);
 
 /* Moves each of `positions` as the input's nodes have moved from `placed` to `values`, which has x,
  * y, z for each, before `placing`. An input that has not moved thus changes nothing. */

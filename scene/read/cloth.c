@@ -11,6 +11,7 @@ static const Range SEWING_TIME_RANGE = {0, 1e6, " s"};
 static const Range PRESSURE_RANGE = {-1e7, 1e7, " Pa"};
 static const Range ASPECT_RANGE = {0.001, 1, NULL};
 static const Range LAYER_RANGE = {-1e6, 1e6, NULL};
+static const Range MERGE_RANGE = {0, 1e12, " m"};
 static const Range FACES_RANGE = {1, FACE_LIMIT, NULL};
 
 /* Default edges are these shares of the square root of the area. */
@@ -82,21 +83,25 @@ typedef struct Workbench {
     SegmentArray kept_edges;
 } Workbench;
 
-Status read_and_mend(const Field *object, const Surface *input, const char *name, Mended *mended,
-                     WarningArray *warnings)
+Status read_and_mend(const Field *object, const Surface *input, MendOptions options,
+                     const char *name, Mended *mended, WarningArray *warnings)
 {
-    double distance = 0;
-    TRY(field_number(object, "merge_distance", EDGE_RANGE, &distance));
-    TRY(field_blame(
-        object, surface_merge_and_mend(input, distance, name, mended, warnings, object->error)));
-    return distance > 0 ? STATUS_OK : advise_on_loose_faces(input, name, warnings);
+    bool is_given = field_has(object, "merge_distance");
+    if (is_given) {
+        TRY(field_number(object, "merge_distance", MERGE_RANGE, &options.merge_distance));
+        options.keeps_apart |= options.merge_distance == 0;
+    }
+    TRY(field_blame(object, surface_mend(input, options, name, mended, warnings, object->error)));
+    return is_given ? STATUS_OK : advise_on_loose_faces(&mended->surface, name, warnings);
 }
 
 /* The input is mended even so, for the warnings: they name its file, and so are not stored. */
 static Status prefer_earlier_mending(const SceneSource *source, const Field *item, Workbench *bench)
 {
-    double merge_distance = json_number_value(field_member(item, "merge_distance").value);
-    bench->mending.checksum = mending_checksum(&bench->placed, merge_distance);
+    /* In stored checksums, 0 stands for the default. */
+    double distance = json_number_value(field_member(item, "merge_distance").value);
+    bool keeps_apart = field_has(item, "merge_distance") && distance == 0;
+    bench->mending.checksum = mending_checksum(&bench->placed, keeps_apart ? -1 : distance);
     const SceneInput *earlier =
         scene_inputs_find(source->earlier ? source->earlier : &source->given, bench->input->object);
     return earlier ? mending_recall(&bench->mending, &earlier->mending, &bench->placed) : STATUS_OK;
@@ -115,8 +120,8 @@ static Status place_and_mend(const SceneReader *reader, const Field *item, Workb
     TRY(surface_copy(&bench->placed, &input->file.surface));
     TRY(place_surface(item, &placing, &bench->placed));
     Mending *mending = &bench->mending;
-    TRY(read_and_mend(item, &bench->placed, bench->name.message, &mending->mended,
-                      &reader->scene->warnings));
+    TRY(read_and_mend(item, &bench->placed, mend_options_of(&input->file), bench->name.message,
+                      &mending->mended, &reader->scene->warnings));
     TRY(advise_on_units(&mending->mended.surface.positions, placing.scale.x, false,
                         bench->name.message, &reader->scene->warnings));
     TRY(prefer_earlier_mending(reader->source, item, bench));
@@ -138,10 +143,10 @@ static Status carry_marks(Workbench *bench, const ClothOrigin *origin, Cloth *cl
         }
     }
     if (marks->contact_weights.count > 0) {
-        TRY(blend_weights(&origin->blends, marks->contact_weights.items, &cloth->contact_weights));
+        TRY(blend_contact_weights(origin, marks->contact_weights.items, &cloth->contact_weights));
     }
-    return blend_pin_weights(&origin->blends, first_pin_weights(marks),
-                             &cloth->pin_animation.pin_weights);
+    return blend_cloth_pin_weights(origin, first_pin_weights(marks),
+                                   &cloth->pin_animation.pin_weights);
 }
 
 static Status keep_names(const ClothOrigin *origin, int position_count, Cloth *cloth)

@@ -41,8 +41,8 @@ json_t *material_presets_json(void);
 /* Reads the limits that a cloth's `remesh` and the remesh command share; `area` sets defaults. */
 Status read_remesh_limits(const Field *object, double area, RemeshSettings *settings);
 /* Mends `input`, with the `merge_distance` that a cloth and the remesh command share. */
-Status read_and_mend(const Field *object, const Surface *input, const char *name, Mended *mended,
-                     WarningArray *warnings);
+Status read_and_mend(const Field *object, const Surface *input, MendOptions options,
+                     const char *name, Mended *mended, WarningArray *warnings);
 /* Fills `groups` with the pin group, or NO_PIN, of each position of the mended `surface`. Those of
  * full pin weight that no group has are one more group. */
 Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin *origin,

@@ -1,6 +1,7 @@
 """Files as people save and name them, and places that cannot be read or written."""
 
 import json
+import math
 import os
 import re
 import shutil
@@ -37,7 +38,9 @@ class FileTest(ProgramTest):
     def write_square(self, scale: float, is_loose: bool = False) -> None:
         mesh = read_obj(SQUARE)
         if is_loose:
-            mesh.positions = [mesh.positions[node] for face in mesh.faces for node in face]
+            nodes = [node for face in mesh.faces for node in face]
+            mesh.positions = [[*mesh.positions[node][:2], 1.5e-5 * nodes[:corner].count(node)]
+                              for corner, node in enumerate(nodes)]
             mesh.faces = [[first, first + 1, first + 2]
                           for first in range(0, len(mesh.positions), 3)]
         lines = [f"v {x * scale} {y * scale} {z * scale}" for x, y, z in mesh.positions]
@@ -96,7 +99,7 @@ class FileTest(ProgramTest):
                             f"colliders.0={json.dumps(collider)}")
             self.assertEqual(list(self.warnings()), codes)
 
-    def test_the_distance_that_a_warning_names_welds_loose_triangles(self) -> None:
+    def test_the_distance_that_a_warning_names_welds_triangles_that_nearly_touch(self) -> None:
         self.write_square(1, is_loose=True)
         scene = self.write("a.json", SCENE)
         self.last_frame(scene)
@@ -106,7 +109,8 @@ class FileTest(ProgramTest):
         self.assertEqual(self.warnings(), {})
         welded = read_obj(self.folder / "run/frame_0001.obj")
         self.assertEqual((len(welded.positions), len(welded.faces)), (25, 32))
-        self.assertIn(read_obj(self.folder / "a.obj").positions[95], welded.positions)
+        pinned = read_obj(self.folder / "a.obj").positions[95]
+        self.assertLess(min(math.dist(pinned, node) for node in welded.positions), float(distance))
 
         remesh = ("remesh", "a.obj", "-o", "b.obj", "--edge", 2)
         self.assertIn("--merge-distance", self.pleat(*remesh).stderr)

@@ -70,7 +70,8 @@ static Result mend_text(const char *text)
     Result result = {0};
     Error error;
     assert_ok(obj_parse(text, "a.obj", &file, &error));
-    assert_ok(surface_mend(&file.surface, "a.obj", &result.mended, &result.warnings, &error));
+    assert_ok(surface_mend(&file.surface, (MendOptions){.polygons = &file.polygons}, "a.obj",
+                           &result.mended, &result.warnings, &error));
     assert_int_equal(result.mended.position_of.count, file.surface.positions.count);
     assert_int_equal(result.mended.input_face.count, result.mended.surface.faces.count);
     obj_file_free(&file);
@@ -204,7 +205,8 @@ static void assert_refused(const Surface *surface, const char *message)
     Mended mended = {0};
     WarningArray warnings = {0};
     Error error;
-    assert_int_equal(surface_mend(surface, "cloth", &mended, &warnings, &error), STATUS_BAD_INPUT);
+    assert_int_equal(surface_mend(surface, (MendOptions){0}, "cloth", &mended, &warnings, &error),
+                     STATUS_BAD_INPUT);
     assert_contains(error.message, message);
 }
 

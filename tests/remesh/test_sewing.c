@@ -16,7 +16,7 @@ static Workpiece *mended_piece(Surface surface, RestKind rest, RemeshSettings se
     Mended mended = {0};
     WarningArray warnings = {0};
     Error error;
-    assert_ok(surface_mend(&surface, "panels", &mended, &warnings, &error));
+    assert_ok(surface_mend(&surface, (MendOptions){0}, "panels", &mended, &warnings, &error));
     Workpiece *piece = workpiece_create(mended.surface, rest, NULL, settings);
     mended.surface = (Surface){0};
     mended_free(&mended);

@@ -151,7 +151,8 @@ TEST(mangled_text_is_refused_or_has_its_indices_in_range)
         Error error;
         if (obj_parse(text, "a.obj", &file, &error) != STATUS_OK) {
             assert_contains(error.message, "a.obj:");
-        } else if (surface_mend(&file.surface, "a.obj", &mended, &warnings, &error) != STATUS_OK) {
+        } else if (surface_mend(&file.surface, (MendOptions){.polygons = &file.polygons}, "a.obj",
+                                &mended, &warnings, &error) != STATUS_OK) {
             assert_contains(error.message, "holds no surface");
         }
         array_free(&warnings);
