@@ -38,12 +38,21 @@ static PinTarget target_of(const Part *part, const Node *node)
     const Reference *reference = part->cloth->reference;
     Address address = mesh_vert(part->mesh, node->first_vert)->address;
     Vec3 still = reference_position(reference, address);
-    if (address.face < 0) {
-        return (PinTarget){.start = still};
+    if (address_is_hook(address)) {
+        int hook = hook_position(address);
+        PinTarget target = pin_animation_target(&part->cloth->pin_animation, &part->frame,
+                                                (int[3]){hook, hook, hook}, address.weights, still);
+        target.weight = ceil(target.weight); /* a soft pin pulls by mass, of which it has none */
+        return target;
     }
     const int *corners = reference_surface(reference)->faces.items[address.face].corners;
     return pin_animation_target(&part->cloth->pin_animation, &part->frame, corners, address.weights,
                                 still);
+}
+
+static const PinGroup *group_of(const Part *part, const Node *node)
+{
+    return node->pin == NO_PIN ? NULL : &part->cloth->pins.items[node->pin];
 }
 
 static Status pack_nodes(Packed *packed, Part *part)
@@ -58,7 +67,7 @@ static Status pack_nodes(Packed *packed, Part *part)
         for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
             packed->velocities[kind].items[number] = node->velocities[kind];
         }
-        const PinGroup *group = node->pin == NO_PIN ? NULL : &part->cloth->pins.items[node->pin];
+        const PinGroup *group = group_of(part, node);
         if (group || part->cloth->pin_animation.pin_weights.count > 0) {
             TRY(packed_add_pin(packed, number, group, target_of(part, node)));
         }
@@ -191,9 +200,15 @@ static Status pack_threads(Packed *packed, const Part *part)
                                     mesh_position_of(mesh, edge->verts[1])),
             .start_length = vec3_distance(reference_position(reference, ends[0]->address),
                                           reference_position(reference, ends[1]->address)),
-            .seam_length =
-                (seam_length_at(mesh, ends[0]->node) + seam_length_at(mesh, ends[1]->node)) / 2,
         };
+        if (edge_is_hanger(mesh, edge)) {
+            const Node *hook = mesh_node(mesh, ends[address_is_hook(ends[1]->address)]->node);
+            TRY(packed_add_hanger(packed, (PackedHanger){thread, group_of(part, hook)},
+                                  target_of(part, hook)));
+            continue;
+        }
+        thread.seam_length =
+            (seam_length_at(mesh, ends[0]->node) + seam_length_at(mesh, ends[1]->node)) / 2;
         pack_curl(part, handle, &thread);
         TRY(array_push(&packed->threads, thread));
     }

@@ -14,6 +14,18 @@ static inline bool edge_is_thread(const Edge *edge)
     return !HANDLE_IS_SET(edge->faces[0]);
 }
 
+/* A thread by which cloth hangs from a hook. It is part of no seam, and never welds or rips. */
+static inline bool edge_is_hanger(const Mesh *mesh, const Edge *edge)
+{
+    return address_is_hook(mesh_vert(mesh, edge->verts[0])->address) ||
+           address_is_hook(mesh_vert(mesh, edge->verts[1])->address);
+}
+
+static inline bool edge_is_seam_thread(const Mesh *mesh, const Edge *edge)
+{
+    return edge_is_thread(edge) && !edge_is_hanger(mesh, edge);
+}
+
 /* On an outline or a hole. A seam is no boundary. */
 static inline bool edge_is_boundary(const Edge *edge)
 {

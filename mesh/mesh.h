@@ -35,9 +35,20 @@ typedef enum ElementKind {
 
 /* A point of the reference surface. */
 typedef struct Address {
-    int face;          /* for a position that only threads use, -1 minus its index */
+    int face;          /* for a hook, which only threads use: -1 minus its position */
     double weights[3]; /* of that face's corners; exactly 0 for a corner that has no part */
 } Address;
+
+static inline bool address_is_hook(Address address)
+{
+    return address.face < 0;
+}
+
+/* The input's position of an address that is a hook. */
+static inline int hook_position(Address address)
+{
+    return -1 - address.face;
+}
 
 /* Zero without UVs, or if the address is on no face of `input`. */
 Vec2 address_uv(const Surface *input, Address address);

@@ -27,8 +27,8 @@ static void gather_knot(const Mesh *mesh, VertHandle vert, Knot *knot)
     for (int i = 0; i < knot->count; i++) {
         FOR_EACH_SPOKE (mesh, knot->nodes[i], spoke) {
             NodeHandle far = mesh_node_of(mesh, spoke.far);
-            if (edge_is_thread(mesh_edge(mesh, spoke.edge)) && knot->count < KNOT_LIMIT &&
-                !knot_has(knot, far)) {
+            if (edge_is_seam_thread(mesh, mesh_edge(mesh, spoke.edge)) &&
+                knot->count < KNOT_LIMIT && !knot_has(knot, far)) {
                 knot->nodes[knot->count++] = far;
             }
         }

@@ -18,6 +18,7 @@ void packed_begin(Packed *packed, double time)
     packed->soft_pins.count = 0;
     packed->faces.count = 0;
     packed->threads.count = 0;
+    packed->hangers.count = 0;
     packed->tetrahedra.count = 0;
 }
 
@@ -43,13 +44,23 @@ Status packed_add_object(Packed *packed, ObjectId id, int node_count, PackedObje
     return STATUS_OK;
 }
 
+static bool is_held(const Packed *packed, const PinGroup *group, PinTarget target)
+{
+    return group && pin_holds(group, packed->time) &&
+           (!group->is_painted || target.weight >= FULL_PIN_WEIGHT);
+}
+
 Status packed_add_pin(Packed *packed, int node, const PinGroup *group, PinTarget target)
 {
-    if (group && pin_holds(group, packed->time) &&
-        (!group->is_painted || target.weight >= FULL_PIN_WEIGHT)) {
+    if (is_held(packed, group, target)) {
         return array_push(&packed->pins, (PackedPin){node, group, target});
     }
     return target.weight > 0 ? array_push(&packed->soft_pins, (SoftPin){node, target}) : STATUS_OK;
+}
+
+Status packed_add_hanger(Packed *packed, PackedHanger hanger, PinTarget target)
+{
+    return is_held(packed, hanger.group, target) ? array_push(&packed->hangers, hanger) : STATUS_OK;
 }
 
 void packed_end(Packed *packed)
@@ -74,6 +85,13 @@ bool packed_release_pins(Packed *packed, double time)
         return false;
     }
     packed->pins.count = kept;
+    kept = 0;
+    for (int hanger = 0; hanger < packed->hangers.count; hanger++) {
+        if (pin_holds(packed->hangers.items[hanger].group, time)) {
+            packed->hangers.items[kept++] = packed->hangers.items[hanger];
+        }
+    }
+    packed->hangers.count = kept;
     packed_end(packed);
     return true;
 }
@@ -110,5 +128,5 @@ void packed_free(Packed *packed)
     }
     array_free(&packed->masses, &packed->objects, &packed->node_objects, &packed->fixed,
                &packed->pins, &packed->soft_pins, &packed->faces, &packed->threads,
-               &packed->tetrahedra);
+               &packed->hangers, &packed->tetrahedra);
 }

@@ -68,6 +68,12 @@ typedef struct PackedThread {
     double curl_length; /* m: of their weighted sum, as packed */
 } PackedThread;
 
+/* A thread from a hook to the cloth. */
+typedef struct PackedHanger {
+    PackedThread thread;   /* only its nodes and lengths */
+    const PinGroup *group; /* the hook's */
+} PackedHanger;
+
 /* What putting an object together changes in a step, as while a garment is sewn. */
 typedef struct AssemblyFactors {
     double weight;    /* the share that it has, from 0 to 1 */
@@ -105,8 +111,9 @@ typedef struct Packed {
     ARRAY(PackedPin) pins; /* those that hold now */
     ARRAY(SoftPin) soft_pins;
 
-    ARRAY(PackedFace) faces; /* air and pressure act on these */
-    ARRAY(PackedThread) threads;
+    ARRAY(PackedFace) faces;     /* air and pressure act on these */
+    ARRAY(PackedThread) threads; /* of seams */
+    ARRAY(PackedHanger) hangers; /* from hooks that hold now */
     ARRAY(PackedTetrahedron) tetrahedra;
 } Packed;
 
@@ -120,6 +127,8 @@ Status packed_add_object(Packed *packed, ObjectId id, int node_count, PackedObje
 /* Holds the node if its group, which may be NULL, does so now; else pins it softly if the target
  * has a weight. */
 Status packed_add_pin(Packed *packed, int node, const PinGroup *group, PinTarget target);
+/* Drops it unless the hook's group, which may be NULL, holds it now. */
+Status packed_add_hanger(Packed *packed, PackedHanger hanger, PinTarget target);
 void packed_end(Packed *packed);
 
 /* Lets go of the pins whose time is up, and tells whether there were any. */

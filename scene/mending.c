@@ -28,8 +28,11 @@ static bool is_usable(const Mended *mended, const Surface *input)
     const Surface *surface = &mended->surface;
     Error unused;
     SurfaceProblems problems;
+    SCRATCH ByteArray used = {0};
     return surface_check(surface, &unused) == STATUS_OK &&
-           surface_count_problems(surface, &problems) == STATUS_OK && problems.unused_nodes == 0 &&
+           surface_count_problems(surface, &problems) == STATUS_OK &&
+           problems.useless_threads == 0 && flag_used_positions(surface, &used) == STATUS_OK &&
+           used.count > 0 && !memchr(used.items, false, used.count) &&
            problems.zero_area_faces == 0 &&
            is_map(&mended->position_of, input->positions.count, NO_POSITION,
                   surface->positions.count) &&

@@ -12,10 +12,13 @@ typedef struct Mending {
     Mended mended;
 } Mending;
 
-/* A file's defaults. A pattern's stitches say all about where its panels hold together. */
+/* A file's defaults. A pattern's stitches say all about where its panels hold together, and a scene
+ * may pin any vertex. */
 static inline MendOptions mend_options_of(const ObjFile *file)
 {
-    return (MendOptions){.polygons = &file->polygons, .keeps_apart = file->panels.count > 0};
+    return (MendOptions){.polygons = &file->polygons,
+                         .keeps_apart = file->panels.count > 0,
+                         .pins_come_later = true};
 }
 
 /* Of a surface, and the length that it is merged or filled by. */

@@ -53,6 +53,7 @@ typedef struct SceneSource {
     /* Unchecked. Each needs only positions, polygons and threads: its faces are made from them. */
     SceneInputArray given;
     const SceneInputArray *earlier; /* if not NULL, whose mendings count in place of the given */
+    bool pins_come_later; /* it is only to be remeshed, so loose ends of threads may yet be hooks */
 } SceneSource;
 
 void scene_inputs_free(SceneInputArray *inputs);

@@ -36,7 +36,7 @@ static bool welds_now(const Cloth *cloth, const Mesh *mesh, bool is_first)
         return false;
     }
     FOR_EACH_EDGE (mesh, edge) {
-        if (edge_is_thread(mesh_edge(mesh, edge))) {
+        if (edge_is_seam_thread(mesh, mesh_edge(mesh, edge))) {
             return true;
         }
     }

@@ -64,20 +64,28 @@ static double rest_length_of(const Model *model, const Packed *packed, const Pac
     return larger(thread->start_length * left, (thread->length - TAKEN_IN) * kept);
 }
 
-/* Pulls the weighted sum of the points in, until it is no longer than `rest_length`. */
-static Status add_pull(const PackedThread *thread, const int points[4], const double weights[4],
-                       Vec3 span, double rest_length, double strength, HostTerms *host)
+/* A spring on the weighted sum of the points, which is `span` and longer than at rest by `stretch`.
+ */
+static Status add_spring(const int points[4], const double weights[4], Vec3 span, double stretch,
+                         double along, HostTerms *host)
 {
-    double length = vec3_length(span);
-    double stretch = length - rest_length;
     if (stretch <= 0) {
         return STATUS_OK;
     }
-    double along = strength * secant_stiffness(thread, stretch);
+    double length = vec3_length(span);
     double across = along * stretch / length;
     Sym3 stiffness =
         sym3_add(sym3_isotropic(across), sym3_outer(span, (along - across) / square(length)));
     return host_terms_add(host, points, weights, vec3_scale(span, -across), stiffness);
+}
+
+/* Pulls the weighted sum of the points in, until it is no longer than `rest_length`. */
+static Status add_pull(const PackedThread *thread, const int points[4], const double weights[4],
+                       Vec3 span, double rest_length, double strength, HostTerms *host)
+{
+    double stretch = vec3_length(span) - rest_length;
+    return add_spring(points, weights, span, stretch, strength * secant_stiffness(thread, stretch),
+                      host);
 }
 
 static Status add_thread(const PackedThread *thread, const Vec3 *positions, double rest_length,
@@ -87,6 +95,18 @@ static Status add_thread(const PackedThread *thread, const Vec3 *positions, doub
     int points[4] = {thread->nodes[0], thread->nodes[1], -1, -1};
     double weights[4] = {1, -1, 0, 0};
     return add_pull(thread, points, weights, span, rest_length, strength, host);
+}
+
+/* One hook may bear all of the cloth and its load. So its thread is as stiff as a seam across the
+ * whole cloth, and like a pin, it never gives way. */
+static Status add_hanger(const Cloth *cloth, const PackedThread *thread, const Vec3 *positions,
+                         double rest_length, HostTerms *host)
+{
+    Vec3 span = vec3_sub(positions[thread->nodes[0]], positions[thread->nodes[1]]);
+    int points[4] = {thread->nodes[0], thread->nodes[1], -1, -1};
+    double weights[4] = {1, -1, 0, 0};
+    double stiffness = STRONGEST_PULL * sqrt(reference_rest_area(cloth->reference)) / THREAD_GIVE;
+    return add_spring(points, weights, span, vec3_length(span) - rest_length, stiffness, host);
 }
 
 static Status add_curl(const PackedThread *thread, const Vec3 *positions, double since_packed,
@@ -127,6 +147,11 @@ Status sewing_add_terms(const Model *model, const Packed *packed, const Guides *
             (thread->is_caught ? CAUGHT_PULL : 1);
         TRY(thread->is_curled ? add_curl(thread, positions, time - packed->time, host)
                               : add_thread(thread, positions, rest_length, strength, host));
+    }
+    for (int index = 0; index < packed->hangers.count; index++) {
+        const PackedThread *thread = &packed->hangers.items[index].thread;
+        TRY(add_hanger(cloth_of(model, packed, thread), thread, positions,
+                       rest_length_of(model, packed, thread, time), host));
     }
     for (int index = 0; index < guides->list.count; index++) {
         const Guide *guide = &guides->list.items[index];

@@ -144,7 +144,7 @@ static Status find_threads(Round *round, double weakness)
     }
     FOR_EACH_EDGE (round->mesh, handle) {
         const Edge *edge = mesh_edge(round->mesh, handle);
-        if (edge_is_thread(edge) && thread_fails(round, edge, weakness)) {
+        if (edge_is_seam_thread(round->mesh, edge) && thread_fails(round, edge, weakness)) {
             TRY(array_push(&round->tearing->threads, handle));
         }
     }

@@ -40,6 +40,15 @@ void draft_follow_merges(Draft *draft)
     }
 }
 
+Status draft_flag_thread_ends(Draft *draft)
+{
+    TRY(flag_used_corners(&draft->surface.faces, draft->surface.positions.count, &draft->flags));
+    for (int position = 0; position < draft->hooks.count; position++) {
+        draft->flags.items[position] |= draft->hooks.items[position];
+    }
+    return STATUS_OK;
+}
+
 static void turn_over(TriangleArray *faces, int face)
 {
     if (face < faces->count) {

@@ -26,6 +26,7 @@ typedef struct Draft {
     Surface surface;
     IntArray input_face;
     IntArray merged; /* disjoint sets of the positions, as far as any may yet be merged */
+    ByteArray hooks; /* by input position: threads may end there, though it is in no face */
     Tally tallies[REPAIR_KINDS];
     KeyedArray sides; /* working memory */
     ByteArray flags;  /* working memory */
@@ -39,6 +40,9 @@ void draft_remove_faces(Draft *draft, const ByteArray *removed);
 
 /* Gives each corner of each face the position that its own was merged into. */
 void draft_follow_merges(Draft *draft);
+
+/* Sets `flags` for the positions at which a thread may end: those of faces, and hooks. */
+Status draft_flag_thread_ends(Draft *draft);
 
 void draft_turn_over(Draft *draft, int face);
 

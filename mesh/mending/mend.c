@@ -24,7 +24,7 @@ static const struct {
     [REPAIR_WINDING] = {"mixed_winding", "turned over", "face", "faces",
                         "whose winding was against that of the faces around"},
     [REPAIR_THREAD] = {"useless_threads", "removed", "thread", "threads",
-                       "that doubled a thread or an edge, or did not join two vertices of faces"},
+                       "that doubled a thread or an edge, or had a loose end that no pin holds"},
 };
 
 void mended_free(Mended *mended)
@@ -76,8 +76,28 @@ Status surface_check(const Surface *input, Error *error)
     return STATUS_OK;
 }
 
-static Status start_draft(Draft *draft, const Surface *input)
+/* `flags` are of the positions in faces. */
+static Status find_hooks(Draft *draft, MendOptions options)
 {
+    const SegmentArray *threads = &draft->input->threads;
+    SCRATCH IntArray counts = {0};
+    TRY(array_resize_zeroed(&counts, draft->flags.count));
+    for (int at = 0; at < 2 * threads->count; at++) {
+        counts.items[threads->items[at / 2].ends[at % 2]]++;
+    }
+    TRY(array_resize(&draft->hooks, counts.count));
+    for (int position = 0; position < counts.count; position++) {
+        bool is_held = (options.pinned && options.pinned->items[position]) ||
+                       (options.pins_come_later && counts.items[position] == 1);
+        draft->hooks.items[position] =
+            is_held && counts.items[position] > 0 && !draft->flags.items[position];
+    }
+    return STATUS_OK;
+}
+
+static Status start_draft(Draft *draft, MendOptions options)
+{
+    const Surface *input = draft->input;
     TRY(surface_copy(&draft->surface, input));
     TRY(sets_reset(&draft->merged, input->positions.count));
     TRY(array_resize(&draft->input_face, input->faces.count));
@@ -85,8 +105,9 @@ static Status start_draft(Draft *draft, const Surface *input)
         draft->input_face.items[face] = face;
     }
     TRY(flag_used_corners(&input->faces, input->positions.count, &draft->flags));
+    TRY(find_hooks(draft, options));
     for (int position = 0; position < input->positions.count; position++) {
-        if (!draft->flags.items[position]) {
+        if (!draft->flags.items[position] && !draft->hooks.items[position]) {
             draft_tally(draft, REPAIR_UNUSED, position);
         }
     }
@@ -124,10 +145,13 @@ static void follow_merged_positions(Draft *draft)
 static Status remove_useless_threads(Draft *draft)
 {
     SegmentArray *threads = &draft->surface.threads;
-    TRY(flag_useless_threads(&draft->surface, &draft->flags));
+    SCRATCH ByteArray useless = {0};
+    TRY(flag_useless_threads(&draft->surface, &useless));
+    TRY(draft_flag_thread_ends(draft));
     threads->count = 0;
-    for (int thread = 0; thread < draft->flags.count; thread++) {
-        if (draft->flags.items[thread]) {
+    for (int thread = 0; thread < useless.count; thread++) {
+        const int *ends = threads->items[thread].ends;
+        if (useless.items[thread] || !draft->flags.items[ends[0]] || !draft->flags.items[ends[1]]) {
             draft_tally(draft, REPAIR_THREAD, threads->items[thread].ends[0]);
         } else {
             threads->items[threads->count++] = threads->items[thread];
@@ -136,10 +160,10 @@ static Status remove_useless_threads(Draft *draft)
     return STATUS_OK;
 }
 
-/* Numbers anew, in the same order, those of `count` items that the faces use. */
-static Status renumber(TriangleArray *faces, int count, ByteArray *used, IntArray *new_index)
+/* Numbers anew, in the same order, the items that are flagged as used. */
+static Status renumber(TriangleArray *faces, const ByteArray *used, IntArray *new_index)
 {
-    TRY(flag_used_corners(faces, count, used));
+    int count = used->count;
     TRY(array_resize(new_index, count));
     for (int item = 0, kept = 0; item < count; item++) {
         new_index->items[item] = used->items[item] ? kept++ : NO_POSITION;
@@ -153,14 +177,16 @@ static Status renumber(TriangleArray *faces, int count, ByteArray *used, IntArra
 static Status remove_unused(Draft *draft, IntArray *new_index)
 {
     Surface *surface = &draft->surface;
-    TRY(renumber(&surface->face_uvs, surface->uvs.count, &draft->flags, new_index));
+    TRY(flag_used_corners(&surface->face_uvs, surface->uvs.count, &draft->flags));
+    TRY(renumber(&surface->face_uvs, &draft->flags, new_index));
     surface->uvs.count = 0;
     for (int uv = 0; uv < new_index->count; uv++) {
         if (draft->flags.items[uv]) {
             surface->uvs.items[surface->uvs.count++] = surface->uvs.items[uv];
         }
     }
-    TRY(renumber(&surface->faces, surface->positions.count, &draft->flags, new_index));
+    TRY(flag_used_positions(surface, &draft->flags));
+    TRY(renumber(&surface->faces, &draft->flags, new_index));
     surface->positions.count = 0;
     for (int index = 0; index < new_index->count; index++) {
         if (draft->flags.items[index]) {
@@ -206,7 +232,7 @@ static Status mend(Draft *draft, MendOptions options, IntArray *position_of, Err
 {
     const Surface *input = draft->input;
     TRY(surface_check(input, error));
-    TRY(start_draft(draft, input));
+    TRY(start_draft(draft, options));
     TRY(connect_faces(draft, options));
     TRY(remove_thin_faces(draft));
     if (draft->surface.faces.count == 0) {
@@ -236,7 +262,7 @@ Status surface_mend(const Surface *input, MendOptions options, const char *name,
     }
     mended->surface = draft.surface;
     mended->input_face = draft.input_face;
-    array_free(&draft.merged, &draft.sides, &draft.flags);
+    array_free(&draft.merged, &draft.hooks, &draft.sides, &draft.flags);
     if (status != STATUS_OK) {
         mended_free(mended);
     }

@@ -10,7 +10,8 @@ enum {
 
 /* A zeroed Mended is empty. */
 typedef struct Mended {
-    /* Every position and UV is used by a face; no face is doubled or has next to no area; an edge
+    /* Every UV is used by a face, and so is every position but a hook, which a thread ties to one
+     * that is; no face is doubled or has next to no area; an edge
      * has at most two faces, which wind alike; a thread joins two positions that no other thread or
      * edge joins. Panels that are sewn together wind alike, and their seams have matching
      * positions. Two fans may still meet at a position. A clean input comes out unchanged. */
@@ -29,6 +30,10 @@ typedef struct MendOptions {
     const Polygons *polygons; /* that the faces were cut from; NULL if each is its own */
     bool keeps_apart;         /* panels that lie edge to edge, which are otherwise joined */
     double merge_distance;    /* m: if above 0, all positions this close become one */
+    /* A position in no face stays, as a hook, if a thread ties it to one that is and it is flagged
+     * in `pinned`, which may be NULL. Where pins are yet to come, each that ends a thread stays. */
+    const ByteArray *pinned;
+    bool pins_come_later;
 } MendOptions;
 
 /* Fills an empty `mended`, and leaves it empty on failure. Appends one warning for each kind of

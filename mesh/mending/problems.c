@@ -45,6 +45,15 @@ Status flag_used_corners(const TriangleArray *faces, int count, ByteArray *used)
     return STATUS_OK;
 }
 
+Status flag_used_positions(const Surface *surface, ByteArray *used)
+{
+    TRY(flag_used_corners(&surface->faces, surface->positions.count, used));
+    for (int at = 0; at < 2 * surface->threads.count; at++) {
+        used->items[surface->threads.items[at / 2].ends[at % 2]] = true;
+    }
+    return STATUS_OK;
+}
+
 static int lowest_corner(Triangle face)
 {
     return int_min(face.corners[0], int_min(face.corners[1], face.corners[2]));
@@ -158,7 +167,7 @@ Status flag_useless_threads(const Surface *surface, ByteArray *useless)
             const int *ends = surface->threads.items[thread].ends;
             bool is_doubled = rank > 0 && order.items[rank - 1].key == order.items[rank].key;
             useless->items[thread] =
-                is_doubled || ends[0] == ends[1] || !used.items[ends[0]] || !used.items[ends[1]];
+                is_doubled || ends[0] == ends[1] || !(used.items[ends[0]] || used.items[ends[1]]);
         }
     }
     return STATUS_OK;

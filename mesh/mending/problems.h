@@ -21,6 +21,7 @@ FaceMeasure measure_face(const Surface *surface, int face);
 
 /* Each sets one flag for each position, face or thread. Of equal ones, the first is not flagged. */
 Status flag_used_corners(const TriangleArray *faces, int count, ByteArray *used);
+Status flag_used_positions(const Surface *surface, ByteArray *used); /* by a face or a thread */
 Status flag_duplicate_faces(const Surface *surface, ByteArray *duplicate);
 Status flag_useless_threads(const Surface *surface, ByteArray *useless);
 
@@ -37,7 +38,7 @@ typedef struct SurfaceProblems {
     int duplicate_faces;
     int non_manifold_edges; /* with three faces or more */
     int misoriented_edges;  /* whose two faces wind against each other */
-    int useless_threads;    /* doubled, along an edge, to itself, or to a position in no face */
+    int useless_threads;    /* doubled, along an edge, to itself, or with neither end in a face */
 } SurfaceProblems;
 
 /* The surface's indices must be in range, as those of obj_read are. */

@@ -22,11 +22,12 @@ static void tailor_free(Tailor *tailor)
     array_free(&tailor->sets, &tailor->places, &tailor->votes);
 }
 
-/* Sorts the positions on faces by the set of loose positions that a thread ties them to. */
+/* Sorts the positions on faces, and hooks, by the set of loose positions that a thread ties them
+ * to. */
 static Status group_loose_ends(Draft *draft, IntArray *sets)
 {
     const SegmentArray *threads = &draft->surface.threads;
-    TRY(flag_used_corners(&draft->surface.faces, draft->surface.positions.count, &draft->flags));
+    TRY(draft_flag_thread_ends(draft));
     const uint8_t *used = draft->flags.items;
     TRY(sets_reset(sets, draft->flags.count));
     for (const Segment *at = threads->items; at < threads->items + threads->count; at++) {
@@ -45,6 +46,18 @@ static Status group_loose_ends(Draft *draft, IntArray *sets)
     return sort_keyed(&draft->sides);
 }
 
+/* The end that the others of its run are tied to: the first that is no hook, if there is one. */
+static int hub_of(const Draft *draft, int first, int end)
+{
+    for (int rank = first; rank < end; rank++) {
+        int position = draft->sides.items[rank].value;
+        if (position >= draft->hooks.count || !draft->hooks.items[position]) {
+            return rank;
+        }
+    }
+    return first;
+}
+
 Status join_threads(Draft *draft)
 {
     if (draft->surface.threads.count == 0) {
@@ -58,9 +71,10 @@ Status join_threads(Draft *draft)
     for (int first = 0, end = 0; first < ends->count; first = end) {
         end = keyed_run_end(ends, first);
         draft->flags.items[ends->items[first].key] = end - first > 1;
-        for (int later = first + 1; later < end; later++) {
-            Segment joined = {{ends->items[first].value, ends->items[later].value}};
-            TRY(array_push(threads, joined));
+        int hub = hub_of(draft, first, end);
+        for (int other = first; other < end; other++) {
+            Segment joined = {{ends->items[hub].value, ends->items[other].value}};
+            TRY(other != hub ? array_push(threads, joined) : STATUS_OK);
         }
     }
     int kept = 0;

@@ -54,6 +54,9 @@ static Status tie_knots(Finder *finder)
     TRY(array_resize_zeroed(&finder->threaded, surface->positions.count));
     for (int thread = 0; thread < surface->threads.count; thread++) {
         const int *ends = surface->threads.items[thread].ends;
+        if (finder->angles.items[ends[0]] == 0 || finder->angles.items[ends[1]] == 0) {
+            continue; /* it leads to a hook, and closes no seam */
+        }
         sets_join(&finder->knots, ends[0], ends[1]);
         finder->threaded.items[ends[0]] = true;
         finder->threaded.items[ends[1]] = true;
@@ -186,8 +189,8 @@ static Status match_dart(Finder *finder, const Run *run)
 static Status find(Finder *finder)
 {
     KeyedArray *order = &finder->order;
-    TRY(tie_knots(finder));
     TRY(find_boundary(finder));
+    TRY(tie_knots(finder));
     order->count = 0;
     for (int index = 0; index < finder->boundary.count; index++) {
         int side = finder->boundary.items[index];

@@ -153,7 +153,7 @@ static Status build_lone_cloth(const SceneInput *given, const Field *arguments, 
     borrowed.marks.lead_in.count = 0;
     borrowed.sequence.count = 0;
     (void)snprintf(borrowed.object, sizeof borrowed.object, "cloths.0");
-    SceneSource source = {.given = {&borrowed, 1, 1}};
+    SceneSource source = {.given = {&borrowed, 1, 1}, .pins_come_later = true};
     source.document.root =
         json_pack("{s[{s{ss} sO?}]}", "cloths", "remesh", "mode", "off", "merge_distance",
                   field_member(arguments, "merge_distance").value);

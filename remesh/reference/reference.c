@@ -227,8 +227,8 @@ double reference_outline_length(const Reference *reference)
 Vec3 reference_position(const Reference *reference, Address address)
 {
     const Vec3 *positions = reference->surface.positions.items;
-    if (address.face < 0) {
-        return positions[-1 - address.face];
+    if (address_is_hook(address)) {
+        return positions[hook_position(address)];
     }
     const int *corners = reference->surface.faces.items[address.face].corners;
     Vec3 points[3] = {positions[corners[0]], positions[corners[1]], positions[corners[2]]};

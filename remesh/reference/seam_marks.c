@@ -14,6 +14,9 @@ static bool is_inside_seam(const Mesh *input, NodeHandle node)
     int threads = 0;
     int sewn = 0;
     FOR_EACH_SPOKE (input, node, spoke) {
+        if (edge_is_hanger(input, mesh_edge(input, spoke.edge))) {
+            return false;
+        }
         threads += edge_is_thread(mesh_edge(input, spoke.edge));
         sewn += edge_is_open_seam(mesh_edge(input, spoke.edge));
     }

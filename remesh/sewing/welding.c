@@ -37,7 +37,7 @@ static double last_opening(const Mesh *mesh, const Edge *thread)
 static bool is_shut(const Mesh *mesh, EdgeHandle handle, double within)
 {
     const Edge *edge = mesh_edge(mesh, handle);
-    if (!edge_is_thread(edge)) {
+    if (!edge_is_seam_thread(mesh, edge)) {
         return false;
     }
     double length = vec3_distance(mesh_position_of(mesh, edge->verts[0]),

@@ -9,6 +9,13 @@
 Status find_blends(ClothOrigin *origin, const Surface *mended)
 {
     TRY(array_resize_zeroed(&origin->blends, mended->positions.count));
+    /* This stays only for hooks. */
+    for (int input = 0; input < origin->position_of.count; input++) {
+        if (origin->position_of.items[input] != NO_POSITION) {
+            origin->blends.items[origin->position_of.items[input]] =
+                (InputBlend){.nodes = {{input, input, input}}, .weights = {1}};
+        }
+    }
     for (int face = mended->faces.count - 1; face >= 0; face--) {
         Triangle nodes = origin->input->surface.faces.items[origin->input_face.items[face]];
         for (int corner = 0; corner < 3; corner++) {

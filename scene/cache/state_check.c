@@ -43,8 +43,8 @@ bool outline_is_sound(const Mesh *mesh, const Cloth *cloth)
     bool is_sound = true;
     FOR_EACH_VERT (mesh, handle) {
         const Vert *vert = mesh_vert(mesh, handle);
-        is_sound &= HANDLE_IS_SET(vert->node) && vert->address.face >= 0 &&
-                    vert->address.face < surface->faces.count && vec3_is_finite(vert->rest);
+        is_sound &= HANDLE_IS_SET(vert->node) && is_on_surface(vert->address, surface) &&
+                    vec3_is_finite(vert->rest);
     }
     FOR_EACH_EDGE (mesh, handle) {
         const Edge *edge = mesh_edge(mesh, handle);
@@ -52,7 +52,8 @@ bool outline_is_sound(const Mesh *mesh, const Cloth *cloth)
     }
     FOR_EACH_FACE (mesh, handle) {
         for (int corner = 0; corner < 3; corner++) {
-            is_sound &= HANDLE_IS_SET(mesh_face(mesh, handle)->verts[corner]);
+            VertHandle vert = mesh_face(mesh, handle)->verts[corner];
+            is_sound &= HANDLE_IS_SET(vert) && !address_is_hook(mesh_vert(mesh, vert)->address);
         }
     }
     return is_sound;

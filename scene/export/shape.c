@@ -71,7 +71,20 @@ static void carry_vertex(const Carrier *carrier, MeshPoint point, Vec3 *position
     *velocity = weighted_point(velocities, point.weights);
 }
 
-/* A vertex that is in no face has nothing to follow, and stays where the input has it. */
+static void carry_hooks(Shape *shape, const Cloth *cloth, const Mesh *mesh)
+{
+    FOR_EACH_VERT (mesh, handle) {
+        const Vert *vert = mesh_vert(mesh, handle);
+        if (address_is_hook(vert->address)) {
+            int input = cloth->input_positions.items[hook_position(vert->address)];
+            const Node *node = mesh_node(mesh, vert->node);
+            shape->surface.positions.items[input] = node->position;
+            shape->velocities.items[input] = node->velocities[VELOCITY_NOW];
+        }
+    }
+}
+
+/* A vertex that mending left out has nothing to follow, and stays where the input has it. */
 static Status shape_from_cloth_input(Shape *shape, const Scene *scene, const State *state,
                                      int cloth)
 {
@@ -93,6 +106,7 @@ static Status shape_from_cloth_input(Shape *shape, const Scene *scene, const Sta
                          &shape->velocities.items[i]);
         }
     }
+    carry_hooks(shape, &scene->model.cloths.items[cloth], carrier.mesh);
     return STATUS_OK;
 }
 

@@ -119,9 +119,15 @@ static Status place_and_mend(const SceneReader *reader, const Field *item, Workb
     origin->is_mirrored = placing_mirrors(&placing);
     TRY(surface_copy(&bench->placed, &input->file.surface));
     TRY(place_surface(item, &placing, &bench->placed));
+    SCRATCH ByteArray pinned = {0};
+    TRY(flag_pinned_inputs(item, &bench->placed.positions, first_pin_weights(&input->marks),
+                           &pinned));
+    MendOptions options = mend_options_of(&input->file);
+    options.pinned = &pinned;
+    options.pins_come_later = reader->source->pins_come_later;
     Mending *mending = &bench->mending;
-    TRY(read_and_mend(item, &bench->placed, mend_options_of(&input->file), bench->name.message,
-                      &mending->mended, &reader->scene->warnings));
+    TRY(read_and_mend(item, &bench->placed, options, bench->name.message, &mending->mended,
+                      &reader->scene->warnings));
     TRY(advise_on_units(&mending->mended.surface.positions, placing.scale.x, false,
                         bench->name.message, &reader->scene->warnings));
     TRY(prefer_earlier_mending(reader->source, item, bench));

@@ -1,7 +1,8 @@
 /* Reads a cloth's or solid's pin groups, and finds the nodes that each holds. */
 #include <limits.h>
 
-#include "mesh/mending/mend.h"
+#include "base/disjoint_sets.h"
+#include "mesh/mending/problems.h"
 #include "scene/read/reader.h"
 
 /* m. A node on a box's side is inside, though a turn may have rounded it a hair outside. */
@@ -108,17 +109,20 @@ static Status warn_of_jump(const SceneReader *reader, const Field *field, const 
     return STATUS_OK;
 }
 
-static Status read_group(const SceneReader *reader, Field *field, PinSearch *search,
-                         PinGroup *group)
+static Status catch_group(Field *field, PinSearch *search)
 {
     TRY(field_object(field, NAMES("nodes", "box", "keys", "pivot", "until")));
     if (!field_has(field, "nodes") && !field_has(field, "box")) {
         return FIELD_FAIL(field, "needs \"nodes\" or \"box\"");
     }
     TRY(catch_nodes(field, search));
-    if (field_has(field, "box")) {
-        TRY(catch_box(field, search));
-    }
+    return field_has(field, "box") ? catch_box(field, search) : STATUS_OK;
+}
+
+static Status read_group(const SceneReader *reader, Field *field, PinSearch *search,
+                         PinGroup *group)
+{
+    TRY(catch_group(field, search));
     TRY(read_motion(field, &group->motion));
     group->until = INFINITY;
     TRY(field_number(field, "until", UNTIL_RANGE, &group->until));
@@ -191,6 +195,44 @@ static Status read_groups(const SceneReader *reader, const Field *item, PinSearc
     return STATUS_OK;
 }
 
+Status flag_pinned_inputs(const Field *item, const Vec3Array *inputs, const double *weights,
+                          ByteArray *pinned)
+{
+    SCRATCH IntArray themselves = {0};
+    SCRATCH IntArray groups = {0};
+    TRY(sets_reset(&themselves, inputs->count));
+    TRY(unpin_all(&groups, inputs->count));
+    PinSearch search = {.inputs = inputs,
+                        .position_of = &themselves,
+                        .positions = inputs,
+                        .input_groups = groups.items,
+                        .groups = groups.items};
+    Field list = field_member(item, "pins");
+    for (; search.group < (int)json_array_size(list.value); search.group++) {
+        Field field = field_item(&list, search.group);
+        TRY(catch_group(&field, &search));
+    }
+    TRY(array_resize(pinned, inputs->count));
+    for (int node = 0; node < inputs->count; node++) {
+        pinned->items[node] = groups.items[node] != NO_PIN || (weights && weights[node] > 0);
+    }
+    return STATUS_OK;
+}
+
+/* Any weight holds a hook fully. The painted group is the last. */
+static Status pin_painted_hooks(const Surface *surface, const Cloth *cloth, IntArray *groups)
+{
+    const DoubleArray *weights = &cloth->pin_animation.pin_weights;
+    SCRATCH ByteArray in_face = {0};
+    TRY(flag_used_corners(&surface->faces, surface->positions.count, &in_face));
+    for (int node = 0; node < weights->count; node++) {
+        if (!in_face.items[node] && weights->items[node] > 0 && groups->items[node] == NO_PIN) {
+            groups->items[node] = cloth->pins.count - 1;
+        }
+    }
+    return STATUS_OK;
+}
+
 Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin *origin,
                  const Surface *surface, Cloth *cloth, IntArray *groups)
 {
@@ -201,7 +243,8 @@ Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin
     SCRATCH IntArray input_groups = {0};
     TRY(read_groups(reader, item, &search, &cloth->pins, &input_groups, groups));
     pin_copies(&search, origin, surface);
-    return pin_painted(&cloth->pin_animation.pin_weights, &cloth->pins, groups);
+    TRY(pin_painted(&cloth->pin_animation.pin_weights, &cloth->pins, groups));
+    return pin_painted_hooks(surface, cloth, groups);
 }
 
 Status read_solid_pins(const SceneReader *reader, const Field *item, const SolidOrigin *origin,

@@ -43,6 +43,10 @@ Status read_remesh_limits(const Field *object, double area, RemeshSettings *sett
 /* Mends `input`, with the `merge_distance` that a cloth and the remesh command share. */
 Status read_and_mend(const Field *object, const Surface *input, MendOptions options,
                      const char *name, Mended *mended, WarningArray *warnings);
+/* Flags the input's positions, as placed, that a group or one of `weights`, which may be NULL,
+ * pins. */
+Status flag_pinned_inputs(const Field *item, const Vec3Array *inputs, const double *weights,
+                          ByteArray *pinned);
 /* Fills `groups` with the pin group, or NO_PIN, of each position of the mended `surface`. Those of
  * full pin weight that no group has are one more group. */
 Status read_pins(const SceneReader *reader, const Field *item, const ClothOrigin *origin,

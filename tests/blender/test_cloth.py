@@ -138,6 +138,21 @@ class Settings(BlenderTest):
         panels.pleat.cloth.use_sewing = False
         self.assert_close(np.abs(points_at(panels, 5)[:, 0]).min(), 0.05)
 
+    def test_split_panels_hang_from_hooks_which_keep_their_own_weights(self) -> None:
+        mesh = bpy.data.meshes.new("banner")
+        corners = [(x, 0, z) for z in (-0.6, -0.3, -0.3, 0, 0.1) for x in (0, 0.4)]
+        mesh.from_pydata(corners, [(6, 8), (7, 9)], [(0, 1, 3, 2), (4, 5, 7, 6)])
+        banner = bpy.data.objects.new("banner", mesh)
+        bpy.context.collection.objects.link(banner)
+        paint(banner, "Pin", lambda at: at.z > 0.05)
+        add_cloth(banner, sewing_time=0.5)
+        play(18)
+        self.assertEqual(messages(), "")
+        self.assert_close(points(banner)[:, 2].min(), -0.5, 0.01)
+        self.assert_close(points(banner)[weights(banner, "Pin") > 0], corners[8:])
+        self.assertEqual(column(evaluated(banner).edges, "is_loose").sum(), 2)
+        self.assert_exports_alike([banner], 18)
+
     def test_pressure_pushes_along_the_normals_even_when_mirrored(self) -> None:
         bpy.context.scene.use_gravity = False
         sheet = curtain(pressure=2)

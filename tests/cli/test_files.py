@@ -39,7 +39,7 @@ class FileTest(ProgramTest):
         mesh = read_obj(SQUARE)
         if is_loose:
             nodes = [node for face in mesh.faces for node in face]
-            mesh.positions = [[*mesh.positions[node][:2], 1.5e-5 * nodes[:corner].count(node)]
+            mesh.positions = [[*mesh.positions[node][:2], 1.3e-5 * nodes[:corner].count(node)]
                               for corner, node in enumerate(nodes)]
             mesh.faces = [[first, first + 1, first + 2]
                           for first in range(0, len(mesh.positions), 3)]

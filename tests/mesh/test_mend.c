@@ -193,7 +193,7 @@ TEST(problems_are_counted_as_the_file_has_them)
     Error error;
     SurfaceProblems problems;
     assert_ok(obj_parse(SQUARE "v 0 0 1\nv 2 0 0\nv 7 7 7\nv 8 8 8\n"
-                               "f 1 2 3\nf 1 3 4\nf 1 3 5\nf 5 3 1\nf 1 2 6\nl 1 7\n",
+                               "f 1 2 3\nf 1 3 4\nf 1 3 5\nf 5 3 1\nf 1 2 6\nl 1 7\nl 7 8\n",
                         "a.obj", &file, &error));
     assert_ok(surface_count_problems(&file.surface, &problems));
     assert_memory_equal(&problems, (&(SurfaceProblems){2, 1, 1, 1, 1, 1}), sizeof problems);

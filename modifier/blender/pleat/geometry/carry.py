@@ -47,8 +47,22 @@ class Addresses:
         """For each node, three vertices of the input and their weights."""
         corners = np.zeros(self.node_count, np.intp)
         corners[self.output.corners] = np.arange(len(self.output.corners))
-        return (self.input.corners[self.sources.take(corners, axis=0)],
-                self.weights.take(corners, axis=0))
+        vertices = self.input.corners[self.sources.take(corners, axis=0)]
+        weights = self.weights.take(corners, axis=0)
+        for node, vertex in self._hooks():
+            vertices[node], weights[node] = vertex, (1, 0, 0)
+        return vertices, weights
+
+    def _hooks(self) -> list[tuple[int, int]]:
+        """The nodes that have no corner, each with the input's vertex that is at its place."""
+        nodes = np.setdiff1d(self.output.loose_edges, self.output.corners)
+        if not len(nodes):
+            return []
+        vertices = np.setdiff1d(self.input.loose_edges, self.input.corners)
+        places = self.pleat.get(self.item, Doubles.INPUT_POSITIONS, 3)[vertices]
+        vertex_at = dict(zip(map(tuple, places), vertices))
+        positions = self.pleat.get(self.item, Doubles.POSITIONS, 3)
+        return [(node, vertex_at[tuple(positions[node])]) for node in nodes]
 
     def carry_grain(self, layer: Layer) -> Layer:
         """For the UV map that the library was given, which it has carried already."""
