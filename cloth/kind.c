@@ -10,6 +10,7 @@
 #include "cloth/sewing/thread_pulls.h"
 #include "cloth/sewing/threads.h"
 #include "cloth/surface.h"
+#include "cloth/tearing/false_strain.h"
 #include "cloth/tearing/tearing.h"
 #include "contact/untangle/pulls.h"
 #include "mesh/compact.h"
@@ -20,6 +21,7 @@ typedef struct ClothWork {
     Editor editor;
     ObstacleSizer *obstacle_sizer;
     Tearing tearing;
+    StrainGauge gauge;
     Guides guides;
     ThreadPulls thread_pulls;
 } ClothWork;
@@ -61,6 +63,7 @@ static void close_work(void *memory)
     editor_free(&work->editor);
     obstacle_sizer_free(work->obstacle_sizer);
     tearing_free(&work->tearing);
+    strain_gauge_free(&work->gauge);
     guides_free(&work->guides);
     thread_pulls_free(&work->thread_pulls);
 }
@@ -69,7 +72,9 @@ static Status remesh(void *memory, State *state, FrameOutput *output)
 {
     ClothWork *work = memory;
     work->tearing.rounds = 0;
-    return remesh_cloths(&work->editor, work->obstacle_sizer, state, output);
+    TRY(false_strain_begin(&work->gauge, work->world->model, state));
+    TRY(remesh_cloths(&work->editor, work->obstacle_sizer, state, output));
+    return false_strain_end(&work->gauge, work->world->model, state);
 }
 
 static void place_pins(Mesh *mesh, const Cloth *cloth, double time)

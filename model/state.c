@@ -5,7 +5,7 @@ void state_free(State *state)
     for (int mesh = 0; mesh < state->meshes.count; mesh++) {
         mesh_free(&state->meshes.items[mesh]);
     }
-    array_free(&state->meshes);
+    array_free(&state->meshes, &state->false_strains);
     for (int solid = 0; solid < state->solids.count; solid++) {
         solid_state_free(&state->solids.items[solid]);
     }
@@ -51,6 +51,7 @@ Status state_copy_for_frame(State *copy, const State *state, const Model *model)
     for (int mesh = 0; mesh < state->meshes.count; mesh++) {
         TRY(copy_mesh(&copy->meshes.items[mesh], &state->meshes.items[mesh]));
     }
+    TRY(array_copy(&copy->false_strains, &state->false_strains));
     TRY(copy_solids(copy, state));
     TRY(array_copy(&copy->crossings, &state->crossings));
     TRY(array_copy(&copy->held_points, &state->held_points));

@@ -23,6 +23,8 @@ typedef struct State {
     double last_step;   /* s; 0 when the Nodes' history is not to be used */
     double next_step;   /* s; the length to try first */
     ARRAY(Mesh) meshes; /* one for each cloth */
+    /* By cloth, or empty if none can tear: the strain that remeshing made, and has not relaxed. */
+    DoubleArray false_strains;
     ARRAY(SolidState) solids;
     CrossingArray crossings;
     HeldPointArray held_points;

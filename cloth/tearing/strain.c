@@ -9,6 +9,10 @@ static const double PULL_EDGES = 3;
 /* ... or this share of the cloth's size. A fast tear disturbs the stress nearer than that. */
 static const double PULL_SHARE = 0.1;
 
+/* A tip is judged by its most strained Face, and any other Node by its wider surroundings, but both
+ * only as far as that is within this factor of the mean of its own Faces. */
+static const double MOST_CONCENTRATION = 1.5;
+
 enum {
     PULL_ITERATIONS = 32
 };
@@ -74,6 +78,32 @@ NodeStrain strain_at(const Mesh *mesh, NodeHandle node)
         add_face(&strain, strain_of(&gradient), gradient.area);
     }
     return strain;
+}
+
+/* Over its neighbours' Faces too. One Node may be strained by a crease that its Faces cut across,
+ * or by the corner of a row of pins. */
+double broad_strain(const Mesh *mesh, const NodeStrainArray *strains, NodeHandle node)
+{
+    double sum = 0;
+    double area = 0;
+    FOR_EACH_SPOKE (mesh, node, spoke) {
+        NodeStrain strain = strains->items[mesh_node_of(mesh, spoke.far).index];
+        sum += strain.mean * strain.area;
+        area += strain.area;
+    }
+    double own = strains->items[node.index].mean;
+    return clamped(sum / area, own / MOST_CONCENTRATION, own);
+}
+
+double tip_strain(NodeStrain strain)
+{
+    return smaller(strain.most, MOST_CONCENTRATION * strain.mean);
+}
+
+double thread_strain(const Mesh *mesh, const NodeStrainArray *strains, const Edge *thread)
+{
+    return larger(strains->items[mesh_node_of(mesh, thread->verts[0]).index].mean,
+                  strains->items[mesh_node_of(mesh, thread->verts[1]).index].mean);
 }
 
 /* Orthotropic plane stress, to a factor. */

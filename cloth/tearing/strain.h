@@ -16,6 +16,11 @@ typedef ARRAY(NodeStrain) NodeStrainArray;
 Status strain_of_nodes(const Mesh *mesh, NodeStrainArray *strains);
 NodeStrain strain_at(const Mesh *mesh, NodeHandle node);
 
+/* The strains that start a tear at a Node, lengthen one at its tip, and rip a thread. */
+double broad_strain(const Mesh *mesh, const NodeStrainArray *strains, NodeHandle node);
+double tip_strain(NodeStrain strain);
+double thread_strain(const Mesh *mesh, const NodeStrainArray *strains, const Edge *thread);
+
 /* Working memory. A zeroed Flood is ready. */
 typedef struct Flood {
     ARRAY(FaceHandle) faces;

@@ -4,6 +4,7 @@
 #include "cloth/tearing/tearing.h"
 
 #include "cloth/sewing/assembly.h"
+#include "cloth/tearing/false_strain.h"
 #include "contact/geometry/gap.h"
 #include "mesh/adjacency.h"
 #include "remesh/tear/cut.h"
@@ -12,10 +13,6 @@
 static const double NOTCH_WEAKNESS = 1.5;
 static const double SEAM_WEAKNESS = 1.3;
 static const double OUTLINE_WEAKNESS = 1.1;
-
-/* A tip is judged by its most strained Face, and any other Node by its wider surroundings, but both
- * only as far as that is within this factor of the mean of its own Faces. */
-static const double MOST_CONCENTRATION = 1.5;
 
 /* Torn cloth whips back, and would tear again wherever that wave meets itself. Real cloth takes up
  * most of that energy, so until it has settled a further tear needs this many times the strain. */
@@ -38,7 +35,8 @@ typedef struct Round {
     Tearing *tearing;
     const Cloth *cloth;
     Mesh *mesh;
-    double age; /* s since the simulation started */
+    double age;       /* s since the simulation started */
+    double threshold; /* `tear_strain`, and the false strain on top */
     bool is_settled;
     bool tore;
 } Round;
@@ -66,38 +64,21 @@ static Status rank(KeyedArray *list, NodeHandle node, double strain)
     return array_push(list, (Keyed){falling_key(strain), (int)node.index});
 }
 
-/* Over its neighbours' Faces too. One Node may be strained by a crease that its Faces cut across,
- * or by the corner of a row of pins. */
-static double broad_strain(const Round *round, NodeHandle node)
-{
-    const NodeStrain *strains = round->tearing->strains.items;
-    double sum = 0;
-    double area = 0;
-    FOR_EACH_SPOKE (round->mesh, node, spoke) {
-        NodeStrain strain = strains[mesh_node_of(round->mesh, spoke.far).index];
-        sum += strain.mean * strain.area;
-        area += strain.area;
-    }
-    double own = strains[node.index].mean;
-    return clamped(sum / area, own / MOST_CONCENTRATION, own);
-}
-
 /* Also tells whether the strain at any Node that is free to tear calls for a new tear. */
 static Status find_tips(Round *round, bool *may_start)
 {
     Tearing *tearing = round->tearing;
-    double threshold = round->cloth->material.tear_strain;
+    double threshold = round->threshold;
     double worst = 0;
     bool is_torn = false;
     FOR_EACH_NODE (round->mesh, handle) {
         const Node *node = mesh_node(round->mesh, handle);
         NodeStrain strain = tearing->strains.items[handle.index];
         if (node->pin == NO_PIN && strain.mean > threshold) {
-            worst = larger(broad_strain(round, handle), worst);
+            worst = larger(broad_strain(round->mesh, &tearing->strains, handle), worst);
         }
         is_torn |= node->flags & (NODE_TORN | NODE_TIP);
-        double at_tip = smaller(strain.most, MOST_CONCENTRATION * strain.mean);
-        if ((node->flags & NODE_TIP) && at_tip > threshold) {
+        if ((node->flags & NODE_TIP) && tip_strain(strain) > threshold) {
             TRY(rank(&tearing->tips, handle, strain.most));
         }
     }
@@ -108,7 +89,7 @@ static Status find_tips(Round *round, bool *may_start)
 static Status find_starts(Round *round)
 {
     Tearing *tearing = round->tearing;
-    double threshold = round->cloth->material.tear_strain;
+    double threshold = round->threshold;
     FOR_EACH_NODE (round->mesh, handle) {
         const Node *node = mesh_node(round->mesh, handle);
         double strain = tearing->strains.items[handle.index].mean;
@@ -125,16 +106,11 @@ static bool thread_fails(const Round *round, const Edge *thread, double weakness
 {
     const Mesh *mesh = round->mesh;
     const Cloth *cloth = round->cloth;
-    bool fails = round->age > cloth->sewing.time + SEWING_GRACE &&
-                 vec3_distance(mesh_position_of(mesh, thread->verts[0]),
-                               mesh_position_of(mesh, thread->verts[1])) > LONGEST_THREAD;
-    for (int end = 0; end < 2; end++) {
-        fails |=
-            weakness *
-                round->tearing->strains.items[mesh_node_of(mesh, thread->verts[end]).index].mean >
-            cloth->material.tear_strain;
-    }
-    return fails;
+    bool is_stuck = round->age > cloth->sewing.time + SEWING_GRACE &&
+                    vec3_distance(mesh_position_of(mesh, thread->verts[0]),
+                                  mesh_position_of(mesh, thread->verts[1])) > LONGEST_THREAD;
+    return is_stuck ||
+           weakness * thread_strain(mesh, &round->tearing->strains, thread) > round->threshold;
 }
 
 static Status find_threads(Round *round, double weakness)
@@ -157,15 +133,13 @@ static Status survey(Round *round, bool *is_due)
     Tearing *tearing = round->tearing;
     const Cloth *cloth = round->cloth;
     *is_due = false;
-    if (cloth->material.tear_strain == 0 ||
-        (cloth_is_garment(cloth) && round->age < cloth->sewing.time)) {
+    if (cloth_is_garment(cloth) && round->age < cloth->sewing.time) {
         return STATUS_OK;
     }
     bool may_start = false;
     tearing->tips.count = 0;
     tearing->starts.count = 0;
     tearing->threads.count = 0;
-    TRY(strain_of_nodes(round->mesh, &tearing->strains));
     TRY(find_tips(round, &may_start));
     TRY(may_start ? find_starts(round) : STATUS_OK);
     TRY(find_threads(round, may_start ? SEAM_WEAKNESS : 1));
@@ -182,9 +156,8 @@ static Status tear_from(Round *round, NodeHandle node, bool *tore)
     TRY(cut_node(round->tearing->editor->remesher, node, pull, &cut));
     *tore = cut.done;
     round->tore |= cut.done;
-    for (int cuts = 1;
-         cuts < MOST_CUTS_A_TIP && cut.tip_count == 1 &&
-         strain_at(round->mesh, cut.tips[0]).mean > round->cloth->material.tear_strain;
+    for (int cuts = 1; cuts < MOST_CUTS_A_TIP && cut.tip_count == 1 &&
+                       strain_at(round->mesh, cut.tips[0]).mean > round->threshold;
          cuts++) {
         TRY(cut_node(round->tearing->editor->remesher, cut.tips[0], pull, &cut));
     }
@@ -254,12 +227,19 @@ Status tearing_advance(Tearing *tearing, State *state, bool is_settled, BreakRes
 {
     const Model *model = tearing->editor->world->model;
     for (int cloth = 0; cloth < state->meshes.count; cloth++) {
-        Round round = {tearing,
-                       &model->cloths.items[cloth],
-                       &state->meshes.items[cloth],
-                       model_age(model, state_time(state, model->fps)),
-                       is_settled,
-                       false};
+        double tear_strain = model->cloths.items[cloth].material.tear_strain;
+        if (tear_strain == 0) {
+            continue;
+        }
+        TRY(strain_of_nodes(&state->meshes.items[cloth], &tearing->strains));
+        Round round = {
+            .tearing = tearing,
+            .cloth = &model->cloths.items[cloth],
+            .mesh = &state->meshes.items[cloth],
+            .age = model_age(model, state_time(state, model->fps)),
+            .threshold = tear_strain + false_strain_relax(model, state, cloth, &tearing->strains),
+            .is_settled = is_settled,
+        };
         bool is_due = false;
         bool changed = false;
         TRY(survey(&round, &is_due));

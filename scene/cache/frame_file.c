@@ -132,6 +132,10 @@ Status frame_put(ArchiveWriter *writer, FrameLinks links, const Model *model, co
                  state->crossings.count, scratch));
     TRY(put_list(writer, "held_points", &HELD_POINT_TABLE, state->held_points.items,
                  state->held_points.count, scratch));
+    if (state->false_strains.count > 0) {
+        TRY(archive_put_array(writer, "cloths", "false_strain", COLUMN_DOUBLES,
+                              &state->false_strains));
+    }
     for (int cloth = 0; cloth < state->meshes.count; cloth++) {
         TRY(put_mesh(writer, cloth, &state->meshes.items[cloth], scratch));
     }
@@ -275,6 +279,8 @@ static Status get_state(Archive *archive, const Model *model, State *state, Fram
     TRY(array_resize_zeroed(&state->held_points, count));
     TRY(table_get(archive, "held_points", &HELD_POINT_TABLE,
                   (TableRows){state->held_points.items, NULL, count}, NULL, column));
+    TRY(archive_get_array(archive, "cloths", "false_strain", COLUMN_DOUBLES,
+                          &state->false_strains));
     for (int cloth = 0; cloth < model->cloths.count; cloth++) {
         TRY(array_push(&state->meshes, mesh_make()));
         TRY(get_mesh(archive, cloth, ELEMENT_TABLES, &state->meshes.items[cloth], scratch));

@@ -79,6 +79,11 @@ Status state_check(const State *state, const Model *model, Error *error)
     for (int cloth = 0; cloth < state->meshes.count; cloth++) {
         TRY(check_mesh(&state->meshes.items[cloth], &model->cloths.items[cloth], error));
     }
+    for (int cloth = 0; cloth < state->false_strains.count; cloth++) {
+        if (cloth >= state->meshes.count || !(state->false_strains.items[cloth] >= 0)) {
+            return FAIL(error, STATUS_BAD_INPUT, "false strain %d is that of no cloth", cloth);
+        }
+    }
     for (int crossing = 0; crossing < state->crossings.count; crossing++) {
         const int *objects = state->crossings.items[crossing].objects;
         if (!is_object(objects[0], model) || !is_object(objects[1], model)) {

@@ -79,6 +79,7 @@ static void save_run(Saved *saved)
     }
     assert_ok(array_push(&saved->state.crossings, (Crossing){{1, 2}, {1, 2, 3}}));
     assert_ok(array_push(&saved->state.held_points, (HeldPoint){0, 2, {4, 5, 6}}));
+    assert_ok(array_push(&saved->state.false_strains, 0.03));
     write_state(saved);
     Error error;
     assert_ok(cache_open(saved->directory.text, &saved->cache, &error));
@@ -140,6 +141,7 @@ TEST(a_frame_comes_back_bit_for_bit)
     assert_near(state.next_step, 0.2, 0);
     assert_int_equal(state.crossings.items[0].objects[1], 2);
     assert_near(state.held_points.items[0].position.y, 5, 0);
+    assert_near(state.false_strains.items[0], 0.03, 0);
     assert_int_equal(row.report.cg, 7);
     assert_near(row.report.kinetic_energy, 0.25, 0);
     assert_near(row.report.solve_seconds, 0, 0);
@@ -174,7 +176,7 @@ TEST(the_tables_leave_out_only_padding_and_lists)
     assert_int_equal(bytes_not_stored(&HELD_POINT_TABLE), 0);
     size_t zero_between_frames = MEMBER_BYTES(State, elapsed);
     assert_int_equal(bytes_not_stored(&STATE_TABLE),
-                     after_an_int + zero_between_frames + 4 * sizeof(IntArray));
+                     after_an_int + zero_between_frames + 5 * sizeof(IntArray));
 }
 
 TEST(a_file_cut_or_changed_anywhere_is_refused)

@@ -4,7 +4,7 @@ import json
 import math
 import re
 
-from tests.cli.harness import EXAMPLES, ProgramTest, Word, read_obj
+from tests.cli.harness import EXAMPLES, SQUARE, ProgramTest, Word, read_obj
 from tests.cli.physics.torn import Frame, Point, grid
 
 STRIP = ("simulate", EXAMPLES / "tear.json", "--device", "cpu", "--threads", 1, "--obj")
@@ -46,6 +46,52 @@ class TearingTest(ProgramTest):
         held = {"time": 0.4, "translate": [0, 0.13, 0]}
         last = self.pull("run", 14, *setting("pins.1.keys.1", held))
         self.assertEqual([(u, v) for u, v in last.boundary_uvs() if 0 < u < 0.5 and 0 < v < 1], [])
+
+    def drift(self, run: str, frames: int, material: dict[str, float], *words: Word) -> Frame:
+        """A sheet that is rolled up uncurls, with nothing acting on it."""
+        def place(u: float, v: float) -> Point:
+            return 0.1 * math.sin(5 * u), v / 2, 0.1 * math.cos(5 * u)
+
+        mesh = self.write("roll.obj", grid(24, 24, place, lambda u, v: (u / 2, v / 2)))
+        cloth = {"mesh": mesh, "rest": "uv", "material": material, "remesh": {"min_edge": 0.015}}
+        scene = self.write("roll.json", json.dumps({"gravity": [0, 0, 0], "cloths": [cloth]}))
+        self.pleat("simulate", scene, "-o", run, "--frames", frames, "--obj", "--device", "cpu",
+                   "--threads", 1, *words)
+        return self.frame(run, frames)
+
+    def assert_whole(self, frame: Frame, side: float) -> None:
+        inner = [uv for uv in frame.boundary_uvs() if 1e-6 < min(uv) and max(uv) < side - 1e-6]
+        self.assertEqual(inner, [])
+
+    def test_remeshing_does_not_tear_cloth_that_bears_no_load(self) -> None:
+        for stretch, damping in ((500, 0.05), (50000, 0.02)):
+            with self.subTest(stretch=stretch):
+                material = {"stretch": stretch, "damping": damping, "tear_strain": 0.001}
+                self.assert_whole(self.drift(f"run{stretch}", 20, material), 0.5)
+
+    def test_a_run_resumes_with_the_strain_that_remeshing_left(self) -> None:
+        material = {"damping": 0.2, "tear_strain": 0.001}
+        self.drift("straight", 12, material)
+        for frames in (7, 12):
+            self.drift("resumed", frames, material, "--resume")
+        self.assert_same_run("resumed", "straight")
+
+    def test_stiff_cloth_crumples_whole(self) -> None:
+        """An impact at v strains it by v over its speed of sound: 0.2% here."""
+        cloth = {"mesh": str(SQUARE), "remesh": {"min_edge": 0.03},
+                 "transform": {"rotate": [80, 10, 0], "translate": [0, 0, 0.6]},
+                 "material": {"stretch": 5e5, "damping": 0.02, "tear_strain": 0.01}}
+        scene = self.write("a.json", json.dumps({"cloths": [cloth], "colliders": [{"plane": {}}]}))
+        self.pleat("simulate", scene, "-o", "run", "--frames", 16, "--obj", "--device", "cpu",
+                   "--threads", 1)
+        self.assert_whole(self.frame("run", 16), 1)
+
+    def test_a_tiny_tear_strain_is_met_on_time(self) -> None:
+        slow = setting("pins.1.keys.1", {"time": 1, "translate": [0, 0.012, 0]})
+        self.pull("run", 24, *slow, *COARSE, *setting("material.tear_strain", 0.008))
+        inner = [[uv for uv in self.frame("run", frame).boundary_uvs()
+                  if 0 < uv[0] < 0.5 and 0 < uv[1] < 1] for frame in (11, 17)]
+        self.assertEqual([len(uvs) > 0 for uvs in inner], [False, True])
 
     def test_a_notched_sheet_tears_across_the_pull_whichever_way_its_edges_run(self) -> None:
         for mode, slope in (("dynamic", 0), ("dynamic", 0.3), ("dynamic", -0.6), ("static", 0.5),
