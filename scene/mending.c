@@ -22,6 +22,16 @@ static bool is_map(const IntArray *map, int count, int least, int end)
     return is_within;
 }
 
+static bool joins_positions(const SegmentArray *joins, int positions)
+{
+    bool is_within = true;
+    for (int at = 0; at < 2 * joins->count; at++) {
+        int end = joins->items[at / 2].ends[at % 2];
+        is_within &= end >= 0 && end < positions;
+    }
+    return is_within;
+}
+
 /* It came from a file. */
 static bool is_usable(const Mended *mended, const Surface *input)
 {
@@ -36,6 +46,7 @@ static bool is_usable(const Mended *mended, const Surface *input)
            problems.zero_area_faces == 0 &&
            is_map(&mended->position_of, input->positions.count, NO_POSITION,
                   surface->positions.count) &&
+           joins_positions(&mended->joins, surface->positions.count) &&
            is_map(&mended->input_face, surface->faces.count, 0, input->faces.count);
 }
 
@@ -47,5 +58,6 @@ Status mending_recall(Mending *mending, const Mending *earlier, const Surface *i
     Mended *mended = &mending->mended;
     TRY(surface_copy(&mended->surface, &earlier->mended.surface));
     TRY(array_copy(&mended->position_of, &earlier->mended.position_of));
+    TRY(array_copy(&mended->joins, &earlier->mended.joins));
     return array_copy(&mended->input_face, &earlier->mended.input_face);
 }

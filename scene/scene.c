@@ -4,7 +4,8 @@ void scene_free(Scene *scene)
 {
     for (int cloth = 0; cloth < scene->origins.count; cloth++) {
         array_free(&scene->origins.items[cloth].placed, &scene->origins.items[cloth].position_of,
-                   &scene->origins.items[cloth].input_face, &scene->origins.items[cloth].blends);
+                   &scene->origins.items[cloth].input_face, &scene->origins.items[cloth].joins,
+                   &scene->origins.items[cloth].blends);
     }
     for (int solid = 0; solid < scene->solid_origins.count; solid++) {
         surface_free(&scene->solid_origins.items[solid].placed);

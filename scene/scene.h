@@ -24,6 +24,7 @@ typedef struct ClothOrigin {
     bool is_mirrored;       /* by `transform`: so the reference's faces wind against the input's */
     IntArray position_of;   /* for each input position, the reference's, or NO_POSITION */
     IntArray input_face;    /* for each face of the reference, the input's triangle that holds it */
+    SegmentArray joins;     /* as a Mended has them */
     InputBlendArray blends; /* by position of the reference */
 } ClothOrigin;
 

@@ -27,6 +27,7 @@ typedef struct Draft {
     IntArray input_face;
     IntArray merged; /* disjoint sets of the positions, as far as any may yet be merged */
     ByteArray hooks; /* by input position: threads may end there, though it is in no face */
+    SegmentArray joins;
     Tally tallies[REPAIR_KINDS];
     KeyedArray sides; /* working memory */
     ByteArray flags;  /* working memory */

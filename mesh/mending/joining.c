@@ -148,6 +148,21 @@ static Status find_inner_seams(Joiner *joiner, IntArray *seams, ByteArray *marks
     return STATUS_OK;
 }
 
+static Status merge_pair(Joiner *joiner, Segment pair)
+{
+    Draft *draft = joiner->draft;
+    const Panels *panels = &joiner->panels;
+    Segment join;
+    bool is_loose = true;
+    for (int k = 0; k < 2; k++) {
+        Segment ends = facing_corners(joiner, &draft->surface.faces, pair, k);
+        sets_join(&draft->merged, ends.ends[0], ends.ends[1]);
+        join.ends[k] = ends.ends[0];
+        is_loose &= panels->list.items[panel_of_side(panels, pair.ends[k])].polygons <= 1;
+    }
+    return is_loose ? STATUS_OK : array_push(&draft->joins, join);
+}
+
 /* A slit runs into a panel and ends there. It was cut on purpose, unless the UVs part along it,
  * which makes exporters split the vertices. */
 static Status merge_pairs_but_slits(Joiner *joiner)
@@ -156,13 +171,11 @@ static Status merge_pairs_but_slits(Joiner *joiner)
     const TriangleArray *faces = &draft->surface.faces;
     SCRATCH IntArray seams = {0};
     TRY(find_inner_seams(joiner, &seams, &draft->flags));
-    for (int at = 0; at < 2 * joiner->pairs.count; at++) {
-        Segment pair = joiner->pairs.items[at / 2];
-        Segment ends = facing_corners(joiner, faces, pair, at % 2);
-        if (!is_in_one_panel(joiner, pair) ||
-            draft->flags.items[sets_find(&seams, ends.ends[0])] != SEAM_HAS_TIP) {
-            sets_join(&draft->merged, ends.ends[0], ends.ends[1]);
-        }
+    for (int index = 0; index < joiner->pairs.count; index++) {
+        Segment pair = joiner->pairs.items[index];
+        int seam = sets_find(&seams, side_corner(faces, pair.ends[0], 0));
+        bool is_slit = is_in_one_panel(joiner, pair) && draft->flags.items[seam] == SEAM_HAS_TIP;
+        TRY(is_slit ? STATUS_OK : merge_pair(joiner, pair));
     }
     draft_follow_merges(draft);
     return STATUS_OK;

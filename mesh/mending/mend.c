@@ -30,7 +30,7 @@ static const struct {
 void mended_free(Mended *mended)
 {
     surface_free(&mended->surface);
-    array_free(&mended->position_of, &mended->input_face);
+    array_free(&mended->position_of, &mended->input_face, &mended->joins);
 }
 
 static Status check_indices(const int *indices, int count, int limit, const char *user, int place,
@@ -174,6 +174,19 @@ static Status renumber(TriangleArray *faces, const ByteArray *used, IntArray *ne
     return STATUS_OK;
 }
 
+static void renumber_joins(Draft *draft, const IntArray *new_index)
+{
+    int kept = 0;
+    for (int index = 0; index < draft->joins.count; index++) {
+        const int *ends = draft->joins.items[index].ends;
+        Segment join = {{new_index->items[sets_find(&draft->merged, ends[0])],
+                         new_index->items[sets_find(&draft->merged, ends[1])]}};
+        draft->joins.items[kept] = join;
+        kept += join.ends[0] != NO_POSITION && join.ends[1] != NO_POSITION;
+    }
+    draft->joins.count = kept;
+}
+
 static Status remove_unused(Draft *draft, IntArray *new_index)
 {
     Surface *surface = &draft->surface;
@@ -198,6 +211,7 @@ static Status remove_unused(Draft *draft, IntArray *new_index)
         ends[0] = new_index->items[ends[0]];
         ends[1] = new_index->items[ends[1]];
     }
+    renumber_joins(draft, new_index);
     new_index->count = draft->input->positions.count;
     for (int index = 0; index < new_index->count; index++) {
         new_index->items[index] = new_index->items[sets_find(&draft->merged, index)];
@@ -262,6 +276,7 @@ Status surface_mend(const Surface *input, MendOptions options, const char *name,
     }
     mended->surface = draft.surface;
     mended->input_face = draft.input_face;
+    mended->joins = draft.joins;
     array_free(&draft.merged, &draft.hooks, &draft.sides, &draft.flags);
     if (status != STATUS_OK) {
         mended_free(mended);

@@ -21,6 +21,9 @@ typedef struct Mended {
     IntArray position_of;
     /* For each mended face, the input face that it lies in. */
     IntArray input_face;
+    /* Pairs of positions along which panels were joined, unless both were loose polygons. A host's
+     * materials may change there. A few may be no edge. */
+    SegmentArray joins;
 } Mended;
 
 void mended_free(Mended *mended);

@@ -51,7 +51,11 @@ static Status measure_panels(Panels *panels, const Draft *draft)
     const KeyedArray *sides = &draft->sides;
     TRY(array_resize(&panels->list, panels->panel_of.count));
     for (int panel = 0; panel < panels->list.count; panel++) {
-        panels->list.items[panel] = (Panel){0, cos(radians(SAME_PLANE))};
+        panels->list.items[panel] = (Panel){.facet_cosine = cos(radians(SAME_PLANE))};
+    }
+    const IntArray *sizes = &draft->polygons->sizes;
+    for (int polygon = 0, face = 0; polygon < sizes->count; face += sizes->items[polygon++] - 2) {
+        panels->list.items[panels->panel_of.items[face]].polygons++;
     }
     for (int side = 0; side < sides->count; side += 3) {
         panels->list.items[panel_of_side(panels, side)].area +=

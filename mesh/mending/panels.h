@@ -5,6 +5,7 @@
 
 typedef struct Panel {
     double area;
+    int polygons;
     double facet_cosine; /* of the sharpest turn between its faces that is no crease */
 } Panel;
 

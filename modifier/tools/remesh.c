@@ -127,8 +127,8 @@ static Status remesh_file(RemeshWork *work)
     TRY(mesh_file_read(input, &work->input, call->error));
     TRY(read_and_mend(&call->arguments, &work->input.surface, mend_options_of(&work->input), input,
                       &work->mended, call->warnings));
-    Status status =
-        reference_create(&work->mended.surface, REST_SHAPE, NULL, &work->reference, call->error);
+    Status status = reference_create_keeping(&work->mended.surface, REST_SHAPE, NULL,
+                                             &work->mended.joins, &work->reference, call->error);
     RemeshJob job = {.mesh = &work->mesh, .reference = work->reference};
     if (status == STATUS_OK) {
         status = read_job(work, &job);

@@ -135,12 +135,14 @@ static Status place_and_mend(const SceneReader *reader, const Field *item, Workb
     TRY(array_copy(&origin->placed, &bench->placed.positions));
     TRY(array_copy(&origin->position_of, &mending->mended.position_of));
     TRY(array_copy(&origin->input_face, &mending->mended.input_face));
+    TRY(array_copy(&origin->joins, &mending->mended.joins));
     return find_blends(origin, &mending->mended.surface);
 }
 
 static Status carry_marks(Workbench *bench, const ClothOrigin *origin, Cloth *cloth)
 {
     const InputMarks *marks = &bench->input->marks;
+    TRY(array_copy(&bench->kept_edges, &origin->joins));
     for (int edge = 0; edge < marks->kept_edges.count; edge++) {
         const int *ends = marks->kept_edges.items[edge].ends;
         Segment kept = {{origin->position_of.items[ends[0]], origin->position_of.items[ends[1]]}};

@@ -144,6 +144,9 @@ class Settings(BlenderTest):
         mesh.from_pydata(corners, [(6, 8), (7, 9)], [(0, 1, 3, 2), (4, 5, 7, 6)])
         banner = bpy.data.objects.new("banner", mesh)
         bpy.context.collection.objects.link(banner)
+        for name in ("Red", "Blue"):
+            mesh.materials.append(bpy.data.materials.new(name))
+        mesh.polygons[1].material_index = 1
         paint(banner, "Pin", lambda at: at.z > 0.05)
         add_cloth(banner, sewing_time=0.5)
         play(18)
@@ -151,6 +154,9 @@ class Settings(BlenderTest):
         self.assert_close(points(banner)[:, 2].min(), -0.5, 0.01)
         self.assert_close(points(banner)[weights(banner, "Pin") > 0], corners[8:])
         self.assertEqual(column(evaluated(banner).edges, "is_loose").sum(), 2)
+        faces = evaluated(banner).polygons
+        self.assert_close(np.bincount(column(faces, "material_index"), column(faces, "area")),
+                          (0.12, 0.12), 1e-3)
         self.assert_exports_alike([banner], 18)
 
     def test_pressure_pushes_along_the_normals_even_when_mirrored(self) -> None:

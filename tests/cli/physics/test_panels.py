@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bench.quality import Triangles
+from bench.quality import Triangles, read_triangles
 from tests.cli.physics.stage import StageTest, joined, sheet
 
 TOP = {"box": [[-1, -1, -1e-6], [1, 1, 1]]}
@@ -34,6 +34,14 @@ class PanelTest(StageTest):
         for shape in (banner(3), banner(5, (2, 3, 1)), loose(banner(2)),
                       loose(sheet(0.4, 0.4, 3, (0, 0, -0.2), "xz"))):
             np.testing.assert_allclose(self.hang(shape, pins=[TOP]), shape.positions, atol=0.005)
+
+    def test_remeshing_keeps_the_line_between_panels_but_not_those_between_triangles(self) -> None:
+        self.pleat("remesh", self.mesh(banner(2, (4, 3))), "-o", "a.obj", "--edge", 0.07)
+        result = read_triangles(self.folder / "a.obj")
+        heights = result.positions[result.faces][:, :, 2]
+        self.assertFalse(((heights.min(axis=1) < -0.2001) & (heights.max(axis=1) > -0.1999)).any())
+        self.pleat("remesh", self.mesh(loose(banner(2))), "-o", "a.obj", "--edge", 2)
+        self.assertEqual(len(read_triangles(self.folder / "a.obj").faces), 2)
 
     def test_a_merge_distance_of_0_lets_them_fall_apart(self) -> None:
         heights = self.hang(banner(2), pins=[TOP], merge_distance=0)[:, 2]
