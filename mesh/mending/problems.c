@@ -107,12 +107,13 @@ Status flag_duplicate_polygons(const Polygons *polygons, IntArray *sets, ByteArr
     SCRATCH IntArray starts = {0};
     SCRATCH KeyedArray order = {0};
     TRY(array_resize_zeroed(duplicate, polygons->sizes.count));
-    for (int polygon = 0; polygon < duplicate->count; polygon++) {
-        int start = corners.count;
-        TRY(array_push(&starts, start));
-        for (int corner = start; corner < start + sizes[polygon]; corner++) {
-            TRY(array_push(&corners, sets_find(sets, polygons->corners.items[corner])));
-        }
+    TRY(array_copy(&corners, &polygons->corners));
+    for (int corner = 0; corner < corners.count; corner++) {
+        corners.items[corner] = sets_find(sets, corners.items[corner]);
+    }
+    TRY(array_resize(&starts, duplicate->count));
+    for (int polygon = 0, start = 0; polygon < starts.count; start += sizes[polygon++]) {
+        starts.items[polygon] = start;
         qsort(corners.items + start, sizes[polygon], sizeof(int), compare_ints);
         uint64_t hash = XXH3_64bits(corners.items + start, sizes[polygon] * sizeof(int));
         TRY(array_push(&order, (Keyed){hash, polygon}));

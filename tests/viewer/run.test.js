@@ -250,6 +250,21 @@ describe("a run with a character", () => {
   });
 });
 
+describe("a run with a hook", () => {
+  it("shows the hook where its keys have taken it", async () => {
+    write("hook.obj", "v 0 0 1\nv 0 0 0.9\nv 0.3 0 0.5\nv -0.3 0 0.5\nf 2 3 4\nl 1 2\n");
+    const keys = [{ time: 0 }, { time: 2 / 24, translate: [0.02, 0, 0] }];
+    const cloth = { mesh: "hook.obj", pins: [{ nodes: [0], keys }], remesh: { mode: "off" } };
+    write("hook.json", JSON.stringify({ frames: 2, cloths: [cloth] }));
+    pleat("simulate", "hook.json", "--device", "cpu");
+    pleat("view", "hook");
+    await open("hook.html");
+    await goTo(2);
+    assertNear(numbers((await inspect("node", 0)).Position), [0.02, 0, 1], 1e-4);
+    assert.doesNotMatch(Object.values(await inspect("vert", 3)).join(), /NaN|undefined/);
+  });
+});
+
 describe("a run that is too large", () => {
   it("is thinned to its first and last frames at least, and says so", async () => {
     assert(await page.isHidden("#thinned"));
