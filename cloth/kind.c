@@ -1,7 +1,6 @@
 #include "cloth/kind.h"
 
 #include "cloth/elements/face_energy.h"
-#include "cloth/long_steps.h"
 #include "cloth/packing.h"
 #include "cloth/remeshing/remeshing.h"
 #include "cloth/sewing/assembly.h"
@@ -150,7 +149,6 @@ const Kind CLOTH_KIND = {
     .mark_overstretched = cloth_mark_overstretched,
     .elements = &FACE_ELEMENTS,
     .assembly = cloth_assembly,
-    .longest_step = cloth_longest_step,
     .work_size = sizeof(ClothWork),
     .open = open_work,
     .close = close_work,

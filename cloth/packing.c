@@ -1,5 +1,6 @@
 #include "cloth/packing.h"
 
+#include "cloth/elements/shell.h"
 #include "cloth/sewing/curl.h"
 #include "cloth/tearing/leak.h"
 #include "mesh/adjacency.h"
@@ -251,6 +252,7 @@ Status cloth_pack(const Model *model, const State *state, int index, Packed *pac
     TRY(packed_add_object(packed, (ObjectId){OBJECT_CLOTH, index}, mesh->nodes.count, &object));
     object->first_element = packed->faces.count;
     object->element_count = mesh->faces.count;
+    shell_set_vibration(&cloth->material, object);
     object->pressure = pressure_left(cloth, mesh);
     object->wind = vec3_add(model->wind, cloth->wind);
     Part part = {.cloth = cloth,

@@ -17,16 +17,6 @@ typedef struct NodeState {
 
 typedef ARRAY(NodeState) NodeStateArray;
 
-/* A step that has been solved, and the lengths that the next may have, in seconds. */
-typedef struct StepMotion {
-    const Vec3 *ends;
-    double length;
-    double last_length; /* 0 without history */
-    double shortest;
-    double usual;
-    bool may_be_long; /* nothing in the scene rules out one that is longer than usual */
-} StepMotion;
-
 typedef struct BreakResult {
     bool changed; /* some mesh has */
     bool broke;
@@ -57,9 +47,6 @@ typedef struct Kind {
     /* Optional: for a step that ends at `time`. */
     AssemblyFactors (*assembly)(const Model *model, const Packed *packed,
                                 const PackedObject *object, double time);
-    /* s: the longest step that would follow such motion. */
-    double (*longest_step)(const Model *model, const Packed *packed, const PackedObject *object,
-                           const StepMotion *motion);
 
     /* Stages for all of its objects at once, in the order in which they come. All but the first two
      * are optional. `work` is `work_size` bytes that start zeroed, and holds nothing that changes a

@@ -104,6 +104,12 @@ Status packed_find_pieces(const Packed *packed, IntArray *pieces)
         sets_join(pieces, nodes[0], nodes[1]);
         sets_join(pieces, nodes[0], nodes[2]);
     }
+    for (int index = 0; index < packed->tetrahedra.count; index++) {
+        const int *nodes = packed->tetrahedra.items[index].nodes;
+        for (int corner = 1; corner < 4; corner++) {
+            sets_join(pieces, nodes[0], nodes[corner]);
+        }
+    }
     for (int node = 0; node < pieces->count; node++) {
         pieces->items[node] = sets_find(pieces, node);
     }

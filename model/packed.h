@@ -91,8 +91,12 @@ typedef struct PackedObject {
     int node_count;
     int first_element; /* in its kind's array: of faces, or of tetrahedra */
     int element_count;
-    double pressure;          /* Pa, on its faces */
-    Vec3 wind;                /* m/s: its own and the world's */
+    double wave_speed;    /* m/s: of sound in it */
+    double shortest_step; /* s: as far as steps shorten from the usual to follow its deformation */
+    double longest_step;  /* s: and as far as they grow */
+    double restitution;   /* the share of its speed that it keeps when it bounces as a whole */
+    double pressure;      /* Pa, on its faces */
+    Vec3 wind;            /* m/s: its own and the world's */
     AssemblyFactors assembly; /* in the step that is being tried */
 } PackedObject;
 
@@ -144,7 +148,7 @@ static inline int packed_node_end(const PackedObject *object)
     return object->first_node + object->node_count;
 }
 
-/* Gives each node the lowest one that faces join it to. */
+/* Gives each node the lowest one that elements join it to. */
 Status packed_find_pieces(const Packed *packed, IntArray *pieces);
 
 double packed_kinetic_energy(const Packed *packed);

@@ -5,7 +5,6 @@
 #include "solid/fracture/fracture.h"
 #include "solid/packing.h"
 #include "solid/surface.h"
-#include "solid/vibration.h"
 
 typedef struct SolidWork {
     const World *world;
@@ -74,7 +73,6 @@ const Kind SOLID_KIND = {
     .surface = solid_surface,
     .read_surface = solid_read_surface,
     .elements = &TETRAHEDRON_ELEMENTS,
-    .longest_step = solid_longest_step,
     .work_size = sizeof(SolidWork),
     .open = open_work,
     .close = close_work,

@@ -1,5 +1,7 @@
 #include "solid/packing.h"
 
+#include "solid/vibration.h"
+
 Status solid_list_nodes(const Model *model, const State *state, int index, NodeStateArray *nodes)
 {
     const SolidState *own = &state->solids.items[index];
@@ -63,7 +65,13 @@ Status solid_pack(const Model *model, const State *state, int index, Packed *pac
     object->wind = model->wind;
     LeadInFrame frame = lead_in_frame(model, packed->time);
     TRY(pack_nodes(packed, solid, own, object->first_node, &frame));
-    return pack_tetrahedra(packed, solid, own, object->first_node);
+    TRY(pack_tetrahedra(packed, solid, own, object->first_node));
+    double mass = 0;
+    for (int node = object->first_node; node < packed_node_end(object); node++) {
+        mass += packed->masses.items[node];
+    }
+    solid_set_vibration(&solid->material, mass, object);
+    return STATUS_OK;
 }
 
 void solid_unpack(const Packed *packed, const PackedObject *object, State *state)

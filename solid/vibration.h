@@ -1,10 +1,7 @@
-/* How short a step must be for a solid to bounce. An implicit step that is long for the solid's own
- * vibration takes all of an impact's energy. */
+/* What a solid's slowest vibration means for its steps and its bounce. */
 #pragma once
 
-#include "model/kind.h"
+#include "model/packed.h"
 
-/* As a Kind's. It is the usual one unless the solid rings, at a pace that the shortest can follow.
- */
-double solid_longest_step(const Model *model, const Packed *packed, const PackedObject *object,
-                          const StepMotion *motion);
+/* Sets the object's wave speed, range of steps and restitution. */
+void solid_set_vibration(const SolidMaterial *material, double mass, PackedObject *object);

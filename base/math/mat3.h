@@ -19,6 +19,9 @@ static inline Vec3 mat3_apply(Mat3 m, Vec3 v)
 /* Turns about the fixed x axis, then y, then z. */
 Mat3 mat3_from_euler_degrees(Vec3 degrees);
 
+/* Turns about a vector, by its length in radians. */
+Mat3 mat3_from_turn(Vec3 turn);
+
 static inline Sym3 sym3_isotropic(double value)
 {
     return (Sym3){value, value, value, 0, 0, 0};
@@ -49,6 +52,14 @@ static inline Vec3 sym3_apply(Sym3 m, Vec3 v)
     return vec3(vec3_dot(vec3(m.xx, m.xy, m.xz), v), vec3_dot(vec3(m.xy, m.yy, m.yz), v),
                 vec3_dot(vec3(m.xz, m.yz, m.zz), v));
 }
+
+static inline double sym3_trace(Sym3 m)
+{
+    return m.xx + m.yy + m.zz;
+}
+
+/* Zero if there is none. */
+Sym3 sym3_inverse(Sym3 m);
 
 /* v^T m v */
 static inline double sym3_quadratic(Sym3 m, Vec3 v)

@@ -22,6 +22,26 @@ static const double RIPPLE_SPAN_SHARE = 0.03;   /* of the cloth's size, at most 
  * lose its mass in the rounding of the matrix. */
 static const double MOST_RIPPLE_INERTIAS = 3e4;
 
+/* Bending's Hessian is a bound, so it adds false inertia to a step that is long for a fold's own
+ * vibration. A flap of this span, in metres, may swing by this phase in a step. */
+static const double FOLD_SPAN = 0.1;
+static const double FOLD_PHASE = 0.12;
+/* A cantilever's lowest frequency, over sqrt(bend / density) / span^2. */
+static const double CANTILEVER_FREQUENCY = 3.516;
+
+void shell_set_vibration(const Material *material, PackedObject *object)
+{
+    object->wave_speed =
+        sqrt(larger(material->stretch[0], material->stretch[1]) / material->density);
+    /* Its ripples are of every frequency, so no length would follow them all. */
+    object->shortest_step = INFINITY;
+    double bend = larger(material->bend[0], material->bend[1]);
+    double length =
+        FOLD_PHASE * square(FOLD_SPAN) / (CANTILEVER_FREQUENCY * sqrt(bend / material->density));
+    /* Damping stiffens a step by 1 + damping / length. */
+    object->longest_step = hypot(length, material->damping / 2) - material->damping / 2;
+}
+
 /* A rest triangle laid flat, with warp along x. */
 typedef struct Chart {
     Vec2 sides[3];

@@ -23,3 +23,6 @@ Plate shell_measure(const Packed *packed, const Model *model, int face,
 
 /* Gives the face's BENDING fields, from every face's plate. */
 void shell_join(const Packed *packed, const Plate *plates, int face, float bending[BENDING_FIELDS]);
+
+/* Sets the object's wave speed and its range of steps. */
+void shell_set_vibration(const Material *material, PackedObject *object);

@@ -46,7 +46,8 @@ static void add_friction(const ContactLaw *law, const Multiplier *multiplier, Ve
     double excess = larger(vec3_length(trial), 1);
     trial = vec3_scale(trial, 1 / excess);
     Sym3 shape = sym3_add(sym3_isotropic(1), sym3_outer(normal, -1));
-    if (excess > 1) {
+    force->slides = excess > 1;
+    if (force->slides) {
         shape = sym3_add(shape, symmetric_outer(vec3_scale(traction, -1), trial));
     }
     force->drag = vec3_scale(trial, force->drag_limit);

@@ -30,6 +30,7 @@ typedef struct ContactForce {
     Vec3 drag;
     Sym3 drag_stiffness;
     double drag_limit; /* N */
+    bool slides;
 } ContactForce;
 
 /* Sets the law's gap and limit for a step that the pair starts `distance` apart. */

@@ -8,6 +8,9 @@ static const double UNIT_ACCELERATION = 1000;
 /* Added to that, however small its area: the force that strains a strip as wide as the gap by this.
  */
 static const double UNIT_STRAIN = 0.003;
+/* m/s: a material with faster sound counts as no stiffer. It would else rest on the barrier's very
+ * edge, where a micrometre makes many times its weight. */
+static const double FASTEST_SOUND = 100;
 
 /* A pair is never made stiffer than this many times its cloth's stretch, plus so many times its
  * inertia: enough to outweigh whatever holds it, so that its force converges in a few iterations.
@@ -28,6 +31,9 @@ static const double MOST_SQUEEZE = 12;
 
 /* m/s: traction is found anew in each frame, and a stuck pair gives by this much meanwhile. */
 static const double FASTEST_CREEP = 5e-5;
+
+/* A pair whose push has grown more than this many times may have stuck, and is not sliding. */
+static const double MOST_CORRECTION = 3;
 
 /* About how many pairs act on a node that lies against a mesh. */
 static const double PAIRS_PER_NODE = 4;
@@ -76,9 +82,9 @@ static ContactLaw law_of(const ContactSolver *solver, const Move *move, const Co
     /* A solid may be a thousand times heavier than what it meets, and either may be on top. */
     double density = has_volume ? sqrt(least.density * most.density) : most.density;
     double stretch = has_volume ? least.stretch : most.stretch;
+    double tension = smaller(stretch, density * square(FASTEST_SOUND)) * UNIT_STRAIN;
     return (ContactLaw){
-        .unit_force =
-            density * contact->area * UNIT_ACCELERATION + stretch * contact->gap * UNIT_STRAIN,
+        .unit_force = density * contact->area * UNIT_ACCELERATION + tension * contact->gap,
         .stiffest = STIFFEST_BY_STRETCH * stretch + STIFFEST_BY_INERTIA / mobility,
         .friction = contact->friction * friction_share,
         .give = FASTEST_CREEP / solver->frame_rate,
@@ -232,6 +238,22 @@ static Vec3 relative_move(const Contact *contact, const Move *move, const Vec3 *
         }
     }
     return sum;
+}
+
+void solver_correct_friction(const ContactSolver *solver, const Move *move, const Vec3 *direction,
+                             double step_size, HostTerms *host)
+{
+    for (int index = 0; index < solver->constraints.count; index++) {
+        const Contact *contact = &solver->constraints.items[index].contact;
+        const ContactForce *force = &solver->constraints.items[index].force;
+        if (force->slides) {
+            Vec3 moved = vec3_scale(relative_move(contact, move, direction), step_size);
+            double push = force->push - force->stiffness * vec3_dot(contact->normal, moved);
+            double share = push / solver->constraints.items[index].multiplier.push;
+            host_terms_add_force(host, contact->points, contact->weights,
+                                 vec3_scale(force->drag, 1 - clamped(share, 0, MOST_CORRECTION)));
+        }
+    }
 }
 
 static void follow_constraints(void *context, int first, int end)

@@ -61,6 +61,13 @@ double solver_unit_force(const ContactSolver *solver, const Move *move, const Co
 /* Shares a loop over the constraints among the threads. */
 void solver_run(const ContactSolver *solver, PoolTask *task, void *context);
 
+/* Friction is linearised with the push that its pair had before. After the nodes have moved by
+ * `step_size` times the direction, this adds what sliding pairs lack for the push that they have
+ * now.
+ */
+void solver_correct_friction(const ContactSolver *solver, const Move *move, const Vec3 *direction,
+                             double step_size, HostTerms *host);
+
 /* Updates the multipliers, after the nodes moved by `step_size` times the direction. */
 void solver_follow(ContactSolver *solver, const Move *move, const Vec3 *direction,
                    double step_size);

@@ -8,6 +8,22 @@ Status host_terms_clear(HostTerms *host, System *system, const NodeLoad *loads, 
     return array_resize_zeroed(&host->forces, node_count);
 }
 
+static bool feels(const HostTerms *host, int point, double weight)
+{
+    return point >= 0 && point < host->forces.count && weight != 0 &&
+           host->loads[point].inertia > 0;
+}
+
+void host_terms_add_force(HostTerms *host, const int points[4], const double weights[4], Vec3 force)
+{
+    for (int corner = 0; corner < 4; corner++) {
+        if (feels(host, points[corner], weights[corner])) {
+            Vec3 *sum = &host->forces.items[points[corner]];
+            *sum = vec3_add_scaled(*sum, force, weights[corner]);
+        }
+    }
+}
+
 Status host_terms_add(HostTerms *host, const int points[4], const double weights[4], Vec3 force,
                       Sym3 stiffness)
 {
@@ -18,8 +34,7 @@ Status host_terms_add(HostTerms *host, const int points[4], const double weights
     int used = 0;
     for (int corner = 0; corner < 4; corner++) {
         int point = points[corner];
-        if (point >= 0 && point < host->forces.count && weights[corner] != 0 &&
-            host->loads[point].inertia > 0) {
+        if (feels(host, point, weights[corner])) {
             host->forces.items[point] =
                 vec3_add_scaled(host->forces.items[point], force, weights[corner]);
             term.rows[used] = node_rows[point];
@@ -34,6 +49,15 @@ void host_terms_free(HostTerms *host)
     array_free(&host->forces, &host->terms);
 }
 
+static Vec3 weighted_sum(const Term *term, const int *row_nodes, const Vec3 *values)
+{
+    Vec3 sum = {0};
+    for (int corner = 0; corner < 4 && term->rows[corner] >= 0; corner++) {
+        sum = vec3_add_scaled(sum, values[row_nodes[term->rows[corner]]], term->weights[corner]);
+    }
+    return sum;
+}
+
 Parabola host_terms_along(const HostTerms *host, const Vec3 *direction)
 {
     Parabola parabola = {0};
@@ -43,13 +67,21 @@ Parabola host_terms_along(const HostTerms *host, const Vec3 *direction)
     const int *row_nodes = system_row_nodes(host->system);
     for (int index = 0; index < host->terms.count; index++) {
         const Term *term = &host->terms.items[index];
-        Vec3 sum = {0};
-        for (int corner = 0; corner < 4 && term->rows[corner] >= 0; corner++) {
-            sum = vec3_add_scaled(sum, direction[row_nodes[term->rows[corner]]],
-                                  term->weights[corner]);
-        }
-        const float *s = term->stiffness;
-        parabola.curvature += sym3_quadratic((Sym3){s[0], s[1], s[2], s[3], s[4], s[5]}, sum);
+        parabola.curvature +=
+            sym3_quadratic(term_stiffness(term), weighted_sum(term, row_nodes, direction));
     }
     return parabola;
+}
+
+void host_terms_follow(HostTerms *host, const Vec3 *direction, double step_size)
+{
+    const int *row_nodes = system_row_nodes(host->system);
+    for (int index = 0; index < host->terms.count; index++) {
+        const Term *term = &host->terms.items[index];
+        Vec3 change = sym3_apply(term_stiffness(term), weighted_sum(term, row_nodes, direction));
+        for (int corner = 0; corner < 4 && term->rows[corner] >= 0; corner++) {
+            Vec3 *force = &host->forces.items[row_nodes[term->rows[corner]]];
+            *force = vec3_add_scaled(*force, change, -step_size * term->weights[corner]);
+        }
+    }
 }

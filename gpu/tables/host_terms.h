@@ -19,6 +19,9 @@ Status host_terms_clear(HostTerms *host, System *system, const NodeLoad *loads, 
 /* Adds one that acts on a weighted sum of points. Only free nodes feel it; -1 is no point. */
 Status host_terms_add(HostTerms *host, const int points[4], const double weights[4], Vec3 force,
                       Sym3 stiffness);
+/* The same with no stiffness. */
+void host_terms_add_force(HostTerms *host, const int points[4], const double weights[4],
+                          Vec3 force);
 void host_terms_free(HostTerms *host);
 
 /* Their energy changes by s (s curvature / 2 - slope) over s times a direction. */
@@ -28,3 +31,12 @@ typedef struct Parabola {
 } Parabola;
 
 Parabola host_terms_along(const HostTerms *host, const Vec3 *direction);
+
+/* Changes the forces as the stiffness has it, after the nodes have moved by that much. */
+void host_terms_follow(HostTerms *host, const Vec3 *direction, double step_size);
+
+static inline Sym3 term_stiffness(const Term *term)
+{
+    const float *s = term->stiffness;
+    return (Sym3){s[0], s[1], s[2], s[3], s[4], s[5]};
+}

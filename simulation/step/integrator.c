@@ -10,53 +10,56 @@ Scheme scheme_for(double length, double last_length)
                     length * (1 + ratio) / (1 + 2 * ratio)};
 }
 
-/* The displacement over the step of a node that ends it standing still. */
-static Vec3 carried_shift(const Scheme *scheme, const Packed *packed, int node)
-{
-    return vec3_scale(packed->velocities[VELOCITY_MEAN].items[node],
-                      scheme->carry * scheme->last_length);
-}
-
 static Vec3 last_velocity_change(const Packed *packed, int node)
 {
     return vec3_sub(packed->velocities[VELOCITY_NOW].items[node],
                     packed->velocities[VELOCITY_BEFORE].items[node]);
 }
 
-/* The acceleration of the object, if it falls freely; else zero.
- * Left out of the guess, it would be solved for inexactly in every step, and the errors add up. */
-static Vec3 falling_of(const Scheme *scheme, const Model *model, const Packed *packed,
-                       const PackedObject *object)
+/* The acceleration of the body, if it falls freely; else zero. */
+static Vec3 falling_of(const Scheme *scheme, const Model *model, const Body *body, Vec3 impulse)
 {
-    Vec3 impulse = {0};
-    double mass = 0;
-    for (int node = object->first_node; node < packed_node_end(object); node++) {
-        if (packed->fixed.items[node]) {
-            return (Vec3){0};
-        }
-        impulse = vec3_add_scaled(impulse, last_velocity_change(packed, node),
-                                  packed->masses.items[node]);
-        mass += packed->masses.items[node];
+    if (body->freedom != FREEDOM_ALL) {
+        return (Vec3){0};
     }
     if (scheme->last_length == 0) {
         return model->gravity;
     }
-    Vec3 last = vec3_scale(impulse, 1 / (mass * scheme->last_length));
+    Vec3 last = vec3_scale(impulse, 1 / (body->mass * scheme->last_length));
     return vec3_distance(last, model->gravity) < vec3_length(model->gravity) / 2 ? last : (Vec3){0};
 }
 
-void integrator_predict(const Scheme *scheme, const Model *model, const Packed *packed, Vec3 *ends)
+/* Velocities alone would take a body that spins along tangents, and stretch it. */
+static void predict_body(const Scheme *scheme, const Model *model, const Packed *packed,
+                         const Bodies *bodies, const Body *body, Vec3 *ends)
 {
-    for (int index = 0; index < packed->objects.count; index++) {
-        const PackedObject *object = &packed->objects.items[index];
-        Vec3 gained = vec3_scale(falling_of(scheme, model, packed, object), scheme->length);
-        for (int node = object->first_node; node < packed_node_end(object); node++) {
-            Vec3 velocity = vec3_add(packed->velocities[VELOCITY_NOW].items[node], gained);
-            Vec3 shift =
-                vec3_add_scaled(carried_shift(scheme, packed, node), velocity, scheme->lead);
-            ends[node] =
-                vec3_add_scaled(packed->positions.items[node], shift, !packed->fixed.items[node]);
-        }
+    const Vec3 *positions = packed->positions.items;
+    const Vec3 *velocities = packed->velocities[VELOCITY_NOW].items;
+    Momenta momenta = {0};
+    Vec3 impulse = {0};
+    FOR_EACH_MEMBER (bodies, body, node) {
+        double mass = packed->masses.items[node];
+        momenta_add(&momenta, mass, vec3_sub(positions[node], body->centre), velocities[node]);
+        impulse = vec3_add_scaled(impulse, last_velocity_change(packed, node), mass);
+    }
+    Vec3 gained = vec3_scale(falling_of(scheme, model, body, impulse), scheme->length);
+    Vec3 spin = body_spin_of(body, momenta.angular);
+    double curving = (square(scheme->length) + scheme->carry * square(scheme->last_length)) / 2;
+    FOR_EACH_MEMBER (bodies, body, node) {
+        Vec3 inward = vec3_cross(spin, vec3_cross(spin, vec3_sub(positions[node], body->pivot)));
+        Vec3 shift = vec3_add_scaled(carried_shift(scheme, packed, node),
+                                     vec3_add(velocities[node], gained), scheme->lead);
+        ends[node] = vec3_add_scaled(positions[node], vec3_add_scaled(shift, inward, curving),
+                                     !packed->fixed.items[node]);
+    }
+}
+
+void integrator_predict(const Scheme *scheme, const Model *model, const Packed *packed,
+                        Bodies *bodies, Vec3 *ends)
+{
+    FOR_EACH_BODY (bodies, body) {
+        body_measure(bodies, body, packed, packed->positions.items);
+        predict_body(scheme, model, packed, bodies, body, ends);
     }
 }
 
@@ -129,18 +132,51 @@ void integrator_load(const Scheme *scheme, double time, const Model *model, cons
     }
 }
 
-void integrator_finish(const Scheme *scheme, Packed *packed, const Vec3 *ends)
+/* BDF2 extrapolates velocities, which keeps momentum but loses some angular momentum in each step.
+ * This is the spin that puts it back, as if angular momentum had been extrapolated itself. */
+static Vec3 lost_spin(const Scheme *scheme, const Packed *packed, const Bodies *bodies,
+                      const Body *body, const Vec3 *ends)
 {
-    for (int node = 0; node < packed->positions.count; node++) {
+    Vec3 shifts[2] = {0};
+    Vec3 momenta[2] = {0};
+    Vec3 lost = {0};
+    double factors[2] = {-1 - scheme->carry, scheme->carry};
+    FOR_EACH_MEMBER (bodies, body, node) {
+        double mass = packed->masses.items[node];
         Vec3 shift = vec3_sub(ends[node], packed->positions.items[node]);
-        Vec3 mean = vec3_scale(shift, 1 / scheme->length);
-        Vec3 velocity =
-            vec3_scale(vec3_sub(shift, carried_shift(scheme, packed, node)), 1 / scheme->lead);
-        packed->velocities[VELOCITY_BEFORE].items[node] =
-            packed->velocities[VELOCITY_NOW].items[node];
-        packed->velocities[VELOCITY_NOW].items[node] = packed->fixed.items[node] ? mean : velocity;
-        packed->velocities[VELOCITY_MEAN].items[node] = mean;
-        packed->positions.items[node] = ends[node];
+        Vec3 since[2] = {shift,
+                         vec3_add_scaled(shift, packed->velocities[VELOCITY_MEAN].items[node],
+                                         scheme->last_length)};
+        Vec3 velocities[2] = {packed->velocities[VELOCITY_NOW].items[node],
+                              packed->velocities[VELOCITY_BEFORE].items[node]};
+        for (int past = 0; past < 2; past++) {
+            Vec3 momentum = vec3_scale(velocities[past], mass * factors[past]);
+            lost = vec3_add(lost, vec3_cross(since[past], momentum));
+            shifts[past] = vec3_add_scaled(shifts[past], since[past], mass / body->mass);
+            momenta[past] = vec3_add(momenta[past], momentum);
+        }
+    }
+    for (int past = 0; past < 2; past++) {
+        lost = vec3_sub(lost, vec3_cross(shifts[past], momenta[past]));
+    }
+    return body_spin_of(body, lost);
+}
+
+void integrator_finish(const Scheme *scheme, Packed *packed, const Bodies *bodies, const Vec3 *ends)
+{
+    Vec3Array *velocities = packed->velocities;
+    FOR_EACH_BODY (bodies, body) {
+        Vec3 spin = body->freedom == FREEDOM_ALL ? lost_spin(scheme, packed, bodies, body, ends)
+                                                 : (Vec3){0};
+        FOR_EACH_MEMBER (bodies, body, node) {
+            Vec3 velocity = vec3_add(integrator_velocity(scheme, packed, node, ends[node]),
+                                     vec3_cross(spin, vec3_sub(ends[node], body->centre)));
+            velocities[VELOCITY_BEFORE].items[node] = velocities[VELOCITY_NOW].items[node];
+            velocities[VELOCITY_NOW].items[node] = velocity;
+            velocities[VELOCITY_MEAN].items[node] =
+                vec3_scale(vec3_sub(ends[node], packed->positions.items[node]), 1 / scheme->length);
+            packed->positions.items[node] = ends[node];
+        }
     }
 }
 

@@ -50,13 +50,48 @@ static Status line_search(const NewtonProblem *problem, double slope, double *st
     return STATUS_OK;
 }
 
+static Status reload(const NewtonProblem *problem)
+{
+    return problem->reload.run ? problem->reload.run(problem->reload.context) : STATUS_OK;
+}
+
+static Status balance(const NewtonProblem *problem, bool only_stiff, BalanceResult *result)
+{
+    BalanceJob job = {problem->bodies, problem->packed, &problem->move,
+                      problem->host,   problem->length, only_stiff};
+    *result = (BalanceResult){0};
+    return problem->bodies ? balance_bodies(problem->balance, &job, result) : STATUS_OK;
+}
+
+/* Contact's multipliers follow an iteration's whole move. */
+static void add_shifts(const NewtonProblem *problem, const BalanceResult *balanced)
+{
+    for (int node = 0; balanced->moved && node < problem->move.node_count; node++) {
+        problem->direction[node] =
+            vec3_add(problem->direction[node], problem->balance->shifts.items[node]);
+    }
+}
+
+/* What the last iteration leaves unsolved would add up, from step to step, to a drift or a spin. */
 static Status move_along_solution(const NewtonProblem *problem, double slope, double step_size,
-                                  Error *error)
+                                  const BalanceResult *before, bool is_last, Error *error)
 {
     const Move *move = &problem->move;
     TRY(line_search(problem, slope, &step_size, error));
     for (int node = 0; node < move->node_count; node++) {
         move->to[node] = vec3_add_scaled(move->to[node], problem->direction[node], step_size);
+    }
+    TRY(reload(problem));
+    if (is_last) {
+        host_terms_follow(problem->host, problem->direction, step_size);
+    }
+    add_shifts(problem, before);
+    if (is_last) {
+        BalanceResult after;
+        solver_correct_friction(&problem->collisions->solver, move, problem->direction, step_size,
+                                problem->host);
+        TRY(balance(problem, false, &after));
+        add_shifts(problem, &after);
     }
     return collisions_follow(problem->collisions, move, problem->direction, step_size);
 }
@@ -89,8 +124,8 @@ static double tolerance_of(const NewtonProblem *problem)
                 square(problem->gap_error) * problem->collisions->solver.firmness);
 }
 
-static Status solve_linearised(const NewtonProblem *problem, int sweeps, SolveResult *solve,
-                               Error *error)
+static Status solve_linearised(const NewtonProblem *problem, int sweeps, BalanceResult *balanced,
+                               SolveResult *solve, Error *error)
 {
     System *system = energy_system(problem->energy);
     HostTerms *host = problem->host;
@@ -100,6 +135,11 @@ static Status solve_linearised(const NewtonProblem *problem, int sweeps, SolveRe
     TRY(collisions_add_terms(problem->collisions, move, problem->length, is_timed, host));
     if (is_timed) {
         TRY_KINDS(problem->kinds, add_terms, move, problem->length, problem->time, host);
+    }
+    TRY(balance(problem, true, balanced));
+    if (balanced->moved) {
+        host_terms_follow(host, problem->balance->shifts.items, 1);
+        TRY(reload(problem));
     }
     TRY(device_overlap(problem->device, linearise_elements, set_terms,
                        &(Linearising){problem, sweeps, error}));
@@ -129,12 +169,15 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
     for (result->iterations = 1;; result->iterations++) {
         bool fresh = result->iterations == 1 && problem->is_fresh;
         SolveResult solve = {0};
-        TRY(solve_linearised(problem, fresh ? FIRST_SWEEPS : SWEEPS, &solve, output->error));
+        BalanceResult balanced;
+        TRY(solve_linearised(problem, fresh ? FIRST_SWEEPS : SWEEPS, &balanced, &solve,
+                             output->error));
         output->report.newton++;
         output->report.cg += solve.iterations;
         TRY(energy_read_direction(problem->energy, problem->direction, problem->move.node_count,
                                   output->error));
-        result->error = is_sane(problem) ? solve.first_error / tolerance_of(problem) : INFINITY;
+        double error = hypot(solve.first_error, balanced.error);
+        result->error = is_sane(problem) ? error / tolerance_of(problem) : INFINITY;
         if (!isfinite(result->error)) {
             return STATUS_OK;
         }
@@ -142,10 +185,10 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
                       ? larger(damping / 2, LEAST_DAMPING)
                       : smaller(damping * DAMPING_RECOVERY, 1);
         last_error = result->error;
-        TRY(move_along_solution(problem, solve.work, damping, output->error));
-        bool settled =
-            result->error <= problem->aim &&
-            (problem->collisions->set.blocked == 0 || extra_iterations++ == MOST_EXTRA_ITERATIONS);
+        bool is_solved = result->error <= problem->aim;
+        TRY(move_along_solution(problem, solve.work, damping, &balanced, is_solved, output->error));
+        bool settled = is_solved && (problem->collisions->set.blocked == 0 ||
+                                     extra_iterations++ == MOST_EXTRA_ITERATIONS);
         /* Rounding has spoilt the matrix, and would do so again. */
         bool is_stuck = solve.iterations == 0 && result->error > problem->aim;
         if (settled || is_stuck || result->iterations == most_iterations) {

@@ -4,14 +4,25 @@
  * taken has to be free, so one pair that is blocked never holds back the rest of the scene. */
 #pragma once
 
+#include "simulation/bodies/balance.h"
 #include "simulation/kinds.h"
 #include "simulation/step/energy.h"
+
+/* Sets the move's loads anew, for where it now ends. */
+typedef struct Reload {
+    Status (*run)(void *context); /* NULL if no load follows the shape */
+    void *context;
+} Reload;
 
 typedef struct NewtonProblem {
     Device *device;
     Energy *energy; /* with the step started */
     Collisions *collisions;
-    Kinds *kinds; /* whose terms act, such as threads; NULL in a step that only untangles */
+    const Packed *packed;
+    Kinds *kinds;   /* whose terms act, such as threads */
+    Bodies *bodies; /* to keep in balance. Both are NULL in a step that only untangles. */
+    Balance *balance;
+    Reload reload;
     HostTerms *host;
     double length;    /* s: of the step */
     double time;      /* s: when the step ends */

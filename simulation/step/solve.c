@@ -68,7 +68,8 @@ static Status load_nodes(void *context)
     const Predicting *predicting = context;
     Step *step = predicting->step;
     const World *world = step->world;
-    integrator_predict(predicting->scheme, world->model, &world->packed, step->ends.items);
+    integrator_predict(predicting->scheme, world->model, &world->packed, &step->bodies,
+                       step->ends.items);
     integrator_load(predicting->scheme, predicting->time, world->model, &world->packed,
                     step->ends.items, step->loads.items);
     return STATUS_OK;
@@ -84,12 +85,23 @@ static Status predict(Step *step, const Scheme *scheme, double time)
     return energy_set_loads(step->energy, step->starts.items, step->loads.items);
 }
 
+static Status reload_nodes(void *context)
+{
+    const Predicting *predicting = context;
+    Step *step = predicting->step;
+    integrator_load(predicting->scheme, predicting->time, step->world->model, &step->world->packed,
+                    step->ends.items, step->loads.items);
+    return energy_set_loads(step->energy, step->starts.items, step->loads.items);
+}
+
 static NewtonProblem problem_of(Step *step, double length, double time)
 {
     NewtonProblem problem = {
         .device = step->device,
         .energy = step->energy,
         .collisions = &step->world->collisions,
+        .packed = &step->world->packed,
+        .balance = &step->balance,
         .host = &step->host,
         .length = length,
         .time = time,
@@ -103,12 +115,19 @@ static NewtonProblem problem_of(Step *step, double length, double time)
     return problem;
 }
 
-static Status minimise(Step *step, double length, double time, Effort effort, bool carries,
+static Status minimise(Step *step, const Scheme *scheme, double time, Effort effort, bool carries,
                        NewtonResult *result, FrameOutput *output)
 {
     const Packed *packed = &step->world->packed;
-    NewtonProblem problem = problem_of(step, length, time);
+    NewtonProblem problem = problem_of(step, scheme->length, time);
+    Predicting predicting = {step, scheme, time};
     problem.kinds = step->kinds;
+    problem.bodies = &step->bodies;
+    for (int object = 0; object < packed->objects.count; object++) {
+        if (packed->objects.items[object].pressure != 0) {
+            problem.reload = (Reload){reload_nodes, &predicting};
+        }
+    }
     problem.is_patient = effort == EFFORT_PATIENT;
     if (step->world->model->solver.tolerance == 0) {
         problem.gap_error = carries ? GAP_TOLERANCE : 0;
@@ -127,8 +146,9 @@ static Status solve(Step *step, const Scheme *scheme, double time, Effort effort
     bool carries = false;
     TRY(predict(step, scheme, time));
     TRY(collisions_begin_step(collisions, &move, scheme->length, &carries));
-    TRY(minimise(step, scheme->length, time, effort, carries, &result->newton, output));
+    TRY(minimise(step, scheme, time, effort, carries, &result->newton, output));
     TRY(collisions_nudge(collisions, &move));
+    bodies_measure(&step->bodies, &step->world->packed, move.to);
     result->failed = collisions->set.blocked > 0 || !(result->newton.error <= FAILING_ERROR);
     return STATUS_OK;
 }

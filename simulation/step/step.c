@@ -16,6 +16,8 @@ void step_free(Step *step)
 {
     energy_free(step->energy);
     host_terms_free(&step->host);
+    bodies_free(&step->bodies);
+    balance_free(&step->balance);
     array_free(&step->starts, &step->ends, &step->direction, &step->loads);
 }
 
@@ -54,6 +56,7 @@ Status step_load_state(Step *step, const State *state, Error *error)
     World *world = step->world;
     forget(step);
     TRY(device_overlap(step->device, take_elements, take_surfaces, &(Loading){step, state, error}));
+    TRY(bodies_find(&step->bodies, &world->packed));
     TRY(targets_load_state(world, state, &step->starts));
     TRY_KINDS(step->kinds, begin_steps, step->starts.items);
     TRY(array_copy(&step->ends, &step->starts));
@@ -112,8 +115,11 @@ Status step_accept(Step *step, const Scheme *scheme, State *state, FrameOutput *
     Collisions *collisions = &step->world->collisions;
     Packed *packed = &step->world->packed;
     Move move = step_move(step);
-    TRY(collisions_stop(collisions, &move));
-    integrator_finish(scheme, packed, move.to);
+    if (collisions->set.blocked > 0) {
+        TRY(collisions_stop(collisions, &move));
+        bodies_measure(&step->bodies, packed, move.to);
+    }
+    integrator_finish(scheme, packed, &step->bodies, move.to);
     TRY(impacts_absorb(&collisions->solver, &move, packed->velocities));
     TRY(energy_flow(step->energy, packed));
     output->report.steps++;

@@ -12,6 +12,8 @@ typedef struct Step {
     Device *device;
     Energy *energy;
     HostTerms host;
+    Bodies bodies;
+    Balance balance;
     Vec3Array starts; /* by point: nodes, then colliders */
     Vec3Array ends;
     Vec3Array direction; /* by node */

@@ -1,5 +1,7 @@
 #include "simulation/step/step_size.h"
 
+#include "simulation/step/local_error.h"
+
 /* s: short enough for cloth's flutter, which is seldom above 10 Hz. */
 static const double USUAL_STEP = 1.0 / 96;
 /* s: while all moves slowly, steps grow from that to this. */
@@ -36,10 +38,8 @@ static double usual_step(const Model *model)
 
 static double wanted_step(const Model *model, const State *state)
 {
-    double usual = usual_step(model);
-    return state->next_step > 0
-               ? clamped(state->next_step, SHORTEST_STEP * usual, longest_step(model))
-               : usual;
+    return state->next_step > 0 ? smaller(state->next_step, longest_step(model))
+                                : usual_step(model);
 }
 
 /* Divides what is left of the frame into equal steps. */
@@ -58,7 +58,7 @@ static double length_after(double wanted, double usual, const Scheme *scheme,
                            const StepResult *result)
 {
     if (result->newton.iterations >= MANY_ITERATIONS) {
-        return wanted / STEP_CHANGE;
+        return larger(wanted / STEP_CHANGE, SHORTEST_STEP * usual);
     }
     double most_growth = wanted < usual ? STEP_CHANGE : FASTEST_GROWTH;
     double growth = result->newton.iterations <= FEW_ITERATIONS ? most_growth : 1;
@@ -128,22 +128,11 @@ static bool kinematic_points_move(const Step *step)
 /* The longest step that suits the motion of the one just tried. */
 static double allowed_step(const Step *step, const Scheme *scheme, bool may_be_long)
 {
-    const World *world = step->world;
-    double usual = usual_step(world->model);
-    StepMotion motion = {.ends = step->ends.items,
-                         .length = scheme->length,
-                         .last_length = scheme->last_length,
-                         .shortest = SHORTEST_STEP * usual,
-                         .usual = usual,
-                         .may_be_long = may_be_long && !kinematic_points_move(step)};
-    double allowed = INFINITY;
-    for (int index = 0; index < world->packed.objects.count; index++) {
-        const PackedObject *object = &world->packed.objects.items[index];
-        const Kind *kind = world->kinds[object->id.kind];
-        allowed =
-            smaller(allowed, kind->longest_step(world->model, &world->packed, object, &motion));
-    }
-    return allowed;
+    const Model *model = step->world->model;
+    double usual = usual_step(model);
+    StepRange range = {SHORTEST_STEP * usual, usual,
+                       may_be_long && !kinematic_points_move(step) ? longest_step(model) : usual};
+    return local_error_length(scheme, &step->world->packed, &step->bodies, step->ends.items, range);
 }
 
 Status step_size_advance(Step *step, State *state, double *seconds_left, FrameOutput *output)
@@ -164,14 +153,14 @@ Status step_size_advance(Step *step, State *state, double *seconds_left, FrameOu
     Effort effort = can_shorten ? EFFORT_USUAL : last_resort;
     TRY(step_try(step, &scheme, frame_end - left_after, effort, &result, output));
     double allowed = allowed_step(step, &scheme, may_be_long);
-    if (scheme.length > TOO_LONG * allowed) {
+    if (!result.failed && scheme.length > TOO_LONG * allowed) {
         state->next_step = allowed;
         return step_discard(step);
     }
     bool failed = result.failed;
     if (failed) {
         if (can_shorten) {
-            state->next_step = scheme.length / 2;
+            state->next_step = larger(scheme.length / 2, SHORTEST_STEP * usual);
             return step_discard(step);
         }
         TRY(report_failure(step, &result, output));
@@ -183,7 +172,8 @@ Status step_size_advance(Step *step, State *state, double *seconds_left, FrameOu
         TRY(step_discard(step));
     }
     state->last_step = failed ? 0 : scheme.length;
-    state->next_step = smaller(allowed, length_after(wanted, usual, &scheme, &result));
+    state->next_step =
+        smaller(failed ? INFINITY : allowed, length_after(wanted, usual, &scheme, &result));
     return tell_watcher(step, 1 - left_after * model->fps, output);
 }
 

@@ -12,6 +12,7 @@ from tests.cli.harness import EXAMPLES, ProgramTest
 CUBE = read_triangles(EXAMPLES / "meshes" / "cube.obj")  # 1 m, about the origin
 BALL = read_triangles(EXAMPLES / "meshes" / "ball.obj")  # of radius 1 m
 FLOOR: dict[str, Any] = {"plane": {}}
+GRAVITY = 9.81
 
 
 def placed(shape: Triangles, scale: Any, centre: Any = (0, 0, 0)) -> Triangles:
@@ -42,6 +43,19 @@ def sheet(width: float, length: float, cells: int = 4, centre: Any = (0, 0, 0),
                       ((low, low + 1, low + cells + 2), (low, low + cells + 2, low + cells + 1))])
     return Triangles(uvs @ np.eye(3)[["xyz".index(axis) for axis in axes]] + centre, faces,
                      uvs[faces])
+
+
+def face_areas(shape: Triangles) -> Any:
+    a, b, c = shape.positions[shape.faces].transpose(1, 0, 2)
+    return np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2
+
+
+def area(shape: Triangles) -> float:
+    return float(face_areas(shape).sum())
+
+
+def centre(shape: Triangles) -> Any:
+    return np.average(shape.positions[shape.faces].mean(axis=1), axis=0, weights=face_areas(shape))
 
 
 def keys(path: dict[float, Any]) -> list[dict[str, Any]]:

@@ -1,0 +1,117 @@
+#include "simulation/bodies/bodies.h"
+
+#include "base/math/eigen3.h"
+
+/* A share of the body's radius. Fixed nodes are on one line, or at one point, to within the digits
+ * that a file keeps. */
+static const double ALIGNED = 1e-4;
+
+/* A share of the moments of inertia, added to each so that a line of nodes has an inverse. */
+static const double INERTIA_ROUNDING = 1e-12;
+
+Status bodies_find(Bodies *bodies, const Packed *packed)
+{
+    TRY(packed_find_pieces(packed, &bodies->node_bodies));
+    TRY(array_resize(&bodies->members, packed->positions.count));
+    bodies->list.count = 0;
+    int *numbers = bodies->node_bodies.items;
+    for (int node = 0; node < packed->positions.count; node++) {
+        bool is_lowest = numbers[node] == node;
+        numbers[node] = is_lowest ? bodies->list.count : numbers[numbers[node]];
+        TRY(is_lowest
+                ? array_push(&bodies->list, (Body){.object = packed->node_objects.items[node]})
+                : STATUS_OK);
+        bodies->list.items[numbers[node]].end++;
+        bodies->list.items[numbers[node]].mass += packed->masses.items[node];
+    }
+    int first = 0;
+    FOR_EACH_BODY (bodies, body) {
+        body->first = first;
+        first += body->end;
+        body->end = body->first;
+    }
+    for (int node = 0; node < packed->positions.count; node++) {
+        bodies->members.items[bodies->list.items[numbers[node]].end++] = node;
+    }
+    return STATUS_OK;
+}
+
+void bodies_free(Bodies *bodies)
+{
+    array_free(&bodies->list, &bodies->members, &bodies->node_bodies);
+}
+
+static Vec3 cloud_mean(const Cloud *cloud)
+{
+    return vec3_scale(cloud->first, cloud->weight > 0 ? 1 / cloud->weight : 0);
+}
+
+static Sym3 cloud_spread(const Cloud *cloud)
+{
+    return sym3_add(cloud->second, sym3_outer(cloud_mean(cloud), -cloud->weight));
+}
+
+static void find_freedom(Body *body, const Cloud *fixed)
+{
+    Eigen3 spread = sym3_eigen(sym3_scale(cloud_spread(fixed), 1 / fixed->weight));
+    double aligned = square(ALIGNED * body_radius(body));
+    body->axis = spread.axes[0];
+    if (fixed->weight == body->end - body->first || spread.values[1] > aligned) {
+        body->freedom = FREEDOM_NONE;
+    } else {
+        body->freedom = spread.values[0] > aligned ? FREEDOM_HINGE : FREEDOM_PIVOT;
+    }
+}
+
+void body_measure(const Bodies *bodies, Body *body, const Packed *packed, const Vec3 *positions)
+{
+    Vec3 origin = positions[bodies->members.items[body->first]];
+    Cloud all = {0};
+    Cloud fixed = {0};
+    FOR_EACH_MEMBER (bodies, body, node) {
+        Vec3 point = vec3_sub(positions[node], origin);
+        cloud_add(&all, packed->masses.items[node], point);
+        if (packed->fixed.items[node]) {
+            cloud_add(&fixed, 1, point);
+        }
+    }
+    body->centre = vec3_add(origin, cloud_mean(&all));
+    body->inertia = inertia_of(cloud_spread(&all));
+    body->pivot = fixed.weight > 0 ? vec3_add(origin, cloud_mean(&fixed)) : body->centre;
+    body->freedom = FREEDOM_ALL;
+    if (fixed.weight > 0) {
+        find_freedom(body, &fixed);
+    }
+}
+
+void bodies_measure(Bodies *bodies, const Packed *packed, const Vec3 *positions)
+{
+    FOR_EACH_BODY (bodies, body) {
+        body_measure(bodies, body, packed, positions);
+    }
+}
+
+double body_radius(const Body *body)
+{
+    return body->mass > 0 ? sqrt(larger(sym3_trace(body->inertia), 0) / (2 * body->mass)) : 0;
+}
+
+Vec3 body_spin_of(const Body *body, Vec3 angular_momentum)
+{
+    Sym3 rounding = sym3_isotropic(INERTIA_ROUNDING * sym3_trace(body->inertia));
+    return sym3_apply(sym3_inverse(sym3_add(body->inertia, rounding)), angular_momentum);
+}
+
+Twist body_twist_of(const Body *body, const Momenta *momenta)
+{
+    return (Twist){vec3_scale(momenta->linear, body->mass > 0 ? 1 / body->mass : 0),
+                   body_spin_of(body, momenta->angular)};
+}
+
+MotionParts body_parts_of(const Body *body, const Momenta *momenta)
+{
+    Twist twist = body_twist_of(body, momenta);
+    double travel = vec3_dot(twist.linear, momenta->linear);
+    double spin = vec3_dot(twist.angular, momenta->angular);
+    return (MotionParts){travel, spin, larger(momenta->squares - travel - spin, 0)};
+}

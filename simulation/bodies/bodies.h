@@ -1,0 +1,83 @@
+/* A body is a connected piece of a soft object, seen as a whole. A rigid motion changes no elastic
+ * energy, so what is known of that holds however stiff or limp the body is. */
+#pragma once
+
+#include "model/packed.h"
+#include "simulation/bodies/twist.h"
+
+/* The rigid motions that leave a body's fixed nodes where they are. */
+typedef enum Freedom {
+    FREEDOM_ALL,
+    FREEDOM_PIVOT,
+    FREEDOM_HINGE,
+    FREEDOM_NONE,
+} Freedom;
+
+typedef struct Body {
+    int object;
+    int first; /* of its nodes, in `members` */
+    int end;
+    double mass; /* kg, with its fixed nodes */
+
+    /* As last measured. */
+    Vec3 centre;
+    Sym3 inertia; /* kg m^2, about the centre */
+    Freedom freedom;
+    Vec3 pivot; /* the middle of its fixed nodes, or else the centre */
+    Vec3 axis;  /* of a hinge */
+} Body;
+
+/* A zeroed Bodies is empty. */
+typedef struct Bodies {
+    ARRAY(Body) list; /* object after object */
+    IntArray members;
+    IntArray node_bodies;
+} Bodies;
+
+#define FOR_EACH_BODY(bodies, body)                                                                \
+    for (Body * (body) = (bodies)->list.items;                                                     \
+         (body) < (bodies)->list.items + (bodies)->list.count; (body)++)
+
+#define FOR_EACH_MEMBER(bodies, body, node)                                                        \
+    for (int member = (body)->first, (node);                                                       \
+         member < (body)->end && ((node) = (bodies)->members.items[member], true); member++)
+
+Status bodies_find(Bodies *bodies, const Packed *packed);
+void bodies_free(Bodies *bodies);
+
+/* Measures a body with its nodes at `positions`. */
+void body_measure(const Bodies *bodies, Body *body, const Packed *packed, const Vec3 *positions);
+void bodies_measure(Bodies *bodies, const Packed *packed, const Vec3 *positions);
+
+/* m: the root mean square distance of its mass from its centre. */
+double body_radius(const Body *body);
+
+/* The angular velocity that has this angular momentum. Nodes on one line do not spin about it. */
+Vec3 body_spin_of(const Body *body, Vec3 angular_momentum);
+
+/* Sums a field of velocities over a body. Start from zero. */
+typedef struct Momenta {
+    Vec3 linear;
+    Vec3 angular;   /* about the centre */
+    double squares; /* twice the kinetic energy */
+} Momenta;
+
+static inline void momenta_add(Momenta *momenta, double mass, Vec3 arm, Vec3 velocity)
+{
+    Vec3 momentum = vec3_scale(velocity, mass);
+    momenta->linear = vec3_add(momenta->linear, momentum);
+    momenta->angular = vec3_add(momenta->angular, vec3_cross(arm, momentum));
+    momenta->squares += vec3_dot(momentum, velocity);
+}
+
+/* The rigid motion about the centre that has these momenta. */
+Twist body_twist_of(const Body *body, const Momenta *momenta);
+
+/* Twice the kinetic energy, in the three parts that add up to it. */
+typedef struct MotionParts {
+    double travel;
+    double spin;
+    double deformation;
+} MotionParts;
+
+MotionParts body_parts_of(const Body *body, const Momenta *momenta);

@@ -1,0 +1,97 @@
+/* BDF2's local error goes with the second difference of velocity. For a vibration, that is the
+ * speed times the square of the phase that a step spans. */
+#include "simulation/step/local_error.h"
+
+/* Radians in a step. At the first, a period is 1% long and keeps 99% of the motion, which a swing
+ * or a spin needs since it goes on for many. At the second it keeps 93%. */
+static const double SPIN_PHASE = 0.15;
+static const double DEFORMATION_PHASE = 0.35;
+
+/* Errors that are allowed besides. The first, in m/s, moves nothing by a cloth's thickness in a
+ * frame; the second is in radians a second. */
+static const double UNSEEN_SPEED = 0.005;
+static const double UNSEEN_SPIN = 0.05;
+
+/* A share of the shortest step, which bounds what any spin can cost. */
+static const double SPINNING_STEP = 1.0 / 8;
+
+/* m: how far an object may go in a step that is longer than usual, on the mean, and how far any
+ * node may. Contact is found along straight lines. */
+static const double MEAN_SHIFT = 0.003;
+static const double LONGEST_SHIFT = 0.02;
+
+/* Sums over an object, each of a mass times a square. */
+typedef struct Sums {
+    double mass;
+    double speed;
+    double error;
+    double spin_error;
+    double spin_allowed;
+    double turning; /* of angular velocity, as far as the motion is rigid */
+    double fastest; /* no sum, and no mass */
+} Sums;
+
+static void add_body(const Scheme *scheme, const Packed *packed, const Bodies *bodies,
+                     const Body *body, const Vec3 *ends, Sums *sums)
+{
+    double ratio = scheme->last_length > 0 ? scheme->length / scheme->last_length : 0;
+    double scale = scheme->last_length > 0 ? 2 * ratio / (1 + ratio) : 1;
+    Momenta motion = {0};
+    Momenta error = {0};
+    FOR_EACH_MEMBER (bodies, body, node) {
+        Vec3 arm = vec3_sub(ends[node], body->centre);
+        Vec3 velocity = integrator_velocity(scheme, packed, node, ends[node]);
+        Vec3 now = packed->velocities[VELOCITY_NOW].items[node];
+        Vec3 last_change = vec3_sub(now, packed->velocities[VELOCITY_BEFORE].items[node]);
+        Vec3 difference = vec3_add_scaled(vec3_sub(velocity, now), last_change, -ratio);
+        momenta_add(&motion, packed->masses.items[node], arm, velocity);
+        momenta_add(&error, packed->masses.items[node], arm,
+                    vec3_scale(difference, packed->fixed.items[node] ? 0 : scale));
+        sums->fastest = larger(sums->fastest, vec3_length_squared(velocity));
+    }
+    MotionParts parts = body_parts_of(body, &motion);
+    double rigidity = parts.spin > 0 ? parts.spin / (parts.spin + parts.deformation) : 0;
+    sums->mass += body->mass;
+    sums->speed += motion.squares;
+    sums->error += error.squares;
+    sums->spin_error += body_parts_of(body, &error).spin;
+    /* The spin of a body that flaps is no more exact than its flapping. */
+    sums->spin_allowed += square(square(SPIN_PHASE)) * parts.spin + parts.deformation +
+                          body->mass * square(UNSEEN_SPIN * body_radius(body));
+    sums->turning +=
+        body->mass * square(rigidity) * vec3_length_squared(body_spin_of(body, motion.angular));
+}
+
+static double length_for(const Sums *sums, const PackedObject *object, double length,
+                         StepRange range)
+{
+    double speed = sqrt(sums->speed / sums->mass);
+    double allowed = square(DEFORMATION_PHASE) * speed + UNSEEN_SPEED;
+    double deforming = length * sqrt(allowed / sqrt(sums->error / sums->mass));
+    double spinning = length * sqrt(sqrt(sums->spin_allowed / sums->spin_error));
+    double turning = SPIN_PHASE / sqrt(sums->turning / sums->mass);
+    double shifting = smaller(MEAN_SHIFT / speed, LONGEST_SHIFT / sqrt(sums->fastest));
+    double longest = smaller(smaller(object->longest_step, range.longest), shifting);
+    deforming = clamped(deforming, smaller(object->shortest_step, range.usual),
+                        larger(longest, range.usual));
+    return smaller(larger(smaller(deforming, spinning), range.shortest),
+                   larger(turning, SPINNING_STEP * range.shortest));
+}
+
+double local_error_length(const Scheme *scheme, const Packed *packed, const Bodies *bodies,
+                          const Vec3 *ends, StepRange range)
+{
+    double length = range.longest;
+    const Body *body = bodies->list.items;
+    for (int object = 0; object < packed->objects.count; object++) {
+        Sums sums = {0};
+        for (; body < bodies->list.items + bodies->list.count && body->object == object; body++) {
+            add_body(scheme, packed, bodies, body, ends, &sums);
+        }
+        if (sums.mass > 0) {
+            length = smaller(
+                length, length_for(&sums, &packed->objects.items[object], scheme->length, range));
+        }
+    }
+    return length;
+}

@@ -1,0 +1,16 @@
+/* Estimates the local error of a step that has been solved, object by object, and from that the
+ * length that would suit it (Hairer, Norsett and Wanner 1993, section III.7). */
+#pragma once
+
+#include "simulation/step/integrator.h"
+
+/* s: the lengths that the scene allows now. */
+typedef struct StepRange {
+    double shortest;
+    double usual;
+    double longest;
+} StepRange;
+
+/* s. Only a fast spin takes it below the range. The bodies must be measured at `ends`. */
+double local_error_length(const Scheme *scheme, const Packed *packed, const Bodies *bodies,
+                          const Vec3 *ends, StepRange range);
