@@ -40,6 +40,8 @@ typedef struct Elements {
     void (*start_step)(void *self, const ElementPass *pass);
     /* Optional: relaxes those unknowns at new shifts. */
     void (*relax)(void *self, const ElementPass *pass, int sweeps);
+    /* Optional: updates any multipliers, where the shifts are a Newton iteration's answer. */
+    void (*follow)(void *self, const ElementPass *pass);
     /* Fills its couplings' blocks of the system. */
     CornerForces (*linearise)(void *self, const ElementPass *pass);
     /* Writes partial sums of the change of energy over `step_size` times the system's solution. */

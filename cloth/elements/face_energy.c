@@ -24,6 +24,7 @@ typedef enum Table {
 typedef struct FaceEnergy {
     FaceTables faces;
     Buffer *tables[TABLE_COUNT];
+    bool has_limit; /* on some cloth's strain */
 } FaceEnergy;
 
 /* For a kernel over the faces. Each reads their stencils and bending. */
@@ -59,11 +60,13 @@ static Status connect(void *self, const Packed *packed, Rows rows, CouplingArray
     return STATUS_OK;
 }
 
-static Status clear_free_angles(void *self, Rows rows)
+/* Zeroes the free angles, and the limits' multipliers. */
+static Status restart(void *self, Rows rows)
 {
     FaceEnergy *energy = self;
-    size_t bytes = (size_t)energy->faces.tiling.count * SIDE_FIELDS * sizeof(float);
-    return buffer_zero(rows.device, &energy->tables[FREE_ANGLES], bytes);
+    size_t field_bytes = (size_t)energy->faces.tiling.count * sizeof(float);
+    TRY(buffer_zero(rows.device, &energy->tables[STARTS], START_FIELDS * field_bytes));
+    return buffer_zero(rows.device, &energy->tables[FREE_ANGLES], SIDE_FIELDS * field_bytes);
 }
 
 static Status measure(void *self, const Model *model, const Packed *packed, Rows rows)
@@ -72,11 +75,14 @@ static Status measure(void *self, const Model *model, const Packed *packed, Rows
     Buffer **tables = energy->tables;
     size_t field_bytes = (size_t)energy->faces.tiling.count * sizeof(float);
     TRY(face_tables_measure(&energy->faces, model, packed, rows));
-    TRY(clear_free_angles(energy, rows));
+    TRY(restart(energy, rows));
+    energy->has_limit = false;
+    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
+        energy->has_limit |= model->cloths.items[cloth].material.strain_limit > 0;
+    }
     for (int table = NUDGES; table <= NEW_MOMENTS; table++) {
         TRY(buffer_reserve(rows.device, &tables[table], SIDE_FIELDS * field_bytes));
     }
-    TRY(buffer_reserve(rows.device, &tables[STARTS], START_FIELDS * field_bytes));
     return buffer_reserve(rows.device, &tables[FACE_FORCES], field_bytes * 4 * FACE_CORNERS);
 }
 
@@ -123,6 +129,17 @@ static void relax(void *self, const ElementPass *pass, int sweeps)
     relax_free_angles(energy, pass, sweeps);
 }
 
+static void follow(void *self, const ElementPass *pass)
+{
+    FaceEnergy *energy = self;
+    if (energy->has_limit) {
+        LAUNCH(pass->rows.device, cloth_follow, energy->faces.tiling.count,
+               .stencils = energy->faces.device.stencils,
+               .membranes = energy->faces.device.membranes, .shifts = pass->shifts,
+               .starts = energy->tables[STARTS]);
+    }
+}
+
 static CornerForces linearise(void *self, const ElementPass *pass)
 {
     FaceEnergy *energy = self;
@@ -153,9 +170,10 @@ const Elements FACE_ELEMENTS = {
     .link = faces_link,
     .connect = connect,
     .measure = measure,
-    .restart = clear_free_angles,
+    .restart = restart,
     .start_step = start_step,
     .relax = relax,
+    .follow = follow,
     .linearise = linearise,
     .change = change,
 };

@@ -5,10 +5,13 @@
 
 #include "cloth/sewing/assembly.h"
 
-/* Past `strain_limit` the cloth is this many times stiffer ... */
-static const double LIMIT_STIFFENING = 100;
-/* ... and at least so stiff that a metre of it, hanging, goes 0.1% past. In m^2/s^2. */
-static const double LIMIT_STIFFNESS_PER_DENSITY = 1e4;
+/* The barrier starts this far below `strain_limit`, or by this share of it if that is less. */
+static const double WIDEST_LIMIT_BAND = 0.005;
+static const double LIMIT_BAND_SHARE = 0.2;
+/* There it is this many times as stiff as the fabric, and at least this many m^2/s^2 times its
+ * density, so that the limpest fabric bears its weight well inside the band. */
+static const double LIMIT_STIFFENING = 12;
+static const double LIMIT_STIFFNESS_PER_DENSITY = 1e3;
 
 /* A whip's crack sends energy down to ever finer ripples, which no mesh can follow: they crumple
  * it. As von Neumann and Richtmyer 1950 do for shocks, a viscosity that grows with the
@@ -79,6 +82,11 @@ static Material without_grain(Material material)
     return material;
 }
 
+static double green_strain(double strain)
+{
+    return strain + square(strain) / 2;
+}
+
 static void fill_membrane(const Chart *chart, const Material *material, float *fields)
 {
     for (int corner = 1; corner < 3; corner++) {
@@ -94,9 +102,11 @@ static void fill_membrane(const Chart *chart, const Material *material, float *f
     fields[MEMBRANE_SHEAR] = (float)(chart->area * material->shear);
     double limiting =
         larger(LIMIT_STIFFENING * mean, LIMIT_STIFFNESS_PER_DENSITY * material->density);
-    fields[MEMBRANE_LIMIT] = (float)((square(1 + material->strain_limit) - 1) / 2);
-    fields[MEMBRANE_LIMIT_STIFFNESS] =
-        material->strain_limit > 0 ? (float)(chart->area * limiting) : 0;
+    double limit = material->strain_limit;
+    double onset = green_strain(limit - smaller(WIDEST_LIMIT_BAND, LIMIT_BAND_SHARE * limit));
+    fields[MEMBRANE_LIMIT_ONSET] = (float)onset;
+    fields[MEMBRANE_LIMIT_BAND] = (float)(green_strain(limit) - onset);
+    fields[MEMBRANE_LIMIT_STIFFNESS] = limit > 0 ? (float)(chart->area * limiting) : 0;
     fields[MEMBRANE_DAMPING] = (float)material->damping;
 }
 

@@ -215,6 +215,16 @@ Status energy_move(Energy *energy, const Vec3 *from, const Vec3 *to, int sweeps)
     return STATUS_OK;
 }
 
+void energy_follow(Energy *energy)
+{
+    ElementPass pass = pass_of(energy);
+    FOR_EACH_KIND (energy, part) {
+        if (part->count > 0 && part->elements->follow) {
+            part->elements->follow(part->self, &pass);
+        }
+    }
+}
+
 Status energy_linearise(Energy *energy, const Vec3 *outside_forces)
 {
     Device *device = energy->rows.device;

@@ -35,6 +35,9 @@ Status energy_set_loads(Energy *energy, const Vec3 *positions, const NodeLoad *l
  * sweeps. */
 Status energy_move(Energy *energy, const Vec3 *from, const Vec3 *to, int sweeps);
 
+/* Updates the elements' multipliers, once that displacement is a Newton iteration's answer. */
+void energy_follow(Energy *energy);
+
 /* Fills the system at the present displacement. `outside_forces` are added, unless NULL. */
 Status energy_linearise(Energy *energy, const Vec3 *outside_forces);
 

@@ -12,6 +12,9 @@ static const double DEFORMATION_PHASE = 0.35;
 static const double UNSEEN_SPEED = 0.005;
 static const double UNSEEN_SPIN = 0.05;
 
+/* A share of the usual step that follows the swing of a centimetre. What is quicker is an impact.
+ */
+static const double SWINGING_STEP = 1.0 / 4;
 /* A share of the shortest step, which bounds what any spin can cost. */
 static const double SPINNING_STEP = 1.0 / 8;
 
@@ -74,8 +77,9 @@ static double length_for(const Sums *sums, const PackedObject *object, double le
     double longest = smaller(smaller(object->longest_step, range.longest), shifting);
     deforming = clamped(deforming, smaller(object->shortest_step, range.usual),
                         larger(longest, range.usual));
-    return smaller(larger(smaller(deforming, spinning), range.shortest),
-                   larger(turning, SPINNING_STEP * range.shortest));
+    return smaller(
+        larger(smaller(deforming, larger(spinning, SWINGING_STEP * range.usual)), range.shortest),
+        larger(turning, SPINNING_STEP * range.shortest));
 }
 
 double local_error_length(const Scheme *scheme, const Packed *packed, const Bodies *bodies,

@@ -98,7 +98,7 @@ static Status move_along_solution(const NewtonProblem *problem, double slope, do
 
 typedef struct Linearising {
     const NewtonProblem *problem;
-    int sweeps;
+    int iteration;
     Error *error;
 } Linearising;
 
@@ -107,7 +107,12 @@ static Status linearise_elements(void *context)
     const Linearising *linearising = context;
     const NewtonProblem *problem = linearising->problem;
     const HostTerms *host = problem->host;
-    TRY(energy_move(problem->energy, problem->move.from, problem->move.to, linearising->sweeps));
+    bool is_first = linearising->iteration == 1;
+    TRY(energy_move(problem->energy, problem->move.from, problem->move.to,
+                    is_first && problem->is_fresh ? FIRST_SWEEPS : SWEEPS));
+    if (!is_first) {
+        energy_follow(problem->energy);
+    }
     return energy_linearise(problem->energy, host->terms.count ? host->forces.items : NULL);
 }
 
@@ -124,7 +129,7 @@ static double tolerance_of(const NewtonProblem *problem)
                 square(problem->gap_error) * problem->collisions->solver.firmness);
 }
 
-static Status solve_linearised(const NewtonProblem *problem, int sweeps, BalanceResult *balanced,
+static Status solve_linearised(const NewtonProblem *problem, int iteration, BalanceResult *balanced,
                                SolveResult *solve, Error *error)
 {
     System *system = energy_system(problem->energy);
@@ -142,7 +147,7 @@ static Status solve_linearised(const NewtonProblem *problem, int sweeps, Balance
         TRY(reload(problem));
     }
     TRY(device_overlap(problem->device, linearise_elements, set_terms,
-                       &(Linearising){problem, sweeps, error}));
+                       &(Linearising){problem, iteration, error}));
     TRY(system_assemble(system, error));
     SolveLimits limits = {.relative = LINEAR_REDUCTION,
                           .iterations = MOST_LINEAR_ITERATIONS,
@@ -167,11 +172,9 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
     double last_error = INFINITY;
     int most_iterations = problem->is_patient ? MOST_PATIENT_ITERATIONS : MOST_ITERATIONS;
     for (result->iterations = 1;; result->iterations++) {
-        bool fresh = result->iterations == 1 && problem->is_fresh;
         SolveResult solve = {0};
         BalanceResult balanced;
-        TRY(solve_linearised(problem, fresh ? FIRST_SWEEPS : SWEEPS, &balanced, &solve,
-                             output->error));
+        TRY(solve_linearised(problem, result->iterations, &balanced, &solve, output->error));
         output->report.newton++;
         output->report.cg += solve.iterations;
         TRY(energy_read_direction(problem->energy, problem->direction, problem->move.node_count,

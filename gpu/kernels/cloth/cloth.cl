@@ -12,9 +12,19 @@ KERNEL(cloth_start)
     for (int node = 1; node < STENCIL_NODES; node++) {
         tile_store3(start, START_OFFSETS + 3 * (node - 1), stencil.at[node]);
     }
-    tile_store3(start, START_STRAIN,
-                strain_of(deformation_of(TILE_OF(membranes, MEMBRANE_FIELDS), &stencil)));
+    GLOBAL const float *membrane = TILE_OF(membranes, MEMBRANE_FIELDS);
+    Lanes3 strain = strain_of(deformation_of(membrane, &stencil));
+    tile_store3(start, START_STRAIN, strain);
+    limit_follow(membrane, start, largest_strain(strain));
     bending_start(TILE_OF(bendings, BENDING_FIELDS), &stencil, start);
+}
+
+KERNEL(cloth_follow)
+{
+    GLOBAL const float *membrane = TILE_OF(membranes, MEMBRANE_FIELDS);
+    GLOBAL float *start = TILE_OF(starts, START_FIELDS);
+    Stencil stencil = stencil_now(TILE_OF(stencils, STENCIL_FIELDS), start, shifts);
+    limit_follow(membrane, start, largest_strain(strain_of(deformation_of(membrane, &stencil))));
 }
 
 KERNEL(cloth_angles)

@@ -14,6 +14,13 @@
     IN(float, fine_positions)                                                                      \
     OUT(float, starts)
 
+/* For each face: the multiplier of its strain limit, after a Newton iteration. */
+#define cloth_follow_ARGUMENTS(IN, OUT, VALUE)                                                     \
+    IN(int, stencils)                                                                              \
+    IN(float, membranes)                                                                           \
+    IN(float, shifts)                                                                              \
+    OUT(float, starts)
+
 /* For each face: how far its sides have turned in the step, their angles from rest with damping
  * included, and the moments that those give. */
 #define cloth_angles_ARGUMENTS(IN, OUT, VALUE)                                                     \
@@ -69,6 +76,7 @@
 
 #define cloth_KERNELS(X)                                                                           \
     X(cloth_start, PER_LANES, 256)                                                                 \
+    X(cloth_follow, PER_LANES, 256)                                                                \
     X(cloth_angles, PER_LANES, 256)                                                                \
     X(cloth_relax, PER_LANES, 1024)                                                                \
     X(cloth_faces, PER_LANES, 128)                                                                 \

@@ -21,10 +21,11 @@ enum {
     MEMBRANE_WEFT = 5,
     MEMBRANE_CROSS = 6, /* Poisson's coupling of the two */
     MEMBRANE_SHEAR = 7,
-    MEMBRANE_LIMIT = 8, /* the Green strain past which the next field acts */
-    MEMBRANE_LIMIT_STIFFNESS = 9,
-    MEMBRANE_DAMPING = 10, /* s; for bending too */
-    MEMBRANE_FIELDS = 11
+    MEMBRANE_LIMIT_ONSET = 8,      /* the Green strain at which the limit's band starts */
+    MEMBRANE_LIMIT_BAND = 9,       /* its width */
+    MEMBRANE_LIMIT_STIFFNESS = 10, /* at the onset; 0 without a limit */
+    MEMBRANE_DAMPING = 11,         /* s; for bending too */
+    MEMBRANE_FIELDS = 12
 };
 
 /* What a face's bending depends on; three values each, by side. */
@@ -48,7 +49,9 @@ enum {
     START_ANGLES = 18,  /* 3: from rest */
     START_COSINES = 21, /* 3: of the whole angles */
     START_SINES = 24,
-    START_FIELDS = 27
+    START_RAMP_ONSET = 27, /* of limit.h. The ramp outlasts the step. */
+    START_RAMP_STIFFNESS = 28,
+    START_FIELDS = 29
 };
 
 /* A table of sides has one field for each. */

@@ -5,7 +5,7 @@
  * `viscosity` is the damping time over the step's length. */
 #pragma once
 
-#include "gpu/kernels/cloth/stencil.h"
+#include "gpu/kernels/cloth/limit.h"
 
 /* The columns of the deformation gradient. */
 typedef struct Deformation {
@@ -104,22 +104,34 @@ INLINE Lanes3 along_axes(Principal axes, Lanes first, Lanes second)
 #define JAMMING_STRAIN (-0.15f)
 #define JAMMING_STIFFNESS 30.0f
 
-/* A principal strain's penalty: how far it is past the limit or past jamming, and how stiffly. */
+/* A principal strain's penalty: how far it is up the limit's ramp or past jamming, and how stiffly.
+ */
 typedef struct Penalty {
     Lanes excess, stiffness;
 } Penalty;
 
-INLINE Penalty penalty_of(GLOBAL const float *membrane, Lanes principal)
+INLINE Penalty penalty_of(GLOBAL const float *membrane, GLOBAL const float *start, Lanes principal)
 {
     Lanes zero = lanes_splat(0.0f);
-    Lanes over = at_least(principal - tile_load(membrane, MEMBRANE_LIMIT), 0.0f);
+    Lanes over = at_least(principal - tile_load(start, START_RAMP_ONSET), 0.0f);
     Lanes under = lanes_min(principal - JAMMING_STRAIN, zero);
     Lanes jammed = JAMMING_STIFFNESS * lanes_min(tile_load(membrane, MEMBRANE_WARP),
                                                  tile_load(membrane, MEMBRANE_WEFT));
-    Lanes limited = lanes_select(lanes_greater(over, zero),
-                                 tile_load(membrane, MEMBRANE_LIMIT_STIFFNESS), zero);
+    Lanes limited =
+        lanes_select(lanes_greater(over, zero), tile_load(start, START_RAMP_STIFFNESS), zero);
     Penalty penalty = {over + under, lanes_select(lanes_less(under, zero), jammed, limited)};
     return penalty;
+}
+
+INLINE Principal principal_strains(Lanes3 strain)
+{
+    return principal_of(strain.x, strain.y, strain.z * 0.5f);
+}
+
+INLINE Lanes largest_strain(Lanes3 strain)
+{
+    Principal axes = principal_strains(strain);
+    return axes.mean + axes.radius;
 }
 
 typedef struct Penalties {
@@ -127,11 +139,12 @@ typedef struct Penalties {
     Penalty first, second;
 } Penalties;
 
-INLINE Penalties penalties_of(GLOBAL const float *membrane, Lanes3 strain)
+INLINE Penalties penalties_of(GLOBAL const float *membrane, GLOBAL const float *start,
+                              Lanes3 strain)
 {
-    Principal axes = principal_of(strain.x, strain.y, strain.z * 0.5f);
-    Penalties penalties = {axes, penalty_of(membrane, axes.mean + axes.radius),
-                           penalty_of(membrane, axes.mean - axes.radius)};
+    Principal axes = principal_strains(strain);
+    Penalties penalties = {axes, penalty_of(membrane, start, axes.mean + axes.radius),
+                           penalty_of(membrane, start, axes.mean - axes.radius)};
     return penalties;
 }
 
@@ -150,8 +163,8 @@ INLINE Lanes stretch_energy_change(GLOBAL const float *membrane, GLOBAL const fl
     Lanes3 mean_stress =
         lanes3_add_scaled(damped_stress(membrane, start, strain, viscosity),
                           elastic_stress(membrane, step), (1.0f + viscosity) * 0.5f);
-    Penalties before = penalties_of(membrane, strain);
-    Penalties after = penalties_of(membrane, lanes3_add(strain, step));
+    Penalties before = penalties_of(membrane, start, strain);
+    Penalties after = penalties_of(membrane, start, lanes3_add(strain, step));
     return lanes3_dot(mean_stress, step) + penalty_change(before.first, after.first) +
            penalty_change(before.second, after.second);
 }
@@ -193,7 +206,7 @@ INLINE Reaction reaction_of(GLOBAL const float *membrane, GLOBAL const float *st
                          {elastic_stress(membrane, lanes3(scale, zero, zero)),
                           elastic_stress(membrane, lanes3(zero, scale, zero)),
                           elastic_stress(membrane, lanes3(zero, zero, scale))}};
-    Penalties penalties = penalties_of(membrane, strain);
+    Penalties penalties = penalties_of(membrane, start, strain);
     if (mask_any(lanes_greater(penalties.first.stiffness + penalties.second.stiffness, zero))) {
         reaction = add_penalties(reaction, penalties);
     }
