@@ -67,12 +67,12 @@ static Status take_steps(Step *step, State *state, FrameOutput *output)
     const Model *model = step->world->model;
     TRY(step_load_state(step, state, output->error));
     TRY(pins_refuse_jumps(model, &step->world->packed, state->frame + 1, output->error));
-    for (double seconds_left = 1 / model->fps; seconds_left > 0;) {
-        double left_before = seconds_left;
-        TRY(step_size_advance(step, state, &seconds_left, output));
+    for (FrameProgress progress = {.seconds_left = 1 / model->fps}; progress.seconds_left > 0;) {
+        double left_before = progress.seconds_left;
+        TRY(step_size_advance(step, state, &progress, output));
         /* The strain that a failed step leaves means nothing. */
-        if (seconds_left < left_before && state->last_step > 0 && model_can_tear(model)) {
-            TRY(tear(step, state, seconds_left, output));
+        if (progress.seconds_left < left_before && state->last_step > 0 && model_can_tear(model)) {
+            TRY(tear(step, state, progress.seconds_left, output));
         }
     }
     energy_discard_blocks(step->energy);

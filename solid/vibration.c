@@ -10,7 +10,7 @@ static double restitution_of(double damping_ratio)
 {
     double root = sqrt(fabs(1 - square(damping_ratio)));
     double angle = damping_ratio < 1 ? acos(damping_ratio) : acosh(damping_ratio);
-    return exp(-2 * damping_ratio * (root > 0 ? angle / root : 1));
+    return exp(-2 * damping_ratio * (root > 1e-6 ? angle / root : 1));
 }
 
 void solid_set_vibration(const SolidMaterial *material, double mass, PackedObject *object)

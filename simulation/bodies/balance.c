@@ -140,17 +140,6 @@ static Status add_term(Balance *balance, const BalanceJob *job, const Term *term
     return STATUS_OK;
 }
 
-static RigidBlock inverse_within_freedom(const RigidBlock *block, const Body *body)
-{
-    const Twist units[6] = {{.angular = {1, 0, 0}}, {.angular = {0, 1, 0}}, {.angular = {0, 0, 1}},
-                            {.linear = {1, 0, 0}},  {.linear = {0, 1, 0}},  {.linear = {0, 0, 1}}};
-    if (body->freedom == FREEDOM_HINGE) {
-        return rigid_block_inverse(block, &(Twist){.angular = body->axis}, 1);
-    }
-    const int counts[] = {[FREEDOM_ALL] = 6, [FREEDOM_PIVOT] = 3, [FREEDOM_NONE] = 0};
-    return rigid_block_inverse(block, units, counts[body->freedom]);
-}
-
 /* Sets the products, and gives directions . products. */
 static double multiply(Balance *balance)
 {
@@ -247,8 +236,8 @@ Status balance_bodies(Balance *balance, const BalanceJob *job, BalanceResult *re
         TRY(add_term(balance, job, &job->host->terms.items[index]));
     }
     for (int index = 0; index < balance->bodies.count; index++) {
-        balance->bodies.items[index].inverse =
-            inverse_within_freedom(&balance->blocks.items[index], &job->bodies->list.items[index]);
+        balance->bodies.items[index].inverse = body_inverse_within_freedom(
+            &job->bodies->list.items[index], &balance->blocks.items[index]);
     }
     result->error = sqrt(solve(balance));
     TRY(array_resize_zeroed(&balance->shifts, job->move->node_count));

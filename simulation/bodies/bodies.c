@@ -96,6 +96,17 @@ double body_radius(const Body *body)
     return body->mass > 0 ? sqrt(larger(sym3_trace(body->inertia), 0) / (2 * body->mass)) : 0;
 }
 
+RigidBlock body_inverse_within_freedom(const Body *body, const RigidBlock *block)
+{
+    const Twist units[6] = {{.angular = {1, 0, 0}}, {.angular = {0, 1, 0}}, {.angular = {0, 0, 1}},
+                            {.linear = {1, 0, 0}},  {.linear = {0, 1, 0}},  {.linear = {0, 0, 1}}};
+    if (body->freedom == FREEDOM_HINGE) {
+        return rigid_block_inverse(block, &(Twist){.angular = body->axis}, 1);
+    }
+    const int counts[] = {[FREEDOM_ALL] = 6, [FREEDOM_PIVOT] = 3, [FREEDOM_NONE] = 0};
+    return rigid_block_inverse(block, units, counts[body->freedom]);
+}
+
 Vec3 body_spin_of(const Body *body, Vec3 angular_momentum)
 {
     Sym3 rounding = sym3_isotropic(INERTIA_ROUNDING * sym3_trace(body->inertia));

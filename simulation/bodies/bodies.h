@@ -52,6 +52,9 @@ void bodies_measure(Bodies *bodies, const Packed *packed, const Vec3 *positions)
 /* m: the root mean square distance of its mass from its centre. */
 double body_radius(const Body *body);
 
+/* Inverts a block about its pivot, for the motions that it is free to make. */
+RigidBlock body_inverse_within_freedom(const Body *body, const RigidBlock *block);
+
 /* The angular velocity that has this angular momentum. Nodes on one line do not spin about it. */
 Vec3 body_spin_of(const Body *body, Vec3 angular_momentum);
 

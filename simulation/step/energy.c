@@ -258,7 +258,8 @@ Status energy_read_direction(Energy *energy, Vec3 *direction, int node_count, Er
                            node_count, error);
 }
 
-Status energy_change(Energy *energy, double step_size, double *change, Error *error)
+static Status sum_changes(Energy *energy, double step_size, bool with_nodes, double *change,
+                          Error *error)
 {
     Device *device = energy->rows.device;
     ElementPass pass = pass_of(energy);
@@ -268,7 +269,7 @@ Status energy_change(Energy *energy, double step_size, double *change, Error *er
             continue;
         }
         part->elements->change(part->self, &pass, (float)step_size, part->partials);
-        int rows = part == energy->parts ? system_row_count(energy->rows.system) : 0;
+        int rows = with_nodes && part == energy->parts ? system_row_count(energy->rows.system) : 0;
         if (rows > 0) {
             LAUNCH(device, nodes_change, rows, .rows = energy->loads, .shifts = energy->shifts,
                    .direction = system_buffers(energy->rows.system)->solution,
@@ -280,4 +281,26 @@ Status energy_change(Energy *energy, double step_size, double *change, Error *er
         *change += sum;
     }
     return STATUS_OK;
+}
+
+Status energy_change(Energy *energy, double step_size, double *change, Error *error)
+{
+    return sum_changes(energy, step_size, true, change, error);
+}
+
+/* At a rate of zero, nothing is damped. */
+Status energy_strain_change(Energy *energy, const Vec3 *from, const Vec3 *at, const Vec3 *to,
+                            double step_size, double *change, Error *error)
+{
+    const int sweeps = 8;
+    Buffer *direction = system_buffers(energy->rows.system)->solution;
+    TRY(rows_write_quads(energy->rows, &direction, to, at));
+    float rate = energy->rate;
+    energy->rate = 0;
+    Status status = energy_move(energy, from, at, sweeps);
+    if (status == STATUS_OK) {
+        status = sum_changes(energy, step_size, false, change, error);
+    }
+    energy->rate = rate;
+    return status;
 }

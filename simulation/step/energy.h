@@ -46,3 +46,8 @@ Status energy_read_direction(Energy *energy, Vec3 *direction, int node_count, Er
 
 /* The change of energy, in joules, over `step_size` times that direction, with those fixed. */
 Status energy_change(Energy *energy, double step_size, double *change, Error *error);
+
+/* The change of elastic energy alone, from `at` over `step_size` times the way to `to`, in a step
+ * that starts at `from`. It replaces the displacement and the direction. */
+Status energy_strain_change(Energy *energy, const Vec3 *from, const Vec3 *at, const Vec3 *to,
+                            double step_size, double *change, Error *error);

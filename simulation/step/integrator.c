@@ -179,14 +179,3 @@ void integrator_finish(const Scheme *scheme, Packed *packed, const Bodies *bodie
         }
     }
 }
-
-void integrator_limit_speeds(Packed *packed)
-{
-    for (int node = 0; node < packed->positions.count; node++) {
-        Vec3 velocity = packed->velocities[VELOCITY_MEAN].items[node];
-        double speed = vec3_length(velocity);
-        double allowed = vec3_length(packed->velocities[VELOCITY_BEFORE].items[node]);
-        packed->velocities[VELOCITY_NOW].items[node] =
-            speed > allowed ? vec3_scale(velocity, allowed / speed) : velocity;
-    }
-}

@@ -45,7 +45,3 @@ static inline Vec3 integrator_velocity(const Scheme *scheme, const Packed *packe
  * there. */
 void integrator_finish(const Scheme *scheme, Packed *packed, const Bodies *bodies,
                        const Vec3 *ends);
-
-/* After a step whose answer is in doubt: slows each node to its speed before the step, so that the
- * error cannot feed on itself. The next step must not use the history. */
-void integrator_limit_speeds(Packed *packed);

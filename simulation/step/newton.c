@@ -180,7 +180,8 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         TRY(energy_read_direction(problem->energy, problem->direction, problem->move.node_count,
                                   output->error));
         double error = hypot(solve.first_error, balanced.error);
-        result->error = is_sane(problem) ? error / tolerance_of(problem) : INFINITY;
+        result->tolerance = tolerance_of(problem);
+        result->error = is_sane(problem) ? error / result->tolerance : INFINITY;
         if (!isfinite(result->error)) {
             return STATUS_OK;
         }

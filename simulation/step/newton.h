@@ -37,7 +37,8 @@ typedef struct NewtonProblem {
 
 typedef struct NewtonResult {
     int iterations;
-    double error; /* before the last iteration, over the tolerance; not finite if it blew up */
+    double error;     /* before the last iteration, over the tolerance; not finite if it blew up */
+    double tolerance; /* root joules: with what the gaps add */
 } NewtonResult;
 
 /* The answer is the last finite iterate, and contact is left with a sweep of it. */

@@ -138,6 +138,26 @@ static Status minimise(Step *step, const Scheme *scheme, double time, Effort eff
     return newton_solve(&problem, result, output);
 }
 
+/* A nudge is a move that nothing has solved for. Gives the strain that it makes as an error, in
+ * root joules. */
+static Status nudge(Step *step, double *strain, Error *error)
+{
+    Move move = step_move(step);
+    *strain = 0;
+    if (step->world->collisions.set.blocked == 0) {
+        return STATUS_OK;
+    }
+    SCRATCH Vec3Array solved = {0};
+    TRY(array_append(&solved, move.to, move.node_count));
+    TRY(collisions_nudge(&step->world->collisions, &move));
+    double ahead = 0;
+    double behind = 0;
+    TRY(energy_strain_change(step->energy, move.from, solved.items, move.to, 1, &ahead, error));
+    TRY(energy_strain_change(step->energy, move.from, solved.items, move.to, -1, &behind, error));
+    *strain = sqrt(larger(ahead + behind, 0));
+    return STATUS_OK;
+}
+
 static Status solve(Step *step, const Scheme *scheme, double time, Effort effort,
                     StepResult *result, FrameOutput *output)
 {
@@ -147,7 +167,9 @@ static Status solve(Step *step, const Scheme *scheme, double time, Effort effort
     TRY(predict(step, scheme, time));
     TRY(collisions_begin_step(collisions, &move, scheme->length, &carries));
     TRY(minimise(step, scheme, time, effort, carries, &result->newton, output));
-    TRY(collisions_nudge(collisions, &move));
+    double nudged = 0;
+    TRY(nudge(step, &nudged, output->error));
+    result->is_strained = nudged > FAILING_ERROR * result->newton.tolerance;
     bodies_measure(&step->bodies, &step->world->packed, move.to);
     result->failed = collisions->set.blocked > 0 || !(result->newton.error <= FAILING_ERROR);
     return STATUS_OK;

@@ -4,6 +4,8 @@
 
 #include "base/os/clock.h"
 #include "contact/response/impact.h"
+#include "simulation/bodies/rebound.h"
+#include "simulation/step/dissipation.h"
 #include "simulation/step/targets.h"
 
 Status step_init(Step *step, World *world, Kinds *kinds, Device *device)
@@ -110,21 +112,41 @@ static Status warn_of_pinch(const Step *step, FrameOutput *output)
                                  "stays well short of where the scene has it. Move it less far.");
 }
 
-Status step_accept(Step *step, const Scheme *scheme, State *state, FrameOutput *output)
+static Status finish_solved(Step *step, const Scheme *scheme)
+{
+    ContactSolver *solver = &step->world->collisions.solver;
+    Packed *packed = &step->world->packed;
+    Move move = step_move(step);
+    integrator_finish(scheme, packed, &step->bodies, move.to);
+    TRY(rebound_bodies(&step->bodies, packed, &solver->constraints, &move, scheme->length));
+    return impacts_absorb(solver, &move, packed->velocities);
+}
+
+static Status finish_unsolved(Step *step, const Scheme *scheme, Error *error)
+{
+    World *world = step->world;
+    UnsolvedStep unsolved = {step->energy,          &world->packed,  &step->host,
+                             world->model->gravity, step_move(step), step->ends.count};
+    double kinetic_energy = 0;
+    TRY(collisions_stop(&world->collisions, &unsolved.move));
+    TRY(dissipation_shorten(&unsolved, &kinetic_energy, error));
+    bodies_measure(&step->bodies, &world->packed, step->ends.items);
+    integrator_finish(scheme, &world->packed, &step->bodies, step->ends.items);
+    dissipation_limit_speeds(&world->packed, kinetic_energy);
+    return STATUS_OK;
+}
+
+Status step_accept(Step *step, const Scheme *scheme, bool is_solved, State *state,
+                   FrameOutput *output)
 {
     Collisions *collisions = &step->world->collisions;
     Packed *packed = &step->world->packed;
-    Move move = step_move(step);
-    if (collisions->set.blocked > 0) {
-        TRY(collisions_stop(collisions, &move));
-        bodies_measure(&step->bodies, packed, move.to);
-    }
-    integrator_finish(scheme, packed, &step->bodies, move.to);
-    TRY(impacts_absorb(&collisions->solver, &move, packed->velocities));
+    TRY(is_solved ? finish_solved(step, scheme) : finish_unsolved(step, scheme, output->error));
     TRY(energy_flow(step->energy, packed));
     output->report.steps++;
     output->report.contacts = collisions->solver.pushing;
     TRY(start_from_ends(step, state));
+    TRY(is_solved ? STATUS_OK : step_discard(step));
     return warn_of_pinch(step, output);
 }
 

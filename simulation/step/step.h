@@ -50,15 +50,18 @@ typedef enum Effort {
 
 typedef struct StepResult {
     NewtonResult newton;
-    bool failed; /* it is far from solved, or something would pass through something */
+    bool failed;      /* it is far from solved, or something would pass through something */
+    bool is_strained; /* by being nudged clear */
 } StepResult;
 
 /* Solves for a step that ends at `time`, without taking it. */
 Status step_try(Step *step, const Scheme *scheme, double time, Effort effort, StepResult *result,
                 FrameOutput *output);
 
-/* Takes the step that was last tried. Whatever is still blocked stops short. */
-Status step_accept(Step *step, const Scheme *scheme, State *state, FrameOutput *output);
+/* Takes the step that was last tried. If it is not solved, whatever is still blocked stops short,
+ * no energy is gained, and the next step must not use its history. */
+Status step_accept(Step *step, const Scheme *scheme, bool is_solved, State *state,
+                   FrameOutput *output);
 
 /* The same two for a step in which the scene's time stands still, no load or thread acts, and no
  * speed is gained. Inertia is as in a step of `length` seconds. Only the objects that `may_move`

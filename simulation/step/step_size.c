@@ -13,6 +13,9 @@ static const double TOO_LONG = 1.9;
 /* A step that fails is halved, down to this share of the usual step, where it is taken with a
  * warning. */
 static const double SHORTEST_STEP = 1.0 / 16;
+/* If more than this many in a frame are, shortening does not help, and each further one doubles
+ * that share. So a frame in trouble costs about twenty steps, not all that would fit. */
+static const int MOST_SHORT_FAILURES = 4;
 /* The error of a step's first guess grows with the square of its length, so several short steps
  * can cost less than a long one. Steps grow and shrink by this to take about so many iterations:
  * cloth that slides in tight contact takes six or more at any length. */
@@ -34,6 +37,12 @@ static double usual_step(const Model *model)
 {
     double longest = longest_step(model);
     return model->solver.max_step > 0 ? longest : smaller(longest, USUAL_STEP);
+}
+
+static double shortest_step(const Model *model, const FrameProgress *progress)
+{
+    int doublings = int_max(progress->unsolved - MOST_SHORT_FAILURES, 0);
+    return usual_step(model) * smaller(ldexp(SHORTEST_STEP, doublings), 1);
 }
 
 static double wanted_step(const Model *model, const State *state)
@@ -58,7 +67,7 @@ static double length_after(double wanted, double usual, const Scheme *scheme,
                            const StepResult *result)
 {
     if (result->newton.iterations >= MANY_ITERATIONS) {
-        return larger(wanted / STEP_CHANGE, SHORTEST_STEP * usual);
+        return wanted / STEP_CHANGE;
     }
     double most_growth = wanted < usual ? STEP_CHANGE : FASTEST_GROWTH;
     double growth = result->newton.iterations <= FEW_ITERATIONS ? most_growth : 1;
@@ -135,45 +144,40 @@ static double allowed_step(const Step *step, const Scheme *scheme, bool may_be_l
     return local_error_length(scheme, &step->world->packed, &step->bodies, step->ends.items, range);
 }
 
-Status step_size_advance(Step *step, State *state, double *seconds_left, FrameOutput *output)
+Status step_size_advance(Step *step, State *state, FrameProgress *progress, FrameOutput *output)
 {
     const Model *model = step->world->model;
     double usual = usual_step(model);
+    double shortest = shortest_step(model, progress);
     double frame_end = (state->frame + 1) / model->fps;
     bool may_be_long = usual < longest_step(model) && allows_long_steps(step->world, frame_end);
     state->next_step = may_be_long ? state->next_step : smaller(state->next_step, usual);
     double wanted = wanted_step(model, state);
-    TRY(release_pins(step, state, *seconds_left, output->error));
-    Scheme scheme = next_scheme(model, state, *seconds_left);
-    double left_after = *seconds_left - scheme.length;
+    TRY(release_pins(step, state, progress->seconds_left, output->error));
+    Scheme scheme = next_scheme(model, state, progress->seconds_left);
+    double left_after = progress->seconds_left - scheme.length;
     StepResult result = {0};
-    bool can_shorten = wanted > SHORTEST_STEP * usual;
+    bool can_shorten = wanted > shortest;
     /* Failures in a row mean that the scene asks the impossible, and patience only costs time. */
     Effort last_resort = state->last_step > 0 ? EFFORT_PATIENT : EFFORT_SHORTEST;
     Effort effort = can_shorten ? EFFORT_USUAL : last_resort;
     TRY(step_try(step, &scheme, frame_end - left_after, effort, &result, output));
-    double allowed = allowed_step(step, &scheme, may_be_long);
-    if (!result.failed && scheme.length > TOO_LONG * allowed) {
+    bool is_solved = !result.failed && !result.is_strained;
+    if (!is_solved && can_shorten) {
+        state->next_step = larger(scheme.length / 2, shortest);
+        return step_discard(step);
+    }
+    double allowed = is_solved ? allowed_step(step, &scheme, may_be_long) : usual;
+    if (scheme.length > TOO_LONG * allowed) {
         state->next_step = allowed;
         return step_discard(step);
     }
-    bool failed = result.failed;
-    if (failed) {
-        if (can_shorten) {
-            state->next_step = larger(scheme.length / 2, SHORTEST_STEP * usual);
-            return step_discard(step);
-        }
-        TRY(report_failure(step, &result, output));
-    }
-    TRY(step_accept(step, &scheme, state, output));
-    *seconds_left = left_after;
-    if (failed) {
-        integrator_limit_speeds(&step->world->packed);
-        TRY(step_discard(step));
-    }
-    state->last_step = failed ? 0 : scheme.length;
-    state->next_step =
-        smaller(failed ? INFINITY : allowed, length_after(wanted, usual, &scheme, &result));
+    TRY(result.failed ? report_failure(step, &result, output) : STATUS_OK);
+    TRY(step_accept(step, &scheme, is_solved, state, output));
+    *progress = (FrameProgress){left_after, progress->unsolved + !is_solved};
+    state->last_step = is_solved ? scheme.length : 0;
+    state->next_step = smaller(allowed, larger(length_after(wanted, usual, &scheme, &result),
+                                               shortest_step(model, progress)));
     return tell_watcher(step, 1 - left_after * model->fps, output);
 }
 

@@ -1,0 +1,196 @@
+#include "simulation/bodies/rebound.h"
+
+/* Radii of a body that sound travels in a step. Under this, steps follow its vibration. */
+static const double UNRESOLVED_CROSSINGS = 1;
+/* A thin body bends far more slowly than that, so its change of velocity must also have been rigid,
+ * but for this share of the energy. */
+static const double MOST_DEFORMATION = 0.25;
+
+/* m/s: a gentler impact would not bounce by a hair. */
+static const double SLOWEST_IMPACT = 0.05;
+
+enum {
+    SWEEPS = 32
+};
+
+typedef struct Rebounding {
+    bool is_measured, is_rigid;
+    RigidBlock mobility;
+    Twist before, now; /* about its pivot */
+    Twist change;
+} Rebounding;
+
+typedef ARRAY(Rebounding) ReboundingArray;
+
+/* A pair that pushes, between rigid bodies or one and a collider. */
+typedef struct Impact {
+    Rebounding *sides[2]; /* NULL for a collider */
+    Twist wrenches[2];    /* of a unit impulse */
+    double shortfall;     /* m/s: of its parting speed */
+    double least;         /* N s: the impulse that would take back its push */
+    double impulse;
+} Impact;
+
+typedef ARRAY(Impact) ImpactArray;
+
+typedef struct Job {
+    const Bodies *bodies;
+    Packed *packed;
+    const Move *move;
+    double length;
+} Job;
+
+static bool is_unresolved(const Job *job, const Body *body)
+{
+    return job->packed->objects.items[body->object].wave_speed * job->length >
+           UNRESOLVED_CROSSINGS * body_radius(body);
+}
+
+static Twist about_pivot(const Body *body, const Momenta *momenta)
+{
+    Twist twist = body_twist_of(body, momenta);
+    return (Twist){twist_at(twist, vec3_sub(body->pivot, body->centre)), twist.angular};
+}
+
+static void measure(const Job *job, const Body *body, Rebounding *own)
+{
+    const Packed *packed = job->packed;
+    Momenta now = {0};
+    Momenta change = {0};
+    Cloud masses = {0};
+    FOR_EACH_MEMBER (job->bodies, body, node) {
+        double mass = packed->masses.items[node];
+        Vec3 arm = vec3_sub(packed->positions.items[node], body->centre);
+        Vec3 velocity = packed->velocities[VELOCITY_NOW].items[node];
+        momenta_add(&now, mass, arm, velocity);
+        momenta_add(&change, mass, arm,
+                    vec3_sub(velocity, packed->velocities[VELOCITY_BEFORE].items[node]));
+        cloud_add(&masses, mass, vec3_sub(packed->positions.items[node], body->pivot));
+    }
+    RigidBlock inertia = {0};
+    rigid_block_add_cloud(&inertia, &masses);
+    *own = (Rebounding){
+        .is_measured = true,
+        .is_rigid = body_parts_of(body, &change).deformation <= MOST_DEFORMATION * change.squares,
+        .mobility = body_inverse_within_freedom(body, &inertia),
+        .now = about_pivot(body, &now),
+    };
+    own->before = twist_add_scaled(own->now, about_pivot(body, &change), -1);
+}
+
+/* Tells whether the pair is one of rigid things, and sets `is_hit` if this step has stopped it. */
+static bool find_impact(const Job *job, const Constraint *constraint, Rebounding *rebounding,
+                        Impact *impact, bool *is_hit)
+{
+    const Contact *contact = &constraint->contact;
+    const Move *move = job->move;
+    double before = 0;
+    double now = 0;
+    double restitution = 1;
+    *impact = (Impact){0};
+    for (int side = 0; side < 2; side++) {
+        int point = contact->points[side == 0 ? 0 : 3];
+        Vec3 push = contact_push_on(contact, side);
+        Vec3 place = contact_place(contact, side, move->to);
+        if (point >= move->node_count) {
+            Vec3 shift = vec3_sub(place, contact_place(contact, side, move->from));
+            before += vec3_dot(push, shift) / job->length;
+            now += vec3_dot(push, shift) / job->length;
+            continue;
+        }
+        int index = job->bodies->node_bodies.items[point];
+        const Body *body = &job->bodies->list.items[index];
+        Rebounding *own = &rebounding[index];
+        if (!own->is_measured && is_unresolved(job, body)) {
+            measure(job, body, own);
+        }
+        if (!own->is_rigid || own == impact->sides[0]) {
+            return false;
+        }
+        impact->sides[side] = own;
+        impact->wrenches[side] = wrench_of(push, vec3_sub(place, body->pivot));
+        before += twist_dot(own->before, impact->wrenches[side]);
+        now += twist_dot(own->now, impact->wrenches[side]);
+        restitution = smaller(restitution, job->packed->objects.items[body->object].restitution);
+    }
+    /* The barrier may brake a dead body over several steps, but that would sap a lively one. */
+    bool hits = -before > SLOWEST_IMPACT && now - before > -before * (1 - restitution) / 2;
+    impact->shortfall = hits ? -restitution * before - now : smaller(-now, 0);
+    impact->least = hits ? -constraint->multiplier.push * job->length : 0;
+    *is_hit |= hits;
+    return true;
+}
+
+/* One step of projected Gauss-Seidel. */
+static void relax(Impact *impact)
+{
+    Twist responses[2] = {0};
+    double mobility = 0;
+    double shortfall = impact->shortfall;
+    for (int side = 0; side < 2; side++) {
+        if (impact->sides[side]) {
+            responses[side] =
+                rigid_block_apply(&impact->sides[side]->mobility, impact->wrenches[side]);
+            mobility += twist_dot(responses[side], impact->wrenches[side]);
+            shortfall -= twist_dot(impact->sides[side]->change, impact->wrenches[side]);
+        }
+    }
+    double added = mobility > 0 ? larger(shortfall / mobility, impact->least - impact->impulse) : 0;
+    impact->impulse += added;
+    for (int side = 0; side < 2; side++) {
+        if (impact->sides[side]) {
+            Twist *change = &impact->sides[side]->change;
+            *change = twist_add_scaled(*change, responses[side], added);
+        }
+    }
+}
+
+/* The impact is over, so the history must not carry it on; nor does the body ring. */
+static void restart(const Job *job, const Body *body, const Rebounding *own)
+{
+    Packed *packed = job->packed;
+    Twist twist = twist_add_scaled(own->now, own->change, 1);
+    FOR_EACH_MEMBER (job->bodies, body, node) {
+        Vec3 velocity = twist_at(twist, vec3_sub(packed->positions.items[node], body->pivot));
+        for (int kind = 0; kind < VELOCITY_KINDS && !packed->fixed.items[node]; kind++) {
+            packed->velocities[kind].items[node] = velocity;
+        }
+    }
+}
+
+Status rebound_bodies(const Bodies *bodies, Packed *packed, const ConstraintArray *constraints,
+                      const Move *move, double length)
+{
+    Job job = {bodies, packed, move, length};
+    bool any = false;
+    FOR_EACH_BODY (bodies, body) {
+        any |= packed->objects.items[body->object].restitution > 0 && is_unresolved(&job, body);
+    }
+    if (!any) {
+        return STATUS_OK;
+    }
+    SCRATCH ReboundingArray rebounding = {0};
+    SCRATCH ImpactArray impacts = {0};
+    TRY(array_resize_zeroed(&rebounding, bodies->list.count));
+    bool is_hit = false;
+    for (int index = 0; index < constraints->count; index++) {
+        const Constraint *constraint = &constraints->items[index];
+        Impact impact;
+        if (constraint->multiplier.push > 0 &&
+            find_impact(&job, constraint, rebounding.items, &impact, &is_hit)) {
+            TRY(array_push(&impacts, impact));
+        }
+    }
+    for (int sweep = 0; sweep < SWEEPS && is_hit; sweep++) {
+        for (int index = 0; index < impacts.count; index++) {
+            relax(&impacts.items[index]);
+        }
+    }
+    for (int index = 0; index < rebounding.count; index++) {
+        const Rebounding *own = &rebounding.items[index];
+        if (twist_dot(own->change, own->change) > 0) {
+            restart(&job, &bodies->list.items[index], own);
+        }
+    }
+    return STATUS_OK;
+}
