@@ -95,6 +95,7 @@ typedef struct PackedObject {
     double shortest_step; /* s: as far as steps shorten from the usual to follow its deformation */
     double longest_step;  /* s: and as far as they grow */
     double restitution;   /* the share of its speed that it keeps when it bounces as a whole */
+    bool flows;           /* its rest shape may change in a step */
     double pressure;      /* Pa, on its faces */
     Vec3 wind;            /* m/s: its own and the world's */
     AssemblyFactors assembly; /* in the step that is being tried */

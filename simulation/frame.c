@@ -2,6 +2,7 @@
 
 #include "base/os/clock.h"
 #include "simulation/start/untangling.h"
+#include "simulation/step/energy_budget.h"
 #include "simulation/step/pin_jumps.h"
 #include "simulation/step/step_size.h"
 
@@ -67,6 +68,8 @@ static Status take_steps(Step *step, State *state, FrameOutput *output)
     const Model *model = step->world->model;
     TRY(step_load_state(step, state, output->error));
     TRY(pins_refuse_jumps(model, &step->world->packed, state->frame + 1, output->error));
+    SCOPED(energy_budget_free) EnergyBudget budget = {0};
+    TRY(energy_budget_open(&budget, step, state));
     for (FrameProgress progress = {.seconds_left = 1 / model->fps}; progress.seconds_left > 0;) {
         double left_before = progress.seconds_left;
         TRY(step_size_advance(step, state, &progress, output));
@@ -75,6 +78,7 @@ static Status take_steps(Step *step, State *state, FrameOutput *output)
             TRY(tear(step, state, progress.seconds_left, output));
         }
     }
+    TRY(energy_budget_close(&budget, step, output->error));
     energy_discard_blocks(step->energy);
     state->frame++;
     return step_store_state(step, state);

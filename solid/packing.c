@@ -62,7 +62,7 @@ Status solid_pack(const Model *model, const State *state, int index, Packed *pac
     TRY(packed_add_object(packed, (ObjectId){OBJECT_SOLID, index}, own->positions.count, &object));
     object->first_element = packed->tetrahedra.count;
     object->element_count = own->mesh.tetrahedra.count;
-    object->wind = model->wind;
+    object->flows = solid->material.yield_strain > 0;
     LeadInFrame frame = lead_in_frame(model, packed->time);
     TRY(pack_nodes(packed, solid, own, object->first_node, &frame));
     TRY(pack_tetrahedra(packed, solid, own, object->first_node));

@@ -140,7 +140,8 @@ static double ripple_damping_of(const Cloth *cloth)
     double size = sqrt(reference_rest_area(cloth->reference));
     double edge = smaller(cloth->remesh.min_edge, cloth_finest_edge(cloth));
     double span = smaller(2 * edge, smaller(LONGEST_RIPPLE_SPAN, RIPPLE_SPAN_SHARE * size));
-    return RIPPLE_STRENGTH * cloth->material.density * square(square(span)) * span;
+    return RIPPLE_STRENGTH * cloth->material.ripple_damping * cloth->material.density *
+           square(square(span)) * span;
 }
 
 Plate shell_measure(const Packed *packed, const Model *model, int face,

@@ -7,13 +7,14 @@
 #include "remesh/remesh.h"
 
 typedef struct Material {
-    double density;    /* kg/m^2 */
-    double stretch[2]; /* N/m: Young's modulus times thickness, along warp and weft */
-    double shear;      /* N/m */
-    double poisson;    /* the geometric mean of the two ratios, between -1 and 1 */
-    double bend[2];    /* N m, along warp and weft */
-    double damping;    /* s */
-    double thickness;  /* m */
+    double density;        /* kg/m^2 */
+    double stretch[2];     /* N/m: Young's modulus times thickness, along warp and weft */
+    double shear;          /* N/m */
+    double poisson;        /* the geometric mean of the two ratios, between -1 and 1 */
+    double bend[2];        /* N m, along warp and weft */
+    double damping;        /* s */
+    double ripple_damping; /* times the usual strength */
+    double thickness;      /* m */
     double friction;
     double strain_limit; /* 0 for none */
     double tear_strain;  /* 0 if it never tears */

@@ -69,6 +69,7 @@ static const Range STIFFNESS_RANGE = {1e-7, 1e12, " N/m"};
 /* At 1 or -1 a sheet is infinitely stiff against some strain. */
 static const Range POISSON_RANGE = {-0.99, 0.99, NULL};
 static const Range BEND_RANGE = {0, 1e9, " N m"};
+static const Range RIPPLE_RANGE = {0, 1000, NULL};
 
 static Status find_preset(const Field *field, const char *name, Material *material)
 {
@@ -112,9 +113,9 @@ static Status read_preset(Field *object, Material *material)
         TRY(find_preset(object, json_string_value(object->value), material));
         return field_settle(object, json_object());
     }
-    TRY(field_object(object,
-                     NAMES("preset", "density", "stretch", "shear", "poisson", "bend", "damping",
-                           "thickness", "friction", "strain_limit", "tear_strain")));
+    TRY(field_object(object, NAMES("preset", "density", "stretch", "shear", "poisson", "bend",
+                                   "damping", "ripple_damping", "thickness", "friction",
+                                   "strain_limit", "tear_strain")));
     const char *name = PRESETS[0].name;
     Field preset = field_member(object, "preset");
     TRY(field_text(object, "preset", &name));
@@ -138,6 +139,8 @@ Status read_material(const Field *cloth, Material *material)
     TRY(field_number(&object, "shear", STIFFNESS_RANGE, &material->shear));
     TRY(field_numbers(&object, "bend", BEND_RANGE, 2, material->bend));
     TRY(field_number(&object, "damping", DAMPING_RANGE, &material->damping));
+    material->ripple_damping = 1;
+    TRY(field_number(&object, "ripple_damping", RIPPLE_RANGE, &material->ripple_damping));
     TRY(field_number(&object, "thickness", THICKNESS_RANGE, &material->thickness));
     TRY(field_number(&object, "friction", FRICTION_RANGE, &material->friction));
     TRY(field_number(&object, "tear_strain", STRAIN_RANGE, &material->tear_strain));

@@ -5,29 +5,46 @@ enum {
     MOST_HALVINGS = 6
 };
 
-/* J: of gravity, pressure, and the host's terms, which are threads and what colliders push. */
-static double work_of_forces(const UnsolvedStep *step)
+/* Simpson's rule is exact for the volume that a face sweeps. */
+static double swept_volume(const int nodes[3], const Vec3 *from, const Vec3 *to)
 {
-    const Packed *packed = step->packed;
-    const Vec3 *from = step->move.from;
-    const Vec3 *to = step->move.to;
-    double loads = 0;
-    double terms = 0;
-    for (int node = 0; node < step->move.node_count; node++) {
-        Vec3 shift = vec3_sub(to[node], from[node]);
-        loads += packed->masses.items[node] * packed_object_of(packed, node)->assembly.weight *
-                 vec3_dot(step->gravity, shift);
-        terms += vec3_dot(step->host->forces.items[node], shift);
+    Vec3 middles[3];
+    Vec3 shift = {0};
+    for (int corner = 0; corner < 3; corner++) {
+        middles[corner] = vec3_lerp(from[nodes[corner]], to[nodes[corner]], 0.5);
+        shift = vec3_add(shift, vec3_sub(to[nodes[corner]], from[nodes[corner]]));
+    }
+    Vec3 ends = vec3_add(triangle_cross(from[nodes[0]], from[nodes[1]], from[nodes[2]]),
+                         triangle_cross(to[nodes[0]], to[nodes[1]], to[nodes[2]]));
+    Vec3 areas = vec3_add_scaled(ends, triangle_cross(middles[0], middles[1], middles[2]), 4);
+    return vec3_dot(areas, shift) / 36;
+}
+
+double work_of_loads(const Packed *packed, Vec3 gravity, const Vec3 *from, const Vec3 *to)
+{
+    double work = 0;
+    for (int node = 0; node < packed->positions.count; node++) {
+        work += packed->masses.items[node] * packed_object_of(packed, node)->assembly.weight *
+                vec3_dot(gravity, vec3_sub(to[node], from[node]));
     }
     for (int face = 0; face < packed->faces.count; face++) {
         const int *nodes = packed->faces.items[face].nodes;
-        Vec3 push = vec3_scale(triangle_cross(from[nodes[0]], from[nodes[1]], from[nodes[2]]),
-                               packed_object_of(packed, nodes[0])->pressure / 6);
-        for (int corner = 0; corner < 3; corner++) {
-            loads += vec3_dot(push, vec3_sub(to[nodes[corner]], from[nodes[corner]]));
-        }
+        double pressure = packed_object_of(packed, nodes[0])->pressure;
+        work += pressure != 0 ? pressure * swept_volume(nodes, from, to) : 0;
     }
-    return loads + larger(terms, 0);
+    return work;
+}
+
+/* J: of the host's terms, which are threads and what colliders push. */
+static double work_of_terms(const UnsolvedStep *step)
+{
+    const Move *move = &step->move;
+    double work = 0;
+    for (int node = 0; node < move->node_count; node++) {
+        work +=
+            vec3_dot(step->host->forces.items[node], vec3_sub(move->to[node], move->from[node]));
+    }
+    return larger(work, 0);
 }
 
 /* J: at most the strain that pins would make if nothing else moved. */
@@ -49,7 +66,7 @@ Status dissipation_shorten(const UnsolvedStep *step, double *kinetic_energy, Err
     double before = packed_kinetic_energy(step->packed);
     double work = 0;
     TRY(work_of_pins(step, &work, error));
-    work += work_of_forces(step);
+    work += work_of_terms(step) + work_of_loads(step->packed, step->gravity, move->from, move->to);
     double share = 0;
     *kinetic_energy = before;
     for (int halvings = 0; halvings <= MOST_HALVINGS && share == 0; halvings++) {

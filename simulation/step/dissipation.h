@@ -3,6 +3,9 @@
 
 #include "simulation/step/energy.h"
 
+/* J: what gravity and pressure do as the nodes move. */
+double work_of_loads(const Packed *packed, Vec3 gravity, const Vec3 *from, const Vec3 *to);
+
 typedef struct UnsolvedStep {
     Energy *energy;
     const Packed *packed;

@@ -39,15 +39,10 @@ static void remove_stretch(Cloth *cloth)
     cloth->material.stretch[0] = cloth->material.stretch[1] = cloth->material.shear = 0;
 }
 
-static void remove_ripple_damping(Cloth *cloth)
-{
-    cloth->remesh.min_edge = 0;
-}
-
 static void remove_bending(Cloth *cloth)
 {
     cloth->material.bend[0] = cloth->material.bend[1] = 0;
-    remove_ripple_damping(cloth);
+    cloth->material.ripple_damping = 0;
 }
 
 static void add_inertia_and_air(Probe *probe, Random *random)
@@ -219,7 +214,7 @@ TEST(bending_hessian_matches_differences_of_the_force_before_it_is_bounded)
     Cloth *cloth = add_dome(&probe, &random);
     remove_stretch(cloth);
     cloth->material.damping = 0;
-    remove_ripple_damping(cloth);
+    cloth->material.ripple_damping = 0;
     probe_open(&probe, "cpu");
     for (int trial = 0; trial < 20; trial++) {
         Field positions = deformed(&probe, &random, 1, 0.006);

@@ -16,6 +16,7 @@ Material test_fabric(void)
                       .poisson = 0.3,
                       .bend = {1e-5, 1e-5},
                       .damping = 0.001,
+                      .ripple_damping = 1,
                       .thickness = 0.002,
                       .friction = 0.4};
 }

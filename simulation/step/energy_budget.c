@@ -1,0 +1,111 @@
+#include "simulation/step/energy_budget.h"
+
+#include "simulation/step/dissipation.h"
+
+void energy_budget_free(EnergyBudget *budget)
+{
+    array_free(&budget->positions, &budget->pins);
+}
+
+/* Whether something may do work that is not counted here, or change the elements. */
+static bool is_driven(const World *world, const State *state)
+{
+    const Packed *packed = &world->packed;
+    const Kinematic *kinematic = &world->collisions.kinematic;
+    bool driven = kinematic->movers.count > kinematic->pin_count || packed->soft_pins.count > 0 ||
+                  packed->threads.count > 0 || packed->hangers.count > 0 ||
+                  state->crossings.count > 0 || model_can_tear(world->model);
+    for (int index = 0; index < packed->objects.count; index++) {
+        const PackedObject *object = &packed->objects.items[index];
+        driven |= world->model->air_density * vec3_length(object->wind) > 0 || object->flows;
+    }
+    return driven;
+}
+
+Status energy_budget_open(EnergyBudget *budget, const Step *step, const State *state)
+{
+    const Packed *packed = &step->world->packed;
+    budget->applies = !is_driven(step->world, state);
+    budget->kinetic_energy = packed_kinetic_energy(packed);
+    for (int index = 0; budget->applies && index < packed->pins.count; index++) {
+        TRY(array_push(&budget->pins, packed->pins.items[index].node));
+    }
+    return budget->applies ? array_copy(&budget->positions, &packed->positions) : STATUS_OK;
+}
+
+static bool pins_have_moved(const EnergyBudget *budget, const Packed *packed)
+{
+    for (int index = 0; index < budget->pins.count; index++) {
+        int node = budget->pins.items[index];
+        if (vec3_distance(budget->positions.items[node], packed->positions.items[node]) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A change is found with the elements' own unknowns held, which adds the same to it both ways. */
+static Status strain_gained(Energy *energy, const Vec3 *from, const Vec3 *to, double *gain,
+                            Error *error)
+{
+    double back = 0;
+    double forth = 0;
+    TRY(energy_start_step(energy, from, 1));
+    TRY(energy_strain_change(energy, from, to, from, 1, &back, error));
+    TRY(energy_strain_change(energy, from, from, to, 1, &forth, error));
+    *gain = (forth - back) / 2;
+    return STATUS_OK;
+}
+
+/* The motion that no conservation law protects: a free body's deformation, and all of another's. */
+static Twist kept_motion(const Bodies *bodies, const Body *body, const Packed *packed,
+                         double *spare_energy)
+{
+    Momenta momenta = {0};
+    FOR_EACH_MEMBER (bodies, body, node) {
+        momenta_add(&momenta, packed->masses.items[node],
+                    vec3_sub(packed->positions.items[node], body->centre),
+                    packed->velocities[VELOCITY_NOW].items[node]);
+    }
+    bool is_free = body->freedom == FREEDOM_ALL;
+    *spare_energy += (is_free ? body_parts_of(body, &momenta).deformation : momenta.squares) / 2;
+    return is_free ? body_twist_of(body, &momenta) : (Twist){0};
+}
+
+static Status take_back(const Bodies *bodies, Packed *packed, double gain)
+{
+    SCRATCH ARRAY(Twist) kept = {0};
+    double spare = 0;
+    FOR_EACH_BODY (bodies, body) {
+        TRY(array_push(&kept, kept_motion(bodies, body, packed, &spare)));
+    }
+    double lost = spare > gain ? 1 - sqrt(1 - gain / spare) : 1;
+    FOR_EACH_BODY (bodies, body) {
+        FOR_EACH_MEMBER (bodies, body, node) {
+            Vec3 arm = vec3_sub(packed->positions.items[node], body->centre);
+            Vec3 own = vec3_sub(packed->velocities[VELOCITY_NOW].items[node],
+                                twist_at(kept.items[body - bodies->list.items], arm));
+            for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
+                Vec3 *velocity = &packed->velocities[kind].items[node];
+                *velocity = vec3_add_scaled(*velocity, own, -lost);
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
+Status energy_budget_close(const EnergyBudget *budget, Step *step, Error *error)
+{
+    Packed *packed = &step->world->packed;
+    /* A pin that lets go in the frame moves too, and may have done work before that. */
+    if (!budget->applies || pins_have_moved(budget, packed)) {
+        return STATUS_OK;
+    }
+    const Vec3 *from = budget->positions.items;
+    const Vec3 *to = packed->positions.items;
+    double gain = 0;
+    TRY(strain_gained(step->energy, from, to, &gain, error));
+    gain += packed_kinetic_energy(packed) - budget->kinetic_energy -
+            work_of_loads(packed, step->world->model->gravity, from, to);
+    return gain > 0 ? take_back(&step->bodies, packed, gain) : STATUS_OK;
+}
