@@ -31,6 +31,16 @@ static inline double excess_parting(const Impacts *impacts, const Contact *conta
     return vec3_dot(contact->normal, excess);
 }
 
+static bool has_sheet(const Impacts *impacts, const Contact *contact)
+{
+    const Move *move = impacts->move;
+    const ContactObject *objects = impacts->solver->surfaces->objects.items;
+    int first = contact->points[0];
+    int last = contact->points[3];
+    return (first < move->node_count && objects[move->node_objects[first]].is_sheet) ||
+           (last < move->node_count && objects[move->node_objects[last]].is_sheet);
+}
+
 static void find_bounces(void *context, int first, int end)
 {
     const Impacts *impacts = context;
@@ -40,7 +50,8 @@ static void find_bounces(void *context, int first, int end)
             constraint->multiplier.push > 0 &&
             larger(excess_parting(impacts, &constraint->contact, impacts->now),
                    -excess_parting(impacts, &constraint->contact, impacts->before)) >
-                GENTLE_BRAKING;
+                GENTLE_BRAKING &&
+            has_sheet(impacts, &constraint->contact);
     }
 }
 

@@ -1,7 +1,8 @@
-/* Makes impacts inelastic.
+/* Makes the impacts of sheets inelastic.
  *
  * BDF2 extrapolates a node's last change of velocity, so one that has just been stopped would
- * spring back at up to two thirds of its speed. Cloth does not bounce. */
+ * spring back at up to two thirds of its speed. Cloth does not bounce. A solid's surface is
+ * held by what lies behind it, and is left to that. */
 #pragma once
 
 #include "contact/response/solver.h"

@@ -102,6 +102,7 @@ static void put_loads(void *context, int first, int end)
         fields[TILE_INDEX(0, ROW_INERTIA, ROW_FIELDS)] = (float)load->inertia;
         fields[TILE_INDEX(0, ROW_AIR, ROW_FIELDS)] = (float)load->air;
         fields[TILE_INDEX(0, ROW_DRAG, ROW_FIELDS)] = (float)load->drag;
+        fields[TILE_INDEX(0, ROW_SLOW, ROW_FIELDS)] = (float)load->slow;
     }
 }
 

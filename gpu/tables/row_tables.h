@@ -4,13 +4,14 @@
 #include "gpu/system.h"
 
 /* A node's own terms, in its displacement u: inertia |u - target|^2 / 2, and
- * drag |normal . u - air|^3 / 3. */
+ * drag hypot(normal . u - air, slow)^3 / 3. */
 typedef struct NodeLoad {
     Vec3 target;
     double inertia; /* N/m; 0 fixes the node */
     Vec3 normal;
     double air;
     double drag;
+    double slow;
 } NodeLoad;
 
 /* A system whose rows are ordered, and what to work with. */

@@ -39,11 +39,12 @@ static void add_nodes(const BalanceJob *job, const Body *body, BalancedBody *own
         Vec3 force = vec3_add_scaled(job->host->forces.items[node], vec3_sub(load->target, shift),
                                      load->inertia);
         double through = vec3_dot(load->normal, shift) - load->air;
-        double resistance = load->drag * fabs(through);
-        if (resistance > 0) {
+        if (load->drag > 0) {
+            double speed = sqrt(square(through) + square(load->slow));
             Twist along = wrench_of(load->normal, arm);
-            force = vec3_add_scaled(force, load->normal, -resistance * through);
-            rigid_block_add_outer(&air, along, along, 2 * resistance);
+            force = vec3_add_scaled(force, load->normal, -load->drag * speed * through);
+            rigid_block_add_outer(&air, along, along,
+                                  load->drag * (speed + square(through) / speed));
         }
         wrench = twist_add_scaled(wrench, wrench_of(force, arm), 1);
         cloud_add(&inertia, load->inertia, arm);

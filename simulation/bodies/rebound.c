@@ -8,6 +8,9 @@ static const double MOST_DEFORMATION = 0.25;
 
 /* m/s: a gentler impact would not bounce by a hair. */
 static const double SLOWEST_IMPACT = 0.05;
+/* Added to that: this share of a body's speed at its rim. A ball that rolls is not hit by each
+ * facet of its mesh. */
+static const double FACET_ANGLE = 0.4;
 
 enum {
     SWEEPS = 32
@@ -87,6 +90,7 @@ static bool find_impact(const Job *job, const Constraint *constraint, Rebounding
     double before = 0;
     double now = 0;
     double restitution = 1;
+    double slowest = SLOWEST_IMPACT;
     *impact = (Impact){0};
     for (int side = 0; side < 2; side++) {
         int point = contact->points[side == 0 ? 0 : 3];
@@ -111,10 +115,11 @@ static bool find_impact(const Job *job, const Constraint *constraint, Rebounding
         impact->wrenches[side] = wrench_of(push, vec3_sub(place, body->pivot));
         before += twist_dot(own->before, impact->wrenches[side]);
         now += twist_dot(own->now, impact->wrenches[side]);
+        slowest += FACET_ANGLE * vec3_length(own->before.angular) * body_radius(body);
         restitution = smaller(restitution, job->packed->objects.items[body->object].restitution);
     }
     /* The barrier may brake a dead body over several steps, but that would sap a lively one. */
-    bool hits = -before > SLOWEST_IMPACT && now - before > -before * (1 - restitution) / 2;
+    bool hits = -before > slowest && now - before > -before * (1 - restitution) / 2;
     impact->shortfall = hits ? -restitution * before - now : smaller(-now, 0);
     impact->least = hits ? -constraint->multiplier.push * job->length : 0;
     *is_hit |= hits;

@@ -1,5 +1,14 @@
 #include "simulation/step/integrator.h"
 
+/* m/s. A plate that sways slowly has a far higher coefficient of drag than one in a stream
+ * (Keulegan and Carpenter 1958), so below this speed the drag is linear. Else cloth would never
+ * come to rest. */
+static const double SLOW_AIR = 0.1;
+/* m/s: the air's density times this is the skin friction of such a sway, once a second, on both
+ * sides (Stokes 1851). Only that slows a rolled cloth's spin. It levels off past SLOW_AIR, since a
+ * stream's is nothing beside the cloth's weight. */
+static const double SKIN_FRICTION = 0.014;
+
 Scheme scheme_for(double length, double last_length)
 {
     if (last_length == 0) {
@@ -87,11 +96,17 @@ static void load_node(const Scheme *scheme, const Model *model, const Packed *pa
     Vec3 carried = carried_shift(scheme, packed, node);
     Vec3 velocity = vec3_add_scaled(packed->velocities[VELOCITY_NOW].items[node],
                                     last_velocity_change(packed, node), scheme->carry);
-    double braking = 1 + object->assembly.drag * scheme->lead;
+    double area = vec3_length(load->normal);
+    double skin =
+        model->air_density * SKIN_FRICTION * area / mass /
+        sqrt(1 + vec3_length_squared(vec3_sub(velocity, object->wind)) / square(SLOW_AIR));
+    double braking = 1 + (object->assembly.drag + skin) * scheme->lead;
+    acceleration = vec3_add_scaled(acceleration, object->wind, skin);
     load->target = vec3_add_scaled(carried, vec3_add_scaled(velocity, acceleration, scheme->lead),
                                    scheme->lead / braking);
     load->inertia = braking * mass / square(scheme->lead);
-    load->drag = model->air_density / 2 * vec3_length(load->normal) / square(scheme->lead);
+    load->drag = model->air_density / 2 * area / square(scheme->lead);
+    load->slow = SLOW_AIR * scheme->lead;
     load->normal = vec3_unit(load->normal);
     load->air = vec3_dot(load->normal, vec3_add_scaled(carried, object->wind, scheme->lead));
 }

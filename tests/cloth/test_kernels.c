@@ -48,7 +48,7 @@ static void remove_bending(Cloth *cloth)
 static void add_inertia_and_air(Probe *probe, Random *random)
 {
     for (int node = 0; node < probe->nodes; node++) {
-        probe->loads[node] = (NodeLoad){.inertia = 200, .air = 0.002, .drag = 4e4};
+        probe->loads[node] = (NodeLoad){.inertia = 200, .air = 0.002, .drag = 4e4, .slow = 0.001};
         probe->loads[node].target = random_vec3(random, 0.003);
         probe->loads[node].normal = vec3_unit(random_vec3(random, 1));
     }

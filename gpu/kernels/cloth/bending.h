@@ -104,6 +104,17 @@ INLINE Lanes3 damped_angles(GLOBAL const float *start, Lanes3 turns, Lanes visco
     return lanes3_add_scaled(tile_load3(start, START_ANGLES), turns, 1.0f + viscosity);
 }
 
+/* The change of |value|^3 / 3, without subtracting the two. */
+INLINE Lanes cubic_change(Lanes before, Lanes change)
+{
+    Lanes after = before + change;
+    Lanes zero = lanes_splat(0.0f);
+    Lanes growth = lanes_select(lanes_greater(before * after, zero),
+                                lanes_select(lanes_greater(before, zero), change, -change),
+                                lanes_abs(after) - lanes_abs(before));
+    return growth * (after * after + lanes_abs(after * before) + before * before) * (1.0f / 3.0f);
+}
+
 /* This face's half of the change in its edges' ripple damping terms, but for the rate squared. */
 INLINE Lanes ripple_damping_change(GLOBAL const float *bending, Lanes3 before, Lanes3 change)
 {

@@ -16,6 +16,7 @@ enum {
     ROW_NORMAL = 4,  /* 3 */
     ROW_AIR = 7,     /* m: normal . u when it moves with the air */
     ROW_DRAG = 8,    /* N/m^2: the air's force over the square of the difference */
-    ROW_PLACE = 9,   /* 3: its start, from the first node */
-    ROW_FIELDS = 12
+    ROW_SLOW = 9,    /* m: the difference below which that force is linear */
+    ROW_PLACE = 10,  /* 3: its start, from the first node */
+    ROW_FIELDS = 13
 };

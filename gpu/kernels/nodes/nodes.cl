@@ -18,6 +18,13 @@ INLINE Lanes through_air(GLOBAL const float *row, Lanes3 shift)
     return lanes3_dot(tile_load3(row, ROW_NORMAL), shift) - tile_load(row, ROW_AIR);
 }
 
+/* The air's force goes with this times `through`. */
+INLINE Lanes air_speed(GLOBAL const float *row, Lanes through)
+{
+    Lanes slow = tile_load(row, ROW_SLOW);
+    return lanes_sqrt(at_least(through * through + slow * slow, TINY));
+}
+
 KERNEL(nodes_linearise)
 {
     int first = item * LANE_COUNT;
@@ -34,10 +41,12 @@ KERNEL(nodes_linearise)
 
     Lanes3 normal = tile_load3(row, ROW_NORMAL);
     Lanes through = through_air(row, shift);
-    Lanes resistance = tile_load(row, ROW_DRAG) * lanes_abs(through);
-    force = lanes3_add_scaled(force, normal, -resistance * through);
-    RowBlock own = row_block_add_outer(row_block_diagonal(inertia),
-                                       lanes3_scale(normal, 2.0f * resistance), normal);
+    Lanes speed = air_speed(row, through);
+    Lanes drag = tile_load(row, ROW_DRAG);
+    force = lanes3_add_scaled(force, normal, -drag * speed * through);
+    RowBlock own = row_block_add_outer(
+        row_block_diagonal(inertia),
+        lanes3_scale(normal, drag * (speed + through * through / speed)), normal);
 
     Lanes zero = lanes_splat(0.0f);
     LaneMask is_free = lanes_greater(inertia, zero);
@@ -59,8 +68,12 @@ KERNEL(nodes_change)
         lanes3_add_scaled(lanes3_sub(shift, tile_load3(row, ROW_TARGET)), move, lanes_splat(0.5f));
     Lanes change = tile_load(row, ROW_INERTIA) * lanes3_dot(mean_offset, move);
 
-    Lanes cubes =
-        cubic_change(through_air(row, shift), lanes3_dot(tile_load3(row, ROW_NORMAL), move));
+    Lanes through = through_air(row, shift);
+    Lanes further = lanes3_dot(tile_load3(row, ROW_NORMAL), move);
+    Lanes before = air_speed(row, through);
+    Lanes after = air_speed(row, through + further);
+    Lanes cubes = further * (2.0f * through + further) / (3.0f * (before + after)) *
+                  (before * before + before * after + after * after);
     partials[element_count / LANE_COUNT + item] =
         lanes_sum(change + tile_load(row, ROW_DRAG) * cubes);
 }

@@ -34,14 +34,3 @@ INLINE Lanes at_least(Lanes value, float least)
 {
     return lanes_max(lanes_splat(least), value);
 }
-
-/* The change of |value|^3 / 3, without subtracting the two. */
-INLINE Lanes cubic_change(Lanes before, Lanes change)
-{
-    Lanes after = before + change;
-    Lanes zero = lanes_splat(0.0f);
-    Lanes growth = lanes_select(lanes_greater(before * after, zero),
-                                lanes_select(lanes_greater(before, zero), change, -change),
-                                lanes_abs(after) - lanes_abs(before));
-    return growth * (after * after + lanes_abs(after * before) + before * before) * (1.0f / 3.0f);
-}
