@@ -50,15 +50,3 @@ const char *element_kind_name(ElementKind kind)
     static const char *const NAMES[ELEMENT_KINDS] = {"node", "vert", "edge", "face"};
     return NAMES[kind];
 }
-
-Vec2 address_uv(const Surface *input, Address address)
-{
-    Vec2 uv = {0, 0};
-    if (address.face >= 0 && address.face < input->face_uvs.count) {
-        const int *corners = input->face_uvs.items[address.face].corners;
-        for (int k = 0; k < 3; k++) {
-            uv = vec2_add(uv, vec2_scale(input->uvs.items[corners[k]], address.weights[k]));
-        }
-    }
-    return uv;
-}

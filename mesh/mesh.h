@@ -51,7 +51,17 @@ static inline int hook_position(Address address)
 }
 
 /* Zero without UVs, or if the address is on no face of `input`. */
-Vec2 address_uv(const Surface *input, Address address);
+static inline Vec2 address_uv(const Surface *input, Address address)
+{
+    Vec2 uv = {0, 0};
+    if (address.face >= 0 && address.face < input->face_uvs.count) {
+        const int *corners = input->face_uvs.items[address.face].corners;
+        for (int k = 0; k < 3; k++) {
+            uv = vec2_add(uv, vec2_scale(input->uvs.items[corners[k]], address.weights[k]));
+        }
+    }
+    return uv;
+}
 
 enum {
     NO_PIN = -1

@@ -44,6 +44,12 @@ static inline double sides_area(Sides sides)
     return sqrt(larger(4 * sides.a * sides.c - square(sides.a + sides.c - sides.b), 0)) / 4;
 }
 
+/* Over its longest side. */
+static inline double sides_height(Sides sides)
+{
+    return 2 * sides_area(sides) / sqrt(larger(sides.a, larger(sides.b, sides.c)));
+}
+
 /* Area over the mean squared side: 1 for an equilateral triangle, 0 for a flat one. */
 static inline double sides_quality(Sides sides)
 {
@@ -67,3 +73,6 @@ static inline double face_shape(const Vert *p, const Vert *q, const Vert *r)
 
 /* A face of lower shape is bad: operations may not make it worse. */
 #define BAD_SHAPE 0.35
+
+/* The shape of a face with an angle of about 155 degrees, or one of 6. */
+#define SLIVER_SHAPE 0.18

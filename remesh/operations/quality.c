@@ -5,11 +5,11 @@
 /* The strain that a flip or a collapse may add: that of cutting across a fold of 25 degrees. */
 static const double ADDED_STRAIN = 0.025;
 
-/* The shape of a face with an angle of about 155 degrees, or one of 6. */
-static const double SLIVER_SHAPE = 0.18;
-
-/* That of 172 degrees. Halving a needle makes a poor face for a moment, but never this poor. */
+/* The shape of a face with an angle of 172 degrees. */
 static const double WORST_SHAPE = 0.02;
+
+/* Halving a face's longest side keeps half its height, and one nearly as long keeps this share. */
+static const double KEPT_HEIGHT = 1.0 / 3;
 
 /* More is worse. */
 typedef double Defect(Remesher *remesher, const Facet *facet);
@@ -42,9 +42,20 @@ bool worsens_shape(Remesher *remesher, const Change *change)
     return worsens(remesher, change, shape_defect, -BAD_SHAPE, 0);
 }
 
+static double thinness_defect(Remesher *remesher, const Facet *facet)
+{
+    (void)remesher;
+    return -sides_height(rest_sides(facet->verts[0], facet->verts[1], facet->verts[2]));
+}
+
+/* A strip as narrow as a cloth's rim has only slivers, and is refined through worse ones: its two
+ * sides are halved in turn. So a split is at fault only if it also makes the faces far thinner. */
 bool makes_sliver(Remesher *remesher, const Change *change)
 {
-    return worsens(remesher, change, shape_defect, -WORST_SHAPE, 0);
+    return worsens(remesher, change, shape_defect, -WORST_SHAPE, 0) &&
+           worst_of(remesher, thinness_defect, change->after, change->after_count) >
+               KEPT_HEIGHT *
+                   worst_of(remesher, thinness_defect, change->before, change->before_count);
 }
 
 static double length_defect(Remesher *remesher, const Facet *facet)
@@ -59,45 +70,101 @@ bool worsens_lengths(Remesher *remesher, const Change *change)
     return worsens(remesher, change, length_defect, square(remesher->rules.split_above), 0);
 }
 
-/* Where the input's normals at the corners are within an angle a of a face's own, the input
- * strays from it by about a / 4 of its size. */
-static bool is_surely_like_input(const Remesher *remesher, const Facet *facet, Vec3 normal)
+/* 1/m^2: the squared gradient over a face of the input's normals at its corners (Rusinkiewicz
+ * 2004). That is the curvature at the face's own scale, so finer roughness does not count. */
+static double curvature_squared(const Reference *reference, const Facet *facet)
 {
-    const Vert *const *verts = facet->verts;
-    double cosine = 1;
-    for (int corner = 0; corner < 3; corner++) {
-        Vec3 input = remesher->reference->faces.items[verts[corner]->address.face].normal;
-        cosine = smaller(vec3_dot(input, normal), cosine);
+    Vec3 normal = reference_smooth_normal(reference, facet->verts[0]->address);
+    Vec3 sides[2];
+    Vec3 turns[2];
+    for (int i = 0; i < 2; i++) {
+        const Vert *vert = facet->verts[i + 1];
+        sides[i] = vec3_sub(vert->rest, facet->verts[0]->rest);
+        turns[i] = vec3_sub(reference_smooth_normal(reference, vert->address), normal);
     }
-    Sides sides = rest_sides(verts[0], verts[1], verts[2]);
-    double size = larger(sides.a, larger(sides.b, sides.c));
-    return cosine >= remesher->least_cosine &&
-           (1 - square(cosine)) * size <= square(4 * remesher->tolerance);
+    Sym2 rest = sym2_gram(sides[0], sides[1]);
+    return sym2_inner(sym2_gram(turns[0], turns[1]), (Sym2){rest.yy, rest.xx, -rest.xy}) /
+           (rest.xx * rest.yy - square(rest.xy));
 }
 
-/* At its centre: the square of its turn or distance from the input, over what is allowed. */
-static double likeness_defect(Remesher *remesher, const Facet *facet)
+/* Of the widest angle between a face's normal and the input's at its corners. */
+static double corner_cosine(const Reference *reference, const Facet *facet, Vec3 normal)
+{
+    double cosine = 1;
+    for (int corner = 0; corner < 3; corner++) {
+        Vec3 input = reference->faces.items[facet->verts[corner]->address.face].normal;
+        cosine = smaller(vec3_dot(input, normal), cosine);
+    }
+    return cosine;
+}
+
+/* m^2. A chord that meets a circle at the allowed angle lies a fixed share of the radius from it.
+ * On a thin part that is less than the tolerance, which alone would let the part waste away. A face
+ * within half that angle at its corners is far from this limit. */
+static double tolerance_squared(const Remesher *remesher, const Facet *facet, double cosine)
+{
+    double tolerance = square(remesher->tolerance);
+    if (cosine > 0 && 2 * square(cosine) > 1 + remesher->least_cosine) {
+        return tolerance;
+    }
+    double sag = square(1 - remesher->least_cosine);
+    double curvature = curvature_squared(remesher->reference, facet);
+    return tolerance * curvature > sag ? sag / curvature : tolerance;
+}
+
+/* Where the input's normals at the corners are within an angle a of a face's own, the input
+ * strays from it by about a / 4 of its size. */
+static double likely_distance_squared(const Facet *facet, double cosine)
+{
+    Sides sides = rest_sides(facet->verts[0], facet->verts[1], facet->verts[2]);
+    return (1 - square(cosine)) * larger(sides.a, larger(sides.b, sides.c)) / square(4);
+}
+
+/* From the input: each is squared, and over what is allowed. */
+typedef struct Deviation {
+    double distance, turn;
+} Deviation;
+
+/* At its centre. */
+static Deviation deviation_of(Remesher *remesher, const Facet *facet)
 {
     const Vert *const *verts = facet->verts;
     Vec3 normal = triangle_normal(verts[0]->rest, verts[1]->rest, verts[2]->rest);
-    if (is_surely_like_input(remesher, facet, normal)) {
-        return 0;
+    double cosine = corner_cosine(remesher->reference, facet, normal);
+    double tolerance = tolerance_squared(remesher, facet, cosine);
+    if (cosine >= remesher->least_cosine && likely_distance_squared(facet, cosine) <= tolerance) {
+        return (Deviation){0};
     }
     Vec3 sum = vec3_add(vec3_add(verts[0]->rest, verts[1]->rest), verts[2]->rest);
     Query query = {vec3_scale(sum, 1.0 / 3), normal, {verts[0], verts[1]}};
     Address found;
     if (!search_surface(&remesher->search, &query, &found)) {
-        return INFINITY;
+        return (Deviation){INFINITY, INFINITY};
     }
     Vec3 miss = vec3_sub(reference_rest(remesher->reference, found), query.target);
-    double cosine = vec3_dot(remesher->reference->faces.items[found.face].normal, normal);
-    return larger(vec3_length_squared(miss) / square(remesher->tolerance),
-                  (1 - cosine) / (1 - remesher->least_cosine));
+    cosine = vec3_dot(remesher->reference->faces.items[found.face].normal, normal);
+    return (Deviation){vec3_length_squared(miss) / tolerance,
+                       (1 - cosine) / (1 - remesher->least_cosine)};
 }
 
+/* The two are judged apart, or a face that is turned too far would excuse any distance. An old face
+ * is measured only when a new one needs its excuse. */
 bool strays_from_input(Remesher *remesher, const Change *change)
 {
-    return !remesher->reference->flat && worsens(remesher, change, likeness_defect, 1, 0);
+    Deviation allowed = {1, 1};
+    int measured = 0;
+    for (int i = 0; !remesher->reference->flat && i < change->after_count; i++) {
+        Deviation after = deviation_of(remesher, &change->after[i]);
+        while (!(after.distance <= allowed.distance && after.turn <= allowed.turn)) {
+            if (measured == change->before_count) {
+                return true;
+            }
+            Deviation before = deviation_of(remesher, &change->before[measured++]);
+            allowed.distance = larger(allowed.distance, before.distance);
+            allowed.turn = larger(allowed.turn, before.turn);
+        }
+    }
+    return false;
 }
 
 bool loses_point(const Remesher *remesher, const Change *change, Vec3 rest)
@@ -120,7 +187,7 @@ static int facet_winding(const Reference *reference, const Facet *facet)
 {
     Vec2 uvs[3];
     for (int corner = 0; corner < 3; corner++) {
-        uvs[corner] = reference_uv(reference, facet->verts[corner]->address);
+        uvs[corner] = address_uv(&reference->surface, facet->verts[corner]->address);
     }
     return uv_winding(uvs);
 }

@@ -59,20 +59,28 @@ Status queue_split_if_long(Remesher *remesher, EdgeHandle edge)
                                    : STATUS_OK;
 }
 
-/* The longest other side of the edge's faces, and its squared length. */
-static double longest_neighbour(const Mesh *mesh, EdgeHandle edge, EdgeHandle *longest)
+/* The longest other side of the edge's faces, and its squared length, given the edge's own. A
+ * sliver's sides are compared at rest: sizing may jump across a thin strip, whose fine side would
+ * then be split for ever towards the coarse one. */
+static double longest_neighbour(const Mesh *mesh, EdgeHandle edge, double own, EdgeHandle *longest)
 {
     Wing wings[2];
     double most = 0;
     for (int i = mesh_wings(mesh, edge, wings) - 1; i >= 0; i--) {
         const Face *face = mesh_face(mesh, wings[i].face);
+        Sides rest = rest_sides(mesh_vert(mesh, wings[i].from), mesh_vert(mesh, wings[i].to),
+                                mesh_vert(mesh, wings[i].tip));
+        bool is_sliver = sides_quality(rest) < SLIVER_SHAPE;
+        int first = face_side_of(face, wings[i].edge);
         for (int side = 0; side < 3; side++) {
-            EdgeHandle other = face->edges[side];
-            double length =
-                other.index == wings[i].edge.index ? 0 : edge_length_squared(mesh, other);
+            if (side == first) {
+                continue;
+            }
+            double share = (side == next_corner(first) ? rest.b : rest.c) / rest.a;
+            double length = is_sliver ? share * own : edge_length_squared(mesh, face->edges[side]);
             if (length > most) {
                 most = length;
-                *longest = other;
+                *longest = face->edges[side];
             }
         }
     }
@@ -131,7 +139,7 @@ Status split_long_edges(Remesher *remesher)
         }
         EdgeHandle longer = {0};
         double length = edge_length_squared(mesh, pending.edge);
-        double neighbour = longest_neighbour(mesh, pending.edge, &longer);
+        double neighbour = longest_neighbour(mesh, pending.edge, length, &longer);
         /* Twins may differ in length, so a path of longer edges can close; depth ends it. */
         if (neighbour > length && !HANDLES_EQUAL(longer, pending.awaited) &&
             pending.depth < PATH_LIMIT) {

@@ -2,6 +2,8 @@
  * Corners follow Douglas and Peucker 1973, so that a gentle curve is not taken for a line. */
 #include "remesh/reference/reference.h"
 
+#include "remesh/flat_fan.h"
+
 /* A Node on a kept line, as the two sides of that line see it. */
 typedef struct LinePoint {
     NodeHandle node;
@@ -286,6 +288,20 @@ static Sym3 curvature_at(const Reference *reference, const Mesh *mesh, NodeHandl
     return area > 0 ? sym3_scale(sum, 1 / area) : sum;
 }
 
+/* Weighted by area, so that a bevel does not tilt the flat beside it, and by angle, so that the way
+ * a quad was cut does not matter. */
+static Vec3 normal_at(const Mesh *mesh, NodeHandle node)
+{
+    Vec3 sum = {0, 0, 0};
+    FOR_EACH_FACE_SPOKE (mesh, node, spoke) {
+        Vec3 sides[2];
+        rest_sides_of(mesh, spoke, sides);
+        sum =
+            vec3_add_scaled(sum, vec3_cross(sides[0], sides[1]), angle_between(sides[0], sides[1]));
+    }
+    return vec3_unit(sum);
+}
+
 Status reference_find_features(Reference *reference, Mesh *input)
 {
     mark_kept_edges(reference, input);
@@ -297,10 +313,12 @@ Status reference_find_features(Reference *reference, Mesh *input)
     reference->flat = reference->rest == REST_UV || lies_in_one_plane(reference);
     TRY(array_resize(&reference->fixed, input->nodes.slots));
     TRY(array_resize(&reference->curvatures, reference->flat ? 0 : input->nodes.slots));
+    TRY(array_resize(&reference->normals, reference->curvatures.count));
     FOR_EACH_NODE (input, node) {
         reference->fixed.items[node.index] = is_fixed(input, node);
         if (!reference->flat) {
             reference->curvatures.items[node.index] = curvature_at(reference, input, node);
+            reference->normals.items[node.index] = normal_at(input, node);
         }
     }
     return STATUS_OK;

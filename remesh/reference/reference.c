@@ -191,7 +191,7 @@ void reference_free(Reference *reference)
     }
     surface_free(&reference->surface);
     array_free(&reference->faces, &reference->corners, &reference->first_corners, &reference->pins,
-               &reference->fixed, &reference->curvatures);
+               &reference->fixed, &reference->curvatures, &reference->normals);
     free(reference);
 }
 

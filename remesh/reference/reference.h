@@ -33,6 +33,7 @@ typedef struct Reference {
     IntArray pins;          /* by position */
     ByteArray fixed;        /* by position: whether its Node is NODE_FIXED */
     ARRAY(Sym3) curvatures; /* by position, in 1/m, without creases; empty if all are zero */
+    Vec3Array normals;      /* by position, of unit length; empty if the input is flat */
     double rest_area;       /* m^2 */
     double rounding;        /* m: how far a file's few digits may have moved a rest point */
     double uv_rounding;     /* the same for a UV */
@@ -70,8 +71,8 @@ Status reference_export_mesh(const Reference *reference, const Mesh *mesh, Surfa
 
 /* The rest is for remesh/ alone. */
 
-/* Finds the kept sides, fixed positions and curvatures, from the input as a mesh whose rest
- * points and pins are set. The mesh gets the same marks. */
+/* Finds the kept sides, fixed positions, normals and curvatures, from the input as a mesh whose
+ * rest points and pins are set. The mesh gets the same marks. */
 Status reference_find_features(Reference *reference, Mesh *input);
 
 /* Finds the sewn sides. Frees the Nodes inside a seam, for the search for corners to judge. */
@@ -94,6 +95,15 @@ static inline Vec3 reference_rest(const Reference *reference, Address address)
 /* The group of all the corners that have a part in it, or NO_PIN. */
 int reference_pin(const Reference *reference, Address address);
 Sym3 reference_curvature(const Reference *reference, Address address);
+/* Blended from the positions' normals, so about of unit length. Not for a flat input. */
+static inline Vec3 reference_smooth_normal(const Reference *reference, Address address)
+{
+    const int *corners = reference->surface.faces.items[address.face].corners;
+    const Vec3 *normals = reference->normals.items;
+    return weighted_point((Vec3[3]){normals[corners[0]], normals[corners[1]], normals[corners[2]]},
+                          address.weights);
+}
+
 /* The same point, on the face across the side that it lies on. */
 Address reference_address_across(const Reference *reference, Address address, int side);
 /* As reference_warp, of an input face. */

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "mesh/adjacency.h"
+#include "mesh/tetrahedra/face_tree.h"
 #include "spatial/nearest.h"
 #include "tests/remesh/workpiece.h"
 #include "tests/support/check.h"
@@ -135,6 +136,64 @@ TEST(a_curved_surface_stays_on_its_input)
     }
 }
 
+static Vec3 rod_at(double u, double v)
+{
+    return vec3(0.01 * cos(2 * PI * u), 0.01 * sin(2 * PI * u), v);
+}
+
+/* By the divergence theorem on (x, y, 0), to which open ends across z add nothing. */
+static double volume_about_z(const Surface *surface)
+{
+    double volume = 0;
+    for (int face = 0; face < surface->faces.count; face++) {
+        Vec3 corners[3];
+        surface_face_corners(surface, face, corners);
+        Vec3 centre = triangle_centre(corners);
+        volume += vec3_dot(surface_face_cross(surface, face), vec3(centre.x, centre.y, 0)) / 4;
+    }
+    return volume;
+}
+
+TEST(a_rod_that_is_thinner_than_the_edge_keeps_its_shape)
+{
+    const int sides[] = {6, 9, 10, 12, 16, 32};
+    const double edges[] = {0.02, 0.05, 0.3};
+    for (int i = 0; i < ARRAY_LENGTH(sides) * ARRAY_LENGTH(edges); i++) {
+        Surface rod = specimen_grid(sides[i / ARRAY_LENGTH(edges)], 1, true, false, rod_at);
+        Workpiece *piece = remeshed(rod, edges[i % ARRAY_LENGTH(edges)]);
+        const Surface *input = reference_surface(piece->reference);
+        FOR_EACH_EDGE (&piece->mesh, edge) {
+            const VertHandle *ends = mesh_edge(&piece->mesh, edge)->verts;
+            Vec3 middle = vec3_lerp(mesh_position_of(&piece->mesh, ends[0]),
+                                    mesh_position_of(&piece->mesh, ends[1]), 0.5);
+            assert_below(distance_to(input, middle), 0.001);
+        }
+        Surface output = {0};
+        assert_ok(reference_export_mesh(piece->reference, &piece->mesh, &output));
+        assert_near(volume_about_z(&output) / volume_about_z(input), 1, 0.05);
+        surface_free(&output);
+        workpiece_free(piece);
+    }
+}
+
+static Vec3 spindle_at(double u, double v)
+{
+    double radius = 0.01 * sqrt(1 - square(1.98 * (v - 0.5)));
+    return vec3(radius * cos(2 * PI * u), radius * sin(2 * PI * u), 0.6 * v);
+}
+
+TEST(a_thin_part_that_is_finely_sampled_is_coarsened_but_keeps_its_volume)
+{
+    Workpiece *piece = remeshed(specimen_grid(48, 80, true, false, spindle_at), 0.05);
+    const Surface *input = reference_surface(piece->reference);
+    Surface output = {0};
+    assert_ok(reference_export_mesh(piece->reference, &piece->mesh, &output));
+    assert_below(output.faces.count, input->faces.count / 2.0);
+    assert_near(volume_about_z(&output) / volume_about_z(input), 1, 0.05);
+    surface_free(&output);
+    workpiece_free(piece);
+}
+
 /* Two layers a thousandth apart, joined by a round fold. */
 static Vec3 folded_double(double u, double v)
 {
@@ -224,6 +283,8 @@ int main(void)
         cmocka_unit_test(seams_holes_and_threads_survive_refining_and_coarsening),
         cmocka_unit_test(a_mesh_that_is_subdivided_is_as_good_as_one_made_directly),
         cmocka_unit_test(a_curved_surface_stays_on_its_input),
+        cmocka_unit_test(a_rod_that_is_thinner_than_the_edge_keeps_its_shape),
+        cmocka_unit_test(a_thin_part_that_is_finely_sampled_is_coarsened_but_keeps_its_volume),
         cmocka_unit_test(new_nodes_stay_on_their_own_layer),
         cmocka_unit_test(no_edge_is_left_too_long_on_rough_surfaces),
         cmocka_unit_test(pins_cover_their_own_edges_and_faces_and_no_more),
