@@ -49,6 +49,19 @@ Status sort_keyed(KeyedArray *array)
     return STATUS_OK;
 }
 
+Status sort_keyed_uniquely(KeyedArray *array)
+{
+    TRY(sort_keyed(array));
+    int kept = 0;
+    for (int index = 0; index < array->count; index++) {
+        if (kept == 0 || array->items[index].key != array->items[kept - 1].key) {
+            array->items[kept++] = array->items[index];
+        }
+    }
+    array->count = kept;
+    return STATUS_OK;
+}
+
 void lengths_to_cursors(IntArray *starts)
 {
     int total = 0;

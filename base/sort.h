@@ -14,6 +14,8 @@ typedef ARRAY(Keyed) KeyedArray;
 
 /* By rising key; equal keys keep their order. Uses the array's spare capacity, and grows it. */
 Status sort_keyed(KeyedArray *array);
+/* The same, but keeps only the first item of each key. */
+Status sort_keyed_uniquely(KeyedArray *array);
 
 /* For a counting sort. Takes the length of list n in starts[n + 1], and leaves its start there.
  * Filling each list by starts[n + 1]++ then gives the usual starts. */

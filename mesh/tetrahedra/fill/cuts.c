@@ -6,7 +6,6 @@ static const double LONG_REACH = 0.28511;
 static const double SHORT_REACH = 0.39882;
 
 enum {
-    NEIGHBOURS = 14,
     NEARNESS_STEPS = 1 << 16,
     POLLED_CUTS = 4096
 };
@@ -16,59 +15,70 @@ void cuts_free(Cuts *cuts)
     array_free(&cuts->all, &cuts->warps);
 }
 
-/* The first six are across long edges. */
-static int neighbour_of(const Lattice *lattice, int point, int which)
+/* Each once, as its inside point and then its outside one. */
+static Status list_cut_edges(const Background *background, const uint8_t *sides, KeyedArray *edges)
 {
-    if (which < 6) {
-        return point + (which % 2 ? 1 : -1) * lattice->strides[which / 2];
-    }
-    int offset = -1; /* from a centre to one of its cell's corners */
-    for (int axis = 0; axis < 3; axis++) {
-        offset += ((which - 6) >> axis & 1) * lattice->strides[axis];
-    }
-    return point % 2 ? point + offset : point - offset;
-}
-
-static Status cut_edges_of(const Lattice *lattice, const Shell *shell, const uint8_t *sides,
-                           int point, Cuts *cuts)
-{
-    for (int which = 0; which < NEIGHBOURS; which++) {
-        Cut cut = {.inside = point, .outside = neighbour_of(lattice, point, which)};
-        if (sides[cut.outside] == SIDE_OUTSIDE) {
-            Vec3 outside = lattice_position(lattice, cut.outside);
-            Vec3 inside = lattice_position(lattice, point);
-            cut.fraction = shell_entry(shell, outside, inside);
-            cut.position = vec3_lerp(outside, inside, cut.fraction);
-            TRY(array_push(&cuts->all, cut));
+    for (int index = 0; index < background->count; index++) {
+        const int *points = background->items[index].points;
+        for (int inner = 0; inner < 4; inner++) {
+            for (int outer = 0; outer < 4 && sides[points[inner]] == SIDE_INSIDE; outer++) {
+                uint64_t key = (uint64_t)points[inner] << 32 | (uint32_t)points[outer];
+                TRY(sides[points[outer]] == SIDE_OUTSIDE ? array_push(edges, (Keyed){key, 0})
+                                                         : STATUS_OK);
+            }
         }
     }
-    return STATUS_OK;
+    return sort_keyed_uniquely(edges);
+}
+
+/* In steps. */
+static Vec3 span_of(const Octree *octree, const Cut *cut)
+{
+    Site from = octree_site_of(octree, cut->inside);
+    Site to = octree_site_of(octree, cut->outside);
+    return vec3(to.at[0] - from.at[0], to.at[1] - from.at[1], to.at[2] - from.at[2]);
+}
+
+static Cut cut_of(const Octree *octree, const Shell *shell, uint64_t edge)
+{
+    Cut cut = {.inside = (int)(edge >> 32), .outside = (int)(uint32_t)edge};
+    Vec3 span = span_of(octree, &cut);
+    Vec3 outside = octree_point_position(octree, cut.outside);
+    Vec3 inside = octree_point_position(octree, cut.inside);
+    cut.is_long = (span.x != 0) + (span.y != 0) + (span.z != 0) == 1;
+    cut.fraction = shell_entry(shell, outside, inside);
+    cut.position = vec3_lerp(outside, inside, cut.fraction);
+    return cut;
 }
 
 /* Under 1 if the cut draws the point. Two centres may be in layers of unlike thickness, and each
- * measures by its own, so that neither is drawn to the plane between them. */
-static double nearness(const Lattice *lattice, const Cut *cut, int point)
+ * measures by its own, so that neither is drawn to the plane between them. A corner of cubes of two
+ * sizes goes no farther than suits the smaller. */
+static double nearness(const Octree *octree, const Cut *cut, int point)
 {
-    double share = point == cut->outside ? cut->fraction : 1 - cut->fraction;
-    if (!cut_is_long(cut)) {
-        return share / SHORT_REACH;
-    }
-    if (point % 2) {
-        Vec3 centre = lattice_position(lattice, point);
-        Vec3 to_corner = vec3_sub(lattice_position(lattice, point - 1), centre);
+    Site site = octree_site_of(octree, point);
+    int width = octree_width_at(octree, site);
+    if (cut->is_long && octree_is_centre(octree, site)) {
+        Vec3 centre = octree_position(octree, site);
+        Vec3 to_corner =
+            vec3_sub(octree_position(octree, site_in_octant(site, 0, width / 2)), centre);
         Vec3 to_cut = vec3_sub(cut->position, centre);
-        share = vec3_length(to_cut) / (2 * fabs(vec3_dot(to_corner, vec3_unit(to_cut))));
+        return vec3_length(to_cut) / (2 * fabs(vec3_dot(to_corner, vec3_unit(to_cut)))) /
+               LONG_REACH;
     }
-    return share / LONG_REACH;
+    double share = point == cut->outside ? cut->fraction : 1 - cut->fraction;
+    double usual = (cut->is_long ? 1 : 0.75) * square(width);
+    double excess = sqrt(larger(vec3_length_squared(span_of(octree, cut)) / usual, 1));
+    return share * excess / (cut->is_long ? LONG_REACH : SHORT_REACH);
 }
 
 /* The nearest cuts draw first. */
-static Status warp(const Lattice *lattice, uint8_t *sides, Cuts *cuts)
+static Status warp(const Octree *octree, uint8_t *sides, Cuts *cuts)
 {
     SCRATCH KeyedArray ends = {0};
     for (int end = 0; end < 2 * cuts->all.count; end++) {
         const Cut *cut = &cuts->all.items[end / 2];
-        double near = larger(nearness(lattice, cut, end % 2 ? cut->inside : cut->outside), 0);
+        double near = larger(nearness(octree, cut, end % 2 ? cut->inside : cut->outside), 0);
         TRY(near < 1 ? array_push(&ends, (Keyed){(uint64_t)(near * NEARNESS_STEPS), end})
                      : STATUS_OK);
     }
@@ -85,18 +95,15 @@ static Status warp(const Lattice *lattice, uint8_t *sides, Cuts *cuts)
     return sort_keyed(&cuts->warps);
 }
 
-Status cuts_find(const Lattice *lattice, const Shell *shell, ByteArray *sides, Cancel cancel,
-                 Cuts *cuts, Error *error)
+Status cuts_find(const Octree *octree, const Background *background, const Shell *shell,
+                 ByteArray *sides, Cancel cancel, Cuts *cuts, Error *error)
 {
-    int polled = 0;
-    for (int point = 0; point < sides->count; point++) {
-        if (sides->items[point] == SIDE_INSIDE) {
-            TRY(cut_edges_of(lattice, shell, sides->items, point, cuts));
-        }
-        if (cuts->all.count > polled + POLLED_CUTS) {
-            polled = cuts->all.count;
-            TRY(cancel_poll(cancel, error));
-        }
+    SCRATCH KeyedArray edges = {0};
+    TRY(list_cut_edges(background, sides->items, &edges));
+    TRY(array_resize(&cuts->all, edges.count));
+    for (int index = 0; index < edges.count; index++) {
+        TRY(index % POLLED_CUTS == 0 ? cancel_poll(cancel, error) : STATUS_OK);
+        cuts->all.items[index] = cut_of(octree, shell, edges.items[index].key);
     }
-    return warp(lattice, sides->items, cuts);
+    return warp(octree, sides->items, cuts);
 }

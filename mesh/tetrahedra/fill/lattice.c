@@ -20,7 +20,6 @@ static const double THINNEST_LAYER = 0.25;
 static const double SMALLEST_FLAT = 0.06;
 
 enum {
-    CLEAR_LAYERS = 2,
     DIRECTION_BITS = 16
 };
 
@@ -45,17 +44,6 @@ void lattice_free(Lattice *lattice)
     for (int axis = 0; axis < 3; axis++) {
         array_free(&lattice->planes[axis]);
     }
-}
-
-Vec3 lattice_position(const Lattice *lattice, int point)
-{
-    Vec3 position = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        const double *planes = &lattice->planes[axis].items[lattice_layer(lattice, point, axis)];
-        double height = point % 2 ? (planes[0] + planes[1]) / 2 : planes[0];
-        position = vec3_add_scaled(position, lattice->axes[axis], height);
-    }
-    return position;
 }
 
 /* Makes a flat of each run of faces whose keys are at most `gap` apart. */

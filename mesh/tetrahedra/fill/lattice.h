@@ -4,8 +4,12 @@
 
 #include "mesh/surface/surface.h"
 
-/* A point's number is even for the low corner of a cell, and one more for that cell's centre. The
- * outer two layers of cells are clear of the surface. A zeroed Lattice is empty. */
+enum {
+    CLEAR_LAYERS = 2 /* of cells, on each side, that are clear of the surface */
+};
+
+/* A point's number is even for the low corner of a cell, and one more for that cell's centre. A
+ * zeroed Lattice is empty. */
 typedef struct Lattice {
     double spacing;        /* that was asked for */
     Vec3 axes[3];          /* right-handed */
@@ -29,5 +33,3 @@ static inline int lattice_layer(const Lattice *lattice, int point, int axis)
 {
     return point / lattice->strides[axis] % lattice->cells[axis];
 }
-
-Vec3 lattice_position(const Lattice *lattice, int point);

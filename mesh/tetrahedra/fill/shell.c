@@ -241,3 +241,17 @@ double shell_entry(const Shell *shell, Vec3 outside, Vec3 inside)
     }
     return (low + high) / 2;
 }
+
+double shell_next_face(const Shell *shell, Vec3 start, Vec3 end)
+{
+    return face_tree_first_hit(&shell->faces, start, end, PROBE);
+}
+
+double shell_exit(const Shell *shell, Vec3 start, Vec3 end)
+{
+    double hit = shell_next_face(shell, start, end);
+    while (hit <= 1 && shell_holds(shell, vec3_lerp(start, end, hit + PROBE))) {
+        hit = face_tree_first_hit(&shell->faces, start, end, hit + PROBE);
+    }
+    return hit;
+}

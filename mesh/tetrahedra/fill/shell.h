@@ -59,3 +59,10 @@ bool shell_encloses_something(const Shell *shell);
 
 /* The fraction of the way at which a segment from outside comes in. */
 double shell_entry(const Shell *shell, Vec3 outside, Vec3 inside);
+
+/* The fraction of the way at which a segment, which may start on a face, next meets one; infinite
+ * if it does not. */
+double shell_next_face(const Shell *shell, Vec3 start, Vec3 end);
+
+/* The same for where it comes out, past the faces that are buried. */
+double shell_exit(const Shell *shell, Vec3 start, Vec3 end);

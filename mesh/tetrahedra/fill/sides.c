@@ -10,6 +10,7 @@ static const double CLEAR_RADII = 1.25;
 static const double CLEAR_WINDING = 0.4;
 
 enum {
+    POLLED_POINTS = 4096,
     POLLED_WIDTH = 8 /* cells: a wider block asks whether to stop */
 };
 
@@ -19,32 +20,36 @@ typedef struct Block {
 } Block;
 
 typedef struct Work {
-    const Lattice *lattice;
+    const Octree *octree;
     const Shell *shell;
     Cancel cancel;
     uint8_t *sides;
     Error *error;
 } Work;
 
-static Side side_of(const Work *work, int point)
+static Side side_at(const Shell *shell, Vec3 position, double spacing)
 {
-    const Lattice *lattice = work->lattice;
-    Vec3 position = lattice_position(lattice, point);
     SurfacePoint nearest;
-    if (!face_tree_nearest(&work->shell->faces, position, ON_SURFACE * lattice->spacing,
-                           &nearest)) {
-        return shell_holds(work->shell, position) ? SIDE_INSIDE : SIDE_OUTSIDE;
+    if (!face_tree_nearest(&shell->faces, position, ON_SURFACE * spacing, &nearest)) {
+        return shell_holds(shell, position) ? SIDE_INSIDE : SIDE_OUTSIDE;
     }
-    return shell_is_exposed(work->shell, position, lattice->spacing) ? SIDE_ON : SIDE_INSIDE;
+    return shell_is_exposed(shell, position, spacing) ? SIDE_ON : SIDE_INSIDE;
+}
+
+static void settle_point(const Work *work, int point)
+{
+    Vec3 position = octree_point_position(work->octree, point);
+    work->sides[point] =
+        (uint8_t)side_at(work->shell, position, octree_spacing_at(work->octree, position));
 }
 
 static bool settle_if_clear(const Work *work, Block block)
 {
-    const Lattice *lattice = work->lattice;
-    Vec3 low =
-        lattice_position(lattice, lattice_point(lattice, block.low[0], block.low[1], block.low[2]));
+    const Lattice *lattice = work->octree->lattice;
+    int first = lattice_point(lattice, block.low[0], block.low[1], block.low[2]);
     int last = lattice_point(lattice, block.end[0] - 1, block.end[1] - 1, block.end[2] - 1) + 1;
-    Vec3 centre = vec3_lerp(low, lattice_position(lattice, last), 0.5);
+    Vec3 low = octree_point_position(work->octree, first);
+    Vec3 centre = vec3_lerp(low, octree_point_position(work->octree, last), 0.5);
     SurfacePoint nearest;
     if (face_tree_nearest(&work->shell->faces, centre, CLEAR_RADII * vec3_distance(low, centre),
                           &nearest)) {
@@ -70,9 +75,9 @@ static Status settle(const Work *work, Block block)
     }
     int width = block.end[widest] - block.low[widest];
     if (width == 1) {
-        int corner = lattice_point(work->lattice, block.low[0], block.low[1], block.low[2]);
-        work->sides[corner] = (uint8_t)side_of(work, corner);
-        work->sides[corner + 1] = (uint8_t)side_of(work, corner + 1);
+        int corner = lattice_point(work->octree->lattice, block.low[0], block.low[1], block.low[2]);
+        settle_point(work, corner);
+        settle_point(work, corner + 1);
         return STATUS_OK;
     }
     if (settle_if_clear(work, block)) {
@@ -85,11 +90,15 @@ static Status settle(const Work *work, Block block)
     return settle(work, upper);
 }
 
-Status sides_find(const Lattice *lattice, const Shell *shell, Cancel cancel, ByteArray *sides,
+Status sides_find(const Octree *octree, const Shell *shell, Cancel cancel, ByteArray *sides,
                   Error *error)
 {
-    TRY(array_resize_zeroed(sides, lattice->point_count));
-    Work work = {lattice, shell, cancel, sides->items, error};
-    const int *cells = lattice->cells;
+    TRY(array_resize_zeroed(sides, octree_point_count(octree)));
+    Work work = {octree, shell, cancel, sides->items, error};
+    for (int point = octree->lattice->point_count; point < sides->count; point++) {
+        TRY(point % POLLED_POINTS == 0 ? cancel_poll(cancel, error) : STATUS_OK);
+        settle_point(&work, point);
+    }
+    const int *cells = octree->lattice->cells;
     return settle(&work, (Block){{2, 2, 2}, {cells[0] - 1, cells[1] - 1, cells[2] - 1}});
 }

@@ -1,8 +1,8 @@
-/* On which side of a shell each point of a lattice is. */
+/* On which side of a shell each point of an octree is. */
 #pragma once
 
 #include "base/cancel.h"
-#include "mesh/tetrahedra/fill/lattice.h"
+#include "mesh/tetrahedra/fill/octree.h"
 #include "mesh/tetrahedra/fill/shell.h"
 
 typedef enum Side {
@@ -15,5 +15,5 @@ typedef enum Side {
 #define ON_SURFACE 1e-3
 
 /* Replaces `sides` with a Side for each point. */
-Status sides_find(const Lattice *lattice, const Shell *shell, Cancel cancel, ByteArray *sides,
+Status sides_find(const Octree *octree, const Shell *shell, Cancel cancel, ByteArray *sides,
                   Error *error);

@@ -3,8 +3,6 @@
  * then cuts of short edges. */
 #include "mesh/tetrahedra/fill/stuffing.h"
 
-#include <stdlib.h>
-
 #include "mesh/tetrahedra/cell.h"
 #include "mesh/tetrahedra/fill/cuts.h"
 
@@ -15,10 +13,15 @@ static const double LEAST_SKIN_QUALITY = 0.26;
 /* In spacings: a point this near the surface stays where it is, so that a box's are exact. */
 static const double ROUNDING = 1e-9;
 
+enum {
+    POLLED_TETRAHEDRA = 1 << 16
+};
+
 typedef struct Stuffing {
-    const Lattice *lattice;
+    const Octree *octree;
     const Shell *shell;
     const uint8_t *sides;
+    Background background;
     Cuts cuts;
     KeyedArray nodes; /* by the pair_key of an edge's points, or of a point with itself */
     SolidMesh *mesh;
@@ -38,7 +41,7 @@ static int node_of(const Stuffing *work, int point, int other)
 
 static Vec3 warped_position(const Stuffing *work, int point)
 {
-    Vec3 position = lattice_position(work->lattice, point);
+    Vec3 position = octree_point_position(work->octree, point);
     if (work->sides[point] != SIDE_ON) {
         return position;
     }
@@ -48,48 +51,51 @@ static Vec3 warped_position(const Stuffing *work, int point)
     }
     SurfacePoint nearest;
     face_tree_nearest(&work->shell->faces, position, INFINITY, &nearest);
-    bool is_exact = vec3_distance(position, nearest.position) < ROUNDING * work->lattice->spacing;
+    bool is_exact =
+        vec3_distance(position, nearest.position) < ROUNDING * work->octree->lattice->spacing;
     return is_exact ? position : nearest.position;
 }
 
 /* A cut in the middle of a flat square of four points adds nothing to the shape. Gives the point
- * that takes its place, which alternates so that diagonals lean no one way; or -1. */
+ * that takes its place, which alternates so that diagonals lean no one way; or NO_POINT. */
 static int stand_in_for(const Stuffing *work, const Cut *cut)
 {
-    const Lattice *lattice = work->lattice;
-    if (cut->inside % 2 == 0 || cut->outside % 2 == 0) {
-        return -1;
+    const Octree *octree = work->octree;
+    Site ends[2] = {octree_site_of(octree, cut->inside), octree_site_of(octree, cut->outside)};
+    if (!octree_is_centre(octree, ends[0]) || !octree_is_centre(octree, ends[1])) {
+        return NO_POINT;
     }
-    int corner = int_max(cut->inside, cut->outside) - 1;
-    int parity = 0;
-    int steps[3] = {0};
-    for (int axis = 0, count = 0; axis < 3; axis++) {
-        parity += lattice_layer(lattice, corner, axis);
-        if (lattice->strides[axis] != abs(cut->inside - cut->outside)) {
-            steps[count++] = lattice->strides[axis];
-        }
-    }
-    int square_points[4] = {corner, corner + steps[0], corner + steps[1],
-                            corner + steps[0] + steps[1]};
-    Vec3 middle = vec3_lerp(lattice_position(lattice, square_points[0]),
-                            lattice_position(lattice, square_points[3]), 0.5);
-    double stray = vec3_distance(middle, cut->position);
+    int width = cube_width(ends[0]);
+    int across = ends[0].at[0] != ends[1].at[0] ? 0 : ends[0].at[1] != ends[1].at[1] ? 1 : 2;
+    int axes[2] = {across == 0, across == 2 ? 1 : 2};
+    Site middle = site_between(ends[0], ends[1]);
+    Site low = site_moved(site_moved(middle, axes[0], -width / 2), axes[1], -width / 2);
+    int points[4];
+    Vec3 positions[4];
+    double stray = 0;
     for (int index = 0; index < 4; index++) {
-        int point = square_points[index];
-        if (work->sides[point] != SIDE_ON) {
-            return -1;
+        Site corner =
+            site_moved(site_moved(low, axes[0], index % 2 * width), axes[1], index / 2 * width);
+        Site on_side = site_moved(middle, axes[index / 2], index % 2 ? width / 2 : -width / 2);
+        points[index] = octree_point_at(octree, corner);
+        if (work->sides[points[index]] != SIDE_ON || octree_point_at(octree, on_side) != NO_POINT) {
+            return NO_POINT;
         }
-        stray = larger(
-            stray, vec3_distance(warped_position(work, point), lattice_position(lattice, point)));
+        positions[index] = octree_position(octree, corner);
+        stray =
+            larger(stray, vec3_distance(warped_position(work, points[index]), positions[index]));
     }
-    return stray < ON_SURFACE * lattice->spacing ? square_points[parity % 2] : -1;
+    stray = larger(stray, vec3_distance(vec3_lerp(positions[0], positions[3], 0.5), cut->position));
+    int parity = (low.at[0] + low.at[1] + low.at[2]) / width % 2;
+    return stray < ON_SURFACE * octree->lattice->spacing * width / CELL_STEPS ? points[parity]
+                                                                              : NO_POINT;
 }
 
 static Status add_cut_nodes(Stuffing *work, bool is_long)
 {
     for (int index = 0; index < work->cuts.all.count; index++) {
         const Cut *cut = &work->cuts.all.items[index];
-        if (cut_is_long(cut) == is_long) {
+        if (cut->is_long == is_long) {
             TRY(add_node(work, cut->inside, cut->outside, cut->position));
         }
     }
@@ -99,7 +105,7 @@ static Status add_cut_nodes(Stuffing *work, bool is_long)
 static Status add_nodes(Stuffing *work)
 {
     TRY(add_cut_nodes(work, true));
-    for (int point = 0; point < work->lattice->point_count; point++) {
+    for (int point = 0; point < octree_point_count(work->octree); point++) {
         if (work->sides[point] != SIDE_OUTSIDE) {
             TRY(add_node(work, point, point, warped_position(work, point)));
         }
@@ -109,7 +115,7 @@ static Status add_nodes(Stuffing *work)
     for (int index = 0; index < work->cuts.all.count; index++) {
         const Cut *cut = &work->cuts.all.items[index];
         int point = stand_in_for(work, cut);
-        if (point >= 0) {
+        if (point != NO_POINT) {
             int found = keyed_find(&work->nodes, pair_key(cut->inside, cut->outside));
             work->nodes.items[found].value = node_of(work, point, point);
         }
@@ -187,49 +193,25 @@ static Status clip(Stuffing *work, int points[4])
     return STATUS_OK;
 }
 
-/* Four tetrahedra stand round each of the three edges that start at a corner. */
-static Status clip_round(Stuffing *work, int corner)
+static Status warp_and_clip(Stuffing *work, ByteArray *sides, Cancel cancel, Error *error)
 {
-    const int *strides = work->lattice->strides;
-    for (int axis = 0; axis < 3; axis++) {
-        int second = strides[(axis + 1) % 3];
-        int third = strides[(axis + 2) % 3];
-        int centres[4] = {corner + 1, corner + 1 - second, corner + 1 - second - third,
-                          corner + 1 - third};
-        for (int turn = 0; turn < 4; turn++) {
-            TRY(clip(work, (int[]){corner, corner + strides[axis], centres[turn],
-                                   centres[(turn + 1) % 4]}));
-        }
+    Background *background = &work->background;
+    TRY(background_build(work->octree, sides, cancel, background, error));
+    TRY(cuts_find(work->octree, background, work->shell, sides, cancel, &work->cuts, error));
+    TRY(add_nodes(work));
+    for (int index = 0; index < background->count; index++) {
+        TRY(index % POLLED_TETRAHEDRA == 0 ? cancel_poll(cancel, error) : STATUS_OK);
+        TRY(clip(work, background->items[index].points));
     }
     return STATUS_OK;
 }
 
-static Status clip_all(Stuffing *work, Cancel cancel, Error *error)
-{
-    const Lattice *lattice = work->lattice;
-    for (int z = 1; z + 1 < lattice->cells[2]; z++) {
-        TRY(cancel_poll(cancel, error));
-        for (int y = 1; y + 1 < lattice->cells[1]; y++) {
-            for (int x = 1; x + 1 < lattice->cells[0]; x++) {
-                TRY(clip_round(work, lattice_point(lattice, x, y, z)));
-            }
-        }
-    }
-    return STATUS_OK;
-}
-
-Status stuff(const Lattice *lattice, const Shell *shell, ByteArray *sides, Cancel cancel,
+Status stuff(const Octree *octree, const Shell *shell, ByteArray *sides, Cancel cancel,
              SolidMesh *mesh, Error *error)
 {
-    Stuffing work = {.lattice = lattice, .shell = shell, .sides = sides->items, .mesh = mesh};
-    Status status = cuts_find(lattice, shell, sides, cancel, &work.cuts, error);
-    if (status == STATUS_OK) {
-        status = add_nodes(&work);
-    }
-    if (status == STATUS_OK) {
-        status = clip_all(&work, cancel, error);
-    }
+    Stuffing work = {.octree = octree, .shell = shell, .sides = sides->items, .mesh = mesh};
+    Status status = warp_and_clip(&work, sides, cancel, error);
     cuts_free(&work.cuts);
-    array_free(&work.nodes);
+    array_free(&work.background, &work.nodes);
     return status;
 }

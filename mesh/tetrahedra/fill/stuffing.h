@@ -1,4 +1,4 @@
-/* Isosurface stuffing (Labelle and Shewchuk 2007): the tetrahedra of a lattice, warped and clipped
+/* Isosurface stuffing (Labelle and Shewchuk 2007): the tetrahedra of an octree, warped and clipped
  * to a surface. */
 #pragma once
 
@@ -7,5 +7,5 @@
 
 /* Fills an empty `mesh`, unconnected, perhaps with no tetrahedra and with unused nodes. Points that
  * are warped become SIDE_ON. */
-Status stuff(const Lattice *lattice, const Shell *shell, ByteArray *sides, Cancel cancel,
+Status stuff(const Octree *octree, const Shell *shell, ByteArray *sides, Cancel cancel,
              SolidMesh *mesh, Error *error);

@@ -4,8 +4,14 @@
 #include "base/sort.h"
 #include "mesh/tetrahedra/islands.h"
 
+/* In cells: a smaller island is a fragment of some part that the lattice could not follow. The
+ * largest on a piece of the surface is measured in its own cubes, so a small piece can stay. */
+static const double FRAGMENT_VOLUME = 0.5;
+
 typedef struct Work {
     SolidMesh *mesh;
+    const Shell *shell;
+    const Octree *octree;
     ByteArray doomed; /* by tetrahedron */
     ByteArray outer;  /* by node: whether it is on the boundary */
     IntArray
@@ -101,7 +107,51 @@ static Status remove_pinches(Work *work)
     return STATUS_OK;
 }
 
-static Status remove_fragments(Work *work, double fragment)
+/* By piece, a node of the largest island that lies along it, or -1. `outer` is up to date. */
+static Status find_piece_nodes(Work *work, const int *island_of_node, IntArray *nodes)
+{
+    TRY(array_resize(nodes, work->shell->pieces.of_face.count));
+    memset(nodes->items, -1, (size_t)nodes->count * sizeof(int));
+    const double *volumes = work->volumes.items;
+    for (int node = 0; node < work->outer.count; node++) {
+        SurfacePoint nearest;
+        if (work->outer.items[node] &&
+            face_tree_nearest(&work->shell->faces, work->mesh->positions.items[node], INFINITY,
+                              &nearest)) {
+            int *best = &nodes->items[work->shell->pieces.of_face.items[nearest.face]];
+            if (*best < 0 || volumes[island_of_node[node]] > volumes[island_of_node[*best]]) {
+                *best = node;
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
+/* Marks the islands that stay for the sake of their piece. */
+static Status find_small_pieces(Work *work, ByteArray *stays)
+{
+    const SolidMesh *mesh = work->mesh;
+    SCRATCH IntArray island_of_node = {0};
+    SCRATCH IntArray nodes = {0};
+    TRY(array_resize_zeroed(&island_of_node, mesh->positions.count));
+    for (int corner = 0; corner < 4 * mesh->tetrahedra.count; corner++) {
+        island_of_node.items[mesh->tetrahedra.items[corner / 4].nodes[corner % 4]] =
+            work->islands.of_tetrahedron.items[corner / 4];
+    }
+    TRY(find_piece_nodes(work, island_of_node.items, &nodes));
+    for (int piece = 0; piece < nodes.count; piece++) {
+        int node = nodes.items[piece];
+        if (node >= 0) {
+            int island = island_of_node.items[node];
+            double spacing = octree_spacing_at(work->octree, mesh->positions.items[node]);
+            stays->items[island] |=
+                work->volumes.items[island] >= FRAGMENT_VOLUME * pow(spacing, 3);
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status remove_fragments(Work *work)
 {
     TRY(islands_find(work->mesh, &work->islands));
     TRY(array_resize_zeroed(&work->volumes, work->islands.count));
@@ -111,20 +161,24 @@ static Status remove_fragments(Work *work, double fragment)
         work->volumes.items[island_of[index]] += solid_mesh_volume_of(work->mesh, index);
         largest = larger(largest, work->volumes.items[island_of[index]]);
     }
+    SCRATCH ByteArray stays = {0};
+    TRY(array_resize_zeroed(&stays, work->islands.count));
+    TRY(work->islands.count > 1 ? find_small_pieces(work, &stays) : STATUS_OK);
+    double least = smaller(FRAGMENT_VOLUME * pow(work->octree->lattice->spacing, 3), largest);
     for (int index = 0; index < work->mesh->tetrahedra.count; index++) {
-        work->doomed.items[index] =
-            work->volumes.items[island_of[index]] < smaller(fragment, largest);
+        int island = island_of[index];
+        work->doomed.items[index] = work->volumes.items[island] < least && !stays.items[island];
     }
     remove_doomed(work);
     return STATUS_OK;
 }
 
-Status trim(SolidMesh *mesh, double fragment)
+Status trim(SolidMesh *mesh, const Shell *shell, const Octree *octree)
 {
-    Work work = {.mesh = mesh};
+    Work work = {.mesh = mesh, .shell = shell, .octree = octree};
     Status status = remove_pinches(&work);
     if (status == STATUS_OK) {
-        status = remove_fragments(&work, fragment);
+        status = remove_fragments(&work);
     }
     array_free(&work.doomed, &work.outer, &work.fans, &work.volumes, &work.sorted);
     islands_free(&work.islands);

@@ -226,12 +226,104 @@ TEST(small_holes_are_closed_with_a_warning)
     assert_fills(&ball, 0.15, volume, 0.02, "open_surface");
 }
 
-TEST(a_fin_that_is_too_thin_is_left_out_with_a_warning)
+/* Of the mesh, beyond a plane across x; and how far the mesh reaches that way. */
+static double volume_beyond(const SolidMesh *mesh, double x, double *reach)
+{
+    double volume = 0;
+    *reach = -INFINITY;
+    for (int index = 0; index < mesh->tetrahedra.count; index++) {
+        Vec3 corners[4];
+        tetrahedron_corners(mesh->tetrahedra.items[index].nodes, mesh->positions.items, corners);
+        volume += tetrahedron_centre(corners).x > x ? tetrahedron_volume(corners) : 0;
+        for (int corner = 0; corner < 4; corner++) {
+            *reach = larger(*reach, corners[corner].x);
+        }
+    }
+    return volume;
+}
+
+/* Frees the part, which starts at the origin and reaches half a metre along x. */
+static void assert_kept_on_a_cube(Surface *part)
 {
     Surface body = {0};
-    body_add_box(&body, ONE, UNTURNED, ORIGIN);
-    body_add_box(&body, vec3(1, 0.5, 0.001), UNTURNED, vec3(0.9, 0, 0.03));
-    assert_fills(&body, 0.2, 1, 0.01, "thin_parts");
+    body_add_box(&body, ONE, UNTURNED, vec3(-0.5, 0, 0));
+    body_add(&body, part, ONE, vec3(25, 0, 0), vec3(0, 0.07, 0.03));
+    SolidMesh mesh = body_fill(&body, 0.2, NULL);
+    double reach = 0;
+    assert_near(volume_beyond(&mesh, 0, &reach) / fabs(body_volume(part)), 1, 0.08);
+    assert_near(reach, 0.5, 0.01);
+    assert_int_equal(count_islands(&mesh), 1);
+    assert_fair(&mesh);
+    solid_mesh_free(&mesh);
+    surface_free(&body);
+    surface_free(part);
+}
+
+static Surface rod_of(int sides, Vec3 scale, Vec3 degrees)
+{
+    Surface can = specimen_grid(sides, 3, true, false, can_at);
+    Surface rod = {0};
+    body_add(&rod, &can, scale, degrees, ORIGIN);
+    surface_free(&can);
+    return rod;
+}
+
+TEST(a_fin_a_rod_and_an_ear_stay_on_a_large_body)
+{
+    Surface fin = {0};
+    body_add_box(&fin, vec3(0.5, 0.2, 0.02), UNTURNED, vec3(0.25, 0, 0));
+    assert_kept_on_a_cube(&fin);
+    Surface rod = rod_of(16, vec3(0.01, 0.01, 0.5), vec3(0, 90, 0));
+    assert_kept_on_a_cube(&rod);
+    Surface ball = body_ball(16);
+    Surface ear = {0};
+    body_add(&ear, &ball, vec3(0.26, 0.1, 0.02), UNTURNED, vec3(0.24, 0, 0));
+    assert_kept_on_a_cube(&ear);
+    surface_free(&ball);
+}
+
+TEST(a_plate_that_is_thinner_than_the_edge_is_exact)
+{
+    for (int trial = 0; trial < 2; trial++) {
+        Surface plate = {0};
+        body_add_box(&plate, vec3(1, 0.7, 0.01), vec3(20 * trial, 30 * trial, 0), ORIGIN);
+        assert_fills(&plate, 0.2, 0.007, 1e-9, NULL);
+    }
+}
+
+TEST(a_rod_that_is_thinner_than_the_edge_keeps_its_volume)
+{
+    const int sides[] = {3, 12, 32};
+    const double edges[] = {0.025, 0.05, 0.3};
+    for (int i = 0; i < ARRAY_LENGTH(sides) * ARRAY_LENGTH(edges); i++) {
+        Surface rod = rod_of(sides[i % 3], vec3(0.01, 0.01, 0.4), vec3(10 * i, 25 * i, 0));
+        assert_fills(&rod, edges[i / 3], fabs(body_volume(&rod)), 0.08, NULL);
+    }
+}
+
+TEST(a_small_piece_beside_a_large_one_is_kept)
+{
+    Surface ball = body_ball(12);
+    Surface body = {0};
+    body_add_box(&body, ONE, UNTURNED, vec3(-0.5, 0, 0));
+    body_add(&body, &ball, vec3(0.02, 0.02, 0.02), UNTURNED, vec3(0.43, 0.1, 0.2));
+    SolidMesh mesh = body_fill(&body, 0.2, NULL);
+    assert_int_equal(count_islands(&mesh), 2);
+    assert_near(volume_beyond(&mesh, 0, &(double){0}) / pow(0.02, 3) / body_volume(&ball), 1, 0.2);
+    solid_mesh_free(&mesh);
+    surface_free(&body);
+    surface_free(&ball);
+}
+
+TEST(parts_that_would_take_too_many_tetrahedra_are_left_out_with_a_warning)
+{
+    const Vec3 sizes[] = {{1, 0.5, 0.001}, {1, 1e-4, 1e-4}};
+    for (int index = 0; index < ARRAY_LENGTH(sizes); index++) {
+        Surface body = {0};
+        body_add_box(&body, ONE, UNTURNED, ORIGIN);
+        body_add_box(&body, sizes[index], UNTURNED, vec3(0.9, 0, 0.03));
+        assert_fills(&body, 0.2, 1, 0.01, "thin_parts");
+    }
 }
 
 TEST(random_heaps_of_balls_and_boxes_have_fair_tetrahedra)
@@ -285,7 +377,7 @@ TEST(a_surface_that_encloses_nothing_is_refused)
 TEST(an_edge_or_a_number_that_cannot_serve_is_refused)
 {
     Surface box = {0};
-    body_add_box(&box, vec3(1, 1, 0.01), UNTURNED, ORIGIN);
+    body_add_box(&box, vec3(1, 1, 0.001), UNTURNED, ORIGIN);
     assert_refused(&box, 10, "too coarse");
     assert_refused(&box, 0.2, "too coarse");
     assert_refused(&box, 1e-4, "too fine");
@@ -333,7 +425,11 @@ int main(void)
         cmocka_unit_test(winding_and_loose_faces_do_not_matter),
         cmocka_unit_test(a_piece_wound_inward_is_a_cavity_only_within_another),
         cmocka_unit_test(small_holes_are_closed_with_a_warning),
-        cmocka_unit_test(a_fin_that_is_too_thin_is_left_out_with_a_warning),
+        cmocka_unit_test(a_fin_a_rod_and_an_ear_stay_on_a_large_body),
+        cmocka_unit_test(a_plate_that_is_thinner_than_the_edge_is_exact),
+        cmocka_unit_test(a_rod_that_is_thinner_than_the_edge_keeps_its_volume),
+        cmocka_unit_test(a_small_piece_beside_a_large_one_is_kept),
+        cmocka_unit_test(parts_that_would_take_too_many_tetrahedra_are_left_out_with_a_warning),
         cmocka_unit_test(random_heaps_of_balls_and_boxes_have_fair_tetrahedra),
         cmocka_unit_test(a_surface_that_encloses_nothing_is_refused),
         cmocka_unit_test(an_edge_or_a_number_that_cannot_serve_is_refused),

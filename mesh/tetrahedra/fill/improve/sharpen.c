@@ -26,9 +26,10 @@ typedef struct Sharpening {
 static Status match_corner(Sharpening *work, Vec3 corner)
 {
     Smoother *smoother = &work->smoother;
+    double spacing = octree_spacing_at(smoother->octree, corner);
     SurfacePoint nearest;
-    if (!face_tree_nearest(&smoother->tree, corner, CORNER_REACH * smoother->spacing, &nearest) ||
-        !shell_is_exposed(smoother->shell, corner, smoother->spacing)) {
+    if (!face_tree_nearest(&smoother->tree, corner, CORNER_REACH * spacing, &nearest) ||
+        !shell_is_exposed(smoother->shell, corner, spacing)) {
         return STATUS_OK;
     }
     bool is_moved = false;
@@ -53,14 +54,15 @@ static Status match_crease(Sharpening *work, const int ends[2], bool *is_moved)
     const Vec3 *positions = smoother->mesh->positions.items;
     Vec3 middle = vec3_lerp(positions[ends[0]], positions[ends[1]], 0.5);
     double reach = CREASE_REACH * vec3_distance(positions[ends[0]], positions[ends[1]]);
+    double spacing = smoother->spacings.items[ends[0]];
     Vec3 cut;
     SurfacePoint nearest;
     *is_moved = false;
     if (smoother->ties.items[ends[0]] >= TIE_CREASE ||
         smoother->ties.items[ends[1]] >= TIE_CREASE ||
         !creases_nearest(&work->creases, middle, reach, &cut) ||
-        face_tree_nearest(&smoother->shell->faces, middle, CHAMFER * smoother->spacing, &nearest) ||
-        !shell_is_exposed(smoother->shell, cut, smoother->spacing)) {
+        face_tree_nearest(&smoother->shell->faces, middle, CHAMFER * spacing, &nearest) ||
+        !shell_is_exposed(smoother->shell, cut, spacing)) {
         return STATUS_OK;
     }
     Vec3 targets[2];
@@ -109,11 +111,12 @@ static Status match_features(Sharpening *work)
     return smoother_improve(&work->smoother);
 }
 
-Status sharpen(SolidMesh *mesh, const Shell *shell, double spacing, Cancel cancel, Error *error)
+Status sharpen(SolidMesh *mesh, const Shell *shell, const Octree *octree, Cancel cancel,
+               Error *error)
 {
     Sharpening work = {.cancel = cancel, .error = error};
     work.smoother =
-        (Smoother){.mesh = mesh, .shell = shell, .creases = &work.creases, .spacing = spacing};
+        (Smoother){.mesh = mesh, .shell = shell, .creases = &work.creases, .octree = octree};
     Status status = match_features(&work);
     creases_free(&work.creases);
     smoother_free(&work.smoother);

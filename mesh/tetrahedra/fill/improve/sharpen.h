@@ -3,8 +3,10 @@
 #pragma once
 
 #include "base/cancel.h"
+#include "mesh/tetrahedra/fill/octree.h"
 #include "mesh/tetrahedra/fill/shell.h"
 #include "mesh/tetrahedra/solid_mesh.h"
 
 /* Also smooths poor tetrahedra. Only positions change. */
-Status sharpen(SolidMesh *mesh, const Shell *shell, double spacing, Cancel cancel, Error *error);
+Status sharpen(SolidMesh *mesh, const Shell *shell, const Octree *octree, Cancel cancel,
+               Error *error);

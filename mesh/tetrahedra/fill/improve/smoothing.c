@@ -22,7 +22,7 @@ void smoother_free(Smoother *smoother)
     array_free(&smoother->ties, &smoother->stars, &smoother->star_starts,
                &smoother->boundary.faces);
     face_tree_free(&smoother->tree);
-    array_free(&smoother->near, &smoother->moves);
+    array_free(&smoother->spacings, &smoother->near, &smoother->moves);
 }
 
 static Status list_stars(Smoother *smoother)
@@ -46,11 +46,13 @@ static Status list_stars(Smoother *smoother)
 Status smoother_start(Smoother *smoother)
 {
     TRY(solid_mesh_mark_boundary(smoother->mesh, &smoother->ties));
+    TRY(array_resize(&smoother->spacings, smoother->ties.count));
     for (int node = 0; node < smoother->ties.count; node++) {
         Vec3 position = smoother->mesh->positions.items[node];
+        double spacing = octree_spacing_at(smoother->octree, position);
+        smoother->spacings.items[node] = spacing;
         if (smoother->ties.items[node] == TIE_SURFACE &&
-            creases_nearest(smoother->creases, position, ON_SURFACE * smoother->spacing,
-                            &position)) {
+            creases_nearest(smoother->creases, position, ON_SURFACE * spacing, &position)) {
             smoother->ties.items[node] = TIE_CREASE;
         }
     }
@@ -65,14 +67,19 @@ static double quality_of(const Smoother *smoother, int tetrahedron)
 {
     const SolidMesh *mesh = smoother->mesh;
     Vec3 corners[4];
-    tetrahedron_corners(mesh->tetrahedra.items[tetrahedron].nodes, mesh->positions.items, corners);
+    const int *nodes = mesh->tetrahedra.items[tetrahedron].nodes;
+    tetrahedron_corners(nodes, mesh->positions.items, corners);
+    double spacing = INFINITY;
+    for (int corner = 0; corner < 4; corner++) {
+        spacing = smaller(smoother->spacings.items[nodes[corner]], spacing);
+    }
     double shortest = INFINITY;
     for (int edge = 0; edge < 6; edge++) {
         const int *ends = EDGE_CORNERS[edge];
         shortest =
             smaller(vec3_length_squared(vec3_sub(corners[ends[0]], corners[ends[1]])), shortest);
     }
-    return smaller(tetrahedron_quality(corners), sqrt(shortest) / smoother->spacing);
+    return smaller(tetrahedron_quality(corners), sqrt(shortest) / spacing);
 }
 
 /* The least at a node, or any that is at most `enough`. */
@@ -107,9 +114,9 @@ static Status smooth_node(Smoother *smoother, int node)
     Vec3 *position = &smoother->mesh->positions.items[node];
     TRY(array_push(&smoother->moves, (Move){node, *position}));
     double quality = star_quality(smoother, node, -1);
-    double step = FIRST_STEP * smoother->spacing;
-    for (int count = 0;
-         count < MOST_STEPS && quality < FAIR_QUALITY && step > LAST_STEP * smoother->spacing;
+    double spacing = smoother->spacings.items[node];
+    double step = FIRST_STEP * spacing;
+    for (int count = 0; count < MOST_STEPS && quality < FAIR_QUALITY && step > LAST_STEP * spacing;
          count++) {
         Vec3 start = *position;
         Vec3 best = start;
@@ -168,7 +175,7 @@ static Status check_for_crossing(Smoother *smoother, int node, bool *crosses)
     const Surface *boundary = &smoother->boundary;
     const IntArray *near = &smoother->near;
     Bounds reach = bounds_grown(bounds_at(boundary->positions.items[node]),
-                                CROSSING_REACH * smoother->spacing);
+                                CROSSING_REACH * smoother->spacings.items[node]);
     TRY(box_tree_gather(&smoother->tree.tree, reach, &smoother->near));
     for (int own = 0; own < near->count; own++) {
         int face = near->items[own];

@@ -5,6 +5,7 @@
 
 #include "base/sort.h"
 #include "mesh/tetrahedra/fill/improve/creases.h"
+#include "mesh/tetrahedra/fill/octree.h"
 #include "mesh/tetrahedra/fill/shell.h"
 #include "mesh/tetrahedra/solid_mesh.h"
 
@@ -25,9 +26,10 @@ typedef struct Smoother {
     SolidMesh *mesh;
     const Shell *shell;
     const Creases *creases;
-    double spacing;
-    ByteArray ties;   /* by node */
-    KeyedArray stars; /* by rising node, each tetrahedron that it is in */
+    const Octree *octree;
+    DoubleArray spacings; /* by node: of the cubes where it started */
+    ByteArray ties;       /* by node */
+    KeyedArray stars;     /* by rising node, each tetrahedron that it is in */
     IntArray star_starts;
     Surface boundary; /* its positions are the mesh's */
     FaceTree tree;    /* of the boundary, as it was at the start */
