@@ -17,7 +17,7 @@ static const Standard STOUT = {0.1, 2};
 /* Of a part's thickness: a place that is farther from the mesh is left out. */
 static const double LOST_MISS = 0.5;
 
-/* Measured on plates and rods, for each square of their surface that is as wide as a cube. */
+/* For each square of surface that is as wide as a cube. Measured on plates; a rod takes more. */
 static const double TETRAHEDRA_PER_SQUARE = 14;
 
 enum {
