@@ -190,18 +190,16 @@ static Status count_remesh(void *context, const Mesh *mesh)
     return STATUS_OK;
 }
 
-static void check_scene(long seed)
+static void check_scene(Rig *rig, long seed, int frames)
 {
-    Rig rig = {0};
-    make_scene(&rig, seed);
-    rig_start(&rig);
-    Energies energies = energies_of(&rig, &rig.state);
-    Ledger ledger = {&rig, energies.total, energies.total};
-    rig.output.watcher = (SimulationWatcher){.remesh_ends = count_remesh, .context = &ledger};
+    rig_start(rig);
+    Energies energies = energies_of(rig, &rig->state);
+    Ledger ledger = {rig, energies.total, energies.total};
+    rig->output.watcher = (SimulationWatcher){.remesh_ends = count_remesh, .context = &ledger};
     double in_play = energies.kinetic;
-    for (int frame = 1; frame <= FRAMES; frame++) {
-        rig_run(&rig, 1);
-        energies = energies_of(&rig, &rig.state);
+    for (int frame = 1; frame <= frames; frame++) {
+        rig_run(rig, 1);
+        energies = energies_of(rig, &rig->state);
         in_play = larger(in_play, energies.kinetic);
         double rise = energies.total - ledger.allowed;
         if (!(rise <= ROUNDING_SHARE * in_play + ROUNDING)) {
@@ -209,16 +207,36 @@ static void check_scene(long seed)
         }
         /* Contact's barrier holds energy that is not counted here, and may give it back. */
         ledger.last = energies.total;
-        ledger.allowed = rig.output.report.contacts > 0 ? ledger.allowed : energies.total;
+        ledger.allowed = rig->output.report.contacts > 0 ? ledger.allowed : energies.total;
     }
-    rig_free(&rig);
+    rig->output.watcher = (SimulationWatcher){0};
 }
 
 static void energy_never_rises_where_nothing_drives_it(void **fixture)
 {
     const Seeds *seeds = *fixture;
     for (long seed = seeds->first; seed < seeds->first + seeds->count; seed++) {
-        check_scene(seed);
+        Rig rig = {0};
+        make_scene(&rig, seed);
+        check_scene(&rig, seed, FRAMES);
+        rig_free(&rig);
+    }
+}
+
+/* Floats cannot meet this tolerance. The breath of wind keeps the frame's own budget out of it. */
+TEST(steps_that_all_fail_add_no_energy_and_do_not_stay_short)
+{
+    for (long seed = 1; seed <= 6; seed++) {
+        Rig rig = {0};
+        make_scene(&rig, seed);
+        rig.model.fps = 24;
+        rig.model.solver.tolerance = 1e-12;
+        rig.model.air_density = 1.2;
+        rig.model.wind = vec3(1e-9, 0, 0);
+        check_scene(&rig, seed, 8);
+        assert_true(rig_warned(&rig, "not_converged"));
+        assert_below(rig.output.report.steps, 16);
+        rig_free(&rig);
     }
 }
 
@@ -230,6 +248,7 @@ int main(int argument_count, char **arguments)
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(energy_never_rises_where_nothing_drives_it, &seeds),
+        cmocka_unit_test(steps_that_all_fail_add_no_energy_and_do_not_stay_short),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

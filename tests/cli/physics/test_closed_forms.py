@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ellipk
 
+from bench.quality import Triangles
 from tests.cli.physics.stage import (BALL, CUBE, FLOOR, GRAVITY, StageTest, area, centre, placed,
                                      sheet)
 
@@ -39,12 +40,23 @@ class Draw:
         return int(np.ceil(seconds * self.fps))
 
 
+def rounder(ball: Triangles) -> Triangles:
+    """Splits each face of a unit ball in four."""
+    sides = np.sort(np.stack([ball.faces, np.roll(ball.faces, -1, axis=1)], axis=2), axis=2)
+    ends, middles = np.unique(sides.reshape(-1, 2), axis=0, return_inverse=True)
+    middles = middles.reshape(-1, 3) + len(ball.positions)
+    positions = np.vstack([ball.positions, ball.positions[ends].sum(axis=1)])
+    corners = np.stack([ball.faces, middles, np.roll(middles, 1, axis=1)], axis=2).reshape(-1, 3)
+    return Triangles(positions / np.linalg.norm(positions, axis=1, keepdims=True),
+                     np.vstack([corners, middles]), np.zeros(0))
+
+
 class ClosedFormTest(StageTest):
     def draws(self, stiffness: float, *given: Draw) -> Iterator[Draw]:
         """The closed forms are of rigid bodies, so a modulus is at least `stiffness` times the
-        stress of the body's own weight. Two draws are always at the ends of every range."""
+        stress of the body's own weight. Four draws are always at the ends of the ranges."""
         random = np.random.default_rng([SEED, *self.id().encode()])
-        shares = [(0, 0, 1), (0, 1, 0), *random.random((DRAWS, 3))]
+        shares = [(0, 0, 1), (0, 1, 0), (1, 1, 1), (1, 0, 0), *random.random((DRAWS, 3))]
         yield from given
         for size, modulus, rate in shares:
             size = 0.01 * 100**size
@@ -105,8 +117,10 @@ class ClosedFormTest(StageTest):
         along, into = GRAVITY * np.sin(np.radians(15)), GRAVITY * np.cos(np.radians(15))
         for draw in self.draws(300, Draw(0.06, 1e6, 1000, 24)):
             radius = draw.size / 2
-            ball = {"mesh": self.mesh(placed(BALL, radius, (0, 0, radius + THICKNESS))),
-                    "edge": radius / 4, "material": draw.material()}
+            # Facets that stand out from the contact's gap would make it a polyhedron, which is slower.
+            shape, edge = (BALL, radius / 4) if radius < 0.1 else (rounder(BALL), radius / 7)
+            ball = {"mesh": self.mesh(placed(shape, radius, (0, 0, radius + THICKNESS))),
+                    "edge": edge, "material": draw.material()}
             frames = draw.frames(4 * np.sqrt(radius))
             self.run_quietly(draw, frames, gravity=[along, 0, -into], solids=[ball],
                              colliders=[FLOOR | {"friction": 0.8}])
