@@ -169,7 +169,7 @@ static Status solve(Step *step, const Scheme *scheme, double time, Effort effort
     TRY(minimise(step, scheme, time, effort, carries, &result->newton, output));
     double nudged = 0;
     TRY(nudge(step, &nudged, output->error));
-    result->is_strained = nudged > FAILING_ERROR * result->newton.tolerance;
+    result->is_strained = !carries && nudged > FAILING_ERROR * result->newton.tolerance;
     bodies_measure(&step->bodies, &step->world->packed, move.to);
     result->failed = collisions->set.blocked > 0 || !(result->newton.error <= FAILING_ERROR);
     return STATUS_OK;
