@@ -50,6 +50,12 @@ static void place_character(const Model *model, const Collider *collider, double
     for (int point = 0; point < collider->surface.positions.count; point++) {
         points[point] = vec3_max(vec3_min(points[point], most), vec3_scale(most, -1));
     }
+    if (time < 0 && collider->spot.shares.count > 0) {
+        Pose placing = spot_placing(&collider->spot, collider->surface.positions.items, points);
+        for (int point = 0; point < collider->surface.positions.count; point++) {
+            points[point] = pose_apply(&placing, points[point]);
+        }
+    }
 }
 
 int collider_point_count(const Collider *collider)

@@ -8,14 +8,6 @@
 /* Of a rotation's entries and a shift: still 0.01 mm at a kilometre. */
 #define POSE_UNIT 1e-8
 
-static Vec3 undo_pose(const Pose *pose, Vec3 point)
-{
-    Vec3 turned = vec3_sub(point, pose->shift);
-    Vec3 sum = vec3_scale(pose->turn.rows[0], turned.x);
-    sum = vec3_add_scaled(sum, pose->turn.rows[1], turned.y);
-    return vec3_add_scaled(sum, pose->turn.rows[2], turned.z);
-}
-
 /* As two points: one on it, and one a normal away. */
 static Status put_plane(Tables *tables, int object, const Collider *plane)
 {
@@ -66,10 +58,11 @@ Status page_put_collider(Page *page, int object, const Model *model, int collide
     }
     Table *points = NULL;
     TRY(put_shell(&page->tables, object, model, shape, state->frame, &points));
+    Pose back = pose_inverse(pose);
     for (int i = 0; i < state->held_points.count; i++) {
         const HeldPoint *held = &state->held_points.items[i];
         if (held->collider == collider && held->point >= 0 && held->point < points->rows) {
-            table_set_point(points, held->point, undo_pose(&pose, held->position));
+            table_set_point(points, held->point, pose_apply(&back, held->position));
         }
     }
     return STATUS_OK;

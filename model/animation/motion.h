@@ -28,3 +28,7 @@ static inline Vec3 pose_apply(const Pose *pose, Vec3 point)
 {
     return vec3_add(mat3_apply(pose->turn, point), pose->shift);
 }
+
+Pose pose_inverse(Pose pose);
+/* `inner`, then `outer`. */
+Pose pose_compose(Pose outer, Pose inner);

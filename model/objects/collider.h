@@ -5,6 +5,7 @@
 #include "mesh/surface/surface.h"
 #include "model/animation/lead_in.h"
 #include "model/animation/motion.h"
+#include "model/animation/stance.h"
 
 typedef enum ColliderKind {
     COLLIDER_PLANE,
@@ -26,6 +27,7 @@ typedef struct Collider {
     Character character;
     Affine character_placing;
     Poser poser;
+    Spot spot; /* where it is in the preroll, if frame 0 has it away from its rest pose */
     Motion motion;
     double friction;
     DoubleArray contact_weights; /* by position; may be empty */
@@ -49,5 +51,5 @@ static inline void collider_free(Collider *collider)
     array_free(&collider->sequence, &collider->lead_in.shifts);
     character_free(&collider->character);
     poser_free(&collider->poser);
-    array_free(&collider->contact_weights, &collider->motion.keys);
+    array_free(&collider->contact_weights, &collider->motion.keys, &collider->spot.shares);
 }

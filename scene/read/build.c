@@ -1,6 +1,7 @@
 /* Reads a scene's top level, and then each of its objects. */
 #include "scene/animation/apply.h"
 #include "scene/read/channels.h"
+#include "scene/read/characters.h"
 
 enum {
     SCENE_VERSION = 1,
@@ -129,14 +130,15 @@ static Status check_given_are_used(const SceneReader *reader, Error *error)
     return STATUS_OK;
 }
 
-static Status build(const SceneSource *source, Scene *scene, Error *error)
+static Status read_scene(const SceneSource *source, const CarryArray *carries, Scene *scene,
+                         Error *error)
 {
     const Document *document = &source->document;
     scene->settings = document->root ? json_clone(document->root) : json_object();
     if (!scene->settings) {
         return STATUS_NO_MEMORY;
     }
-    SceneReader reader = {source, scene};
+    SceneReader reader = {source, scene, carries};
     Field root = field_root(document, scene->settings, error);
     TRY(read_version(&root));
     (void)json_object_del(root.value, "$schema"); /* is for editors, and no part of the scene */
@@ -146,6 +148,24 @@ static Status build(const SceneSource *source, Scene *scene, Error *error)
     TRY(read_objects(&reader, &root));
     TRY(check_given_are_used(&reader, error));
     return scene_apply_inputs(scene, 0, &(FrameInputs){0}, &(FrameInputs){0});
+}
+
+/* What a character wears is known only once all is read, and is then read again at its new place.
+ * A stored run keeps the place that its frames were made from. */
+static Status build(const SceneSource *source, Scene *scene, Error *error)
+{
+    SCRATCH CarryArray carries = {0};
+    TRY(read_scene(source, &carries, scene, error));
+    TRY(find_spots(&scene->model));
+    TRY(find_carries(scene, &carries));
+    if (carries.count == 0) {
+        return STATUS_OK;
+    }
+    bool is_older = run_predates_carries(source, scene, &carries);
+    carries.count = is_older ? 0 : carries.count;
+    scene_free(scene);
+    TRY(read_scene(source, &carries, scene, error));
+    return is_older ? STATUS_OK : find_spots(&scene->model);
 }
 
 Status scene_build(const SceneSource *source, Scene *scene, Error *error)

@@ -112,7 +112,7 @@ static Status place_and_mend(const SceneReader *reader, const Field *item, Workb
 {
     Placing placing;
     const SceneInput *input = NULL;
-    TRY(read_placing(item, &placing));
+    TRY(read_carried_placing(reader, item, OBJECT_CLOTH, &placing));
     TRY(read_input(reader, item, &input, &bench->name));
     bench->input = input;
     origin->input = &input->file;

@@ -11,12 +11,24 @@
 #define THICKNESS_RANGE ((Range){1e-6, 10, " m"})
 #define STRAIN_RANGE ((Range){1e-4, 100, NULL})
 
+/* A rigid motion that follows an object's `transform`. */
+typedef struct Carry {
+    ObjectId object;
+    Pose pose;
+} Carry;
+
+typedef ARRAY(Carry) CarryArray;
+
 typedef struct SceneReader {
     const SceneSource *source;
     Scene *scene;
+    const CarryArray *carries;
 } SceneReader;
 
 Status read_placing(const Field *item, Placing *placing);
+/* Likewise, for a cloth or a solid, and adds its Carry. */
+Status read_carried_placing(const SceneReader *reader, const Field *item, ObjectKind kind,
+                            Placing *placing);
 /* Reads `keys` and `pivot`. */
 Status read_motion(const Field *item, Motion *motion);
 

@@ -90,7 +90,7 @@ static Status read_solid_mesh(const SceneReader *reader, const Field *item, Soli
 {
     Placing placing;
     Error name;
-    TRY(read_placing(item, &placing));
+    TRY(read_carried_placing(reader, item, OBJECT_SOLID, &placing));
     TRY(read_input(reader, item, &origin->input, &name));
     TRY(surface_copy(&origin->placed, &origin->input->file.surface));
     TRY(place_surface(item, &placing, &origin->placed));

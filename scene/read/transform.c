@@ -23,6 +23,19 @@ Status read_placing(const Field *item, Placing *placing)
     return field_vec3(&transform, "translate", COORDINATE_RANGE, &placing->pose.shift);
 }
 
+Status read_carried_placing(const SceneReader *reader, const Field *item, ObjectKind kind,
+                            Placing *placing)
+{
+    TRY(read_placing(item, placing));
+    for (int index = 0; index < reader->carries->count; index++) {
+        const Carry *carry = &reader->carries->items[index];
+        if (carry->object.kind == kind && carry->object.index == item->index) {
+            placing->pose = pose_compose(carry->pose, placing->pose);
+        }
+    }
+    return STATUS_OK;
+}
+
 static Status read_key(Field *field, const MotionKey *before, MotionKey *key)
 {
     TRY(field_object(field, NAMES("time", "translate", "rotate")));

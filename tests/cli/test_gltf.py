@@ -18,18 +18,21 @@ def cube_corners() -> list[float]:
     return numbers
 
 
-def lift(rise: float, seconds: float = 1) -> str:
-    """A cube whose top is at z = 0. Its animation starts 0.1 higher, and rises steadily."""
+def animated_cube(nodes: list[dict[str, object]], seconds: float,
+                  tracks: dict[tuple[int, str], list[float]]) -> str:
+    """Its mesh 0 is that cube. Each track, by node and path, has a value at 0 and at `seconds`."""
     arrays = [("VEC3", 3, cube_corners()), ("SCALAR", 1, [0, seconds]),
-              ("VEC3", 3, [0, 0, -0.9, 0, 0, rise - 0.9])]
+              *((f"VEC{len(each) // 2}", len(each) // 2, each) for each in tracks.values())]
     data = [struct.pack(f"<{len(numbers)}f", *numbers) for _, _, numbers in arrays]
     return json.dumps({
         "asset": {"version": "2.0"},
-        "nodes": [{"mesh": 0, "translation": [0, 0, -1]}],
+        "nodes": nodes,
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "animations": [{
-            "name": "rise", "samplers": [{"input": 1, "output": 2}],
-            "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}],
+            "name": "rise",
+            "samplers": [{"input": 1, "output": 2 + index} for index in range(len(tracks))],
+            "channels": [{"sampler": index, "target": {"node": node, "path": path}}
+                         for index, (node, path) in enumerate(tracks)]}],
         "accessors": [{"bufferView": index, "componentType": 5126, "type": kind,
                        "count": len(numbers) // width}
                       for index, (kind, width, numbers) in enumerate(arrays)],
@@ -38,6 +41,12 @@ def lift(rise: float, seconds: float = 1) -> str:
         "buffers": [{"byteLength": len(each), "uri": "data:application/octet-stream;base64,"
                      + base64.b64encode(each).decode()} for each in data],
     })
+
+
+def lift(rise: float, seconds: float = 1) -> str:
+    """A cube whose top is at z = 0. Its animation starts 0.1 higher, and rises steadily."""
+    return animated_cube([{"mesh": 0, "translation": [0, 0, -1]}], seconds,
+                         {(0, "translation"): [0, 0, -0.9, 0, 0, rise - 0.9]})
 
 
 SCENE = json.dumps({
