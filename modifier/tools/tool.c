@@ -11,8 +11,9 @@ static const struct {
     const char *name;
     Status (*run)(ToolCall *call);
 } TOOLS[] = {
-    {"devices", tool_devices}, {"export", tool_export}, {"fill", tool_fill}, {"info", tool_info},
-    {"inspect", tool_inspect}, {"remesh", tool_remesh}, {"view", tool_view},
+    {"devices", tool_devices}, {"export", tool_export},   {"fill", tool_fill},
+    {"info", tool_info},       {"inspect", tool_inspect}, {"pattern", tool_pattern},
+    {"remesh", tool_remesh},   {"view", tool_view},
 };
 
 static Status check_input_is_spared(const ToolCall *call)
