@@ -23,11 +23,13 @@ def register() -> None:
         bpy.utils.register_class(cls)
     settings.attach()
     versions.add_modifier_menu().append(panels.draw_add_menu)
+    bpy.types.TOPBAR_MT_file_import.append(operators.importing.draw_import_menu)
     handlers.attach()
 
 
 def unregister() -> None:
     handlers.detach()
+    bpy.types.TOPBAR_MT_file_import.remove(operators.importing.draw_import_menu)
     versions.add_modifier_menu().remove(panels.draw_add_menu)
     settings.detach()
     for cls in reversed(CLASSES):

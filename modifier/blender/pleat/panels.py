@@ -27,6 +27,7 @@ class PLEAT_MT_add(Menu):
         self.layout.operator("pleat.add_remesh", icon="MOD_REMESH")
         self.layout.separator()
         self.layout.operator("pleat.convert_from_cloth")
+        self.layout.operator("pleat.import_pattern", text="Dress in a Sewing Pattern...")
 
 
 def draw_add_menu(self: Any, context: Context) -> None:
@@ -156,7 +157,7 @@ class _InSoftBody:
 class PLEAT_PT_cloth(_BodyPanel, Panel):
     bl_label = stack.TITLES["cloth"]
     kinds = ("cloth",)
-    names = ("fabric", "pin_group", "pressure", "keep_topology")
+    names = ("fabric", "pin_group", "pressure", "use_pattern", "keep_topology")
 
 
 class PLEAT_PT_cloth_remeshing(_InCloth, _EntryPanel, Panel):

@@ -117,6 +117,8 @@ class ClothSettings(Remeshing, Simulated, Colliding, PropertyGroup):
     tear_strain: _setting(FloatProperty, "Strain", "0.15 tears past a stretch of 15%", 0.15,
                           min=1e-3, max=100, soft_max=2, precision=3)
     remesh_mode: _setting(EnumProperty, "Remeshing", "", "dynamic", items=REMESH_MODES)
+    use_pattern: _setting(BoolProperty, "Pattern", "The cloth is flat at rest, with its first UV "
+                          "map as metres, and only threads join its panels", False)
     use_sewing: _setting(BoolProperty, "Sewing", "Loose edges pull their ends together", True)
     sewing_time: _setting(FloatProperty, "Time", "Seconds within which seams close", 1, min=0.01,
                           max=1000)

@@ -1,5 +1,6 @@
 """bpy.ops.pleat. Their names and arguments never change."""
 
-from . import caching, debugging, modifiers, reporting
+from . import caching, debugging, importing, modifiers, reporting
 
-CLASSES = (*modifiers.CLASSES, *caching.CLASSES, *debugging.CLASSES, *reporting.CLASSES)
+CLASSES = (*modifiers.CLASSES, *importing.CLASSES, *caching.CLASSES, *debugging.CLASSES,
+           *reporting.CLASSES)

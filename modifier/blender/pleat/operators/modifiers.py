@@ -4,7 +4,7 @@ import re
 
 import bpy
 from bpy.props import StringProperty
-from bpy.types import Context, Modifier, Object, Operator
+from bpy.types import Context, Modifier, Object, Operator, Scene
 
 from .. import convert, stack
 from ..library import PleatError
@@ -15,14 +15,13 @@ from .base import Action, editable_mesh, refresh
 PIN_GROUP_NAME = re.compile(r"(?<![a-z])pin(s|ned)?(?![a-z])", re.IGNORECASE)
 
 
-def _add_body(context: Context, kind: str, start_frame: int) -> Entry:
-    owner = context.object
+def add_body(scene: Scene, owner: Object, kind: str, start_frame: int) -> Entry:
     if present := stack.body(owner):
         raise PleatError(f'"{owner.name}" has a {stack.TITLES[present.kind]} modifier already')
-    if not scene_state.bodies(context.scene):
-        context.scene.pleat.start_frame = start_frame
-        if not context.scene.pleat.is_property_set("preroll_mode"):
-            context.scene.pleat.preroll_mode = "auto"
+    if not scene_state.bodies(scene):
+        scene.pleat.start_frame = start_frame
+        if not scene.pleat.is_property_set("preroll_mode"):
+            scene.pleat.preroll_mode = "auto"
     entry = stack.add(owner, kind)
     if not entry.settings.pin_group:
         names = filter(PIN_GROUP_NAME.search, owner.vertex_groups.keys())
@@ -49,7 +48,7 @@ class PLEAT_OT_add_cloth(_OnMesh, Operator):
     bl_label = stack.TITLES["cloth"]
 
     def act(self, context: Context) -> None:
-        _add_body(context, "cloth", context.scene.frame_start)
+        add_body(context.scene, context.object, "cloth", context.scene.frame_start)
         refresh(context)
 
 
@@ -60,7 +59,7 @@ class PLEAT_OT_add_soft_body(_OnMesh, Operator):
     bl_label = stack.TITLES["soft_body"]
 
     def act(self, context: Context) -> None:
-        _add_body(context, "soft_body", context.scene.frame_start)
+        add_body(context.scene, context.object, "soft_body", context.scene.frame_start)
         refresh(context)
 
 
@@ -92,7 +91,7 @@ class PLEAT_OT_convert_from_cloth(_OnMesh, Operator):
     def act(self, context: Context) -> None:
         modifiers = context.object.modifiers
         old = _blender_cloths(context.object)[0]
-        entry = _add_body(context, "cloth", old.point_cache.frame_start)
+        entry = add_body(context.scene, context.object, "cloth", old.point_cache.frame_start)
         convert.take_over(old, entry.settings)
         index = modifiers.find(old.name)
         modifiers.remove(old)

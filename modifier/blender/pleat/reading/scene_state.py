@@ -38,6 +38,7 @@ class Item:
     has_threads: bool = False
     wind: list[float] | None = None
     contact_weights: Array | None = None  # only the start's count
+    uv_scale: float = 1  # a pattern's UVs are its size at rest, so they grow with its object
     # At the start of a preroll: its rest pose in the world, then the poses on the way to this one.
     lead_in: list[Array] = field(default_factory=list)
 
@@ -63,6 +64,8 @@ class Item:
         surface = self.shape.surface
         rest, *later = *self.lead_in, self.positions
         arrays: Arrays = {**surface.arrays, Doubles.POSITIONS: rest, **self.weights}
+        if Doubles.UVS in arrays and self.uv_scale != 1:
+            arrays[Doubles.UVS] = arrays[Doubles.UVS].astype(np.float64) * self.uv_scale
         if later and self.is_led:
             arrays[Doubles.PREROLL_POSITIONS] = np.array(later)
         if self.contact_weights is not None:
@@ -133,6 +136,8 @@ class SceneState:
             keys = item.keys | ({} if item.wind is None else {"wind": item.wind})
             if item.serial is not None:
                 keys = translate.with_sized_defaults(keys, item.kind == "solids", item.size())
+            if keys.get("rest") == "uv" and item.shape.surface.grain is None:
+                raise PleatError(f'"{item.name}" has no UV map; unwrap it, or turn Pattern off')
             scene.setdefault(item.kind, []).append(keys)
         return scene
 
@@ -206,15 +211,17 @@ class _Reader:
         placement = world.placement(entry.owner, self.depsgraph)
         unit = world.metres_per_unit(self.depsgraph.scene)
         weights = group_weights(entry, shape, self.notices)
-        has_threads, wind = False, None
+        has_threads, wind, uv_scale = False, None, 1.0
         if entry.kind == "soft_body":
             keys = translate.soft_body(entry.settings, unit)
         else:
             keys = translate.cloth(entry.settings, unit, np.linalg.det(placement[:, :3]) < 0)
             has_threads, wind = entry.settings.use_sewing, self.wind_on(shape, placement)
+            if entry.settings.use_pattern:
+                uv_scale = world.tidy(abs(np.linalg.det(placement[:, :3])) ** (1 / 3) / unit)
         self.add(Item(LISTS[entry.kind], entry.owner.name, entry.serial, keys, shape, placement,
                       weights, has_threads, wind,
-                      _contact_weights(entry.settings, shape, self.notices)))
+                      _contact_weights(entry.settings, shape, self.notices), uv_scale))
 
     def wind_on(self, shape: Shape, placement: Array) -> list[float]:
         if not self.winds or not len(shape.positions):

@@ -55,6 +55,7 @@ def cloth(settings: Any, unit: float, is_mirrored: bool) -> Json:
             "remesh": {"mode": settings.remesh_mode, **remesh_limits(settings, unit)},
             "sewing": {"time": tidy(settings.sewing_time), "weld": settings.use_weld},
             "pressure": tidy(-settings.pressure if is_mirrored else settings.pressure) or 0,
+            **({"rest": "uv", "merge_distance": 0} if settings.use_pattern else {}),
             **({"layer": settings.layer} if settings.layer else {})}
 
 
