@@ -56,9 +56,14 @@ static double area_to_cover(const Reference *reference, RemeshSettings settings)
     return larger(reference->rest_area, longer * sqrt(reference->rest_area));
 }
 
+double remesh_even_faces(double area, double edge)
+{
+    return area / (TYPICAL_FACE_AREA * square(edge));
+}
+
 static double faces_at(const Reference *reference, RemeshSettings settings, double length)
 {
-    return area_to_cover(reference, settings) / (TYPICAL_FACE_AREA * square(length));
+    return remesh_even_faces(area_to_cover(reference, settings), length);
 }
 
 double remesh_least_faces(const Reference *reference, RemeshSettings settings)

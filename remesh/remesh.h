@@ -7,6 +7,9 @@
 Status remesher_create(Remesher **remesher);
 void remesher_free(Remesher *remesher);
 
+/* About how many faces a static remesh gives this area, in m^2. */
+double remesh_even_faces(double area, double edge);
+
 /* About how many faces the lengths ask for, where the mesh is at its coarsest. */
 double remesh_least_faces(const Reference *reference, RemeshSettings settings);
 

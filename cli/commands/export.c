@@ -6,6 +6,10 @@ static Exit run(const Call *call)
     if (!json_object_get(call->arguments, "obj") && !json_object_get(call->arguments, "usd")) {
         return print_usage_error(call->command, "export needs --obj, --usd or both");
     }
+    if (json_object_get(call->arguments, "edge") &&
+        json_object_get(call->arguments, "original_topology")) {
+        return print_usage_error(call->command, "--edge does not go with --original-topology");
+    }
     json_t *result = NULL;
     Exit status = call_tool(call->pleat, "export", call->arguments, &result);
     if (result && !is_quiet) {
@@ -22,6 +26,7 @@ static const Option OPTIONS[] = {
     {"--usd", "FILE", "usd", OPTION_TEXT, "write all frames as one USD file, in text", false},
     {"--original-topology", NULL, "original_topology", OPTION_FLAG,
      "move the input's own vertices and polygons", false},
+    {"--edge", "L", "edge", OPTION_NUMBER, "move one even mesh, with no edge longer than L", false},
     {"--quiet", NULL, "quiet", OPTION_FLAG, "print only warnings and errors", false},
     {0},
 };

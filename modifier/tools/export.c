@@ -1,18 +1,25 @@
 /* A run as OBJ files or USD. */
 #include "scene/export/export.h"
 #include "modifier/tools/tool.h"
+#include "scene/read/reader.h"
 
 Status tool_export(ToolCall *call)
 {
     ExportJob job = {.cancel = host_cancel(call->host)};
     bool only_checks = false; /* as before a long run */
-    TRY(field_object(&call->arguments, NAMES("input", "obj", "usd", "original_topology", "check")));
+    TRY(field_object(&call->arguments,
+                     NAMES("input", "obj", "usd", "original_topology", "edge", "check")));
     TRY(field_text(&call->arguments, "obj", &job.obj_directory));
     TRY(field_text(&call->arguments, "usd", &job.usd_path));
     TRY(field_flag(&call->arguments, "original_topology", &job.original_topology));
+    TRY(field_number(&call->arguments, "edge", EDGE_RANGE, &job.edge));
     TRY(field_flag(&call->arguments, "check", &only_checks));
     if (!job.obj_directory && !job.usd_path) {
         return FAIL(call->error, STATUS_BAD_INPUT, "export needs \"obj\" or \"usd\"");
+    }
+    if (job.original_topology && job.edge > 0) {
+        Field edge = field_member(&call->arguments, "edge");
+        return FIELD_FAIL(&edge, "does not go with original_topology");
     }
     TRY(tool_path(call, "input", &job.directory));
     if (job.usd_path) {

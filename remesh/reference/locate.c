@@ -1,4 +1,4 @@
-/* Each Face floods the input under it and offers itself to the positions there. A flood stops at
+/* Each Face floods the input under it and offers itself to the points there. A flood stops at
  * kept edges, so a layer that merely lies close is never offered. */
 #include "remesh/reference/locate.h"
 
@@ -14,10 +14,12 @@ static const double TIE_BREAK = 1e-9;
 typedef struct Locator {
     const Reference *reference;
     const Mesh *mesh;
+    const Samples *samples; /* if NULL, the points are the input's positions */
     MeshPointArray *points;
-    DoubleArray misses; /* by position, in m: of the best offer so far */
+    DoubleArray misses; /* by point, in m: of the best offer so far */
     IntArray reached;   /* by input face: 1 + the slot of the last Face whose flood reached it */
     IntArray pending;
+    IntArray nearby; /* samples */
     Search search;
 } Locator;
 
@@ -54,6 +56,39 @@ static void offer_to_corners(Locator *locator, FaceHandle face, const Vec3 corne
             offer(locator, position, point, larger(miss, touching) + bias);
         }
     }
+}
+
+static void offer_to_sample(Locator *locator, FaceHandle face, const Vec3 corners[3], int sample)
+{
+    const Reference *reference = locator->reference;
+    Address address = locator->samples->addresses.items[sample];
+    MeshPoint point = {.face = face};
+    double miss =
+        sqrt(nearest_on_triangle(reference_rest(reference, address), corners, point.weights));
+    if (miss < locator->misses.items[sample]) {
+        double unused[3];
+        Vec3 home = centre_of(reference->faces.items[address.face].rests);
+        offer(locator, sample, point,
+              miss + TIE_BREAK * sqrt(nearest_on_triangle(home, corners, unused)));
+    }
+}
+
+/* After the Face's flood. */
+static Status offer_to_samples(Locator *locator, FaceHandle face, const Vec3 corners[3],
+                               double margin)
+{
+    const Samples *samples = locator->samples;
+    TRY(box_tree_gather(&samples->tree, bounds_grown(bounds_of(corners, 3), margin),
+                        &locator->nearby));
+    for (int index = 0; index < locator->nearby.count; index++) {
+        int sample = locator->nearby.items[index];
+        Address address = samples->addresses.items[sample];
+        if (!address_is_hook(address) &&
+            locator->reached.items[address.face] == (int)face.index + 1) {
+            offer_to_sample(locator, face, corners, sample);
+        }
+    }
+    return STATUS_OK;
 }
 
 static void offer_own_nodes(Locator *locator, FaceHandle face)
@@ -101,7 +136,9 @@ static Status flood_under(Locator *locator, FaceHandle face)
     while (locator->pending.count > 0) {
         int index = locator->pending.items[--locator->pending.count];
         const ReferenceFace *input = &locator->reference->faces.items[index];
-        offer_to_corners(locator, face, corners, index);
+        if (!locator->samples) {
+            offer_to_corners(locator, face, corners, index);
+        }
         for (int side = 0; side < 3; side++) {
             if (!(input->kept & (1 << side)) &&
                 nearest_on_side(query.target, input->rests, side, under.weights) < square(radius)) {
@@ -109,55 +146,91 @@ static Status flood_under(Locator *locator, FaceHandle face)
             }
         }
     }
-    return STATUS_OK;
+    double margin = radius - radius / FLOOD_REACH;
+    return locator->samples ? offer_to_samples(locator, face, corners, margin) : STATUS_OK;
 }
 
 /* For the tip of a bump that stands farther off the mesh than any flood reaches. */
-static void offer_every_face(Locator *locator, int corner)
+static void offer_every_face(Locator *locator, int index, Vec3 rest)
 {
     FOR_EACH_FACE (locator->mesh, face) {
         Vec3 corners[3];
         rest_corners(locator->mesh, face, corners);
         MeshPoint point = {.face = face};
-        const ReferenceFace *under = &locator->reference->faces.items[corner / 3];
-        double miss = sqrt(nearest_on_triangle(under->rests[corner % 3], corners, point.weights));
-        offer(locator, locator->reference->surface.faces.items[corner / 3].corners[corner % 3],
-              point, miss);
+        double miss = sqrt(nearest_on_triangle(rest, corners, point.weights));
+        offer(locator, index, point, miss);
     }
 }
 
-static Status locate(Locator *locator)
+static void locator_free(Locator *locator)
 {
-    const Reference *reference = locator->reference;
-    int positions = reference->surface.positions.count;
-    TRY(array_resize_zeroed(locator->points, positions));
-    TRY(array_resize(&locator->misses, positions));
-    TRY(array_resize_zeroed(&locator->reached, reference->faces.count));
-    TRY(search_prepare(&locator->search, reference));
-    for (int position = 0; position < positions; position++) {
-        locator->misses.items[position] = INFINITY;
+    array_free(&locator->misses, &locator->reached, &locator->pending, &locator->nearby);
+    search_free(&locator->search);
+}
+
+static Status locator_begin(Locator *locator, int points)
+{
+    TRY(array_resize_zeroed(locator->points, points));
+    TRY(array_resize(&locator->misses, points));
+    TRY(array_resize_zeroed(&locator->reached, locator->reference->faces.count));
+    for (int point = 0; point < points; point++) {
+        locator->misses.items[point] = INFINITY;
     }
-    FOR_EACH_FACE (locator->mesh, face) {
-        offer_own_nodes(locator, face);
+    return search_prepare(&locator->search, locator->reference);
+}
+
+Status locate_input_positions(const Reference *reference, const Mesh *mesh, MeshPointArray *points)
+{
+    SCOPED(locator_free) Locator locator = {.reference = reference, .mesh = mesh, .points = points};
+    TRY(locator_begin(&locator, reference->surface.positions.count));
+    FOR_EACH_FACE (mesh, face) {
+        offer_own_nodes(&locator, face);
     }
-    FOR_EACH_FACE (locator->mesh, face) {
-        TRY(flood_under(locator, face));
+    FOR_EACH_FACE (mesh, face) {
+        TRY(flood_under(&locator, face));
     }
     const int *firsts = reference->first_corners.items;
-    for (int position = 0; position < positions; position++) {
-        if (locator->misses.items[position] == INFINITY &&
-            firsts[position] < firsts[position + 1]) {
-            offer_every_face(locator, reference->corners.items[firsts[position]]);
+    for (int position = 0; position < points->count; position++) {
+        if (locator.misses.items[position] == INFINITY && firsts[position] < firsts[position + 1]) {
+            int corner = reference->corners.items[firsts[position]];
+            offer_every_face(&locator, position,
+                             reference->faces.items[corner / 3].rests[corner % 3]);
         }
     }
     return STATUS_OK;
 }
 
-Status locate_input_positions(const Reference *reference, const Mesh *mesh, MeshPointArray *points)
+Status samples_index(Samples *samples, const Reference *reference)
 {
-    Locator locator = {.reference = reference, .mesh = mesh, .points = points};
-    Status status = locate(&locator);
-    array_free(&locator.misses, &locator.reached, &locator.pending);
-    search_free(&locator.search);
-    return status;
+    SCRATCH BoundsArray boxes = {0};
+    for (int sample = 0; sample < samples->addresses.count; sample++) {
+        Address address = samples->addresses.items[sample];
+        Vec3 rest = address_is_hook(address) ? vec3(0, 0, 0) : reference_rest(reference, address);
+        TRY(array_push(&boxes, bounds_at(rest)));
+    }
+    return box_tree_build(&samples->tree, &boxes);
+}
+
+void samples_free(Samples *samples)
+{
+    array_free(&samples->addresses);
+    box_tree_free(&samples->tree);
+}
+
+Status locate_samples(const Reference *reference, const Mesh *mesh, const Samples *samples,
+                      MeshPointArray *points)
+{
+    SCOPED(locator_free)
+    Locator locator = {.reference = reference, .mesh = mesh, .samples = samples, .points = points};
+    TRY(locator_begin(&locator, samples->addresses.count));
+    FOR_EACH_FACE (mesh, face) {
+        TRY(flood_under(&locator, face));
+    }
+    for (int sample = 0; sample < points->count; sample++) {
+        Address address = samples->addresses.items[sample];
+        if (locator.misses.items[sample] == INFINITY && !address_is_hook(address)) {
+            offer_every_face(&locator, sample, reference_rest(reference, address));
+        }
+    }
+    return STATUS_OK;
 }

@@ -4,6 +4,7 @@
 #include "base/os/folder.h"
 #include "scene/cache/cache.h"
 #include "scene/cache/layout.h"
+#include "scene/export/even_mesh.h"
 #include "scene/export/obj_frames.h"
 #include "scene/export/usd.h"
 
@@ -14,9 +15,15 @@ typedef struct ExportWork {
     State state;
     ShapeArray shapes;
     IntArray obj_frames;
+    bool has_even_mesh;
     bool told_of_tear;
     UsdWriter usd;
 } ExportWork;
+
+static bool has_fixed_mesh(const ExportJob *job)
+{
+    return job->original_topology || job->edge > 0;
+}
 
 /* The file may go into a folder that the run or the OBJ frames will bring about. */
 static Status check_usd_path(const ExportJob *job, Error *error)
@@ -34,7 +41,7 @@ static Status check_obj_directory(const ExportJob *job, Error *error)
 {
     const char *folder = job->obj_directory;
     bool is_own = folder_is_within(folder, job->directory) &&
-                  folder_is_within(job->directory, folder) && !job->original_topology;
+                  folder_is_within(job->directory, folder) && !has_fixed_mesh(job);
     if (cache_exists(folder) && !is_own) {
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s: holds a run, whose OBJ frames these would replace; choose another folder",
@@ -51,23 +58,87 @@ Status export_check_outputs(const ExportJob *job, Error *error)
     return job->obj_directory ? check_obj_directory(job, error) : STATUS_OK;
 }
 
+/* m, or 0 if the object gets no even mesh. A pattern has no mesh of its own to keep: the one that
+ * it is cut into is only a start for remeshing, and too coarse to follow a body. */
+static double even_edge_of(const ExportJob *job, const Model *model, int object)
+{
+    ObjectId id = model_object(model, object);
+    if (!job->original_topology || id.kind != OBJECT_CLOTH) {
+        return job->edge;
+    }
+    const Cloth *cloth = &model->cloths.items[id.index];
+    return cloth->panels.count > 0 && cloth->remesh.mode != REMESH_OFF ? cloth->remesh.min_edge : 0;
+}
+
+static Status check_face_count(const ExportWork *work)
+{
+    const Scene *scene = &work->cache.scene;
+    double faces = 0;
+    double longest = 0;
+    for (int object = 0; object < model_soft_count(&scene->model); object++) {
+        double edge = even_edge_of(work->job, &scene->model, object);
+        double own = 0;
+        TRY(edge > 0 ? even_mesh_estimate_faces(scene, object, edge, &own) : STATUS_OK);
+        faces += own;
+        longest = larger(longest, edge);
+    }
+    if (faces > FACE_LIMIT) {
+        return FAIL(work->error, STATUS_BAD_INPUT,
+                    "%s: edges of %g m would need about %.2g faces, past the limit of %d; export "
+                    "with an edge of at least %.2g",
+                    work->job->directory, longest, faces, FACE_LIMIT,
+                    1.05 * longest * sqrt(faces / FACE_LIMIT));
+    }
+    return STATUS_OK;
+}
+
+static Status make_even_meshes(ExportWork *work)
+{
+    const Scene *scene = &work->cache.scene;
+    TRY(array_resize_zeroed(&work->shapes, model_soft_count(&scene->model)));
+    for (int object = 0; object < work->shapes.count; object++) {
+        double edge = even_edge_of(work->job, &scene->model, object);
+        if (edge > 0) {
+            TRY(even_mesh_make(&work->shapes.items[object], scene, object, edge, work->job->cancel,
+                               work->error));
+            work->has_even_mesh = true;
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status make_shapes(ExportWork *work)
+{
+    const Scene *scene = &work->cache.scene;
+    ShapeMaker *make = work->job->original_topology ? shape_from_input : shape_from_mesh;
+    for (int object = 0; object < work->shapes.count; object++) {
+        Shape *shape = &work->shapes.items[object];
+        TRY(even_edge_of(work->job, &scene->model, object) > 0
+                ? even_mesh_move(shape, scene, &work->state, object)
+                : make(shape, scene, &work->state, object));
+    }
+    return STATUS_OK;
+}
+
 static Status write_obj(ExportWork *work, int frame)
 {
     Path path;
     TRY(layout_frame(work->job->obj_directory, FRAME_OBJ, frame, &path, work->error));
-    return shapes_write_obj(&work->shapes, path.text, work->error);
+    return work->has_even_mesh
+               ? obj_frames_write_signed(&work->cache, &work->shapes, path.text, work->error)
+               : shapes_write_obj(&work->shapes, path.text, work->error);
 }
 
-/* The input's polygons cannot part, so the user is told once that they span a tear. */
+/* A fixed mesh cannot part, so the user is told once that it spans a tear. */
 static Status tell_of_tear(ExportWork *work, int object, Vec3 position, WarningArray *warnings)
 {
-    if (!work->job->original_topology || work->told_of_tear) {
+    if (!has_fixed_mesh(work->job) || work->told_of_tear) {
         return STATUS_OK;
     }
     work->told_of_tear = true;
     return warn(warnings, "spans_tear", work->state.frame, position,
-                "%s tears here, and the input's polygons stretch across the tear. "
-                "Export without the original topology to see it open.",
+                "%s tears here, and the fixed mesh stretches across the tear. "
+                "Export the adaptive mesh to see it open.",
                 work->cache.scene.inputs.items[object].object);
 }
 
@@ -99,8 +170,7 @@ static Status export_frame(ExportWork *work, int frame, WarningArray *warnings)
     const ExportJob *job = work->job;
     TRY(cancel_poll(job->cancel, work->error));
     TRY(cache_read_frame(&work->cache, frame, &work->state, NULL, NULL, work->error));
-    TRY(shapes_make(&work->shapes, job->original_topology ? shape_from_input : shape_from_mesh,
-                    &work->cache.scene, &work->state));
+    TRY(make_shapes(work));
     const Model *model = &work->cache.scene.model;
     for (int cloth = 0; cloth < model->cloths.count; cloth++) {
         if (model->cloths.items[cloth].material.tear_strain > 0) {
@@ -154,10 +224,12 @@ static Status export_frames(ExportWork *work, WarningArray *warnings)
     if (work->cache.frame_count == 0) {
         return FAIL(work->error, STATUS_BAD_INPUT, "%s: has no frame yet", job->directory);
     }
+    TRY(check_face_count(work));
     if (job->obj_directory) {
         TRY(obj_frames_check_export(&work->cache, job->obj_directory, work->error));
         TRY(folder_make(job->obj_directory, work->error));
     }
+    TRY(make_even_meshes(work));
     for (int frame = 0; frame < work->cache.frame_count; frame++) {
         TRY(export_frame(work, frame, warnings));
     }

@@ -10,6 +10,7 @@ typedef struct ExportJob {
     const char *usd_path;      /* or NULL */
     /* Whether to move the input's own vertices and polygons, in place of the adaptive mesh. */
     bool original_topology;
+    double edge; /* m: if above 0, to move an even mesh with no longer edge instead */
     Cancel cancel;
 } ExportJob;
 

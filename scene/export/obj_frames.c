@@ -1,9 +1,11 @@
 #include "scene/export/obj_frames.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "scene/cache/layout.h"
-#include "scene/export/shape.h"
 
 static const char ADVICE[] = "move it, or choose another folder";
 
@@ -12,6 +14,39 @@ Status scene_write_obj(const Scene *scene, const State *state, const char *path,
     SCOPED(shapes_free) ShapeArray shapes = {0};
     TRY(shapes_make(&shapes, shape_from_mesh, scene, state));
     return shapes_write_obj(&shapes, path, error);
+}
+
+typedef struct Signature {
+    char line[sizeof "# pleat 0123456789abcdef\n"];
+} Signature;
+
+enum {
+    SIGNATURE_BYTES = sizeof(Signature) - 1
+};
+
+static Signature signature_of(const Cache *cache, const char *text, int count)
+{
+    Signature signature;
+    (void)snprintf(signature.line, sizeof signature.line, "# pleat %016" PRIx64 "\n",
+                   (uint64_t)XXH3_64bits_withSeed(text, (size_t)count, cache->identity));
+    return signature;
+}
+
+static bool is_signed(const Cache *cache, const CharArray *bytes)
+{
+    int count = bytes->count - SIGNATURE_BYTES;
+    return count >= 0 && memcmp(bytes->items + count, signature_of(cache, bytes->items, count).line,
+                                SIGNATURE_BYTES) == 0;
+}
+
+Status obj_frames_write_signed(const Cache *cache, const ShapeArray *shapes, const char *path,
+                               Error *error)
+{
+    SCRATCH CharArray text = {0};
+    TRY(shapes_print_obj(shapes, &text));
+    Signature signature = signature_of(cache, text.items, text.count);
+    TRY(array_append(&text, signature.line, SIGNATURE_BYTES));
+    return file_write(path, text.items, (size_t)text.count, error);
 }
 
 static Status compare(const Scene *scene, const State *state, ShapeMaker *make,
@@ -41,6 +76,9 @@ Status obj_frames_check_export(const Cache *cache, const char *directory, Error 
         bool is_own = file_id(path.text).node == 0;
         if (!is_own) {
             TRY(file_read(path.text, LARGEST_FILE_BYTES, &bytes, error));
+            is_own = is_signed(cache, &bytes);
+        }
+        if (!is_own) {
             TRY(cache_read_frame(cache, frame, &state, NULL, NULL, error));
             TRY(compare(&cache->scene, &state, shape_from_mesh, &bytes, &is_own));
         }

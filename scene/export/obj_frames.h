@@ -3,9 +3,15 @@
 #pragma once
 
 #include "scene/cache/cache.h"
+#include "scene/export/shape.h"
 
 /* Writes every cloth, then every solid's surface, each as one `o`, atomically. */
 Status scene_write_obj(const Scene *scene, const State *state, const char *path, Error *error);
+
+/* For shapes that the run alone does not decide, so that no later export could make them again to
+ * compare. The last line is a comment with a checksum of the rest and of the run's scene. */
+Status obj_frames_write_signed(const Cache *cache, const ShapeArray *shapes, const char *path,
+                               Error *error);
 
 /* Before a run of `scene` writes to `directory`. Refuses if an OBJ frame there is one of its
  * inputs, or may not be the earlier run's. If all of those are to go, each must be as that run
@@ -14,5 +20,5 @@ Status obj_frames_check_run(const Scene *scene, const char *directory, bool remo
                             Error *error);
 
 /* Before an export. Refuses if it would replace a file that is not one of this run's frames, in
- * either topology. */
+ * any topology. */
 Status obj_frames_check_export(const Cache *cache, const char *directory, Error *error);

@@ -3,11 +3,12 @@
 #include "mesh/adjacency.h"
 #include "mesh/islands.h"
 #include "mesh/mending/mend.h"
-#include "spatial/nearest.h"
+#include "scene/export/carrier.h"
 
 void shape_free(Shape *shape)
 {
     surface_free(&shape->surface);
+    samples_free(&shape->samples);
     array_free(&shape->velocities, &shape->islands, &shape->points, &shape->nodes,
                &shape->embeddings);
     *shape = (Shape){0};
@@ -22,53 +23,6 @@ static Status shape_from_cloth(Shape *shape, const Scene *scene, const State *st
         TRY(array_push(&shape->velocities, mesh_node(mesh, node)->velocities[VELOCITY_NOW]));
     }
     return reference_export_mesh(scene->model.cloths.items[cloth].reference, mesh, &shape->surface);
-}
-
-/* Turns `offset` as the triangle `from` turns to become `to`. */
-static Vec3 turn_with_face(Vec3 offset, const Vec3 *from, const Vec3 *to)
-{
-    Vec3 axes[2][3];
-    for (int i = 0; i < 2; i++) {
-        const Vec3 *corners = i == 0 ? from : to;
-        axes[i][0] = vec3_unit(vec3_sub(corners[1], corners[0]));
-        axes[i][2] = triangle_normal(corners[0], corners[1], corners[2]);
-        axes[i][1] = vec3_cross(axes[i][2], axes[i][0]);
-    }
-    double along[3];
-    for (int k = 0; k < 3; k++) {
-        along[k] = vec3_dot(offset, axes[0][k]);
-    }
-    return weighted_point(axes[1], along);
-}
-
-typedef struct Carrier {
-    const Reference *reference;
-    const Mesh *mesh;
-    /* The mesh cuts the corners of the input, so each vertex keeps its offset from its Face. Cloth
-     * that is flat at rest has such offsets only as it starts. */
-    bool keeps_offsets;
-} Carrier;
-
-/* `position` comes in as the input has it. */
-static void carry_vertex(const Carrier *carrier, MeshPoint point, Vec3 *position, Vec3 *velocity)
-{
-    const Face *face = mesh_face(carrier->mesh, point.face);
-    Vec3 start[3];
-    Vec3 now[3];
-    Vec3 velocities[3];
-    for (int k = 0; k < 3; k++) {
-        const Vert *vert = mesh_vert(carrier->mesh, face->verts[k]);
-        const Node *node = mesh_node(carrier->mesh, vert->node);
-        start[k] = reference_position(carrier->reference, vert->address);
-        now[k] = node->position;
-        velocities[k] = node->velocities[VELOCITY_NOW];
-    }
-    Vec3 offset = vec3_sub(*position, weighted_point(start, point.weights));
-    *position = weighted_point(now, point.weights);
-    if (carrier->keeps_offsets) {
-        *position = vec3_add(*position, turn_with_face(offset, start, now));
-    }
-    *velocity = weighted_point(velocities, point.weights);
 }
 
 static void carry_hooks(Shape *shape, const Cloth *cloth, const Mesh *mesh)
@@ -90,9 +44,9 @@ static Status shape_from_cloth_input(Shape *shape, const Scene *scene, const Sta
 {
     const ClothOrigin *origin = &scene->origins.items[cloth];
     const Reference *reference = scene->model.cloths.items[cloth].reference;
-    Carrier carrier = {reference, &state->meshes.items[cloth],
-                       state->frame == 0 || reference_rest_kind(reference) == REST_SHAPE};
+    Carrier carrier = carrier_of(&scene->model, state, cloth);
     shape->name = origin->name;
+    shape->is_fixed = true;
     shape->polygons = &origin->input->polygons;
     shape->is_mirrored = origin->is_mirrored;
     TRY(array_copy(&shape->surface.threads, &origin->input->surface.threads));
@@ -113,7 +67,7 @@ static Status shape_from_cloth_input(Shape *shape, const Scene *scene, const Sta
 Status shape_add_islands(Shape *shape, const Scene *scene, const State *state, int cloth)
 {
     const Mesh *mesh = &state->meshes.items[cloth];
-    if (!shape->polygons) {
+    if (!shape->is_fixed) {
         return mesh_find_islands(mesh, &shape->islands, &(int){0});
     }
     const ClothOrigin *origin = &scene->origins.items[cloth];
@@ -121,11 +75,11 @@ Status shape_add_islands(Shape *shape, const Scene *scene, const State *state, i
     SCRATCH IntArray numbers = {0};
     TRY(mesh_find_islands(mesh, &found, &(int){0}));
     TRY(arena_number_slots(&mesh->nodes, &numbers));
-    TRY(array_resize_zeroed(&shape->islands, origin->placed.count));
-    for (int i = 0; i < origin->placed.count; i++) {
-        int mended = origin->position_of.items[i];
-        if (mended != NO_POSITION && HANDLE_IS_SET(shape->points.items[mended].face)) {
-            VertHandle vert = mesh_face(mesh, shape->points.items[mended].face)->verts[0];
+    TRY(array_resize_zeroed(&shape->islands, shape->surface.positions.count));
+    for (int i = 0; i < shape->islands.count; i++) {
+        int point = shape->polygons ? origin->position_of.items[i] : i;
+        if (point != NO_POSITION && HANDLE_IS_SET(shape->points.items[point].face)) {
+            VertHandle vert = mesh_face(mesh, shape->points.items[point].face)->verts[0];
             shape->islands.items[i] = found.items[numbers.items[mesh_node_of(mesh, vert).index]];
         }
     }

@@ -9,14 +9,15 @@
 typedef struct Shape {
     const char *name;
     Surface surface;
-    Vec3Array velocities; /* m/s, for each position */
-    /* If not NULL, in place of the surface's faces and UVs, and the same in every frame. */
-    const Polygons *polygons;
-    bool is_mirrored; /* whether the polygons wind the other way round */
-    IntArray islands; /* for each position; empty until they are added */
+    Vec3Array velocities;     /* m/s, for each position */
+    bool is_fixed;            /* whether its faces and UVs are the same in every frame */
+    const Polygons *polygons; /* if not NULL, in place of the surface's faces and UVs */
+    bool is_mirrored;         /* whether the polygons wind the other way round */
+    IntArray islands;         /* for each position; empty until they are added */
+    Samples samples;          /* of a cloth's even mesh: one for each position */
     MeshPointArray points;
     IntArray nodes;            /* of a solid's boundary: the node of each position */
-    EmbeddingArray embeddings; /* of a solid's input */
+    EmbeddingArray embeddings; /* of a solid's fixed mesh */
 } Shape;
 
 void shape_free(Shape *shape);
@@ -26,7 +27,7 @@ void shape_free(Shape *shape);
 Status shape_from_mesh(Shape *shape, const Scene *scene, const State *state, int object);
 Status shape_from_input(Shape *shape, const Scene *scene, const State *state, int object);
 
-/* Fills `islands`, once a cloth has its shape in either form. */
+/* Fills `islands`, once a cloth has its shape in any form. */
 Status shape_add_islands(Shape *shape, const Scene *scene, const State *state, int cloth);
 
 /* The same as the first two, by the number of a solid. */

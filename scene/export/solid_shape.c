@@ -39,6 +39,7 @@ static Status tie_input(Shape *shape, const SolidOrigin *origin, const SolidMesh
     const Polygons *polygons = &origin->input->file.polygons;
     shape->name = origin->name;
     if (polygons->sizes.count > 0) {
+        shape->is_fixed = true;
         shape->polygons = polygons;
         shape->is_mirrored = origin->is_mirrored;
     } else {

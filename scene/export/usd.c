@@ -19,7 +19,7 @@ static bool is_present(const UsdAttribute *attribute, const Shape *shape)
 
 static bool is_constant(const UsdAttribute *attribute, const Shape *shape)
 {
-    return attribute->is_topology && shape->polygons;
+    return attribute->is_topology && shape->is_fixed;
 }
 
 static Status add_sample(UsdWriter *writer, const UsdAttribute *attribute, const Shape *shape)

@@ -1,6 +1,7 @@
 """Sewing patterns, through the commands and the scene."""
 
 import json
+import math
 import shutil
 from typing import Any
 
@@ -30,8 +31,20 @@ class PatternTest(ProgramTest):
         self.pleat("simulate", self.scene(pattern="copy.json"), "-o", "run", "--device", "cpu")
         (self.folder / "copy.json").unlink()
         self.pleat("export", "run", "--obj", "frames", "--original-topology")
-        frame = read_obj(self.folder / "frames" / "frame_0001.obj")
-        self.assertEqual(len(frame.faces), self.info(DRESS)["faces"])
+        self.assertAlmostEqual(self.info("frames/frame_0000.obj")["area"], self.info(DRESS)["area"],
+                               places=2)
+
+    def test_a_patterns_original_topology_is_as_fine_as_its_drape(self) -> None:
+        self.pleat("simulate", self.scene(remesh={"min_edge": 0.02}), "-o", "run", "--frames", 0)
+        self.pleat("export", "run", "--obj", "fine", "--original-topology")
+        fine = read_obj(self.folder / "fine" / "frame_0000.obj")
+        longest = max(math.dist(fine.positions[face[k - 1]], fine.positions[face[k]])
+                      for face in fine.faces for k in range(3))
+        self.assertAlmostEqual(longest, 0.0195, delta=0.0005)
+
+        self.pleat("simulate", self.scene(remesh={"mode": "off"}), "-o", "off", "--frames", 0)
+        self.pleat("export", "off", "--obj", "cut", "--original-topology")
+        self.assertEqual(self.info("cut/frame_0000.obj")["faces"], self.info(DRESS)["faces"])
 
     def test_scaling_a_pattern_scales_its_size_at_rest(self) -> None:
         self.pleat("simulate", self.scene(transform={"scale": 0.5}), "-o", "run", "--frames", 0,

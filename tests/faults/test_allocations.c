@@ -120,6 +120,7 @@ static void fail_run_and_its_readers(const char *scene, const Path *scratch)
     fail_allocations((Job){run_scene, scene, json_format(options, run.text), run});
     fail_tool("export", run.text, &obj, "obj", "'original_topology': true");
     fail_tool("export", run.text, &usd, "usd", "");
+    fail_tool("export", run.text, &obj, "obj", "'edge': 0.5");
     fail_tool("view", run.text, &page, "output", "");
 }
 

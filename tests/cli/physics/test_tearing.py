@@ -173,7 +173,7 @@ class TearingTest(ProgramTest):
 
     def test_exports_number_the_pieces(self) -> None:
         self.pull("run", 16, *COARSE)
-        for flags in ((), ("--original-topology",)):
+        for flags in ((), ("--original-topology",), ("--edge=0.02",)):
             with self.subTest(flags=flags):
                 done = self.pleat("export", "run", "--usd", "run.usda", "--obj", "frames", *flags)
                 self.assertEqual(done.stderr.count("across the tear"), len(flags))
