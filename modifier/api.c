@@ -298,6 +298,41 @@ static Status answer(Pleat *pleat, json_t *value, const char **json)
     return status;
 }
 
+static Status query_run(Pleat *pleat, const char *topic, const char **json)
+{
+    Run *run = &pleat->run;
+    if (strcmp(topic, "scene") == 0) {
+        return answer(pleat, json_incref(run->scene.settings), json);
+    }
+    if (strcmp(topic, "frame") == 0) {
+        return answer(pleat, frame_row_json(&run->row), json);
+    }
+    if (strcmp(topic, "progress") == 0) {
+        int cached = -1;
+        TRY(run_last_cached(run, &cached));
+        return answer(
+            pleat, json_pack("{si si}", "frame", run_current_frame(run), "cached", cached), json);
+    }
+    if (strcmp(topic, "at_rest") == 0) {
+        bool is_at_rest = false;
+        TRY(run_is_at_rest(run, run_current_frame(run), &is_at_rest));
+        return answer(pleat, json_pack("{sb}", "at_rest", is_at_rest), json);
+    }
+    if (strcmp(topic, "garments") == 0) {
+        json_auto_t *garments = json_array();
+        TRY(garments ? run_list_garments(run, run_current_frame(run), garments) : STATUS_NO_MEMORY);
+        return answer(pleat, json_incref(garments), json);
+    }
+    if (strcmp(topic, "report") == 0) {
+        TRY(run_update_outcome(run));
+        return answer(pleat, report_json(&run->report), json);
+    }
+    return FAIL(&pleat->error, STATUS_BAD_INPUT,
+                "\"%s\" is not a topic; ask for presets, limits, source, warnings, scene, frame, "
+                "progress, at_rest, garments or report",
+                topic);
+}
+
 static Status query(Pleat *pleat, const char *topic, const char **json)
 {
     if (strcmp(topic, "warnings") == 0) {
@@ -316,26 +351,7 @@ static Status query(Pleat *pleat, const char *topic, const char **json)
         return answer(pleat, json_pack("{so}", "directory", directory), json);
     }
     TRY(check_running(pleat));
-    const Run *run = &pleat->run;
-    if (strcmp(topic, "scene") == 0) {
-        return answer(pleat, json_incref(run->scene.settings), json);
-    }
-    if (strcmp(topic, "frame") == 0) {
-        return answer(pleat, frame_row_json(&run->row), json);
-    }
-    if (strcmp(topic, "progress") == 0) {
-        int cached = -1;
-        TRY(run_last_cached(run, &cached));
-        return answer(
-            pleat, json_pack("{si si}", "frame", run_current_frame(run), "cached", cached), json);
-    }
-    if (strcmp(topic, "report") == 0) {
-        return answer(pleat, report_json(&run->report), json);
-    }
-    return FAIL(&pleat->error, STATUS_BAD_INPUT,
-                "\"%s\" is not a topic; ask for presets, limits, source, warnings, scene, frame, "
-                "progress or report",
-                topic);
+    return query_run(pleat, topic, json);
 }
 
 PleatStatus pleat_query(Pleat *pleat, const char *topic, const char **json)

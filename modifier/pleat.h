@@ -123,7 +123,7 @@ PLEAT_API PleatStatus pleat_get_ints(Pleat *pleat, const char *object, PleatInts
 
 /* `topic` is "presets", "limits", "source" (of the last load), "warnings" (of the last start,
  * advance, seek or tool) or, during a run, "scene" (with every default filled in), "frame",
- * "progress" or "report". The text lasts until the next query or tool. */
+ * "progress", "at_rest", "garments" or "report". The text lasts until the next query or tool. */
 PLEAT_API PleatStatus pleat_query(Pleat *pleat, const char *topic, const char **json);
 
 /* Does a job that needs no run, such as "remesh", "info" or "devices". `arguments` is

@@ -20,6 +20,8 @@ static const char JOURNAL_NAME[] = "report.journal";
 void report_free(Report *report)
 {
     array_free(&report->rows, &report->warnings);
+    json_decref(report->garments);
+    report->garments = NULL;
 }
 
 json_t *frame_row_json(const FrameRow *row)
@@ -99,12 +101,19 @@ static json_t *traffic_json(DeviceTraffic traffic)
 json_t *report_json(const Report *report)
 {
     const FrameRowArray *rows = &report->rows;
-    return json_pack("{si ss si sf so so so so so}", "version", REPORT_VERSION, "device",
-                     report->device, "threads", report->threads, "peak_memory_mb", peak_memory_mb(),
-                     "traffic", traffic_json(report->traffic), "seconds", seconds_json(rows),
-                     "start", rows->count ? frame_row_json(&rows->items[0]) : json_null(), "frames",
-                     frames_json(rows), "warnings",
-                     warnings_json(report->warnings.items, report->warnings.count));
+    json_t *json = json_pack(
+        "{si ss si sf so so so so so}", "version", REPORT_VERSION, "device", report->device,
+        "threads", report->threads, "peak_memory_mb", peak_memory_mb(), "traffic",
+        traffic_json(report->traffic), "seconds", seconds_json(rows), "start",
+        rows->count ? frame_row_json(&rows->items[0]) : json_null(), "frames", frames_json(rows),
+        "warnings", warnings_json(report->warnings.items, report->warnings.count));
+    if (report->garments &&
+        (json_put(json, "at_rest", json_boolean(report->is_at_rest)) != STATUS_OK ||
+         json_put(json, "garments", json_incref(report->garments)) != STATUS_OK)) {
+        json_decref(json);
+        return NULL;
+    }
+    return json;
 }
 
 typedef Status Saver(const char *path, const void *bytes, size_t count, Error *error);

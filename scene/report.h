@@ -19,6 +19,9 @@ typedef struct Report {
     DeviceTraffic traffic; /* of the frames that this process made */
     FrameRowArray rows;    /* by frame, from 0 */
     WarningArray warnings;
+    /* Of the last frame; unknown while `garments` is NULL. */
+    json_t *garments;
+    bool is_at_rest;
 } Report;
 
 void report_free(Report *report);

@@ -15,6 +15,8 @@ enum {
 typedef struct Watch {
     const Call *call;
     bool is_quiet;
+    bool stops_at_rest;
+    bool is_at_rest; /* asked only if it stops there */
     Progress progress;
     json_t *warning_counts; /* by code */
     int frame;              /* the last that is finished */
@@ -140,6 +142,18 @@ static void print_warnings(Watch *watch)
     json_decref(warnings);
 }
 
+static Exit ask_if_at_rest(Watch *watch)
+{
+    json_t *answer = call_query(watch->call->pleat, "at_rest");
+    if (!answer) {
+        progress_clear(&watch->progress);
+        return exit_for(watch->call->pleat, PLEAT_FAILED);
+    }
+    watch->is_at_rest = json_is_true(json_object_get(answer, "at_rest"));
+    json_decref(answer);
+    return EXIT_DONE;
+}
+
 /* Takes in the outcome of a start or an advance. */
 static Exit follow(Watch *watch, PleatStatus status)
 {
@@ -156,7 +170,7 @@ static Exit follow(Watch *watch, PleatStatus status)
     watch->frame = (int)integer_of(row, "frame");
     watch->progress.faces = (int)integer_of(row, "faces");
     json_decref(row);
-    return EXIT_DONE;
+    return watch->stops_at_rest ? ask_if_at_rest(watch) : EXIT_DONE;
 }
 
 static Exit advance_to_end(Watch *watch, int frames)
@@ -165,7 +179,7 @@ static Exit advance_to_end(Watch *watch, int frames)
         watch->progress = progress_begin(watch->frame, frames);
     }
     Exit status = EXIT_DONE;
-    while (status == EXIT_DONE && watch->frame < frames) {
+    while (status == EXIT_DONE && watch->frame < frames && !watch->is_at_rest) {
         status = follow(watch, pleat_advance(watch->call->pleat));
     }
     progress_clear(&watch->progress);
@@ -195,8 +209,8 @@ static Exit run_frames(Watch *watch, const char *options)
         return status;
     }
     if (finished == EXIT_DONE && !watch->is_quiet) {
-        print_message("%s: simulated %d frames in %.2f s", directory, watch->frame - first,
-                      wall_seconds() - began);
+        print_message("%s: simulated %d frames in %.2f s%s", directory, watch->frame - first,
+                      wall_seconds() - began, watch->is_at_rest ? ", and all is at rest" : "");
     }
     return finished;
 }
@@ -217,7 +231,9 @@ static Exit export_usd(const Call *call, bool only_checks)
 
 static Exit run(const Call *call)
 {
-    Watch watch = {.call = call, .is_quiet = take_flag(call, "quiet")};
+    Watch watch = {.call = call,
+                   .is_quiet = take_flag(call, "quiet"),
+                   .stops_at_rest = take_flag(call, "until_rest")};
     Exit status = check_usage(call);
     if (status == EXIT_DONE) {
         status = load_scene(call);
@@ -245,6 +261,7 @@ static const Option OPTIONS[] = {
     {NULL, "SCENE", "scene", OPTION_TEXT, "a scene file, or an earlier run's folder", true},
     {"-o", "DIR", "directory", OPTION_TEXT, "the run's folder (the scene's name)", false},
     {"--frames", "N", "frames", OPTION_INTEGER, "the last frame (the scene's)", false},
+    {"--until-rest", NULL, "until_rest", OPTION_FLAG, "stop sooner, once all is at rest", false},
     {"--obj", NULL, "obj", OPTION_FLAG, "write each frame as an OBJ file too", false},
     {"--usd", "FILE", "usd", OPTION_TEXT, "at the end, write all frames as one USD file", false},
     {"--resume", NULL, "resume", OPTION_FLAG, "go on with the run in DIR", false},

@@ -20,12 +20,16 @@ static double outline_length(const Mesh *mesh)
     return length;
 }
 
+double opened_length(const Cloth *cloth, const Mesh *mesh)
+{
+    return outline_length(mesh) - reference_outline_length(cloth->reference);
+}
+
 double pressure_left(const Cloth *cloth, const Mesh *mesh)
 {
     if (cloth->pressure == 0 || cloth->material.tear_strain == 0) {
         return cloth->pressure;
     }
-    double opened = (outline_length(mesh) - reference_outline_length(cloth->reference)) /
-                    sqrt(reference_rest_area(cloth->reference));
+    double opened = opened_length(cloth, mesh) / sqrt(reference_rest_area(cloth->reference));
     return cloth->pressure * clamped((EMPTY_AT - opened) / (EMPTY_AT - TIGHT_BELOW), 0, 1);
 }

@@ -112,6 +112,16 @@ Status feed_frame(Feed *feed, Scene *scene, int frame, const char *directory, Er
     return scene_apply_inputs(scene, frame, &feed->held, &feed->made);
 }
 
+Status feed_restore(const Feed *feed, Scene *scene, int frame, bool is_unsaved,
+                    const char *directory, Error *error)
+{
+    if (!is_unsaved && feed->held_frame != frame) {
+        return frame_inputs_restore(directory, frame, scene, error);
+    }
+    const FrameInputs *inputs = is_unsaved ? &feed->made : &feed->held;
+    return scene_apply_inputs(scene, frame, inputs, inputs);
+}
+
 bool feed_is_set(const Feed *feed)
 {
     bool is_set = false;

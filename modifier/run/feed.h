@@ -23,6 +23,9 @@ Status feed_doubles(Feed *feed, const Scene *scene, const char *object, PleatDou
 /* Readies the scene's model for simulating `frame`. If the frame before was not simulated by this
  * run, it is in `directory`. */
 Status feed_frame(Feed *feed, Scene *scene, int frame, const char *directory, Error *error);
+/* Gives the model the inputs of a frame that is finished, or of the one that waits to be saved. */
+Status feed_restore(const Feed *feed, Scene *scene, int frame, bool is_unsaved,
+                    const char *directory, Error *error);
 /* Whether the host has set anything for the next frame; and whether the stored one was made of the
  * same. */
 bool feed_is_set(const Feed *feed);

@@ -59,6 +59,7 @@ static Status simulate_frame(Run *run)
     int frame = next_frame(run);
     TRY(feed_frame(&run->feed, &run->scene, frame, run->directory.text, run->error));
     TRY(ready_simulation(run));
+    TRY(run_reserve_speeds(run, frame));
     run->warnings.count = 0;
     FrameOutput output = {
         .watcher = {.remesh_begins = on_remesh_begins,
@@ -78,6 +79,7 @@ static Status simulate_frame(Run *run)
         return run_recover_device(run, status);
     }
     run->row = (FrameRow){.report = output.report};
+    run_note_speeds(run);
     run->is_unsaved = true;
     frame_inputs_clear(&run->feed.wanted);
     return STATUS_OK;
@@ -273,13 +275,14 @@ Status run_advance(Run *run)
 }
 
 /* A finished job that is run again leaves the report of the process that did the work. */
-Status run_write_report(const Run *run, Error *error)
+Status run_write_report(Run *run, Error *error)
 {
     const char *directory = run->writer.directory.text;
     if (!run->has_directory ||
         (run->writer.times.count == next_frame(run) && !report_has_journal(directory))) {
         return STATUS_OK;
     }
+    TRY(run_update_outcome(run));
     return report_write(directory, &run->report, error);
 }
 
@@ -293,7 +296,7 @@ void run_free(Run *run)
     device_close(run->device);
     pool_free(run->pool);
     state_free(&run->state);
-    array_free(&run->warnings);
+    array_free(&run->warnings, &run->speeds);
     report_free(&run->report);
     scene_free(&run->scene);
     *run = (Run){0};

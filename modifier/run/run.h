@@ -34,7 +34,8 @@ typedef struct Run {
     bool is_read_only; /* then it has a scene and a playback, and nothing to simulate with */
     Path directory;
     Playback playback;
-    Report report; /* of the frames that are finished */
+    Report report;      /* of the frames that are finished */
+    DoubleArray speeds; /* by frame and soft object; NaN where the frame has yet to be read */
 
     /* The current frame. A new one is finished once it is saved, which may take more than one try.
      * After a seek, the playback's outline stands for the State until that is needed. */
@@ -66,8 +67,18 @@ Status run_last_cached(const Run *run, int *frame);
 /* The current frame, or after a seek its outline. */
 const State *run_shown(const Run *run);
 
-Status run_write_report(const Run *run, Error *error);
+Status run_write_report(Run *run, Error *error);
 void run_free(Run *run);
+
+/* outcome.c. `frame` is the current one, or any that is stored. */
+Status run_is_at_rest(Run *run, int frame, bool *is_at_rest);
+/* Appends a row for each. */
+Status run_list_garments(Run *run, int frame, json_t *list);
+/* Gives the report both, for the last finished frame. */
+Status run_update_outcome(Run *run);
+/* Before a frame is simulated, and after; so nothing can fail once the State has moved on. */
+Status run_reserve_speeds(Run *run, int frame);
+void run_note_speeds(Run *run);
 
 /* device.c, for run.c.  */
 Status run_open_device(Run *run, const char *name);

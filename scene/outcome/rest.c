@@ -1,0 +1,84 @@
+#include "scene/outcome/rest.h"
+
+#include "spatial/bounds.h"
+
+/* 1/s: of an object's size. Remeshing and friction leave settled cloth about half of this. */
+static const double STILL_RATE = 0.01;
+/* s: longer than the turning point of an elastic swing, which needs no gravity. */
+static const double SHORTEST_REST = 0.5;
+
+static double cloth_speed(const Mesh *mesh)
+{
+    double sum = 0;
+    double total = 0;
+    FOR_EACH_FACE (mesh, face) {
+        double area = mesh_rest_area(mesh, face);
+        for (int corner = 0; corner < 3; corner++) {
+            NodeHandle node = mesh_node_of(mesh, mesh_face(mesh, face)->verts[corner]);
+            sum += area * vec3_length_squared(mesh_node(mesh, node)->velocities[VELOCITY_NOW]);
+            total += area;
+        }
+    }
+    return sqrt(sum / total);
+}
+
+static double solid_speed(const SolidState *solid)
+{
+    const SolidMesh *mesh = &solid->mesh;
+    double sum = 0;
+    double total = 0;
+    for (int index = 0; index < mesh->tetrahedra.count; index++) {
+        double volume = solid_mesh_volume_of(mesh, index);
+        for (int corner = 0; corner < 4; corner++) {
+            int node = mesh->tetrahedra.items[index].nodes[corner];
+            sum += volume * vec3_length_squared(solid->velocities[VELOCITY_NOW].items[node]);
+            total += volume;
+        }
+    }
+    return sqrt(sum / total);
+}
+
+double object_speed(const Model *model, const State *state, int object)
+{
+    ObjectId id = model_object(model, object);
+    return id.kind == OBJECT_CLOTH ? cloth_speed(&state->meshes.items[id.index])
+                                   : solid_speed(&state->solids.items[id.index]);
+}
+
+double still_speed(const Model *model, int object)
+{
+    ObjectId id = model_object(model, object);
+    return STILL_RATE * (id.kind == OBJECT_CLOTH
+                             ? sqrt(reference_rest_area(model->cloths.items[id.index].reference))
+                             : cbrt(solid_mesh_volume(&model->solids.items[id.index].mesh)));
+}
+
+/* m: across its input, hooks too. No part of it can hang much farther from a support. */
+static double longest_pendulum(const Model *model, int object)
+{
+    ObjectId id = model_object(model, object);
+    const Vec3Array *points =
+        id.kind == OBJECT_CLOTH
+            ? &reference_surface(model->cloths.items[id.index].reference)->positions
+            : &model->solids.items[id.index].mesh.positions;
+    Bounds bounds = bounds_of(points->items, points->count);
+    return vec3_distance(bounds.low, bounds.high);
+}
+
+/* The scene's own: the Model has that of whichever frame was simulated last. */
+static double gravity_at(const Scene *scene, int frame)
+{
+    const ChannelArray *channels = &scene->channels;
+    const double *value = frame_inputs_value(&(FrameInputs){0}, channels,
+                                             channels_find(channels, "", CHANNEL_GRAVITY), frame);
+    return vec3_length(vec3(value[0], value[1], value[2]));
+}
+
+/* Any quarter of its period takes a swing to at least 0.7 of its top speed. */
+double frames_to_rest(const Scene *scene, int object, int frame)
+{
+    double gravity = gravity_at(scene, frame);
+    double quarter_period =
+        gravity > 0 ? PI / 2 * sqrt(longest_pendulum(&scene->model, object) / gravity) : 0;
+    return 1 + ceil(larger(quarter_period, SHORTEST_REST) * scene->model.fps);
+}
