@@ -18,7 +18,8 @@ def lathe(profile: list[tuple[float, float]]) -> Triangles:
     turns = np.linspace(0, 2 * math.pi, SIDES + 1)
     lows = [ring * (SIDES + 1) + side for ring in range(len(profile) - 1) for side in range(SIDES)]
     return Triangles(
-        np.array([(r * math.cos(turn), r * math.sin(turn), z) for r, z in profile for turn in turns]),
+        np.array([(r * math.cos(turn), r * math.sin(turn), z)
+                  for r, z in profile for turn in turns]),
         np.array([face for low in lows for face in ((low, low + 1, low + SIDES + 2),
                                                     (low, low + SIDES + 2, low + SIDES + 1))]),
         np.zeros(0))
@@ -171,5 +172,6 @@ class Rest(StageTest):
 
     def test_a_solid_is_at_rest_once_it_has_landed(self) -> None:
         cube = {"mesh": str(EXAMPLES / "meshes/cube.obj"), "edge": 0.1,
-                "transform": {"scale": 0.2, "translate": [0, 0, 1.3]}, "material": {"damping": 0.05}}
+                "transform": {"scale": 0.2, "translate": [0, 0, 1.3]},
+                "material": {"damping": 0.05}}
         self.assertIn(self.stop(solids=[cube], colliders=[FLOOR]), range(24, 96))
