@@ -21,7 +21,8 @@ Carrier carrier_of(const Model *model, const State *state, int cloth)
 {
     const Reference *reference = model->cloths.items[cloth].reference;
     return (Carrier){reference, &state->meshes.items[cloth],
-                     state->frame == 0 || reference_rest_kind(reference) == REST_SHAPE};
+                     state->frame == model_first_frame(model) ||
+                         reference_rest_kind(reference) == REST_SHAPE};
 }
 
 void carry_vertex(const Carrier *carrier, MeshPoint point, Vec3 *position, Vec3 *velocity)
