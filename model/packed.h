@@ -94,7 +94,7 @@ typedef struct PackedObject {
     double wave_speed;    /* m/s: of sound in it */
     double shortest_step; /* s: as far as steps shorten from the usual to follow its deformation */
     double longest_step;  /* s: and as far as they grow */
-    double restitution;   /* the share of its speed that it keeps when it bounces as a whole */
+    double restitution;   /* of its speed, when it bounces as a whole; 0 if it never does */
     bool flows;           /* its rest shape may change in a step */
     double pressure;      /* Pa, on its faces */
     Vec3 wind;            /* m/s: its own and the world's */

@@ -4,6 +4,9 @@
 static const double PHASE = 0.3;
 /* Past this share of critical damping, the material itself takes nearly all of an impact. */
 static const double DEAD_DAMPING = 0.7;
+/* Radians a second: the shortest step follows a slower vibration, which then makes its own bounce.
+ */
+static const double FASTEST_FOLLOWED = 1200;
 
 /* Of a mass on a spring and a damper that cannot pull (Schwager and Poschel 2007). */
 static double restitution_of(double damping_ratio)
@@ -19,7 +22,8 @@ void solid_set_vibration(const SolidMaterial *material, double mass, PackedObjec
     /* A bar that lands on its end stays down for as long as sound takes there and back. */
     double frequency = PI * object->wave_speed / (2 * cbrt(mass / material->density));
     double damping_ratio = material->damping * frequency / 2;
-    object->shortest_step = damping_ratio < DEAD_DAMPING ? PHASE / frequency : INFINITY;
+    bool rings = damping_ratio < DEAD_DAMPING;
+    object->shortest_step = rings ? PHASE / frequency : INFINITY;
     object->longest_step = 0;
-    object->restitution = restitution_of(damping_ratio);
+    object->restitution = rings && frequency < FASTEST_FOLLOWED ? 0 : restitution_of(damping_ratio);
 }

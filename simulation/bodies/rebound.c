@@ -18,7 +18,7 @@ enum {
 
 typedef struct Rebounding {
     bool is_measured, is_rigid;
-    RigidBlock mobility;
+    RigidBlock inertia, mobility;
     Twist before, now; /* about its pivot */
     Twist change;
 } Rebounding;
@@ -27,11 +27,12 @@ typedef ARRAY(Rebounding) ReboundingArray;
 
 /* A pair that pushes, between rigid bodies or one and a collider. */
 typedef struct Impact {
-    Rebounding *sides[2]; /* NULL for a collider */
+    Rebounding *sides[2]; /* NULL for a collider, or a body that its pins hold still */
     Twist wrenches[2];    /* of a unit impulse */
     double shortfall;     /* m/s: of its parting speed */
     double least;         /* N s: the impulse that would take back its push */
     double impulse;
+    double driving; /* m/s: how fast a NULL side comes on */
 } Impact;
 
 typedef ARRAY(Impact) ImpactArray;
@@ -43,10 +44,13 @@ typedef struct Job {
     double length;
 } Job;
 
+/* Steps do not shorten for a body that is too damped to ring. */
 static bool is_unresolved(const Job *job, const Body *body)
 {
-    return job->packed->objects.items[body->object].wave_speed * job->length >
-           UNRESOLVED_CROSSINGS * body_radius(body);
+    const PackedObject *object = &job->packed->objects.items[body->object];
+    return object->restitution > 0 &&
+           (isinf(object->shortest_step) ||
+            object->wave_speed * job->length > UNRESOLVED_CROSSINGS * body_radius(body));
 }
 
 static Twist about_pivot(const Body *body, const Momenta *momenta)
@@ -75,6 +79,7 @@ static void measure(const Job *job, const Body *body, Rebounding *own)
     *own = (Rebounding){
         .is_measured = true,
         .is_rigid = body_parts_of(body, &change).deformation <= MOST_DEFORMATION * change.squares,
+        .inertia = inertia,
         .mobility = body_inverse_within_freedom(body, &inertia),
         .now = about_pivot(body, &now),
     };
@@ -90,22 +95,32 @@ static bool find_impact(const Job *job, const Constraint *constraint, Rebounding
     double before = 0;
     double now = 0;
     double restitution = 1;
+    double giving = 0; /* m/s: how fast a body that is held bends away */
     double slowest = SLOWEST_IMPACT;
     *impact = (Impact){0};
     for (int side = 0; side < 2; side++) {
         int point = contact->points[side == 0 ? 0 : 3];
         Vec3 push = contact_push_on(contact, side);
         Vec3 place = contact_place(contact, side, move->to);
+        Vec3 shift = vec3_sub(place, contact_place(contact, side, move->from));
+        double speed = vec3_dot(push, shift) / job->length;
         if (point >= move->node_count) {
-            Vec3 shift = vec3_sub(place, contact_place(contact, side, move->from));
-            before += vec3_dot(push, shift) / job->length;
-            now += vec3_dot(push, shift) / job->length;
+            impact->driving -= speed;
             continue;
         }
         int index = job->bodies->node_bodies.items[point];
         const Body *body = &job->bodies->list.items[index];
         Rebounding *own = &rebounding[index];
-        if (!own->is_measured && is_unresolved(job, body)) {
+        if (!is_unresolved(job, body)) {
+            return false;
+        }
+        restitution = smaller(restitution, job->packed->objects.items[body->object].restitution);
+        if (body->freedom == FREEDOM_NONE) {
+            impact->driving -= speed;
+            giving = larger(giving, speed);
+            continue;
+        }
+        if (!own->is_measured) {
             measure(job, body, own);
         }
         if (!own->is_rigid || own == impact->sides[0]) {
@@ -116,7 +131,11 @@ static bool find_impact(const Job *job, const Constraint *constraint, Rebounding
         before += twist_dot(own->before, impact->wrenches[side]);
         now += twist_dot(own->now, impact->wrenches[side]);
         slowest += FACET_ANGLE * vec3_length(own->before.angular) * body_radius(body);
-        restitution = smaller(restitution, job->packed->objects.items[body->object].restitution);
+    }
+    before -= impact->driving;
+    now -= impact->driving;
+    if (square(giving) > MOST_DEFORMATION * square(before)) {
+        return false;
     }
     /* The barrier may brake a dead body over several steps, but that would sap a lively one. */
     bool hits = -before > slowest && now - before > -before * (1 - restitution) / 2;
@@ -150,11 +169,36 @@ static void relax(Impact *impact)
     }
 }
 
+/* With friction, Newton's law can give more energy than it took. This is the share of the changes
+ * that does not. */
+static double affordable_share(const ReboundingArray *rebounding, const ImpactArray *impacts)
+{
+    double spare = 0;
+    double slope = 0;
+    double curvature = 0;
+    for (int index = 0; index < impacts->count; index++) {
+        const Impact *impact = &impacts->items[index];
+        spare += 2 * larger((impact->impulse - impact->least) * impact->driving, 0);
+    }
+    for (int index = 0; index < rebounding->count; index++) {
+        const Rebounding *own = &rebounding->items[index];
+        Twist impulse = rigid_block_apply(&own->inertia, own->change);
+        if (twist_dot(own->change, impulse) > 0) {
+            spare += twist_dot(own->before, rigid_block_apply(&own->inertia, own->before)) -
+                     twist_dot(own->now, rigid_block_apply(&own->inertia, own->now));
+            slope += twist_dot(own->now, impulse);
+            curvature += twist_dot(own->change, impulse);
+        }
+    }
+    double root = sqrt(square(slope) + curvature * larger(spare, 0));
+    return root - slope < curvature ? (root - slope) / curvature : 1;
+}
+
 /* The impact is over, so the history must not carry it on; nor does the body ring. */
-static void restart(const Job *job, const Body *body, const Rebounding *own)
+static void restart(const Job *job, const Body *body, const Rebounding *own, double share)
 {
     Packed *packed = job->packed;
-    Twist twist = twist_add_scaled(own->now, own->change, 1);
+    Twist twist = twist_add_scaled(own->now, own->change, share);
     FOR_EACH_MEMBER (job->bodies, body, node) {
         Vec3 velocity = twist_at(twist, vec3_sub(packed->positions.items[node], body->pivot));
         for (int kind = 0; kind < VELOCITY_KINDS && !packed->fixed.items[node]; kind++) {
@@ -169,7 +213,7 @@ Status rebound_bodies(const Bodies *bodies, Packed *packed, const ConstraintArra
     Job job = {bodies, packed, move, length};
     bool any = false;
     FOR_EACH_BODY (bodies, body) {
-        any |= packed->objects.items[body->object].restitution > 0 && is_unresolved(&job, body);
+        any |= is_unresolved(&job, body);
     }
     if (!any) {
         return STATUS_OK;
@@ -191,10 +235,11 @@ Status rebound_bodies(const Bodies *bodies, Packed *packed, const ConstraintArra
             relax(&impacts.items[index]);
         }
     }
+    double share = affordable_share(&rebounding, &impacts);
     for (int index = 0; index < rebounding.count; index++) {
         const Rebounding *own = &rebounding.items[index];
         if (twist_dot(own->change, own->change) > 0) {
-            restart(&job, &bodies->list.items[index], own);
+            restart(&job, &bodies->list.items[index], own, share);
         }
     }
     return STATUS_OK;

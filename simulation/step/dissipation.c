@@ -35,12 +35,17 @@ double work_of_loads(const Packed *packed, Vec3 gravity, const Vec3 *from, const
     return work;
 }
 
-/* J: of the host's terms, which are threads and what colliders push. */
+/* J: of the host's terms. Without threads or a collider that moves, those are contact alone, which
+ * does none. */
 static double work_of_terms(const UnsolvedStep *step)
 {
     const Move *move = &step->move;
+    bool is_driven = step->packed->threads.count + step->packed->hangers.count > 0;
+    for (int point = move->node_count; point < step->point_count && !is_driven; point++) {
+        is_driven = vec3_distance(move->from[point], move->to[point]) > 0;
+    }
     double work = 0;
-    for (int node = 0; node < move->node_count; node++) {
+    for (int node = 0; node < move->node_count && is_driven; node++) {
         work +=
             vec3_dot(step->host->forces.items[node], vec3_sub(move->to[node], move->from[node]));
     }

@@ -2,9 +2,13 @@
 
 #include "simulation/step/dissipation.h"
 
+/* Among several bodies, a gain may be another's, or what contact's barrier has given back. So each
+ * loses at most this share of its kinetic energy, which is more than its own error mostly gains. */
+static const double MOST_TAKEN = 0.04;
+
 void energy_budget_free(EnergyBudget *budget)
 {
-    array_free(&budget->positions, &budget->pins);
+    array_free(&budget->positions, &budget->rigid_energies, &budget->pins);
 }
 
 /* Whether something may do work that is not counted here, or change the elements. */
@@ -22,15 +26,55 @@ static bool is_driven(const World *world, const State *state)
     return driven;
 }
 
-Status energy_budget_open(EnergyBudget *budget, const Step *step, const State *state)
+static Momenta momenta_of(const Bodies *bodies, const Body *body, const Packed *packed)
+{
+    Momenta momenta = {0};
+    FOR_EACH_MEMBER (bodies, body, node) {
+        momenta_add(&momenta, packed->masses.items[node],
+                    vec3_sub(packed->positions.items[node], body->centre),
+                    packed->velocities[VELOCITY_NOW].items[node]);
+    }
+    return momenta;
+}
+
+static double rigid_energy(const Step *step, const Body *body)
+{
+    Momenta momenta = momenta_of(&step->bodies, body, &step->world->packed);
+    MotionParts parts = body_parts_of(body, &momenta);
+    return (parts.travel + parts.spin) / 2 -
+           body->mass * vec3_dot(step->world->model->gravity, body->centre);
+}
+
+Status energy_budget_open(EnergyBudget *budget, Step *step, const State *state)
 {
     const Packed *packed = &step->world->packed;
     budget->applies = !is_driven(step->world, state);
+    if (!budget->applies) {
+        return STATUS_OK;
+    }
     budget->kinetic_energy = packed_kinetic_energy(packed);
-    for (int index = 0; budget->applies && index < packed->pins.count; index++) {
+    bodies_measure(&step->bodies, packed, packed->positions.items);
+    FOR_EACH_BODY (&step->bodies, body) {
+        TRY(array_push(&budget->rigid_energies, rigid_energy(step, body)));
+    }
+    for (int index = 0; index < packed->pins.count; index++) {
         TRY(array_push(&budget->pins, packed->pins.items[index].node));
     }
-    return budget->applies ? array_copy(&budget->positions, &packed->positions) : STATUS_OK;
+    return array_copy(&budget->positions, &packed->positions);
+}
+
+/* What free bodies have gained as wholes cannot be taken from them, and no other is to pay for it.
+ */
+static double gain_of_free_bodies(const EnergyBudget *budget, const Step *step)
+{
+    double gain = 0;
+    for (int index = 0; index < step->bodies.list.count; index++) {
+        const Body *body = &step->bodies.list.items[index];
+        if (body->freedom == FREEDOM_ALL) {
+            gain += larger(rigid_energy(step, body) - budget->rigid_energies.items[index], 0);
+        }
+    }
+    return gain;
 }
 
 static bool pins_have_moved(const EnergyBudget *budget, const Packed *packed)
@@ -61,12 +105,7 @@ static Status strain_gained(Energy *energy, const Vec3 *from, const Vec3 *to, do
 static Twist kept_motion(const Bodies *bodies, const Body *body, const Packed *packed,
                          double *spare_energy)
 {
-    Momenta momenta = {0};
-    FOR_EACH_MEMBER (bodies, body, node) {
-        momenta_add(&momenta, packed->masses.items[node],
-                    vec3_sub(packed->positions.items[node], body->centre),
-                    packed->velocities[VELOCITY_NOW].items[node]);
-    }
+    Momenta momenta = momenta_of(bodies, body, packed);
     bool is_free = body->freedom == FREEDOM_ALL;
     *spare_energy += (is_free ? body_parts_of(body, &momenta).deformation : momenta.squares) / 2;
     return is_free ? body_twist_of(body, &momenta) : (Twist){0};
@@ -79,7 +118,7 @@ static Status take_back(const Bodies *bodies, Packed *packed, double gain)
     FOR_EACH_BODY (bodies, body) {
         TRY(array_push(&kept, kept_motion(bodies, body, packed, &spare)));
     }
-    double lost = spare > gain ? 1 - sqrt(1 - gain / spare) : 1;
+    double lost = 1 - sqrt(1 - smaller(gain / spare, bodies->list.count > 1 ? MOST_TAKEN : 1));
     FOR_EACH_BODY (bodies, body) {
         FOR_EACH_MEMBER (bodies, body, node) {
             Vec3 arm = vec3_sub(packed->positions.items[node], body->centre);
@@ -107,5 +146,6 @@ Status energy_budget_close(const EnergyBudget *budget, Step *step, Error *error)
     TRY(strain_gained(step->energy, from, to, &gain, error));
     gain += packed_kinetic_energy(packed) - budget->kinetic_energy -
             work_of_loads(packed, step->world->model->gravity, from, to);
+    gain -= gain > 0 && step->bodies.list.count > 1 ? gain_of_free_bodies(budget, step) : 0;
     return gain > 0 ? take_back(&step->bodies, packed, gain) : STATUS_OK;
 }

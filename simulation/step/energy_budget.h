@@ -11,14 +11,15 @@
 typedef struct EnergyBudget {
     bool applies;
     Vec3Array positions;
-    IntArray pins;         /* their nodes */
-    double kinetic_energy; /* J */
+    DoubleArray rigid_energies; /* J, by body: of its height and its motion as a whole */
+    IntArray pins;              /* their nodes */
+    double kinetic_energy;      /* J */
 } EnergyBudget;
 
 void energy_budget_free(EnergyBudget *budget);
 
 /* After the state is loaded. */
-Status energy_budget_open(EnergyBudget *budget, const Step *step, const State *state);
+Status energy_budget_open(EnergyBudget *budget, Step *step, const State *state);
 
 /* After the frame's last step. */
 Status energy_budget_close(const EnergyBudget *budget, Step *step, Error *error);

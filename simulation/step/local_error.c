@@ -35,7 +35,7 @@ typedef struct Sums {
 } Sums;
 
 static void add_body(const Scheme *scheme, const Packed *packed, const Bodies *bodies,
-                     const Body *body, const Vec3 *ends, Sums *sums)
+                     const Body *body, const Vec3 *ends, bool lets_go, Sums *sums)
 {
     double ratio = scheme->last_length > 0 ? scheme->length / scheme->last_length : 0;
     double scale = scheme->last_length > 0 ? 2 * ratio / (1 + ratio) : 1;
@@ -61,8 +61,9 @@ static void add_body(const Scheme *scheme, const Packed *packed, const Bodies *b
     /* The spin of a body that flaps is no more exact than its flapping. */
     sums->spin_allowed += square(square(SPIN_PHASE)) * parts.spin + parts.deformation +
                           body->mass * square(UNSEEN_SPIN * body_radius(body));
-    sums->turning +=
-        body->mass * square(rigidity) * vec3_length_squared(body_spin_of(body, motion.angular));
+    bool is_solved_for = body->freedom != FREEDOM_NONE || lets_go;
+    sums->turning += is_solved_for * body->mass * square(rigidity) *
+                     vec3_length_squared(body_spin_of(body, motion.angular));
 }
 
 static double length_for(const Sums *sums, const PackedObject *object, double length,
@@ -86,11 +87,16 @@ double local_error_length(const Scheme *scheme, const Packed *packed, const Bodi
                           const Vec3 *ends, StepRange range)
 {
     double length = range.longest;
+    /* The spin that pins give a body needs no short steps, unless it is to go on from there. */
+    bool lets_go = false;
+    for (int pin = 0; pin < packed->pins.count; pin++) {
+        lets_go |= isfinite(packed->pins.items[pin].group->until);
+    }
     const Body *body = bodies->list.items;
     for (int object = 0; object < packed->objects.count; object++) {
         Sums sums = {0};
         for (; body < bodies->list.items + bodies->list.count && body->object == object; body++) {
-            add_body(scheme, packed, bodies, body, ends, &sums);
+            add_body(scheme, packed, bodies, body, ends, lets_go, &sums);
         }
         if (sums.mass > 0) {
             length = smaller(

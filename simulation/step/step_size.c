@@ -14,7 +14,7 @@ static const double TOO_LONG = 1.9;
  * warning. */
 static const double SHORTEST_STEP = 1.0 / 16;
 /* If more than this many in a frame are, shortening does not help, and each further one doubles
- * that share. So a frame in trouble costs about twenty steps, not all that would fit. */
+ * that share. So a frame that cannot be solved costs about twenty steps, not all that would fit. */
 static const int MOST_SHORT_FAILURES = 4;
 /* The error of a step's first guess grows with the square of its length, so several short steps
  * can cost less than a long one. Steps grow and shrink by this to take about so many iterations:

@@ -11,8 +11,9 @@ enum {
     FRAMES = 36
 };
 
-/* A share of the most that has been in play, and besides, in J/kg, a rise of 10 micrometres. */
-static const double ROUNDING_SHARE = 1e-3;
+/* Shares of the most that has been in play: for one object, and for two, whose errors cannot be
+ * told apart. Besides, in J/kg, a rise of 10 micrometres. */
+static const double ROUNDING_SHARES[] = {1e-3, 5e-3};
 static const double ROUNDING = 1e-4;
 
 typedef struct Seeds {
@@ -106,7 +107,8 @@ static Solid *add_block(Rig *rig, Random *random, double size, Vec3 centre)
     Solid *solid = rig_fill_solid(rig, surface, size / 3);
     solid->material.young = random_scale(random, 1e6 * size, 2e11);
     double frequency = sqrt(solid->material.young / solid->material.density) / size;
-    solid->material.damping = random_scale(random, 0.01, 10) / frequency;
+    solid->material.damping =
+        random_index(random, 4) == 0 ? 0 : random_scale(random, 0.01, 10) / frequency;
     return solid;
 }
 
@@ -202,7 +204,7 @@ static void check_scene(Rig *rig, long seed, int frames)
         energies = energies_of(rig, &rig->state);
         in_play = larger(in_play, energies.kinetic);
         double rise = energies.total - ledger.allowed;
-        if (!(rise <= ROUNDING_SHARE * in_play + ROUNDING)) {
+        if (!(rise <= ROUNDING_SHARES[model_soft_count(&rig->model) - 1] * in_play + ROUNDING)) {
             fail_msg("seed %ld, frame %d: a rise of %g J/kg, of %g", seed, frame, rise, in_play);
         }
         /* Contact's barrier holds energy that is not counted here, and may give it back. */

@@ -4,7 +4,8 @@ import numpy as np
 
 from bench.quality import Triangles, read_triangles, stretch
 from tests.cli.harness import EXAMPLES
-from tests.cli.physics.stage import BALL, CUBE, FLOOR, StageTest, centre, keys, placed, sheet
+from tests.cli.physics.stage import (BALL, CUBE, FLOOR, StageTest, centre, joined, keys, placed,
+                                     sheet)
 
 ENDS = [{"box": [[-1, -1, -1], [-0.299, 1, 1]]}, {"box": [[0.299, -1, -1], [1, 1, 1]]}]
 
@@ -70,6 +71,45 @@ class MotionTest(StageTest):
                 place += speed * tick
             for young in 3e7, 2e11:
                 self.assertAlmostEqual(self.rebound(young, damping_ratio), speed, delta=0.03)
+
+    def block(self, size, place, **more):
+        return {"mesh": self.mesh(placed(CUBE, size, place)), "edge": max(np.ravel(size)) / 2} | more
+
+    def highest_after(self, first: int, last: int, nodes: slice) -> float:
+        return max(self.frame(frame).positions[nodes, 2].mean() for frame in range(first, last + 1))
+
+    def test_a_block_bounces_off_a_pinned_slab_as_off_the_floor(self):
+        base = [{"box": [[-9, -9, -9], [9, 9, -0.19]]}]
+        for damping, low, high in (0.002, 0.04, 0.06), (0, 0.5, 0.56):
+            material = {"young": 1e10, "damping": damping}
+            block = self.block(0.1, (0, 0, 0.55), material=material)
+            self.simulate(frames=0, solids=[block])
+            nodes = slice(len(self.frame(0).positions))
+            slab = self.block((1, 1, 0.2), (0, 0, -0.1), material=material, pins=base)
+            self.simulate(frames=20, solids=[block, slab])
+            self.assertTrue(low < self.highest_after(9, 20, nodes) < high)
+
+    def test_a_thickly_damped_jelly_does_not_bounce(self):
+        block = self.block(0.3, (0, 0, 1.15), material={"damping": 1})
+        self.simulate(frames=20, solids=[block], colliders=[FLOOR])
+        self.assertLess(self.highest_after(12, 20, slice(None)), 0.17)
+
+    def test_a_bouncing_block_changes_nothing_far_away(self):
+        square = sheet(0.3, 0.3, 1, (0.15, 0, 2))
+        plate = {"mesh": self.mesh(joined(square)), "pins": [{"nodes": [0, 2]}],
+                 "material": {"density": 7.85, "stretch": 2e8, "bend": 18.3},
+                 "remesh": {"mode": "off"}}
+        ball = {"mesh": self.mesh(joined(placed(BALL, 0.11, (-2, 0, 1)))), "material": "leather",
+                "pressure": 5e3, "remesh": {"mode": "off"}}
+        block = self.block(0.1, (3, 0, 0.3), material={"young": 1e10, "damping": 0},
+                           transform={"rotate": [20, 0, 0]})
+        figures = []
+        for solids in [], [block]:
+            self.simulate(frames=48, air_density=0, cloths=[plate, ball], solids=solids,
+                          colliders=[FLOOR], solver={"max_step": 0.002})
+            swing = max(self.frame(frame).positions[1, 2] for frame in range(34, 49)) - 1.7
+            figures.append((swing, self.highest_after(13, 24, slice(4, 4 + len(BALL.positions)))))
+        np.testing.assert_allclose(figures[0], figures[1], rtol=0.1)
 
     def test_ripple_damping_spares_a_flag_faces_and_leaves_a_rest_alone(self):
         faces, tips = [], []
