@@ -167,6 +167,9 @@ Status scene_input_accept(SceneInput *input, const SceneInput *given, Error *err
     TRY(fill_if_empty(&polygons->sizes, polygons->corners.count / 3, 3));
     TRY(fill_if_empty(&polygons->corner_uvs, polygons->corners.count, NO_UV));
     TRY(check_input(input, error));
+    if (given->file.colours.count == polygons->sizes.count) {
+        TRY(array_copy(&input->file.colours, &given->file.colours));
+    }
     return polygons_triangulate(polygons, &input->file.surface);
 }
 

@@ -48,6 +48,7 @@ static Status get_input(Archive *archive, SceneInput *input)
     TRY(archive_get_array(archive, group, "corner_uvs", COLUMN_INTS, &polygons->corner_uvs));
     TRY(archive_get_array(archive, group, "uvs", COLUMN_DOUBLES, &polygons->uvs));
     TRY(archive_get_array(archive, group, "tetrahedra", COLUMN_INTS, &input->tetrahedra));
+    TRY(archive_get_array(archive, group, "colours", COLUMN_INTS, &input->file.colours));
     TRY(filled_get(archive, group, &input->filled));
     InputMarks *marks = &input->marks;
     TRY(archive_get_array(archive, group, "pin_weights", COLUMN_DOUBLES, &marks->pin_weights));
@@ -121,6 +122,8 @@ Status scene_put(ArchiveWriter *writer, const Scene *scene, uint64_t identity)
     for (int index = 0; index < scene->inputs.count; index++) {
         const SceneInput *input = &scene->inputs.items[index];
         TRY(archive_put_array(writer, input->object, "sequence", COLUMN_DOUBLES, &input->sequence));
+        /* Not in the identity: a run goes on whatever becomes of its colours. */
+        TRY(archive_put_array(writer, input->object, "colours", COLUMN_INTS, &input->file.colours));
         if (model_object(&scene->model, index).kind == OBJECT_CLOTH) {
             TRY(mending_put(writer, input->object, &scene->origins.items[index],
                             &scene->model.cloths.items[index]));

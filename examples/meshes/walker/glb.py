@@ -62,8 +62,10 @@ def pack(skin: Skin, clip: Clip) -> bytes:
         "nodes": [*map(joint_node, NAMES), {"name": "walker", "mesh": 0, "skin": 0}],
         "skins": [{"joints": list(range(len(NAMES))),
                    "inverseBindMatrices": buffer.add(inverse_binds)}],
-        "meshes": [{"primitives": [{"attributes": attributes,
+        "meshes": [{"primitives": [{"attributes": attributes, "material": 0,
                                     "indices": buffer.add(skin.faces.ravel(), "u2")}]}],
+        "materials": [{"name": "beech", "pbrMetallicRoughness": {
+            "baseColorFactor": [0.72, 0.58, 0.42, 1], "metallicFactor": 0}}],
         "animations": [animation(clip, buffer)],
         "accessors": buffer.accessors,
         "bufferViews": buffer.views,

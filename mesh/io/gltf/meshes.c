@@ -142,7 +142,9 @@ static Status read_primitive(GltfReader *reader, const Field *primitive,
     TRY(check_is_plain(reader, primitive, &positions));
     TRY(read_positions(reader, &positions, &vertices));
     TRY(read_uvs(reader, &attributes, &vertices));
+    int first_polygon = reader->file->mesh.polygons.sizes.count;
     TRY(read_triangles(reader, primitive, mode, vertices));
+    TRY(gltf_read_colour(reader, primitive, first_polygon));
     TRY(gltf_read_influences(reader, &attributes, instance, vertices.count));
     return gltf_read_morphs(reader, primitive, instance, vertices.count);
 }

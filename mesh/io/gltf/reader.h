@@ -99,6 +99,9 @@ Affine gltf_matrix(const double *numbers);
 /* meshes.c: gives the character a vertex for each of the file's, and the mesh its polygons. */
 Status gltf_read_meshes(GltfReader *reader);
 
+/* materials.c: for a primitive's polygons, which are the mesh's last. */
+Status gltf_read_colour(GltfReader *reader, const Field *primitive, int first_polygon);
+
 /* skin.c */
 Status gltf_read_joints(GltfReader *reader, const Field *node, GltfInstance *instance);
 /* For a primitive's `count` vertices, which are the character's last. */

@@ -99,8 +99,9 @@ static void keep_original_offsets(Character *character, const int *originals,
 }
 
 /* Drops those with two corners at one position, as strips and the poles of spheres have. */
-static void renumber_triangles(Polygons *polygons, const int *position_of)
+static void renumber_triangles(ObjFile *mesh, const int *position_of)
 {
+    Polygons *polygons = &mesh->polygons;
     int kept = 0;
     for (int first = 0; first < polygons->corners.count; first += 3) {
         int *corners = polygons->corners.items + kept;
@@ -108,12 +109,16 @@ static void renumber_triangles(Polygons *polygons, const int *position_of)
             corners[k] = position_of[polygons->corners.items[first + k]];
             polygons->corner_uvs.items[kept + k] = polygons->corner_uvs.items[first + k];
         }
+        if (mesh->colours.count > 0) {
+            mesh->colours.items[kept / 3] = mesh->colours.items[first / 3];
+        }
         if (corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0]) {
             kept += 3;
         }
     }
     polygons->corners.count = polygons->corner_uvs.count = kept;
     polygons->sizes.count = kept / 3;
+    mesh->colours.count = int_min(mesh->colours.count, kept / 3);
 }
 
 Status gltf_weld(GltfReader *reader)
@@ -125,6 +130,6 @@ Status gltf_weld(GltfReader *reader)
     TRY(array_resize_zeroed(&file->position_of, originals.count));
     keep_original_vertices(&file->character, originals.items, file->position_of.items);
     keep_original_offsets(&file->character, originals.items, file->position_of.items);
-    renumber_triangles(&file->mesh.polygons, file->position_of.items);
+    renumber_triangles(&file->mesh, file->position_of.items);
     return STATUS_OK;
 }

@@ -1,6 +1,7 @@
 /* Wavefront OBJ, in and out. */
 #pragma once
 
+#include "mesh/surface/colour.h"
 #include "mesh/surface/panel_names.h"
 #include "mesh/surface/polygons.h"
 
@@ -9,12 +10,13 @@ typedef struct ObjFile {
     Surface surface;   /* a position for each `v`, in order; `l` lines as threads; maybe no face */
     Polygons polygons; /* the `f` and `vt` lines as they were */
     PanelNameArray panels; /* of a pattern */
+    IntArray colours;      /* by polygon, as colour.h has them; or empty */
 } ObjFile;
 
 void obj_file_free(ObjFile *file);
 
 /* Each fills an empty `file`, and leaves it empty on failure. Errors read "name:line: cause".
- * obj_parse takes text as text_normalize leaves it. */
+ * obj_parse takes text as text_normalize leaves it, and reads no colours. */
 Status obj_read(const char *path, ObjFile *file, Error *error);
 Status obj_parse(const char *text, const char *name, ObjFile *file, Error *error);
 

@@ -1,4 +1,4 @@
-/* Reads `v`, `vt`, `f` and `l`, and skips every other statement. */
+/* Reads `v`, `vt`, `f`, `l` and the names of materials, and skips every other statement. */
 #include "mesh/io/obj/obj.h"
 
 #include <limits.h>
@@ -10,16 +10,12 @@
 #include "base/text/text.h"
 #include "base/text/utf8.h"
 #include "base/text_file.h"
+#include "mesh/io/obj/materials.h"
 
 enum {
     QUOTED_BYTES = 40, /* of a bad word, in a message */
     COMMA_NUMBER_BYTES = 64,
 };
-
-typedef struct Word {
-    const char *start;
-    int length; /* 0 at the end of a statement */
-} Word;
 
 /* The `v` or the `vt` statements, as faces refer to them. */
 typedef struct List {
@@ -43,6 +39,7 @@ typedef struct Parser {
     List positions;
     List uvs;
     Counts counts; /* of a first pass, which keeps nothing */
+    MaterialNames *materials;
     ObjFile *file;
     Error *error;
 } Parser;
@@ -87,6 +84,7 @@ static bool ends_word(const char *text)
            continuation(text);
 }
 
+/* It is empty at the end of a statement. */
 static Word next_word(Parser *parser)
 {
     const char *text = parser->next;
@@ -273,6 +271,13 @@ static Status parse_statement(Parser *parser)
     if (is_keyword(keyword, "l")) {
         return parse_threads(parser);
     }
+    if (is_keyword(keyword, "mtllib")) {
+        return array_push(&parser->materials->libraries, rest_of_line(parser->next));
+    }
+    if (is_keyword(keyword, "usemtl")) {
+        MaterialUse use = {rest_of_line(parser->next), parser->file->polygons.sizes.count};
+        return array_push(&parser->materials->uses, use);
+    }
     /* Skipping "v1 2 3" as unknown would shift every later index, as would skipping a `v` that
      * has Latin-1's no-break space beside it. */
     TRY(parser->is_continued ? STATUS_OK : check_utf8(parser, keyword));
@@ -337,21 +342,33 @@ static Status parse_file(Parser *parser)
     return polygons_triangulate(&parser->file->polygons, &parser->file->surface);
 }
 
-Status obj_parse(const char *text, const char *name, ObjFile *file, Error *error)
+static Status parse_text(const char *text, const char *name, bool with_colours, ObjFile *file,
+                         Error *error)
 {
+    SCOPED(material_names_free) MaterialNames materials = {0};
     Parser parser = {
         .next = text,
         .name = name,
         .positions = {.item_name = "vertex", .count = &file->surface.positions.count},
         .uvs = {.item_name = "UV", .count = &file->polygons.uvs.count},
+        .materials = &materials,
         .file = file,
         .error = error,
     };
     Status status = parse_file(&parser);
+    if (status == STATUS_OK && with_colours) {
+        status =
+            materials_read_colours(&materials, name, file->polygons.sizes.count, &file->colours);
+    }
     if (status != STATUS_OK) {
         obj_file_free(file);
     }
     return status;
+}
+
+Status obj_parse(const char *text, const char *name, ObjFile *file, Error *error)
+{
+    return parse_text(text, name, false, file, error);
 }
 
 Status obj_read(const char *path, ObjFile *file, Error *error)
@@ -359,12 +376,12 @@ Status obj_read(const char *path, ObjFile *file, Error *error)
     SCRATCH CharArray text = {0};
     TRY(file_read(path, MESH_FILE_BYTES_LIMIT, &text, error));
     TRY(text_normalize(&text, path, error));
-    return obj_parse(text.items, path, file, error);
+    return parse_text(text.items, path, true, file, error);
 }
 
 void obj_file_free(ObjFile *file)
 {
-    array_free(&file->panels);
+    array_free(&file->panels, &file->colours);
     surface_free(&file->surface);
     polygons_free(&file->polygons);
 }

@@ -63,6 +63,24 @@ TEST(a_uv_seam_is_welded_and_each_corner_keeps_its_uv_with_v_up)
     gltf_file_free(&file);
 }
 
+TEST(colours_stay_with_their_triangles_when_welding_drops_one)
+{
+    GltfDraft draft = triangle();
+    DRAFT_FLOATS(&draft, "VEC3", 0, 0, 0, 0, 0, 0, 0, 1, 0);
+    GltfFile file = draft_read(
+        &draft,
+        "'materials': [{'pbrMetallicRoughness': {'baseColorFactor': [0, 1, 0.2158605, 1]}},"
+        "{'pbrMetallicRoughness': {'baseColorFactor': [1, 1, 1, 1], 'baseColorTexture': "
+        "{}}}]," SHOWN(
+            "{'attributes': {'POSITION': 1}}, {'attributes': {'POSITION': 0}, 'material': 0},"
+            "{'attributes': {'POSITION': 0}, 'material': 1},"
+            "{'attributes': {'POSITION': 0}, 'material': 2}"));
+    const int expected[] = {1 + 0x00FF80, NO_COLOUR, NO_COLOUR};
+    assert_int_equal(file.mesh.colours.count, ARRAY_LENGTH(expected));
+    assert_memory_equal(file.mesh.colours.items, expected, sizeof expected);
+    gltf_file_free(&file);
+}
+
 TEST(interleaved_normalized_and_sparse_accessors_are_decoded)
 {
     GltfDraft draft = {0};
@@ -244,6 +262,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lists_strips_and_fans_all_face_one_way_and_lines_are_left_out),
         cmocka_unit_test(a_uv_seam_is_welded_and_each_corner_keeps_its_uv_with_v_up),
+        cmocka_unit_test(colours_stay_with_their_triangles_when_welding_drops_one),
         cmocka_unit_test(interleaved_normalized_and_sparse_accessors_are_decoded),
         cmocka_unit_test(nodes_scale_then_turn_then_shift_within_their_parents),
         cmocka_unit_test(each_node_of_the_chosen_scene_shows_its_mesh_and_a_mirror_keeps_its_front),

@@ -133,6 +133,29 @@ TEST(a_file_saved_on_windows_reads_and_writes_back)
     scratch_remove(&scratch);
 }
 
+TEST(polygons_take_their_materials_colours_and_broken_materials_give_none)
+{
+    static const char LIBRARY[] = "Kd 1 1 1\r\nnewmtl dark red \r\n\tKd 0.2158605 0 0\r\n"
+                                  "newmtl short\nKd 1\nnewmtl bright\nKd 7 -1 1";
+    static const char TEXT[] = "mtllib gone.mtl\nmtllib my paints.mtl\n" SQUARE "f 1 2 3\n"
+                               "usemtl dark red\nf 1 2 3 4\nf 1 2 3\nusemtl short\nf 1 2 3\n"
+                               "usemtl bright\nf 1 2 3\nusemtl unknown\nf 1 2 3\nusemtl bright";
+    const int expected[] = {NO_COLOUR, 1 + 0x800000, 1 + 0x800000,
+                            NO_COLOUR, 1 + 0xFF00FF, NO_COLOUR};
+    Path scratch = scratch_make();
+    Path path = scratch_path(&scratch, "a.obj");
+    Path library = scratch_path(&scratch, "my paints.mtl");
+    ObjFile file = {0};
+    Error error;
+    assert_ok(file_write(path.text, TEXT, strlen(TEXT), &error));
+    assert_ok(file_write(library.text, LIBRARY, strlen(LIBRARY), &error));
+    assert_ok(obj_read(path.text, &file, &error));
+    assert_int_equal(file.colours.count, ARRAY_LENGTH(expected));
+    assert_memory_equal(file.colours.items, expected, sizeof expected);
+    obj_file_free(&file);
+    scratch_remove(&scratch);
+}
+
 TEST(mangled_text_is_refused_or_has_its_indices_in_range)
 {
     static const char TEXT[] = SQUARE "v 0.2 0.2 0\nvt 0 1\nf 1/1 2/1 5/1 4/-1\nl 1 3\nf 2 3 \\\n4";
@@ -172,6 +195,7 @@ int main(void)
         cmocka_unit_test(indices_run_on_through_objects_and_names_stay_on_their_line),
         cmocka_unit_test(errors_name_the_line_and_the_cause),
         cmocka_unit_test(a_file_saved_on_windows_reads_and_writes_back),
+        cmocka_unit_test(polygons_take_their_materials_colours_and_broken_materials_give_none),
         cmocka_unit_test(mangled_text_is_refused_or_has_its_indices_in_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
