@@ -47,6 +47,7 @@ static Status add_file(MeshWork *work)
     TRY(page_begin(filling->page, (PageHeading){filling->title, "mesh", 1, up}));
     TRY(page_add_object(filling->page, "cloth", filling->title));
     TRY(page_put_surface(filling->page, 0, surface, surface->positions.items, NULL));
+    TRY(page_put_colours(filling->page, 0, &work->file));
     TRY(warn_of_mending(work));
     return page_end_step(filling->page, (PageStep){surface->faces.count, -1, NULL});
 }

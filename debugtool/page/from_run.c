@@ -16,6 +16,9 @@ typedef struct RunWork {
     MatrixCopy matrix;
     Vec2Array uvs;
     IntArray pins;
+    ARRAY(CornerSources) sources; /* by solid */
+    FitBody body;
+    NodeFitArray fits;
     WarningArray warnings;
 } RunWork;
 
@@ -36,6 +39,34 @@ static Status add_objects(Page *page, const Scene *scene)
     return STATUS_OK;
 }
 
+/* Garments are watched best from beside the body that moves in them. */
+static Status follow_wearer(Page *page, const Model *model)
+{
+    bool has_garment = false;
+    for (int i = 0; i < model->cloths.count; i++) {
+        has_garment = has_garment || cloth_is_garment(&model->cloths.items[i]);
+    }
+    for (int i = 0; has_garment && i < model->colliders.count; i++) {
+        const Collider *collider = &model->colliders.items[i];
+        if (collider->kind == COLLIDER_MESH && collider_moves(collider)) {
+            return page_follow(page, model_object_number(model, OBJECT_COLLIDER, i));
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status put_collider_colours(Page *page, const Scene *scene)
+{
+    for (int i = 0; i < scene->model.colliders.count; i++) {
+        char name[OBJECT_NAME_BYTES];
+        (void)snprintf(name, sizeof name, "colliders.%d", i);
+        const SceneInput *input = scene_inputs_find(&scene->inputs, name);
+        int object = model_object_number(&scene->model, OBJECT_COLLIDER, i);
+        TRY(input ? page_put_colours(page, object, &input->file) : STATUS_OK);
+    }
+    return STATUS_OK;
+}
+
 static Status begin(RunWork *work)
 {
     Filling *filling = work->filling;
@@ -50,6 +81,9 @@ static Status begin(RunWork *work)
                            vec3_length(up) > 0 ? up : vec3(0, 0, 1)};
     TRY(page_begin(filling->page, heading));
     TRY(add_objects(filling->page, scene));
+    TRY(follow_wearer(filling->page, &scene->model));
+    TRY(put_collider_colours(filling->page, scene));
+    TRY(array_resize_zeroed(&work->sources, scene->model.solids.count));
     TRY(array_copy(&work->warnings, &scene->warnings));
 
     TRY(pool_create(0, &work->pool));
@@ -70,7 +104,9 @@ static Status put_cloth(RunWork *work, int index)
         }
         cloth.uvs = work->uvs.items;
     }
-    return page_put_mesh(work->filling->page, &cloth, NULL);
+    TRY(page_put_mesh(work->filling->page, &cloth, NULL));
+    return page_put_cloth_colours(work->filling->page, index,
+                                  &work->cache.scene.origins.items[index], reference, cloth.mesh);
 }
 
 static Status put_solid(RunWork *work, int index)
@@ -81,8 +117,22 @@ static Status put_solid(RunWork *work, int index)
     for (int node = 0; node < work->pins.count; node++) {
         work->pins.items[node] = solid_pin_of(solid, &model->solids.items[index], node);
     }
-    return page_put_solid(work->filling->page, model_object_number(model, OBJECT_SOLID, index),
-                          &solid->mesh, solid->positions.items, work->pins.items);
+    Page *page = work->filling->page;
+    int object = model_object_number(model, OBJECT_SOLID, index);
+    TRY(page_put_solid(page, object, &solid->mesh, solid->positions.items, work->pins.items));
+    return page_put_solid_colours(page, object, &work->cache.scene.solid_origins.items[index],
+                                  &solid->mesh, &work->sources.items[index]);
+}
+
+static Status put_fit(RunWork *work)
+{
+    const Model *model = &work->cache.scene.model;
+    TRY(model->cloths.count > 0 ? fit_body_pose(&work->body, model, &work->state) : STATUS_OK);
+    for (int i = 0; work->body.surface.faces.count > 0 && i < model->cloths.count; i++) {
+        TRY(fit_measure(&work->body, model, &work->state, i, &work->fits));
+        TRY(page_put_fit(work->filling->page, i, &work->state.meshes.items[i], work->fits.items));
+    }
+    return STATUS_OK;
 }
 
 static Status put_state(RunWork *work)
@@ -98,6 +148,7 @@ static Status put_state(RunWork *work)
     for (int i = 0; i < model->colliders.count; i++) {
         TRY(page_put_collider(page, model_soft_count(model) + i, model, i, &work->state));
     }
+    TRY(put_fit(work));
     TRY(simulation_matrix(work->simulation, &work->state, &work->matrix, work->filling->error));
     return page_put_matrix(page, &work->matrix);
 }
@@ -142,7 +193,11 @@ Status fill_from_run(Filling *filling)
 {
     RunWork work = {.filling = filling};
     Status status = add_frames(&work);
-    array_free(&work.warnings, &work.uvs, &work.pins);
+    for (int i = 0; i < work.sources.count; i++) {
+        corner_sources_free(&work.sources.items[i]);
+    }
+    array_free(&work.warnings, &work.uvs, &work.pins, &work.sources, &work.fits);
+    fit_body_free(&work.body);
     matrix_copy_free(&work.matrix);
     state_free(&work.state);
     simulation_free(work.simulation);

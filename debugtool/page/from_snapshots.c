@@ -62,22 +62,24 @@ static Vec3 finding_position(const Mesh *mesh, const Finding *finding)
 static Status warn_of_faults(SnapshotWork *work)
 {
     const Snapshot *snapshot = &work->snapshot;
-    work->warnings.count = 0;
+    Page *page = work->filling->page;
+    WarningArray *warnings = &work->warnings;
+    warnings->count = 0;
     if (snapshot->altered) {
         work->filling->altered = snapshot->path;
-        TRY(warn(&work->warnings, "snapshot_altered", snapshot->frame, NOWHERE,
+        TRY(warn(warnings, "snapshot_altered", snapshot->frame, NOWHERE,
                  "%s: its checksum is wrong: it is damaged, or was edited",
                  path_name(snapshot->path.text)));
+        TRY(page_warn(page, &warnings->items[0]));
     }
     TRY(mesh_validate(&snapshot->mesh, &work->findings));
     for (int i = 0; i < int_min(work->findings.count, MOST_FINDINGS); i++) {
         const Finding *finding = &work->findings.items[i];
-        TRY(warn(&work->warnings, "invalid_mesh", snapshot->frame,
+        TRY(warn(warnings, "invalid_mesh", snapshot->frame,
                  finding_position(&snapshot->mesh, finding), "the %s in slot %d %s",
                  element_kind_name(finding->kind), finding->slot, finding->words));
-    }
-    for (int i = 0; i < work->warnings.count; i++) {
-        TRY(page_warn(work->filling->page, &work->warnings.items[i]));
+        TRY(page_warn(page, &warnings->items[warnings->count - 1]));
+        TRY(page_blame(page, snapshot->cloth, finding->kind, finding->slot));
     }
     return STATUS_OK;
 }

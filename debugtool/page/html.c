@@ -61,8 +61,7 @@ static Status append_modules(CharArray *html)
             before = "\",\n";
         }
     }
-    return text_append(html, "\"\n}}</script>\n"
-                             "<script type=\"module\">import \"viewer/main.js\";</script>\n");
+    return text_append(html, "\"\n}}</script>\n");
 }
 
 static Status append_data(CharArray *html, const char *name, const ByteArray *bytes)
@@ -89,11 +88,11 @@ static Status print_page(CharArray *html, const ByteArray *index, const ByteArra
     TRY(text_append(html, "<style>\n"));
     TRY(append_sources(html, ".css"));
     TRY(text_append(html, "</style>\n"));
-    /* Scripts come before the data, so that a page that is cut short can say so. */
     TRY(append_modules(html));
     TRY(append_data(html, "index", index));
     TRY(append_data(html, "steps", steps));
-    return text_append(html, "</body>\n</html>\n");
+    /* A page that lacks this says that it is cut short. */
+    return text_append(html, "<template id=\"end\"></template>\n</body>\n</html>\n");
 }
 
 Status html_write(const char *path, const CharArray *index, const ByteArray *steps, Error *error)

@@ -237,6 +237,21 @@ static Status open_tables(MeshTables *tables, double length_unit, double uv_unit
     return STATUS_OK;
 }
 
+/* An arena loses slots only when it is compacted, after which old handles name other elements. */
+static Status count_compactions(Page *page, int object, const KindTable *kinds)
+{
+    bool has_shrunk = false;
+    for (int kind = 0; kind < ELEMENT_KINDS; kind++) {
+        has_shrunk = has_shrunk || kinds[kind].table->rows < kinds[kind].table->first_new_row;
+    }
+    if (has_shrunk) {
+        Table *count = NULL;
+        TRY(tables_open(&page->tables, (TableShape){object, "compactions", 1, 1}, 1, &count));
+        table_set_first(count, 0, count->cells.items[0] + 1);
+    }
+    return STATUS_OK;
+}
+
 Status page_put_mesh(Page *page, const PageMesh *cloth, const MeshDiff *diff)
 {
     double length_unit = 1;
@@ -263,5 +278,5 @@ Status page_put_mesh(Page *page, const PageMesh *cloth, const MeshDiff *diff)
         put_set(&tables, kinds, &diff->added);
         put_set(&tables, kinds, &diff->changed);
     }
-    return STATUS_OK;
+    return count_compactions(page, cloth->object, kinds);
 }

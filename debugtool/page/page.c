@@ -1,6 +1,7 @@
 #include "debugtool/page/page.h"
 
 #include "debugtool/page/html.h"
+#include "mesh/by_kind.h"
 
 enum {
     /* The browser's time to seek, and our memory for the index, grow with the steps. */
@@ -43,6 +44,11 @@ int page_object_count(const Page *page)
     return (int)json_array_size(list(page, "objects"));
 }
 
+Status page_follow(Page *page, int object)
+{
+    return json_put(page->index, "followed", json_integer(object));
+}
+
 int page_kept_steps(const Page *page)
 {
     return (int)json_array_size(list(page, "steps"));
@@ -60,6 +66,14 @@ Status page_warn(Page *page, const Warning *warning)
         TRY(json_put(entry, "position", json_vec3(warning->position)));
     }
     return STATUS_OK;
+}
+
+Status page_blame(Page *page, int object, ElementKind kind, int slot)
+{
+    const json_t *warnings = list(page, "warnings");
+    return json_put(
+        json_array_get(warnings, json_array_size(warnings) - 1), "element",
+        json_pack("{si ss si}", "object", object, "kind", element_kind_name(kind), "slot", slot));
 }
 
 /* To a microsecond: more digits would only be noise to store. */

@@ -2,9 +2,11 @@
  * debugtool/viewer/data/recording.js describes the index that goes with the tables. */
 #pragma once
 
+#include "debugtool/page/fit.h"
 #include "debugtool/page/tables.h"
 #include "model/model.h"
 #include "model/state.h"
+#include "scene/corner_sources.h"
 #include "scene/report.h"
 #include "spatial/bounds.h"
 
@@ -51,6 +53,8 @@ Status page_begin(Page *page, PageHeading heading);
 /* Objects are numbered as they are added. `kind` is "cloth", "solid", "collider" or "plane". */
 Status page_add_object(Page *page, const char *kind, const char *name);
 int page_object_count(const Page *page);
+/* Has the camera start by following that object. */
+Status page_follow(Page *page, int object);
 
 /* For the coordinates in a box: 1, 2 or 5 times a power of ten, so that round ones stay round. */
 double page_unit_for(Bounds extent);
@@ -66,11 +70,21 @@ Status page_put_solid(Page *page, int object, const SolidMesh *mesh, const Vec3 
                       const int *pins);
 Status page_put_collider(Page *page, int object, const Model *model, int collider,
                          const State *state);
+/* For an object whose faces are the input's triangles. */
+Status page_put_colours(Page *page, int object, const ObjFile *input);
+Status page_put_cloth_colours(Page *page, int object, const ClothOrigin *origin,
+                              const Reference *reference, const Mesh *mesh);
+/* `sources` is kept from step to step. */
+Status page_put_solid_colours(Page *page, int object, const SolidOrigin *origin,
+                              const SolidMesh *mesh, CornerSources *sources);
+Status page_put_fit(Page *page, int object, const Mesh *mesh, const NodeFit *fits);
 /* Keeps the leading PAGE_MATRIX_ROWS rows, and a coarse picture of the whole pattern. */
 Status page_put_matrix(Page *page, const MatrixCopy *matrix);
 
 /* Of the step in the making. A position that is not finite, or a negative frame, is left out. */
 Status page_warn(Page *page, const Warning *warning);
+/* Says which element the last warning is about. */
+Status page_blame(Page *page, int object, ElementKind kind, int slot);
 Status page_add_report(Page *page, const FrameRow *row);
 
 /* Whether thinning keeps the step in the making. The caller keeps the last one in any case. */

@@ -1,7 +1,7 @@
 // Numbers as the page shows them.
 
 /** @type {(value: number) => string} */
-export const whole = (value) => value.toLocaleString("en-US");
+export const whole = new Intl.NumberFormat("en-US").format;
 
 /** @type {(count: number, noun: string, plural?: string) => string} */
 export const counted = (count, noun, plural = `${noun}s`) =>
@@ -22,3 +22,7 @@ export const coordinates = (values) => values.map((value) => rounded(value, 9)).
 
 /** @type {(word: string) => string} */
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
+
+/** @type {(texts: string[]) => string} A CSS width that holds any of them. */
+export const roomFor = (texts) =>
+  `${texts.reduce((most, { length }) => Math.max(most, length), 0)}ch`;

@@ -5,12 +5,11 @@ import { byId, find, make } from "viewer/dom.js";
 import { cutSolids } from "viewer/drawing/cut.js";
 import { buildDrawing } from "viewer/drawing/drawing.js";
 import { FILLS } from "viewer/drawing/fills.js";
-import { changedPoints } from "viewer/drawing/marks.js";
+import { changedPlaces, elementPlace } from "viewer/drawing/places.js";
 import { Space } from "viewer/drawing/space.js";
+import { Stage } from "viewer/drawing/stage.js";
 import { counted } from "viewer/format.js";
-import {
-  add, boxAround, boxCentre, boxCorners, boxRadius, isFinitePoint,
-} from "viewer/geometry/vector.js";
+import { nearestPoint } from "viewer/geometry/vector.js";
 import { describeElement, linksTo } from "viewer/panels/inspector.js";
 import { MatrixPanel } from "viewer/panels/matrix_panel.js";
 import { describeChanges } from "viewer/panels/notes.js";
@@ -19,18 +18,20 @@ import { Viewport } from "viewer/webgl/viewport.js";
 
 /**
  * @typedef {import("viewer/data/mesh.js").Element} Element
- * @typedef {import("viewer/geometry/vector.js").Box} Box
+ * @typedef {import("viewer/data/recording.js").Warning} Warning
  */
 
-/** Cloth whose whole path is more than this many times its size is followed, not framed. */
-const FOLLOW_RATIO = 4;
-/** A focus shows this many times the size of its subject, and at least this share of the cloth. */
-const FOCUS_MARGIN = 2.5;
+/** A focus shows at least this share of the cloth; a warning, whose place is rougher, the next. */
 const LEAST_FOCUS = 0.03;
+const LEAST_AROUND_WARNING = 0.08;
 
-/** @type {(centre: number[], reach: number) => Box} */
-const cube = (centre, reach) =>
-  ({ low: add(centre, [-reach, -reach, -reach]), high: add(centre, [reach, reach, reach]) });
+/** @type {(state: StepState, warning: Warning) => Element | null} Or else the nearest Node. */
+function elementOf({ mesh }, { element, position }) {
+  const kind = element?.kind ?? "node";
+  const index = element ? mesh.numbering[kind].resolve(element.object, element.slot + 1)
+    : position ? nearestPoint(mesh.positions, position) : -1;
+  return index < 0 ? null : { kind, index };
+}
 
 export class Viewer {
   fill = FILLS[0];
@@ -41,9 +42,6 @@ export class Viewer {
   /** @type {{kind: Element["kind"], handle: import("viewer/data/mesh.js").Handle} | null} */
   #selection = null;
   #recording;
-  #origin;
-  #radius;
-  #stage;
   #matrix = new MatrixPanel();
 
   /** @param {import("viewer/data/recording.js").Recording} recording */
@@ -54,15 +52,7 @@ export class Viewer {
     this.timeline = new Timeline(index, (step) => this.#showStep(step));
     this.world = new Viewport(find("world", HTMLCanvasElement), true, (one) => this.select(one));
     this.uv = new Viewport(find("uv", HTMLCanvasElement), false, (one) => this.select(one));
-
-    const start = boxAround(this.state.mesh.positions);
-    this.#origin = boxCentre(start);
-    this.#radius = boxRadius(start);
-    const shells = this.state.colliders.shells.map(({ points }) => boxAround(points))
-      .filter((box) => boxRadius(box) < FOLLOW_RATIO * this.#radius);
-    const space = new Space(this.state.mesh, this.#origin);
-    const corners = [index.bounds, ...shells].flatMap(boxCorners).map((at) => space.place(at));
-    this.#stage = boxRadius(index.bounds) > FOLLOW_RATIO * this.#radius ? null : boxAround(corners);
+    this.stage = new Stage(this.state);
   }
 
   /** @param {Element | null} element */
@@ -72,23 +62,35 @@ export class Viewer {
     this.refresh();
   }
 
-  /** Zooms to the selection; or else to what the step changed. */
+  /** The viewports that are on the page. */
+  views() {
+    return byId("uv-view").hidden ? [this.world] : [this.world, this.uv];
+  }
+
+  /** Goes to the selection; or else to what the step changed. */
   focus() {
     const selected = this.#selected();
-    for (const view of [this.world, this.uv]) {
-      if (view.space) {
-        const points = selected ? view.space.points(selected.kind, selected.index)
-          : changedPoints(this.state, view.space);
-        this.#zoomTo(view, points);
+    for (const view of this.views()) {
+      const points = view.space &&
+        (selected ? elementPlace(view.space, selected) : changedPlaces(this.state, view.space)[0]);
+      if (points?.length) {
+        view.focus(points, LEAST_FOCUS);
       }
     }
   }
 
-  /** @param {import("viewer/data/recording.js").Warning} warning */
-  visit({ step, position }) {
-    this.timeline.goTo(step);
-    if (position && this.world.space) {
-      this.world.fit(cube(this.world.space.place(position), this.#radius / FOCUS_MARGIN));
+  /** @param {Warning} warning */
+  visit(warning) {
+    this.timeline.goTo(warning.step);
+    const element = elementOf(this.state, warning);
+    this.select(element);
+    for (const view of this.views()) {
+      const { space } = view;
+      const points = space && element ? elementPlace(space, element) : [];
+      if (space && points.length > 0) {
+        const ring = warning.position ? [space.place(warning.position)] : [];
+        view.focus(points, LEAST_AROUND_WARNING, ring);
+      }
     }
   }
 
@@ -105,11 +107,10 @@ export class Viewer {
     this.#showChanges();
     this.#matrix.show(matrix);
 
-    const space = new Space(mesh, this.#origin, this.cut && cutSolids(solids, this.cut));
+    const space = new Space(mesh, this.stage.origin, this.cut && cutSolids(solids, this.cut));
     const drawing = buildDrawing(this.state, space, choices);
     byId("legend").replaceChildren(...drawing.legends);
-    const stage = this.#stage ?? cube(boxCentre(boxAround(space.nodes)), this.#radius);
-    this.world.show(space, drawing, stage);
+    this.world.show(space, drawing, this.stage.followed.box(this.state));
     if (!byId("uv-view").hidden) {
       const flat = new Space(mesh, null);
       const flatDrawing = buildDrawing(this.state, flat, choices);
@@ -135,21 +136,15 @@ export class Viewer {
     return index < 0 ? null : { kind, index };
   }
 
-  /** @param {Viewport} view @param {number[][]} points */
-  #zoomTo(view, points) {
-    if (view.space && points.some(isFinitePoint)) {
-      const box = boxAround(points);
-      const size = points.length > 1 ? FOCUS_MARGIN * boxRadius(box) : 0;
-      const least = LEAST_FOCUS * boxRadius(boxAround(view.space.verts));
-      view.fit(cube(boxCentre(box), Math.max(size, least)));
-    }
-  }
-
   /** @param {Element | null} selected */
   #showElement(selected) {
     if (selected) {
       find("kind", HTMLSelectElement).value = selected.kind;
-      find("index", HTMLInputElement).valueAsNumber = selected.index;
+      // Writing what is being typed would drop its zeros and dots, and move the caret.
+      const field = find("index", HTMLInputElement);
+      if (field.valueAsNumber !== selected.index) {
+        field.valueAsNumber = selected.index;
+      }
       const links = linksTo((element) => this.select(element));
       byId("element").replaceChildren(...describeElement(this.state, selected, links));
       return;

@@ -1,11 +1,17 @@
 // Colliders, where they are at one step.
 
+import { toColour } from "viewer/data/mesh.js";
 import { add, dot, subtract } from "viewer/geometry/vector.js";
 
 /**
  * @typedef {import("viewer/geometry/vector.js").Vector} Vector
  * @typedef {{point: Vector, normal: Vector}} Plane
- * @typedef {{points: Vector[], triangles: number[][]}} Shell
+ *
+ * @typedef {object} Shell
+ * @property {number} object
+ * @property {Vector[]} points
+ * @property {number[][]} triangles
+ * @property {(number[] | undefined)[]} colours By triangle, where the input has one.
  */
 
 /** @param {import("viewer/data/recording.js").Recording} recording */
@@ -22,7 +28,9 @@ export function readColliders(recording) {
     if (kind === "plane") {
       colliders.planes.push({ point: points[0], normal: subtract(points[1], points[0]) });
     } else {
-      colliders.shells.push({ points, triangles: recording.table(object, "triangles").allRows() });
+      const triangles = recording.table(object, "triangles").allRows();
+      const colours = recording.table(object, "colour").allRows().map(toColour);
+      colliders.shells.push({ object, points, triangles, colours });
     }
   });
   return colliders;

@@ -2,13 +2,18 @@
 
 /**
  * @typedef {{row: number, column: number, norm: number}} Block 3x3; its Frobenius norm.
- * @typedef {{node: number, diagonal: Block, blocks: Block[]}} Row
+ * @typedef {{node: string, diagonal: Block, blocks: Block[]}} Row Its node is named in words.
  *
  * @typedef {object} Matrix
  * @property {number} size Rows in all.
  * @property {number} blockCount Off the diagonal, in all.
  * @property {Row[]} rows The leading ones.
  * @property {number[][]} density How many blocks lie in each cell of a coarse grid.
+ *
+ * @typedef {object} Subject What the matrix is of.
+ * @property {import("viewer/data/recording.js").Index} index
+ * @property {import("viewer/data/mesh.js").Mesh} mesh
+ * @property {import("viewer/data/solids.js").Solids} solids
  */
 
 /** Norms are stored as logarithms, in this many steps to a doubling, with this added. */
@@ -19,16 +24,37 @@ const NORM_BIAS = 4096;
 const toNorm = (code) => (code === 0 ? 0 : 2 ** ((code - NORM_BIAS) / NORM_STEPS));
 
 /**
+ * The solver counts all cloth's Nodes and then all solids' nodes, of which a Mesh has only those on
+ * the boundary.
+ * @param {Subject} subject
+ * @returns {(number: number) => string}
+ */
+function nodeNamer({ index, mesh, solids }) {
+  const nodes = mesh.numbering.node;
+  const ofCloth = nodes.handles.filter(({ name }) => name === undefined).length;
+  return (number) => {
+    if (number < ofCloth) {
+      return `node ${number}`;
+    }
+    const { object, name } = solids.ownerOf(number - ofCloth);
+    const node = nodes.findNamed(object, name);
+    return node < 0 ? `inside ${index.objects[object].name}` : `node ${node}`;
+  };
+}
+
+/**
  * @param {import("viewer/data/recording.js").Recording} recording
+ * @param {Subject} subject
  * @returns {Matrix | null}
  */
-export function readMatrix(recording) {
+export function readMatrix(recording, subject) {
   const [shape, rows, blocks, cells] = ["shape", "rows", "blocks", "density"].map((name) =>
     recording.table(-1, `matrix_${name}`));
   if (rows.rows === 0) {
     return null;
   }
   const [size, blockCount, side] = shape.row(0);
+  const nameNode = nodeNamer(subject);
   let next = 0;
   return {
     size,
@@ -36,7 +62,7 @@ export function readMatrix(recording) {
     rows: Array.from({ length: rows.rows }, (_, row) => {
       const [node, length, norm] = rows.row(row);
       return {
-        node,
+        node: nameNode(node),
         diagonal: { row, column: row, norm: toNorm(norm) },
         blocks: Array.from({ length }, () => blocks.row(next++)).map(([offset, code]) =>
           ({ row, column: row + offset, norm: toNorm(code) })),

@@ -30,6 +30,7 @@
  * @property {number} step
  * @property {number} [frame]
  * @property {Vector} [position]
+ * @property {{object: number, kind: import("viewer/data/mesh.js").Kind, slot: number}} [element]
  *
  * @typedef {object} Index
  * @property {string} title
@@ -38,6 +39,7 @@
  * @property {Vector} up
  * @property {import("viewer/geometry/vector.js").Box} bounds Of the cloth, over all steps.
  * @property {number} total Steps before thinning.
+ * @property {number} [followed] The collider that the camera follows at first.
  * @property {PageObject[]} objects
  * @property {{object: number, name: string, columns: number, unit: number}[]} tables
  * @property {Step[]} steps

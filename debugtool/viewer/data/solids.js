@@ -14,6 +14,8 @@ export class Solids {
   rests = [];
   /** @type {number[]} The tetrahedron of each of the surfaces' Faces. */
   #behind = [];
+  /** @type {number[]} By object: where its nodes start among `positions`. */
+  #firstNodes = [];
   #objects;
   #islands;
 
@@ -30,6 +32,7 @@ export class Solids {
     this.#objects = new Int32Array(total);
     this.#islands = new Int32Array(total);
     tables.forEach((table, object) => {
+      this.#firstNodes.push(this.positions.length);
       this.#add(table, object);
       this.positions = this.positions.concat(recording.table(object, "solid_position").allRows());
       this.rests = this.rests.concat(recording.table(object, "solid_rest").allRows());
@@ -60,6 +63,12 @@ export class Solids {
   /** @param {number} face From `firstFace` on. */
   behind(face) {
     return this.#behind[face - this.firstFace];
+  }
+
+  /** @param {number} node Among `positions`. Gives its solid, and its number there. */
+  ownerOf(node) {
+    const object = this.#firstNodes.filter((first) => first <= node).length - 1;
+    return { object, name: node - this.#firstNodes[object] };
   }
 
   /** @param {number} tetrahedron */

@@ -20,7 +20,7 @@ export class StepState {
     this.mesh = new Mesh(recording);
     this.solids = new Solids(recording, this.mesh);
     this.colliders = readColliders(recording);
-    this.matrix = readMatrix(recording);
+    this.matrix = readMatrix(recording, this);
     this.warnings = recording.index.warnings.filter((warning) => warning.step === step);
   }
 

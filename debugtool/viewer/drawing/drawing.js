@@ -1,7 +1,7 @@
 // Turns a step and the user's choices into what one view draws.
 
 import { COLOURS } from "viewer/drawing/colours.js";
-import { MARKS } from "viewer/drawing/marks.js";
+import { drawMarks } from "viewer/drawing/marks.js";
 import { Strokes } from "viewer/drawing/strokes.js";
 import { buildTriangles } from "viewer/drawing/triangles.js";
 import { boxAround } from "viewer/geometry/vector.js";
@@ -17,15 +17,19 @@ import { boxAround } from "viewer/geometry/vector.js";
  * @property {import("viewer/data/mesh.js").Element | null} selected
  *
  * @typedef {object} Drawing
- * @property {import("viewer/drawing/triangles.js").Triangles[]} surfaces
+ * @property {import("viewer/drawing/triangles.js").Triangles[]} surfaces The mesh's is first.
  * @property {import("viewer/data/colliders.js").Plane[]} planes
  * @property {import("viewer/drawing/marks.js").Layers} layers
  * @property {import("viewer/geometry/vector.js").Box} box Around all that casts a shadow.
  * @property {HTMLElement[]} legends
  */
 
-/** @type {Painting} */
-const COLLIDER = { front: () => COLOURS.collider, back: () => COLOURS.collider };
+/** @type {(painting: Painting, shell: import("viewer/data/colliders.js").Shell) => Painting} */
+function paintCollider({ paintsColliders }, { colours }) {
+  /** @type {Painting["front"]} */
+  const front = (triangle) => (paintsColliders && colours[triangle]) || COLOURS.collider;
+  return { front, back: front };
+}
 
 /** @type {(painting: Painting, state: StepState) => Painting} */
 function tintChanges(painting, state) {
@@ -87,8 +91,7 @@ export function buildDrawing(state, space, { fill, marks, selected }) {
   const placed = shells.map(({ points }) => points.map((point) => space.place(point)));
 
   const layers = { surface: new Strokes(), top: new Strokes() };
-  const legends = MARKS.filter(({ id }) => marks.has(id))
-    .map(({ draw }) => draw?.(state, space, layers));
+  const legends = drawMarks(marks, state, space, layers);
   if (selected) {
     drawSelected(layers.top, space, selected);
   }
@@ -96,8 +99,8 @@ export function buildDrawing(state, space, { fill, marks, selected }) {
     surfaces: [
       clothTriangles(space, painting, marks.has("wireframe")),
       ...sectionTriangles(space, painting, marks.has("wireframe")),
-      ...shells.map(({ triangles }, i) =>
-        buildTriangles(placed[i], triangles, COLLIDER, { wireframe: false, isLit: true })),
+      ...shells.map((shell, i) => buildTriangles(placed[i], shell.triangles,
+        paintCollider(painting, shell), { wireframe: false, isLit: true })),
     ],
     planes: planes.map(({ point, normal }) => ({ point: space.place(point), normal })),
     layers,

@@ -4,6 +4,7 @@ import { adjacency } from "viewer/data/adjacency.js";
 import { EDGE_KEPT, EDGE_SEWN, KINDS } from "viewer/data/mesh.js";
 import { COLOURS } from "viewer/drawing/colours.js";
 import { drawEllipses } from "viewer/drawing/ellipses.js";
+import { changedPlaces } from "viewer/drawing/places.js";
 import { Space } from "viewer/drawing/space.js";
 import { counted } from "viewer/format.js";
 import { boxAround, boxCentre } from "viewer/geometry/vector.js";
@@ -13,12 +14,14 @@ import { keys } from "viewer/panels/legend.js";
  * @typedef {import("viewer/data/step_state.js").StepState} StepState
  * @typedef {import("viewer/drawing/strokes.js").Strokes} Strokes
  * @typedef {{surface: Strokes, top: Strokes}} Layers Cloth hides the first, but not the second.
- * @typedef {(state: StepState, space: Space, layers: Layers) => HTMLElement | null} DrawMark
- * @typedef {{id: string, name: string, draw?: DrawMark}} Mark
+ * @typedef {(state: StepState, space: Space, layers: Layers, width: number) => HTMLElement | null}
+ *   DrawMark The width is for its lines on edges.
+ * @typedef {{id: string, name: string, draw?: DrawMark, nests?: boolean}} Mark
  */
 
 /** In pixels. */
 const LINE = 2.5;
+const RIM = 2;
 const DOT = 9;
 const RING = 30;
 
@@ -26,20 +29,20 @@ const RING = 30;
 const indicesWhere = (items, test) => [...items.keys()].filter((i) => test(items[i], i));
 
 /** @type {DrawMark} */
-function drawSeams({ mesh }, space, { surface }) {
+function drawSeams({ mesh }, space, { surface }, width) {
   const { twins, edgeFaces } = adjacency(mesh);
   const seams = indicesWhere(twins, (twin) => twin >= 0);
   const outline = indicesWhere(edgeFaces, (faces, edge) => faces.length === 1 && twins[edge] < 0);
-  surface.elements(space, "edge", outline, COLOURS.outline, LINE / 2);
-  surface.elements(space, "edge", seams, COLOURS.seam, LINE);
+  surface.elements(space, "edge", outline, COLOURS.outline, width / 2);
+  surface.elements(space, "edge", seams, COLOURS.seam, width);
   return keys([COLOURS.seam, counted(seams.length, "seam edge")],
     [COLOURS.outline, `${counted(outline.length, "edge")} of the outline`]);
 }
 
 /** @type {DrawMark} */
-function drawKept({ mesh }, space, { surface }) {
+function drawKept({ mesh }, space, { surface }, width) {
   const kept = indicesWhere(mesh.edgeFlags, (flags) => flags & EDGE_KEPT);
-  surface.elements(space, "edge", kept, COLOURS.kept, LINE);
+  surface.elements(space, "edge", kept, COLOURS.kept, width);
   return keys([COLOURS.kept, counted(kept.length, "kept edge")]);
 }
 
@@ -51,10 +54,10 @@ function drawPins({ mesh }, space, { surface }) {
 }
 
 /** @type {DrawMark} */
-function drawSewing({ mesh }, space, { surface }) {
+function drawSewing({ mesh }, space, { surface }, width) {
   const threads = indicesWhere(adjacency(mesh).edgeFaces, (faces) => faces.length === 0);
   const sewn = indicesWhere(mesh.edgeFlags, (flags) => flags & EDGE_SEWN);
-  surface.elements(space, "edge", sewn, COLOURS.sewn, LINE + 1);
+  surface.elements(space, "edge", sewn, COLOURS.sewn, width + 1);
   surface.elements(space, "edge", threads, COLOURS.thread, LINE);
   return keys([COLOURS.thread, counted(threads.length, "thread")],
     [COLOURS.sewn, counted(sewn.length, "sewn edge")]);
@@ -101,17 +104,6 @@ function drawWarnings({ warnings }, space, { top }) {
   return codes.length > 0 ? keys([COLOURS.warning, codes.join(", ")]) : null;
 }
 
-/**
- * The corners of all that a step added, changed or removed.
- * @param {StepState} state
- * @param {Space} space
- */
-export function changedPoints(state, space) {
-  const changes = state.changes();
-  return KINDS.flatMap((kind) => [...changes[kind].added, ...changes[kind].changed]
-    .flatMap((index) => space.points(kind, index)));
-}
-
 /** @type {DrawMark} */
 function drawChanges(state, space, { surface, top }) {
   const { before, node, edge } = state.changes();
@@ -125,8 +117,7 @@ function drawChanges(state, space, { surface, top }) {
     top.elements(space, "edge", edge.added, COLOURS.added, LINE);
     top.elements(space, "node", node.changed, COLOURS.changed, DOT);
     top.elements(space, "node", node.added, COLOURS.added, DOT);
-    const points = changedPoints(state, space);
-    if (points.length > 0 && space.isWorld) {
+    for (const points of space.isWorld ? changedPlaces(state, space) : []) {
       top.ring(boxCentre(boxAround(points)), COLOURS.outline, 2 * RING);
     }
     return keys([COLOURS.added, "added"], [COLOURS.changed, "changed"],
@@ -141,11 +132,21 @@ export const MARKS = [
   { id: "wireframe", name: "Wireframe" },
   { id: "colliders", name: "Colliders" },
   { id: "sizing", name: "Sizing", draw: drawEllipses },
-  { id: "kept", name: "Kept edges", draw: drawKept },
-  { id: "seams", name: "Seams", draw: drawSeams },
-  { id: "sewing", name: "Sewing", draw: drawSewing },
+  { id: "kept", name: "Kept edges", draw: drawKept, nests: true },
+  { id: "sewing", name: "Sewing", draw: drawSewing, nests: true },
+  { id: "seams", name: "Seams", draw: drawSeams, nests: true },
   { id: "pins", name: "Pins", draw: drawPins },
   { id: "loose", name: "Loose", draw: drawLoose },
   { id: "changes", name: "Changes", draw: drawChanges },
   { id: "warnings", name: "Warnings", draw: drawWarnings },
 ];
+
+/**
+ * Marks that nest may share an edge, so each is wide enough to show beside the later ones.
+ * @type {(ids: Set<string>, state: StepState, space: Space, layers: Layers) => HTMLElement[]}
+ */
+export const drawMarks = (ids, state, space, layers) =>
+  MARKS.filter(({ id }) => ids.has(id)).flatMap(({ draw }, i, shown) => {
+    const inside = shown.slice(i + 1).filter(({ nests }) => nests).length;
+    return draw?.(state, space, layers, LINE + 2 * RIM * inside) ?? [];
+  });

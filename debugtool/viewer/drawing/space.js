@@ -32,6 +32,11 @@ export class Space {
     return !this.section?.hides(face);
   }
 
+  /** @param {number[]} faces Of an element; one without any always shows. */
+  showsAny(faces) {
+    return faces.length === 0 || faces.some((face) => this.shows(face));
+  }
+
   /** @param {Vector} position In the world. */
   place(position) {
     return this.origin ? subtract(position, this.origin) : NOWHERE;

@@ -72,6 +72,19 @@ export function boxAround(points) {
   return { low, high };
 }
 
+/** @type {(centre: Vector, reach: number) => Box} */
+export const cube = (centre, reach) =>
+  ({ low: add(centre, [-reach, -reach, -reach]), high: add(centre, [reach, reach, reach]) });
+
+/** @type {(points: Vector[]) => Vector} */
+export const centroid = (points) => scale(points.reduce(add, [0, 0, 0]), 1 / points.length);
+
+/** @type {(points: Vector[], to: Vector) => number} Its index; -1 if none is finite. */
+export function nearestPoint(points, to) {
+  const distances = points.map((point) => distance(point, to));
+  return distances.reduce((best, one, i) => (one < (distances[best] ?? Infinity) ? i : best), -1);
+}
+
 /** @type {(box: Box) => Vector} */
 export const boxCentre = (box) => scale(add(box.low, box.high), 0.5);
 

@@ -8,7 +8,9 @@ import { FILLS } from "viewer/drawing/fills.js";
 import { MARKS } from "viewer/drawing/marks.js";
 import { counted, whole } from "viewer/format.js";
 import { distance } from "viewer/geometry/vector.js";
+import { connectKeys } from "viewer/panels/keys.js";
 import { listWarnings } from "viewer/panels/notes.js";
+import { connectSaving } from "viewer/panels/saving.js";
 
 /** @typedef {import("viewer/viewer.js").Viewer} Viewer */
 
@@ -47,12 +49,13 @@ function connectLayouts(viewer) {
 function connectOverlays(viewer) {
   const { mesh, index } = viewer.state;
   const fills = find("fill", HTMLSelectElement);
-  fills.append(...FILLS.map(({ id, name }) => make("option", { value: id }, name)));
+  const offered = FILLS.filter(({ suits }) => suits?.(viewer.state) ?? true);
+  fills.append(...offered.map(({ id, name }) => make("option", { value: id }, name)));
   const breaks = index.reports.some(({ islands }) => islands > index.reports[0].islands);
-  fills.value = index.kind === "snapshots" ? "plain" : breaks ? "islands" : "fabric";
-  viewer.fill = FILLS[fills.selectedIndex];
+  fills.value = index.kind === "snapshots" ? "plain" : breaks ? "islands" : offered[0].id;
+  viewer.fill = offered[fills.selectedIndex];
   fills.addEventListener("change", () => {
-    viewer.fill = FILLS[fills.selectedIndex];
+    viewer.fill = offered[fills.selectedIndex];
     viewer.refresh();
   });
 
@@ -113,6 +116,20 @@ function connectCamera(viewer) {
 }
 
 /** @param {Viewer} viewer */
+function connectFollowing(viewer) {
+  const { stage } = viewer;
+  const menu = find("follow", HTMLSelectElement);
+  byId("following").hidden = viewer.state.index.steps.length < 2;
+  menu.append(...stage.subjects.map(({ name }) => make("option", {}, name)));
+  menu.selectedIndex = stage.subjects.indexOf(stage.followed);
+  menu.addEventListener("change", () => {
+    stage.followed = stage.subjects[menu.selectedIndex];
+    viewer.refresh();
+    viewer.world.fit();
+  });
+}
+
+/** @param {Viewer} viewer */
 function connectSearch(viewer) {
   const kinds = find("kind", HTMLSelectElement);
   const field = find("index", HTMLInputElement);
@@ -131,27 +148,12 @@ function connectSearch(viewer) {
 }
 
 /** @param {Viewer} viewer */
-function connectKeys(viewer) {
-  /** @type {Record<string, (event: KeyboardEvent) => void>} */
-  const actions = {
-    " ": () => viewer.timeline.toggle(),
-    ArrowLeft: ({ shiftKey }) => viewer.timeline.stepBy(shiftKey ? -10 : -1),
-    ArrowRight: ({ shiftKey }) => viewer.timeline.stepBy(shiftKey ? 10 : 1),
-    Escape: () => viewer.select(null),
-    Home: () => byId("fit").click(),
-    f: () => viewer.focus(),
-    w: () => byId("show-wireframe").click(),
-  };
-  addEventListener("keydown", (event) => {
-    // A control keeps the keys that it uses itself.
-    const owners = event.key === " " ? "button, select, [type=checkbox]"
-      : "select, [type=number], #matrix-view input, #cut input";
-    const isTaken = event.target instanceof HTMLElement && event.target.matches(owners);
-    if (event.key in actions && !isTaken && !event.ctrlKey && !event.metaKey && !event.altKey) {
-      event.preventDefault();
-      actions[event.key](event);
-    }
-  });
+function connectLinks({ timeline }) {
+  // Each step replaces the links, so one must stay from its press until its click.
+  for (const id of ["index", "element", "changes"]) {
+    byId(id).addEventListener("pointerdown", () => timeline.pause());
+    byId(id).addEventListener("focusin", () => timeline.pause());
+  }
 }
 
 /** @param {Viewer} viewer */
@@ -161,7 +163,10 @@ export function connectControls(viewer) {
   connectOverlays(viewer);
   connectCut(viewer);
   connectCamera(viewer);
+  connectFollowing(viewer);
   connectSearch(viewer);
+  connectLinks(viewer);
+  connectSaving(viewer);
   connectKeys(viewer);
   const { warnings } = viewer.state.index;
   byId("warnings-section").hidden = warnings.length === 0;

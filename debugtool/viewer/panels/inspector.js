@@ -2,18 +2,19 @@
 
 import { adjacency } from "viewer/data/adjacency.js";
 import { EDGE_KEPT, EDGE_SEWN, EDGE_TORN, STALE, UNSET } from "viewer/data/mesh.js";
+import { faceFit, faceStrain } from "viewer/data/readings.js";
 import { factList, make } from "viewer/dom.js";
 import { capital, coordinates, metric, percent, rounded } from "viewer/format.js";
-import { area, restCorners, shape, SHAPE_MEASURES, strain } from "viewer/geometry/measures.js";
+import { area, restCorners, shape, SHAPE_MEASURES } from "viewer/geometry/measures.js";
 import { distance } from "viewer/geometry/vector.js";
 
 /**
- * @typedef {import("viewer/data/mesh.js").Mesh} Mesh
+ * @typedef {import("viewer/data/step_state.js").StepState} StepState
  * @typedef {import("viewer/data/mesh.js").Kind} Kind
  * @typedef {import("viewer/data/mesh.js").Element} Element
  * @typedef {import("viewer/dom.js").Fact} Fact
  * @typedef {(kind: Kind, indices: number[]) => (HTMLElement | string)[]} Links
- * @typedef {(mesh: Mesh, index: number, links: Links) => Fact[]} Describe
+ * @typedef {(state: StepState, index: number, links: Links) => Fact[]} Describe
  */
 
 const MOST_LINKS = 24;
@@ -35,14 +36,14 @@ export const linksTo = (follow) => (kind, indices) => {
 };
 
 /** @type {Describe} */
-const describeNode = (mesh, node, links) => [
+const describeNode = ({ mesh }, node, links) => [
   ["Position", coordinates(mesh.positions[node])],
   ["Pin group", mesh.pins[node] < 0 ? "none" : String(mesh.pins[node])],
   ["Verts", ...links("vert", adjacency(mesh).nodeVerts[node])],
 ];
 
 /** @type {Describe} */
-function describeVert(mesh, vert, links) {
+function describeVert({ mesh }, vert, links) {
   const sizing = mesh.sizing[vert];
   return [
     ["Node", ...links("node", [mesh.vertNodes[vert]])],
@@ -54,7 +55,7 @@ function describeVert(mesh, vert, links) {
 }
 
 /** @type {Describe} */
-function describeEdge(mesh, edge, links) {
+function describeEdge({ mesh }, edge, links) {
   const near = adjacency(mesh);
   const [from, to] = mesh.edgeVerts[edge];
   const traits = Object.entries({
@@ -75,13 +76,19 @@ function describeEdge(mesh, edge, links) {
 }
 
 /** @type {Describe} */
-function describeFace(mesh, face, links) {
+function describeFace(state, face, links) {
+  const { mesh } = state;
+  const fit = faceFit(state, face);
+  /** @type {Fact[]} */
+  const fitting = Number.isNaN(fit.distance) ? []
+    : [["To the body", metric(fit.distance, 2)], ["Pressure", `${rounded(fit.pressure, 2)} Pa`]];
   const rest = restCorners(mesh, face);
   return [
     ["Verts", ...links("vert", mesh.faceVerts[face])],
     ["Edges", ...links("edge", adjacency(mesh).faceEdges[face])],
     ["Rest area", `${rounded(area(rest) * 1e4)} cm²`],
-    ["Strain", percent(strain(mesh, face))],
+    ["Strain", percent(faceStrain(state, face))],
+    ...fitting,
     ...SHAPE_MEASURES.map(({ name, measure }) =>
       /** @type {Fact} */ ([name, shape(rest, measure).toFixed(3)])),
   ];
@@ -89,20 +96,25 @@ function describeFace(mesh, face, links) {
 
 const DESCRIBE = { node: describeNode, vert: describeVert, edge: describeEdge, face: describeFace };
 
-/**
- * @param {import("viewer/data/step_state.js").StepState} state
- * @param {Element} element
- * @param {Links} links
- */
-export function describeElement({ mesh, index: { objects } }, { kind, index }, links) {
-  const { object, slot, generation } = mesh.numbering[kind].handles[index];
+/** @type {(state: StepState, element: Element) => Fact[]} What stays from step to step. */
+function describeHandle({ mesh }, { kind, index }) {
+  const { slot, generation, name } = mesh.numbering[kind].handles[index];
+  if (name === undefined) {
+    return [["Slot", String(slot)], ["Generation", String(generation)]];
+  }
+  return kind === "face" ? [["Tetrahedron", `${name >> 2}, side ${name & 3}`]]
+    : kind === "edge" ? [] : [["In the solid", `node ${name}`]];
+}
+
+/** @type {(state: StepState, element: Element, links: Links) => HTMLElement[]} */
+export function describeElement(state, { kind, index }, links) {
+  const { object } = state.mesh.numbering[kind].handles[index];
   return [
     make("h3", {}, `${capital(kind)} ${index}`),
     factList([
-      ["Of", objects[object].name],
-      ["Slot", String(slot)],
-      ["Generation", String(generation)],
-      ...DESCRIBE[kind](mesh, index, links),
+      ["Of", state.index.objects[object].name],
+      ...describeHandle(state, { kind, index }),
+      ...DESCRIBE[kind](state, index, links),
     ]),
   ];
 }

@@ -5,11 +5,11 @@ import { css } from "viewer/drawing/colours.js";
 
 /** @typedef {import("viewer/drawing/colours.js").Colour} Colour */
 
-/** @type {(colour: Colour, text: string) => HTMLElement} */
-export function key(colour, text) {
+/** @type {(colour: Colour, ...words: (Node | string)[]) => HTMLElement} */
+export function key(colour, ...words) {
   const swatch = make("span", { className: "swatch" });
   swatch.style.background = css(colour);
-  return make("span", {}, swatch, text);
+  return make("span", {}, swatch, ...words);
 }
 
 /** @type {(...entries: [Colour, string][]) => HTMLElement} */

@@ -4,6 +4,7 @@ import { packBins } from "viewer/data/matrix.js";
 import { byId, find, freshContext } from "viewer/dom.js";
 import { along, CATEGORIES, COLOURS, css, DEPTH } from "viewer/drawing/colours.js";
 import { counted, percent, whole } from "viewer/format.js";
+import { clamp } from "viewer/geometry/vector.js";
 import { keys, ramp } from "viewer/panels/legend.js";
 
 /**
@@ -21,51 +22,87 @@ const DECADES = 6;
 /** An array's line holds whole bins' widths, and at least this many cells. */
 const LEAST_CELLS_A_LINE = 16;
 /** Cells narrower than this many pixels hold no text. */
-const TEXT_PIXELS = 22;
+const TEXT_PIXELS = 20;
 
 /** @type {(norm: number) => string} */
 const short = (norm) => (norm === 0 ? "0" : norm.toExponential(0).replace("+", ""));
 
+/** @type {(rows: Row[], block: Block) => string} */
+const about = (rows, { row, column, norm }) =>
+  `row ${row} (${rows[row].node}), column ${column}, norm ${norm.toPrecision(2)}`;
+
 /**
- * Gives a function that fills one cell of a grid over the canvas.
- * @type {(id: string, across: number, down: number) => (x: number, y: number, c: Colour) => void}
+ * Names what is under the pointer: in a tooltip, and for fingers in a line of the panel.
+ * @type {(canvas: HTMLCanvasElement, noteAt: (x: number, y: number) => string) => void}
  */
-function gridPainter(id, across, down) {
-  const canvas = find(id, HTMLCanvasElement);
-  const context = freshContext(canvas);
-  const [width, height] = [canvas.clientWidth / across, canvas.clientHeight / down];
-  const gap = Math.min(width, height) > 3.5 ? 0.6 : 0;
-  return (x, y, colour) => {
-    context.fillStyle = css(colour);
-    context.fillRect(x * width, y * height, Math.max(width - gap, 1), Math.max(height - gap, 1));
+function annotate(canvas, noteAt) {
+  canvas.onpointerdown = canvas.onpointermove = ({ offsetX, offsetY }) => {
+    canvas.title = byId("matrix-note").textContent = noteAt(offsetX, offsetY);
   };
 }
 
-/** @type {(matrix: Matrix, rows: Row[], shade: Shade) => void} */
-function drawPatterns({ density }, rows, shade) {
-  const most = Math.max(...density.map((line) => Math.max(...line)));
-  const fillWhole = gridPainter("matrix-whole", density.length, density.length);
-  density.forEach((line, y) => line.forEach((count, x) => {
-    if (count > 0) {
-      fillWhole(x, y, along(DEPTH, Math.log1p(count) / Math.log1p(most)));
+/**
+ * @param {string} name
+ * @param {number[]} size How many cells across, and down.
+ * @param {(x: number, y: number) => Colour | undefined} colourAt
+ * @param {(x: number, y: number) => string} noteAt
+ */
+function drawGrid(name, [across, down], colourAt, noteAt) {
+  const canvas = find(`matrix-${name}`, HTMLCanvasElement);
+  const context = freshContext(canvas);
+  const [width, height] = [canvas.clientWidth / across, canvas.clientHeight / down];
+  const gap = Math.min(width, height) > 3.5 ? 0.6 : 0;
+  for (let cell = 0; cell < across * down; cell++) {
+    const [x, y] = [cell % across, Math.floor(cell / across)];
+    const colour = colourAt(x, y);
+    if (colour) {
+      context.fillStyle = css(colour);
+      context.fillRect(x * width, y * height, Math.max(width - gap, 1), Math.max(height - gap, 1));
     }
-  }));
-  const fill = gridPainter("matrix-pattern", rows.length, rows.length);
-  for (const block of rows.flatMap(({ diagonal, blocks }) => [diagonal, ...blocks])) {
-    fill(block.column, block.row, shade(block));
   }
+  annotate(canvas, (x, y) => noteAt(clamp(Math.floor(x / width), 0, across - 1),
+    clamp(Math.floor(y / height), 0, down - 1)));
+}
+
+/** @type {(matrix: Matrix) => void} */
+function drawWhole({ density, size }) {
+  const most = Math.max(...density.map((line) => Math.max(...line)));
+  /** @type {(cell: number) => string} */
+  const span = (cell) => [cell, cell + 1]
+    .map((edge, isEnd) => Math.ceil((edge * size) / density.length) - isEnd).join(" to ");
+  drawGrid("whole", [density.length, density.length],
+    (x, y) => (density[y][x] > 0
+      ? along(DEPTH, Math.log1p(density[y][x]) / Math.log1p(most)) : undefined),
+    (x, y) => `rows ${span(y)}, columns ${span(x)}: ${counted(density[y][x], "block")}`);
+}
+
+/** @type {(rows: Row[], shade: Shade) => void} */
+function drawPattern(rows, shade) {
+  const byColumn = rows.map(({ diagonal, blocks }) =>
+    new Map([diagonal, ...blocks].map((block) => [block.column, block])));
+  drawGrid("pattern", [rows.length, rows.length], (x, y) => {
+    const block = byColumn[y].get(x);
+    return block && shade(block);
+  }, (x, y) => {
+    const block = byColumn[y].get(x);
+    return block ? about(rows, block) : `row ${y} (${rows[y].node}), column ${x}, no block`;
+  });
 }
 
 /** @type {(rows: Row[], width: number, depths: number[], shade: Shade) => void} */
 function drawBins(rows, width, depths, shade) {
-  const fill = gridPainter("matrix-bins", Math.max(...depths, 1), depths.length * (width + 1) - 1);
-  depths.forEach((depth, bin) => {
-    for (let lane = 0; lane < width; lane++) {
-      for (let k = 0; k < depth; k++) {
-        const block = rows[bin * width + lane]?.blocks[k];
-        fill(k, bin * (width + 1) + lane, block ? shade(block) : PADDING);
-      }
-    }
+  /** @type {(k: number, y: number) => {bin: number, block?: Block} | null} A line parts bins. */
+  const slotAt = (k, y) => {
+    const [bin, lane] = [Math.floor(y / (width + 1)), y % (width + 1)];
+    return lane < width && k < depths[bin]
+      ? { bin, block: rows[bin * width + lane]?.blocks[k] } : null;
+  };
+  drawGrid("bins", [Math.max(...depths, 1), depths.length * (width + 1) - 1], (k, y) => {
+    const slot = slotAt(k, y);
+    return slot ? (slot.block ? shade(slot.block) : PADDING) : undefined;
+  }, (k, y) => {
+    const slot = slotAt(k, y);
+    return slot ? `bin ${slot.bin}: ${slot.block ? about(rows, slot.block) : "padding"}` : "";
   });
 }
 
@@ -87,10 +124,10 @@ function drawArray(name, cells, binWidth) {
       context.fillText(text, x + width / 2, y + height - 4, width - 2);
     }
   });
-  canvas.onpointermove = ({ offsetX, offsetY }) => {
-    const i = Math.floor(offsetY / height) * across + Math.floor(offsetX / width);
-    canvas.title = cells[i] ? `${name}[${i}]: ${cells[i].note}` : "";
-  };
+  annotate(canvas, (x, y) => {
+    const i = Math.floor(y / height) * across + Math.floor(x / width);
+    return cells[i] ? `${name}[${i}]: ${cells[i].note}` : "";
+  });
 }
 
 /** @type {(rows: Row[], width: number, packed: ReturnType<packBins>, shade: Shade) => void} */
@@ -98,18 +135,16 @@ function drawArrays(rows, width, { slots, pointers }, shade) {
   /** @type {(row: number) => Colour} A tint for each bin. */
   const tint = (row) =>
     along([CATEGORIES[Math.floor(row / width) % 2 === 0 ? 0 : 2], [255, 255, 255]], 0.65);
-  /** @type {(block: Block) => string} */
-  const about = ({ row, column, norm }) =>
-    `row ${row} (node ${rows[row].node}), column ${column}, norm ${norm.toPrecision(2)}`;
   /** @type {(block: Block) => Cell} */
-  const value = (block) => ({ colour: shade(block), text: short(block.norm), note: about(block) });
+  const value = (block) =>
+    ({ colour: shade(block), text: short(block.norm), note: about(rows, block) });
   const padding = { colour: PADDING, text: "", note: "padding" };
 
   drawArray("diagonal", rows.map(({ diagonal }) => value(diagonal)), width);
   drawArray("pointers", pointers.map((pointer, row) =>
     ({ colour: tint(row), text: `${pointer}`, note: `row ${row} is at ${pointer}` })), width);
   drawArray("columns", slots.map((block) => (block
-    ? { colour: tint(block.row), text: String(block.column), note: about(block) }
+    ? { colour: tint(block.row), text: String(block.column), note: about(rows, block) }
     : padding)), width);
   drawArray("values", slots.map((block) => (block ? value(block) : padding)), width);
 }
@@ -153,9 +188,11 @@ export class MatrixPanel {
     byId("matrix-rows-value").textContent = String(rows.length);
     byId("matrix-width-value").textContent = String(width);
     const ticks = [1, 0.5, 0].map((share) => short(largest / 10 ** (DECADES * share)));
+    ticks[0] += " or less";
     byId("matrix-legend").replaceChildren(ramp("Norm", DEPTH, ticks), keys([PADDING, "padding"]));
 
-    drawPatterns(matrix, rows, shade);
+    drawWhole(matrix);
+    drawPattern(rows, shade);
     drawBins(rows, width, packed.depths, shade);
     drawArrays(rows, width, packed, shade);
   }

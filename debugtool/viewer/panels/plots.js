@@ -2,7 +2,7 @@
 
 import { freshContext, make } from "viewer/dom.js";
 import { CATEGORIES, COLOURS, css } from "viewer/drawing/colours.js";
-import { rounded, whole } from "viewer/format.js";
+import { roomFor, rounded, whole } from "viewer/format.js";
 import { key } from "viewer/panels/legend.js";
 
 /**
@@ -40,7 +40,7 @@ export class Plot {
   #last;
   #warned;
   #canvas = make("canvas", {});
-  #caption = make("figcaption", {});
+  #readings;
   #place = 0;
 
   /** @param {Chart} chart @param {Index} index @param {(number: number) => void} seek */
@@ -48,7 +48,15 @@ export class Plot {
     this.#chart = chart;
     this.#last = Math.max(steps[steps.length - 1].number, 1);
     this.#warned = new Set(warnings.map(({ step }) => steps[step].number));
-    this.element = make("figure", {}, this.#caption, this.#canvas);
+    // Each reading has room for its longest, so that the plots keep their places.
+    this.#readings = chart.series.map(({ values }) => {
+      const reading = make("span", { className: "reading" });
+      reading.style.minWidth = roomFor(values.map(shown));
+      return reading;
+    });
+    const caption = make("figcaption", {}, make("b", {}, chart.title),
+      ...chart.series.map(({ name }, i) => key(CATEGORIES[i], `${name} `, this.#readings[i])));
+    this.element = make("figure", {}, caption, this.#canvas);
     /** @param {PointerEvent} event */
     const scrub = (event) => {
       if (event.buttons === 1) {
@@ -63,10 +71,11 @@ export class Plot {
   /** @param {number} place */
   show(place) {
     this.#place = place;
-    const { title, places, series } = this.#chart;
+    const { places, series } = this.#chart;
     const at = places.indexOf(place);
-    this.#caption.replaceChildren(make("b", {}, title), ...series.map(({ name, values }, i) =>
-      key(CATEGORIES[i], `${name} ${at < 0 ? "–" : shown(values[at])}`.trim())));
+    series.forEach(({ values }, i) => {
+      this.#readings[i].textContent = at < 0 ? "–" : shown(values[at]);
+    });
 
     const context = freshContext(this.#canvas);
     const { clientWidth: width, clientHeight: height } = this.#canvas;

@@ -1,7 +1,7 @@
 // Playing, stepping and scrubbing.
 
 import { byId, find } from "viewer/dom.js";
-import { whole } from "viewer/format.js";
+import { roomFor, whole } from "viewer/format.js";
 import { clamp } from "viewer/geometry/vector.js";
 import { chartsOf, Plot } from "viewer/panels/plots.js";
 
@@ -21,6 +21,10 @@ function label({ kind, steps, total, fps }, step) {
   return `Step ${place}${when} · ${operation ?? "whole mesh"}`;
 }
 
+/** @type {(index: Index) => number} Step numbers a second. */
+export const playRate = ({ kind, fps, steps, total }) =>
+  (kind === "run" ? fps : (OPERATIONS_A_SECOND * total) / steps.length);
+
 export class Timeline {
   #index;
   #go;
@@ -38,6 +42,8 @@ export class Timeline {
       new Plot(chart, index, (number) => this.goTo(this.#stepAt(number + 0.5))));
     byId("timeline").hidden = index.steps.length < 2;
     byId("plots").append(...this.#plots.map(({ element }) => element));
+    // If the label's width changed, the scrubber would move under the pointer.
+    byId("step").style.width = roomFor(index.steps.map((_, step) => label(index, step)));
     this.#scrub.max = String(index.steps.length - 1);
     this.#scrub.addEventListener("input", () => this.goTo(this.#scrub.valueAsNumber));
     byId("back").addEventListener("click", () => this.stepBy(-1));
@@ -55,7 +61,7 @@ export class Timeline {
 
   /** @param {number} step Also pauses. */
   goTo(step) {
-    this.#pause();
+    this.pause();
     this.#go(clamp(step, 0, this.#index.steps.length - 1));
   }
 
@@ -67,11 +73,11 @@ export class Timeline {
   /** Plays in a loop and in real time, skipping steps if drawing is slower; or pauses. */
   toggle() {
     if (this.#request !== 0) {
-      this.#pause();
+      this.pause();
       return;
     }
-    const { kind, fps, steps, total } = this.#index;
-    const rate = kind === "run" ? fps : (OPERATIONS_A_SECOND * total) / steps.length;
+    const { steps, total } = this.#index;
+    const rate = playRate(this.#index);
     const first = steps[this.#step].number;
     const began = performance.now();
     const tick = () => {
@@ -85,7 +91,7 @@ export class Timeline {
     tick();
   }
 
-  #pause() {
+  pause() {
     cancelAnimationFrame(this.#request);
     this.#request = 0;
     byId("play").ariaPressed = "false";

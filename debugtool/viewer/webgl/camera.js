@@ -54,7 +54,7 @@ export class Camera {
   matrix() {
     const { right, top, back } = this.axes();
     const eye = this.eye();
-    const [near, far] = [NEAR * this.distance, FAR * this.distance];
+    const [near, far] = [this.near(), FAR * this.distance];
     /** @type {(row: Vector, constant?: number) => [Vector, number]} */
     const fromEye = (row, constant = 0) => [row, constant - dot(row, eye)];
     return matrixFromRows([
@@ -76,6 +76,25 @@ export class Camera {
       return [this.width / 2 + dot(offset, right) * pixels,
         this.height / 2 - dot(offset, top) * pixels, 1 / depth];
     };
+  }
+
+  /** @param {Vector} pixel Gives the way to it from the eye, for each unit of depth. */
+  rayThrough([x, y]) {
+    const { right, top, back } = this.axes();
+    const across = addScaled(scale(right, x - this.width / 2), top, this.height / 2 - y);
+    return addScaled(scale(back, -1), across, (2 * SLOPE) / this.height);
+  }
+
+  /** The least depth that is drawn. */
+  near() {
+    return NEAR * this.distance;
+  }
+
+  /** @param {Vector} back From the target to the eye, of unit length. */
+  lookFrom(back) {
+    const [east, north] = tangents(this.up);
+    this.yaw = Math.atan2(dot(back, east), -dot(back, north));
+    this.pitch = Math.asin(clamp(dot(back, this.up), -1, 1));
   }
 
   /** The size of a pixel at the target. */

@@ -1,7 +1,8 @@
 // Finds the element under the pointer.
 
 import { adjacency } from "viewer/data/adjacency.js";
-import { clamp, dot, NOWHERE } from "viewer/geometry/vector.js";
+import { addScaled, clamp, dot, NOWHERE, subtract } from "viewer/geometry/vector.js";
+import { crossings } from "viewer/webgl/sight.js";
 
 /**
  * @typedef {import("viewer/geometry/vector.js").Vector} Vector Here: pixels, and 1 over depth.
@@ -15,13 +16,24 @@ const EDGE_REACH = 5;
 /** The same as weights in a Face, so that the middle of a small one can still be picked. */
 const CORNER_WEIGHT = 0.7;
 const EDGE_WEIGHT = 0.13;
+/** What is nearer to the eye by less than this share of the way does not hide a point. */
+const SAME_DEPTH = 1e-4;
 
-/** @type {(point: Vector, from: Vector, to: Vector) => number} */
-function pixelsFromSegment([x, y], from, to) {
+/** @type {(point: Vector, from: Vector, to: Vector) => number} Of the way to the nearest pixel. */
+function shareAlong([x, y], from, to) {
   const [runX, runY] = [to[0] - from[0], to[1] - from[1]];
   const projected = (x - from[0]) * runX + (y - from[1]) * runY;
-  const share = clamp(projected / (runX * runX + runY * runY || 1), 0, 1);
-  return Math.hypot(x - from[0] - share * runX, y - from[1] - share * runY);
+  return clamp(projected / (runX * runX + runY * runY || 1), 0, 1);
+}
+
+/** @type {(point: Vector, from: Vector, to: Vector) => Vector} */
+const nearestOnSegment = (point, from, to) =>
+  addScaled(from, subtract(to, from), shareAlong(point, from, to));
+
+/** @type {(point: Vector, from: Vector, to: Vector) => number} */
+function pixelsFromSegment(point, from, to) {
+  const [x, y] = nearestOnSegment(point, from, to);
+  return Math.hypot(point[0] - x, point[1] - y);
 }
 
 /** @type {(point: Vector, corners: Vector[]) => number[]} */
@@ -33,27 +45,22 @@ function weightsIn([x, y], corners) {
   return areas.map((area) => area / (areas[0] + areas[1] + areas[2]));
 }
 
-/** @type {(pointer: Vector, corners: Vector[]) => number} 0 beside the triangle. */
-function nearnessOf(pointer, corners) {
-  const weights = weightsIn(pointer, corners);
-  return Math.min(...weights) >= 0 ? dot(weights, corners.map((corner) => corner[2])) : 0;
-}
-
 /**
  * @param {Space} space
  * @param {Vector[]} screen
  * @param {Vector} pointer
- * @param {number} cover The nearness of what hides Faces behind it.
+ * @param {number[]} range Of nearness: from what hides Faces behind it, to where drawing ends.
  * @returns {Element | null}
  */
-function pickOnFaces(space, screen, pointer, cover) {
+function pickOnFaces(space, screen, pointer, [cover, nearest]) {
   const { mesh, isWorld } = space;
   let hit = null;
   for (const [face, verts] of mesh.faceVerts.entries()) {
     const corners = verts.map((vert) => screen[vert] ?? NOWHERE);
     const weights = weightsIn(pointer, corners);
     const nearness = isWorld ? dot(weights, corners.map((corner) => corner[2])) : face + 1;
-    if (Math.min(...weights) >= 0 && nearness > (hit?.nearness ?? cover) && space.shows(face)) {
+    if (Math.min(...weights) >= 0 && nearness > (hit?.nearness ?? cover) && nearness < nearest &&
+        space.shows(face)) {
       hit = { face, corners, weights, nearness };
     }
   }
@@ -78,37 +85,60 @@ function pickOnFaces(space, screen, pointer, cover) {
 }
 
 /**
- * The nearest of the segments that is within reach, or -1.
- * @type {(pointer: Vector, segments: Vector[][], reach: number) => number}
+ * The segments that are within reach, the nearest first, each with its nearest point.
+ * @param {Vector} pointer
+ * @param {Vector[][]} segments A lone point is one too.
+ * @param {number} reach
  */
-function nearest(pointer, segments, reach) {
-  const pixels = segments.map(([from, to]) => pixelsFromSegment(pointer, from, to ?? from));
-  return pixels.reduce((best, value, i) => (value < (pixels[best] ?? reach) ? i : best), -1);
+const withinReach = (pointer, segments, reach) => segments
+  .map(([from, to = from], index) =>
+    ({ index, from, to, pixels: pixelsFromSegment(pointer, from, to) }))
+  .filter(({ pixels }) => pixels < reach).sort((a, b) => a.pixels - b.pixels)
+  .map(({ index, from, to }) => ({ index, point: nearestOnSegment(pointer, from, to) }));
+
+/**
+ * @param {Space} space
+ * @param {(point: Vector) => Vector} project
+ * @param {Vector} pointer
+ * @param {(point: Vector) => boolean} isInSight
+ * @returns {Element | null}
+ */
+function pickNearby(space, project, pointer, isInSight) {
+  const { mesh, isWorld } = space;
+  const { nodeVerts, vertEdges, edgeFaces } = adjacency(mesh);
+  /** @type {(node: number) => number[]} */
+  const facesAt = (node) =>
+    nodeVerts[node].flatMap((vert) => vertEdges[vert]).flatMap((edge) => edgeFaces[edge]);
+  const corners = (isWorld ? space.nodes : space.verts).map((point) => [project(point)]);
+  const corner = withinReach(pointer, corners, CORNER_REACH).find(({ index, point }) =>
+    !isWorld || (space.showsAny(facesAt(index)) && isInSight(point)));
+  if (corner) {
+    return { kind: isWorld ? "node" : "vert", index: corner.index };
+  }
+  const edges = mesh.edgeVerts.map((_, index) => space.points("edge", index).map(project));
+  const edge = withinReach(pointer, edges, EDGE_REACH).find(({ index, point }) =>
+    !isWorld || (space.showsAny(edgeFaces[index]) && isInSight(point)));
+  return edge ? { kind: "edge", index: edge.index } : null;
 }
 
 /**
  * A corner is a Node in the world and a Vert in UV space. Beside the cloth, a click takes what is
- * near: the outline, a thread or a loose point.
+ * near: the outline, a thread or a loose point. It takes nothing that is hidden.
  * @param {Space} space
+ * @param {import("viewer/drawing/drawing.js").Drawing} drawing
  * @param {import("viewer/webgl/camera.js").Camera} camera
  * @param {Vector} pointer
  * @returns {Element | null}
  */
-export function pick(space, camera, pointer) {
+export function pick(space, { surfaces }, camera, pointer) {
   const project = camera.projector();
-  const screen = space.verts.map(project);
-  const cover = (space.section?.sides ?? []).reduce((most, { corners }) =>
-    Math.max(most, nearnessOf(pointer, corners.map((corner) => project(space.place(corner))))), 0);
-  const onFaces = pickOnFaces(space, screen, pointer, cover);
-  if (onFaces || cover > 0) {
-    return onFaces;
-  }
-  const points = space.isWorld ? space.nodes.map(project) : screen;
-  const point = nearest(pointer, points.map((one) => [one]), CORNER_REACH);
-  if (point >= 0) {
-    return { kind: space.isWorld ? "node" : "vert", index: point };
-  }
-  const edges = space.mesh.edgeVerts.map((verts) => verts.map((vert) => screen[vert] ?? NOWHERE));
-  const edge = nearest(pointer, edges, EDGE_REACH);
-  return edge >= 0 ? { kind: "edge", index: edge } : null;
+  /** @type {(among: typeof surfaces, pixel: Vector) => number} Of the first thing there, or 0. */
+  const nearnessAt = (among, pixel) =>
+    1 / Math.min(...crossings(among, camera.eye(), camera.rayThrough(pixel), camera.near()));
+  const range = space.isWorld
+    ? [nearnessAt(surfaces.slice(1), pointer) * (1 - SAME_DEPTH), 1 / camera.near()]
+    : [0, Infinity];
+  return pickOnFaces(space, space.verts.map(project), pointer, range) ??
+    pickNearby(space, project, pointer, (point) =>
+      point[2] > nearnessAt(surfaces, point) * (1 - SAME_DEPTH));
 }

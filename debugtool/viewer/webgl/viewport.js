@@ -1,9 +1,13 @@
 // One canvas, with its camera and the pointer that steers it.
 
-import { add, boxAround, boxCentre, subtract } from "viewer/geometry/vector.js";
+import { normalAt } from "viewer/drawing/places.js";
+import {
+  add, boxAround, boxCentre, boxRadius, centroid, cube, distance, nearestPoint, subtract,
+} from "viewer/geometry/vector.js";
 import { Camera } from "viewer/webgl/camera.js";
 import { pick } from "viewer/webgl/pick.js";
 import { Renderer } from "viewer/webgl/renderer.js";
+import { bestView } from "viewer/webgl/sight.js";
 
 /**
  * @typedef {import("viewer/geometry/vector.js").Box} Box
@@ -14,6 +18,10 @@ import { Renderer } from "viewer/webgl/renderer.js";
 const CLICK_PIXELS = 4;
 const ZOOM_A_PIXEL = 0.0015;
 const PIXELS_A_LINE = 32;
+/** A focus shows this many times the size of its subject. */
+const FOCUS_MARGIN = 1.3;
+/** Of the cloth's size: what is this near to a point is the surface that it lies on. */
+const SKIN = 1e-4;
 
 export class Viewport {
   /** @type {Space | null} */
@@ -67,11 +75,51 @@ export class Viewport {
     this.#draw();
   }
 
-  /** @param {Box} [box] Without one, the whole stage. */
-  fit(box) {
-    this.#steered = box !== undefined;
-    this.camera.fit(box ?? this.#stage);
+  /** Shows the whole stage. */
+  fit() {
+    this.#steered = false;
     this.#draw();
+  }
+
+  /**
+   * Turns to where the points can be seen, and zooms in on them.
+   * @param {number[][]} points Of the mesh, and at least one.
+   * @param {number} least The share of the cloth that stays in view.
+   * @param {number[][]} others To be in view too.
+   */
+  focus(points, least, others = []) {
+    const { camera, space } = this;
+    if (!space || !this.#drawing) {
+      return;
+    }
+    const radius = boxRadius(boxAround(space.verts));
+    const middle = centroid(points);
+    if (camera.orbits) {
+      // The middle of more than a triangle may lie under the surface.
+      const point = points.length > 3 ? points[nearestPoint(points, middle)] : middle;
+      const target = { point, normal: normalAt(space, points), skin: SKIN * radius };
+      camera.lookFrom(bestView(this.#drawing.surfaces, target, camera.axes().back));
+    }
+    const reach = [...points, ...others].reduce((most, point) =>
+      Math.max(most, FOCUS_MARGIN * distance(point, middle)), least * radius);
+    camera.fit(this.#stage);
+    const farthest = camera.distance;
+    camera.fit(cube(middle, reach));
+    camera.distance = Math.min(camera.distance, farthest);
+    this.#steered = true;
+    this.#draw();
+  }
+
+  /** @type {(x: number, y: number, pans: boolean) => void} As a drag of so many pixels does. */
+  nudge(x, y, pans) {
+    this.camera[pans || !this.camera.orbits ? "pan" : "orbit"](x, y);
+    this.#steer();
+  }
+
+  /** @param {number} factor Of the distance. */
+  zoom(factor) {
+    this.camera.zoom(factor, this.camera.width / 2, this.camera.height / 2);
+    this.#steer();
   }
 
   /** Returns whether the size changed. */
@@ -139,8 +187,8 @@ export class Viewport {
     canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
     canvas.addEventListener("pointerup", (event) => {
       const wasDown = pointers.delete(event.pointerId);
-      if (wasDown && travel < CLICK_PIXELS && event.button === 0 && this.space) {
-        picked(pick(this.space, this.camera, [event.offsetX, event.offsetY]));
+      if (wasDown && travel < CLICK_PIXELS && event.button === 0 && this.space && this.#drawing) {
+        picked(pick(this.space, this.#drawing, this.camera, [event.offsetX, event.offsetY]));
       }
     });
   }
@@ -153,11 +201,9 @@ export class Viewport {
       const factor = (Math.hypot(apartX, apartY) || 1) / (Math.hypot(apartX + x, apartY + y) || 1);
       this.camera.zoom(factor, otherFinger[0], otherFinger[1]);
       this.camera.pan(x / 2, y / 2);
-    } else if (this.camera.orbits && event.buttons === 1 && !event.shiftKey) {
-      this.camera.orbit(x, y);
+      this.#steer();
     } else {
-      this.camera.pan(x, y);
+      this.nudge(x, y, event.buttons !== 1 || event.shiftKey);
     }
-    this.#steer();
   }
 }
