@@ -57,6 +57,9 @@ export const text = async (selector) => (await page.textContent(selector)) ?? ""
 /** @type {(selector: string) => Promise<void>} Skips the frames that a real click waits for. */
 export const press = (selector) => page.dispatchEvent(selector, "click");
 
+/** @type {(step: number) => Promise<void>} */
+export const goTo = (step) => page.fill("#scrub", String(step));
+
 /** @param {string[]} wanted Turns these marks on, and the others off. */
 export const showOnly = (...wanted) => page.$$eval("#marks input", (boxes, ids) => {
   for (const box of /** @type {HTMLInputElement[]} */ (boxes)) {
@@ -80,6 +83,25 @@ export async function inspect(kind, index) {
   await page.selectOption("#kind", kind);
   await page.fill("#index", String(index));
   return facts();
+}
+
+/**
+ * What a canvas says of each place, when the pointer is there.
+ * @type {(selector: string, places: number[][]) => Promise<string[]>} Places are in its pixels.
+ */
+export const tooltips = (selector, places) => page.$eval(selector, (canvas, points) =>
+  points.map(([across, down]) => {
+    const { x, y } = canvas.getBoundingClientRect();
+    canvas.dispatchEvent(
+      new PointerEvent("pointermove", { clientX: x + across, clientY: y + down }));
+    return canvas.getAttribute("title") ?? "";
+  }), places);
+
+/** @type {(name: string, cells: number[]) => Promise<string[]>} Of an array with 16 to a line. */
+export async function arrayNotes(name, cells) {
+  const width = await page.$eval(`#matrix-${name}`, (canvas) => canvas.clientWidth / 16);
+  return tooltips(`#matrix-${name}`, cells.map((i) =>
+    [((i % 16) + 0.5) * width, (Math.floor(i / 16) + 0.5) * Math.min(width, 14)]));
 }
 
 /** @type {(words: string) => number[]} */

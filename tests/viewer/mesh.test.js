@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { before, describe, it } from "node:test";
 import { assertNear, facts, inspect, open, page, press, showOnly, text } from "./browser.js";
-import { keyColour, onScreen, picture, rampColour } from "./pixels.js";
+import { click, keyColour, onScreen, picture, rampColour } from "./pixels.js";
 import { pleat, write } from "./program.js";
 
 // Two squares with a UV seam between them, an equilateral island above, a thread from one to the
@@ -22,12 +22,6 @@ let uvPixel;
 
 /** @type {(u: number, v: number) => Promise<number[]>} */
 const colourAt = async (u, v) => (await picture("#uv")).at(uvPixel(u, v));
-
-/** @type {(selector: string, point: number[]) => Promise<string>} */
-async function click(selector, point) {
-  await page.mouse.click(...await onScreen(selector, point));
-  return text("#element > :first-child");
-}
 
 /** The suites below share one page, since loading it is most of their time. */
 async function openPatch() {
@@ -60,7 +54,7 @@ describe("a mesh's overlays", () => {
 
   it("marks both sides of a seam, and the thread", async () => {
     await showOnly("seams", "sewing");
-    assert.match(await text("#legend"), /2 seam edges9 edges of the outline1 thread0 sewn/);
+    assert.match(await text("#legend"), /1 thread0 sewn edges2 seam edges9 edges of the outline/);
     const drawn = await picture("#uv");
     const seams = drawn.of(await keyColour("seam"));
     assertNear([seams.left, seams.right], [uvPixel(1, 0)[0], uvPixel(1.5, 0)[0]], 3);
@@ -155,6 +149,17 @@ describe("the camera", () => {
     assertNear([(await picture("#world")).solid().count / start.count], [0.25], 0.04);
     await press("#fit");
     assert.deepEqual((await picture("#world")).solid(), start);
+  });
+
+  it("orbits, pans and zooms by keys", async () => {
+    const start = (await picture("#world")).solid();
+    for (const [there, back] of [["j", "l"], ["i", "k"], ["Shift+J", "Shift+L"], ["-", "+"]]) {
+      await page.keyboard.press(there);
+      assert.notDeepEqual((await picture("#world")).solid(), start);
+      await page.keyboard.press(back);
+      assertNear((await picture("#world")).solid().centre, start.centre, 1);
+    }
+    await press("#fit");
   });
 
   it("orbits to the back, which is lit and has its own colour; both cast a shadow", async () => {

@@ -1,6 +1,7 @@
 // Reads what a canvas shows, and the colours that the legend promises.
 
-import { numbers, page } from "./browser.js";
+import assert from "node:assert/strict";
+import { numbers, page, text } from "./browser.js";
 
 class Picture {
   /** @param {number} width @param {Buffer} bytes */
@@ -89,3 +90,23 @@ export async function onScreen(selector, [x, y]) {
   const box = await page.locator(selector).boundingBox();
   return /** @type {[number, number]} */ ([(box?.x ?? NaN) + x, (box?.y ?? NaN) + y]);
 }
+
+/** @param {number} value Gives its colour, by the ticks of the legend's ramp. */
+export async function scaleColour(value) {
+  const ticks = (await page.locator("#legend .ticks > span").allTextContents())
+    .map((tick) => numbers(tick.replaceAll(",", ""))[0]);
+  const above = ticks.findIndex((tick) => tick > value);
+  assert(above > 0, `${value} is off the scale ${ticks}`);
+  const share = (value - ticks[above - 1]) / (ticks[above] - ticks[above - 1]);
+  return rampColour((above - 1 + share) / (ticks.length - 1));
+}
+
+/** @type {(selector: string, point: number[]) => Promise<string>} Gives what is then selected. */
+export async function click(selector, point) {
+  await page.mouse.click(...await onScreen(selector, point));
+  return text("#element > :first-child");
+}
+
+/** @type {(selector: string) => Promise<number[]>} */
+export const middleOf = (selector) =>
+  page.$eval(selector, (canvas) => [canvas.clientWidth / 2, canvas.clientHeight / 2]);

@@ -11,6 +11,8 @@ const PROGRAM = resolve(process.env.PLEAT ?? join(PROJECT, "build", "pleat"));
 
 export const SQUARE = join(PROJECT, "examples", "meshes", "square.obj");
 export const CUBE = join(PROJECT, "examples", "meshes", "cube.obj");
+export const TWO_PANELS = join(PROJECT, "examples", "meshes", "two_panels.obj");
+export const TAFFY = join(PROJECT, "examples", "taffy.json");
 export const WALKER = join(PROJECT, "examples", "meshes", "walker.glb");
 export const FOLDER = mkdtempSync(join(tmpdir(), "pleat-viewer-"));
 process.on("exit", () => rmSync(FOLDER, { recursive: true }));
@@ -21,6 +23,13 @@ export const run = (program, ...words) =>
 
 /** @type {(...words: string[]) => string} */
 export const pleat = (...words) => run(PROGRAM, ...words);
+
+/** @type {(name: string, scene: object, ...flags: string[]) => void} Leaves `name`.html. */
+export function simulateAndView(name, scene, ...flags) {
+  write(`${name}.json`, JSON.stringify(scene));
+  pleat("simulate", `${name}.json`, "--device", "cpu", "--threads", "1", ...flags);
+  pleat("view", name);
+}
 
 /** @type {(name: string) => string} */
 export const read = (name) => readFileSync(join(FOLDER, name), "utf8");

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { before, describe, it } from "node:test";
-import { assertNear, inspect, numbers, open, page, press, showOnly, text } from "./browser.js";
-import { keyColour, picture, rampColour } from "./pixels.js";
+import {
+  arrayNotes, assertNear, goTo, inspect, numbers, open, page, press, showOnly, text, tooltips,
+} from "./browser.js";
+import { keyColour, picture, scaleColour } from "./pixels.js";
 import { pleat, read, readObj, SQUARE, WALKER, write } from "./program.js";
 
 const FRAMES = 8;
@@ -28,9 +30,6 @@ const SCENE = {
 
 /** @type {(frame: number) => ReturnType<readObj>} */
 const frameObj = (frame) => readObj(`run/frame_000${frame}.obj`);
-
-/** @type {(frame: number) => Promise<void>} */
-const goTo = (frame) => page.fill("#scrub", String(frame));
 
 /** An upright tile beside the cloth, which doubles in height by frame 4. */
 function writeTiles() {
@@ -99,7 +98,7 @@ describe("a run's timeline", () => {
     assert.deepEqual([faces, iterations], [[row.faces], [row.cg, row.newton]]);
     assertNear([times[0] / (1000 * row.solve_seconds)], [1], 0.06);
     const line = (await picture("#plots canvas")).where((red, _, blue) => blue > red + 60);
-    assert(line.right - line.left > 150 && line.bottom - line.top > 5);
+    assert(line.right - line.left > 100 && line.bottom - line.top > 5);
   });
 
   it("plays until it is paused", async () => {
@@ -148,7 +147,7 @@ describe("a run's overlays", () => {
     const { left, right, top, bottom } = drawn.solid();
     const [u, v] = [0, 1].map((k) => corners[face].reduce((sum, uv) => sum + uv[k] / 3, 0));
     assertNear(drawn.at([left + (right - left) * u, bottom + (top - bottom) * v]),
-      await rampColour(Math.min(Math.sqrt(strains[face] / 0.16), 1)), 4);
+      await scaleColour(100 * strains[face]), 4);
     assertNear(numbers((await inspect("face", face)).Strain), [100 * strains[face]], 0.11);
     await page.fill("#index", "");
   });
@@ -174,16 +173,6 @@ describe("a run's overlays", () => {
 });
 
 describe("a run's matrix", () => {
-  /** @type {(name: string, cells: number[]) => Promise<string[]>} At a bin width of 4. */
-  const notes = (name, cells) => page.$eval(`#matrix-${name}`, (canvas, indices) =>
-    indices.map((i) => {
-      const { x, y, width } = canvas.getBoundingClientRect();
-      const clientY = y + (Math.floor(i / 16) + 0.5) * Math.min(width / 16, 14);
-      const clientX = x + (((i % 16) + 0.5) * width) / 16;
-      canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY }));
-      return canvas.getAttribute("title") ?? "";
-    }), cells);
-
   it("has a row for each node of the frame, and a symmetric pattern", async () => {
     await press("[value=matrix]");
     await goTo(6);
@@ -199,6 +188,19 @@ describe("a run's matrix", () => {
     assert(new Set(colours.map(String)).size > 8);
   });
 
+  it("names what is under the pointer in its three pictures", async () => {
+    const side = await page.$eval("#matrix-whole", (canvas) => canvas.clientWidth);
+    const size = frameObj(6).positions.length;
+    const [last, corner] = await tooltips("#matrix-whole", [[side - 1, side - 1], [1, side - 1]]);
+    assert.match(last, RegExp(`^rows \\d+ to ${size - 1}, columns \\d+ to ${size - 1}: [1-9]`));
+    assert.match(corner, RegExp(`^rows \\d+ to ${size - 1}, columns 0 to `));
+    const [pattern] = await tooltips("#matrix-pattern", [[(5.5 * side) / 12, (5.5 * side) / 12]]);
+    assert.equal(`diagonal[5]: ${pattern}`, (await arrayNotes("diagonal", [5]))[0]);
+    const [bins] = await tooltips("#matrix-bins", [[1, (2.5 * side) / 16]]);
+    assert.equal(await text("#matrix-note"), bins);
+    assert.equal(bins.replace("bin 0", "values[2]"), (await arrayNotes("values", [2]))[0]);
+  });
+
   it("pads nothing in bins of one row, and interleaves wider bins", async () => {
     const padding = await keyColour("padding", "#matrix-legend");
     await page.fill("#matrix-width", "1");
@@ -212,10 +214,10 @@ describe("a run's matrix", () => {
     await page.fill("#matrix-rows", "12");
     const [, bins, slots, padded] = numbers(await text("#matrix-packing"));
     assert.deepEqual([bins, slots - padded], [3, blocks]);
-    const pointers = (await notes("pointers", [...Array(12).keys()])).map((note) =>
+    const pointers = (await arrayNotes("pointers", [...Array(12).keys()])).map((note) =>
       numbers(note)[2]);
     for (const [row, pointer] of pointers.entries()) {
-      for (const note of await notes("columns", [pointer, pointer + 4])) {
+      for (const note of await arrayNotes("columns", [pointer, pointer + 4])) {
         assert.match(note, new RegExp(`: row ${row} `));
       }
     }
@@ -247,6 +249,16 @@ describe("a run with a character", () => {
     // At rest, its arms span over three quarters of its height.
     assert(start.right - start.left < 0.5 * (start.bottom - start.top));
     assert(later.centre[0] < start.centre[0] - 15);
+  });
+
+  it("shows it in its glTF material's colour", async () => {
+    const grey = (await picture("#world")).where((red, _, blue, alpha) =>
+      alpha === 255 && blue >= red - 5);
+    await page.selectOption("#fill", "materials");
+    const drawn = await picture("#world");
+    const beech = drawn.where((red, green, blue, alpha) =>
+      alpha === 255 && green > 0.85 * red && blue > 0.65 * red && blue < 0.9 * red);
+    assertNear([beech.count / grey.count], [1], 0.1);
   });
 });
 

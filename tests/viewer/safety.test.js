@@ -22,8 +22,12 @@ describe("unusual input", () => {
     assert(await page.isDisabled("[value=uv]"));
   });
 
-  it("says when the page was cut short", async () => {
-    write("cut.html", read("odd.html").slice(0, -60));
-    assert.match(await tryOpen("cut.html") ?? "", /cannot be shown: .*cut short/);
+  it("says when the page was cut short, wherever that was", async () => {
+    const whole = read("odd.html");
+    const marks = ["<main>", "#legend {", "viewer/main.js\": ", "id=\"data-index"];
+    for (const end of [...marks.map((mark) => whole.indexOf(mark) + 30), whole.length - 90]) {
+      write("cut.html", whole.slice(0, end));
+      assert.match(await tryOpen("cut.html") ?? "", /cannot be shown: .*cut short/);
+    }
   });
 });

@@ -117,4 +117,10 @@ describe("snapshots' overlays", () => {
     await showOnly("seams", "sizing", "changes", "warnings");
     assert((await picture("#world")).of(await keyColour("invalid_mesh")).count > 20);
   });
+
+  it("selects the broken element that a warning names", async () => {
+    await page.fill("#index", "");
+    await press("#warnings button:has-text('the face in slot 20 ') >> nth=0");
+    assert.match(await text("#element"), /^Face 20/);
+  });
 });

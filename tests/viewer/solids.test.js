@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { assertNear, inspect, numbers, open, page, showOnly, text } from "./browser.js";
-import { keyColour, onScreen, picture } from "./pixels.js";
+import { click, keyColour, onScreen, picture } from "./pixels.js";
 import { CUBE, pleat, readObj, write } from "./program.js";
 
 /** @type {(side: string, depth: number) => Promise<void>} */
@@ -31,6 +31,9 @@ describe("solids", () => {
     assert.match(await text("#element"), /^Click the mesh/);
     await cut("+Z", 1);
     assert.equal((await picture("#world")).solid().count, 0);
+    for (const shift of [0, 10, 20, 30]) {
+      assert.match(await click("#world", [whole.centre[0] + shift, whole.centre[1]]), /^Click/);
+    }
   });
 
   it("numbers a run's solids after its cloth, and counts each as an island", async () => {
