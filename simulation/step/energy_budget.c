@@ -101,36 +101,29 @@ static Status strain_gained(Energy *energy, const Vec3 *from, const Vec3 *to, do
     return STATUS_OK;
 }
 
-/* The motion that no conservation law protects: a free body's deformation, and all of another's. */
-static Twist kept_motion(const Bodies *bodies, const Body *body, const Packed *packed,
-                         double *spare_energy)
+/* From the motion that no conservation law protects: a free body's deformation, and all of
+ * another's. */
+static void take_back(const Bodies *bodies, Packed *packed, double gain)
 {
-    Momenta momenta = momenta_of(bodies, body, packed);
-    bool is_free = body->freedom == FREEDOM_ALL;
-    *spare_energy += (is_free ? body_parts_of(body, &momenta).deformation : momenta.squares) / 2;
-    return is_free ? body_twist_of(body, &momenta) : (Twist){0};
-}
-
-static Status take_back(const Bodies *bodies, Packed *packed, double gain)
-{
-    SCRATCH ARRAY(Twist) kept = {0};
     double spare = 0;
     FOR_EACH_BODY (bodies, body) {
-        TRY(array_push(&kept, kept_motion(bodies, body, packed, &spare)));
+        Momenta momenta = momenta_of(bodies, body, packed);
+        bool is_free = body->freedom == FREEDOM_ALL;
+        spare += (is_free ? body_parts_of(body, &momenta).deformation : momenta.squares) / 2;
     }
     double lost = 1 - sqrt(1 - smaller(gain / spare, bodies->list.count > 1 ? MOST_TAKEN : 1));
     FOR_EACH_BODY (bodies, body) {
+        Momenta momenta = momenta_of(bodies, body, packed);
+        Twist kept = body->freedom == FREEDOM_ALL ? body_twist_of(body, &momenta) : (Twist){0};
         FOR_EACH_MEMBER (bodies, body, node) {
             Vec3 arm = vec3_sub(packed->positions.items[node], body->centre);
-            Vec3 own = vec3_sub(packed->velocities[VELOCITY_NOW].items[node],
-                                twist_at(kept.items[body - bodies->list.items], arm));
+            Vec3 own = vec3_sub(packed->velocities[VELOCITY_NOW].items[node], twist_at(kept, arm));
             for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
                 Vec3 *velocity = &packed->velocities[kind].items[node];
                 *velocity = vec3_add_scaled(*velocity, own, -lost);
             }
         }
     }
-    return STATUS_OK;
 }
 
 Status energy_budget_close(const EnergyBudget *budget, Step *step, Error *error)
@@ -147,5 +140,8 @@ Status energy_budget_close(const EnergyBudget *budget, Step *step, Error *error)
     gain += packed_kinetic_energy(packed) - budget->kinetic_energy -
             work_of_loads(packed, step->world->model->gravity, from, to);
     gain -= gain > 0 && step->bodies.list.count > 1 ? gain_of_free_bodies(budget, step) : 0;
-    return gain > 0 ? take_back(&step->bodies, packed, gain) : STATUS_OK;
+    if (gain > 0) {
+        take_back(&step->bodies, packed, gain);
+    }
+    return STATUS_OK;
 }

@@ -98,8 +98,8 @@ class ClosedFormTest(StageTest):
         for draw in self.draws(300, Draw(0.1, WOOD, 600, 24)):
             length, side = draw.size, draw.size / 10
             near = length / 1000
-            bar = {"mesh": self.mesh(placed(CUBE, (length, side, side), (length / 2, 0, -side / 2))),
-                   "edge": side / 2, "material": draw.material(),
+            shape = placed(CUBE, (length, side, side), (length / 2, 0, -side / 2))
+            bar = {"mesh": self.mesh(shape), "edge": side / 2, "material": draw.material(),
                    "pins": [{"box": [[-near, -1, -near], [near, 1, near]]}]}
             reach, start = np.hypot(length, side) / 2, np.arctan2(length, side)
             right = 4 * np.sqrt(4 * reach / 3 / GRAVITY) * ellipk(np.sin(start / 2)**2)
@@ -117,7 +117,7 @@ class ClosedFormTest(StageTest):
         along, into = GRAVITY * np.sin(np.radians(15)), GRAVITY * np.cos(np.radians(15))
         for draw in self.draws(300, Draw(0.06, 1e6, 1000, 24)):
             radius = draw.size / 2
-            # Facets that stand out from the contact's gap would make it a polyhedron, which is slower.
+            # Facets that stand out from contact's gap would make it a polyhedron, which is slower.
             shape, edge = (BALL, radius / 4) if radius < 0.1 else (rounder(BALL), radius / 7)
             ball = {"mesh": self.mesh(placed(shape, radius, (0, 0, radius + THICKNESS))),
                     "edge": edge, "material": draw.material()}
@@ -144,6 +144,8 @@ class ClosedFormTest(StageTest):
         for draw in self.draws(1, Draw(0.4, 1.25e5, 47, 24)):
             radius, material = draw.size / 2, draw.plate() | {"bend": 1e-5, "poisson": 0.3}
             stiffness = material["stretch"] / (1 - 0.3)
+            # Jelly would breathe for longer than the run. This is half of critical damping.
+            material["damping"] = radius * np.sqrt(material["density"] / (2 * stiffness))
             stretch = 1 + min(0.4, 1e6 * radius / (2 * stiffness))
             pressure = stiffness * (stretch**2 - 1) / (radius * stretch)
             balloon = {"mesh": self.mesh(placed(BALL, radius)), "material": material,

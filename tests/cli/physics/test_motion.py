@@ -73,7 +73,8 @@ class MotionTest(StageTest):
                 self.assertAlmostEqual(self.rebound(young, damping_ratio), speed, delta=0.03)
 
     def block(self, size, place, **more):
-        return {"mesh": self.mesh(placed(CUBE, size, place)), "edge": max(np.ravel(size)) / 2} | more
+        mesh = self.mesh(placed(CUBE, size, place))
+        return {"mesh": mesh, "edge": max(np.ravel(size)) / 2} | more
 
     def highest_after(self, first: int, last: int, nodes: slice) -> float:
         return max(self.frame(frame).positions[nodes, 2].mean() for frame in range(first, last + 1))
@@ -118,8 +119,8 @@ class MotionTest(StageTest):
             self.pleat("simulate", EXAMPLES / "flag.json", "-o", "flag", "--overwrite", "--frames",
                        30, "--set", setting, "--threads", 1)
             faces.append(self.column("faces", "flag")[-6:].mean())
-            self.pleat("simulate", EXAMPLES / "cantilever.json", "-o", "run", "--overwrite", "--obj",
-                       "--set", setting, "--threads", 1)
+            self.pleat("simulate", EXAMPLES / "cantilever.json", "-o", "run", "--overwrite",
+                       "--obj", "--set", setting, "--threads", 1)
             tips.append(self.frame(len(self.column("faces"))).positions[:, 2].min())
         self.assertGreater(faces[0], 1.5 * faces[1])
         self.assertAlmostEqual(tips[0] / tips[1], 1, delta=0.005)
