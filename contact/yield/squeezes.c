@@ -186,6 +186,20 @@ static bool has_mover(const Contact *contact, const uint8_t *movers)
     return (movers[points[0]] | movers[points[1]] | movers[points[2]] | movers[points[3]]) != 0;
 }
 
+/* Whether anything may hold the node against a push. A lone sheet that is only carried has nothing,
+ * though a heavy one can end a step as near as if it were crushed. */
+static bool has_far_side(const Search *search, int node, Vec3 push)
+{
+    const int *starts = search->squeezes->starts.items + node;
+    bool has = !search->surfaces->objects.items[search->move->node_objects[node]].is_sheet;
+    for (int entry = starts[0]; entry < starts[1]; entry++) {
+        int pressed = search->squeezes->pressed.items[entry];
+        const Contact *contact = &search->contacts->items[pressed / 4];
+        has |= vec3_dot(contact_push_on(contact, contact_side_of(contact, pressed % 4)), push) < 0;
+    }
+    return has;
+}
+
 /* A collider gives way to what it crushes, whatever holds that: the far side may be too crumpled to
  * tell, or be that of a solid. */
 static void mark_crushed(const Search *search, const Contact *contact, int side)
@@ -201,7 +215,8 @@ static void mark_crushed(const Search *search, const Contact *contact, int side)
     }
     Vec3 shift = side_shift(contact, move, side);
     for (int corner = 0; corner < 4; corner++) {
-        if (bears(contact, move, corner) && point_is_free(move, contact->points[corner])) {
+        if (bears(contact, move, corner) && point_is_free(move, contact->points[corner]) &&
+            has_far_side(search, contact->points[corner], contact_push_on(contact, !side))) {
             mark(search->squeezes, contact->points[corner], SQUEEZE_BY_COLLIDERS,
                  (Pinch){{shift, shift}, 0});
         }

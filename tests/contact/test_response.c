@@ -156,17 +156,21 @@ TEST(a_ball_that_would_crush_cloth_gives_way_and_recovers)
 
 TEST(a_collider_that_only_hits_or_carries_cloth_is_not_dented)
 {
-    Rig rig = {.model.gravity = vec3_scale(GRAVITY, 20)};
-    add_square(&rig, 4, vec3(0, 0, 0.1))->material.density = 5;
-    Motion *motion = &add_ball(&rig, 0.08, vec3(0, 0, 0))->motion;
-    assert_ok(array_push(&motion->keys, (MotionKey){0}));
-    assert_ok(array_push(&motion->keys, (MotionKey){1, {0, 0, 5}, {0, 0, 0}}));
-    rig_start(&rig);
-    Audit audit = rig_run_audited(&rig, 6);
-    assert_int_equal(audit.crossings, 0);
-    assert_int_equal(audit.dents, 0);
-    assert_above(rig.output.report.contacts, 0);
-    rig_free(&rig);
+    /* Rounding decides how near a step leaves the pairs, so it takes several runs to meet the
+     * worst. */
+    for (int run = 17; run < 20; run++) {
+        Rig rig = {.model.gravity = vec3_scale(GRAVITY, 20)};
+        add_square(&rig, 4, vec3(0, 0, 0.1))->material.density = 5;
+        Motion *motion = &add_ball(&rig, 0.08, vec3(0, 0, 0))->motion;
+        assert_ok(array_push(&motion->keys, (MotionKey){0}));
+        assert_ok(array_push(&motion->keys, (MotionKey){1, {0, 0, 5 + 1e-4 * run}, {0, 0, 0}}));
+        rig_start(&rig);
+        Audit audit = rig_run_audited(&rig, 6);
+        assert_int_equal(audit.crossings, 0);
+        assert_int_equal(audit.dents, 0);
+        assert_above(rig.output.report.contacts, 0);
+        rig_free(&rig);
+    }
 }
 
 TEST(a_hard_landing_far_away_leaves_a_free_fall_alone)
