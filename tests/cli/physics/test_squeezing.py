@@ -21,14 +21,17 @@ class SqueezingTest(StageTest):
         cloth = {"mesh": self.mesh(sheet(0.2, 0.2, 2, axes="yz")), "remesh": {"min_edge": 0.015},
                  "pins": [{"nodes": [6, 8], "until": 0.2}]}
         self.assertEqual(self.simulate(frames=30, cloths=[cloth], colliders=balls), set())
-        return float(np.linalg.norm(self.input_nodes(30)[4] - (0, travel, 0)))
+        across, *along = self.input_nodes(30)[4] - (0, travel, 0)
+        if overlap > 0:  # both balls give way, so they may meet anywhere in their overlap
+            self.assertLess(abs(across), overlap / 2 + 0.002)
+        return float(np.linalg.norm(along))
 
     def test_a_gripped_sheet_travels(self) -> None:
         self.assertLess(self.grip(0.01, 1), 0.02)
 
     def test_a_grip_holds_better_the_harder_it_presses(self) -> None:
         self.assertGreater(self.grip(-0.001, 0, friction=0.008), 0.1)
-        self.assertLess(self.grip(0.02, 0, friction=0.008), 0.01)
+        self.assertLess(self.grip(0.02, 0, friction=0.008), 0.006)
 
     def test_pins_that_dip_into_a_collider_stay_on_it_and_travel(self) -> None:
         for dip, warnings in (0.006, set()), (0.04, {"pinched"}):
