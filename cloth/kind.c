@@ -1,11 +1,11 @@
 #include "cloth/kind.h"
 
+#include "cloth/assembly/assembly.h"
+#include "cloth/assembly/garment.h"
 #include "cloth/elements/face_energy.h"
 #include "cloth/packing.h"
 #include "cloth/remeshing/remeshing.h"
-#include "cloth/sewing/assembly.h"
 #include "cloth/sewing/open_seams.h"
-#include "cloth/sewing/panels.h"
 #include "cloth/sewing/thread_pulls.h"
 #include "cloth/sewing/threads.h"
 #include "cloth/surface.h"
@@ -21,8 +21,7 @@ typedef struct ClothWork {
     ObstacleSizer *obstacle_sizer;
     Tearing tearing;
     StrainGauge gauge;
-    Guides guides;
-    ThreadPulls thread_pulls;
+    ContactArray thread_pulls;
 } ClothWork;
 
 static Status start(const Model *model, int index, State *state)
@@ -52,6 +51,10 @@ static Status open_work(void *memory, World *world)
     ClothWork *work = memory;
     work->world = world;
     work->tearing.editor = &work->editor;
+    for (int cloth = 0; cloth < world->model->cloths.count; cloth++) {
+        world->is_assembled.items[cloth] =
+            cloth_is_garment(&world->model->cloths.items[cloth], world_surfaces(world));
+    }
     TRY(editor_init(&work->editor, world));
     return obstacle_sizer_create(world, &work->obstacle_sizer);
 }
@@ -63,8 +66,7 @@ static void close_work(void *memory)
     obstacle_sizer_free(work->obstacle_sizer);
     tearing_free(&work->tearing);
     strain_gauge_free(&work->gauge);
-    guides_free(&work->guides);
-    thread_pulls_free(&work->thread_pulls);
+    array_free(&work->thread_pulls);
 }
 
 static Status remesh(void *memory, State *state, FrameOutput *output)
@@ -97,22 +99,32 @@ static Status arrange(void *memory, State *state)
         place_pins(&state->meshes.items[cloth], &model->cloths.items[cloth],
                    model_first_time(model));
     }
-    return panels_move_clear(world, state);
+    return STATUS_OK;
 }
 
-static Status find_guides(void *memory, const Vec3 *points)
+static Status assemble(void *memory, State *state, FrameOutput *output)
 {
-    ClothWork *work = memory;
-    const World *world = work->world;
-    return guides_find(&work->guides, world->model, &world->packed, world_surfaces(world), points,
-                       world->packed.time);
+    return assemble_garments(((ClothWork *)memory)->world, state, output);
+}
+
+static Status damp_garments(void *memory, Packed *packed)
+{
+    const World *world = ((ClothWork *)memory)->world;
+    const Model *model = world->model;
+    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
+        if (world->is_assembled.items[cloth]) {
+            packed->objects.items[cloth].drag =
+                settling_drag(&model->cloths.items[cloth], model_age(model, packed->time));
+        }
+    }
+    return STATUS_OK;
 }
 
 static Status find_thread_pulls(void *memory, const Vec3 *points)
 {
     ClothWork *work = memory;
-    return thread_pulls_find(&work->thread_pulls, world_surfaces(work->world), &work->world->packed,
-                             points);
+    return thread_pulls_find(world_surfaces(work->world), &work->world->packed, points,
+                             &work->thread_pulls);
 }
 
 static Status add_threads(void *memory, const Move *move, double length, double time,
@@ -120,9 +132,8 @@ static Status add_threads(void *memory, const Move *move, double length, double 
 {
     const ClothWork *work = memory;
     const World *world = work->world;
-    TRY(pulls_add_terms(&work->thread_pulls.pulls, &world->collisions.solver, move, length, false,
-                        host));
-    return sewing_add_terms(world->model, &world->packed, &work->guides, move->to, time, host);
+    TRY(pulls_add_terms(&work->thread_pulls, &world->collisions.solver, move, length, false, host));
+    return sewing_add_terms(world->model, &world->packed, move->to, time, host);
 }
 
 static Status tear(void *memory, State *state, bool is_settled, BreakResult *result,
@@ -148,13 +159,13 @@ const Kind CLOTH_KIND = {
     .read_surface = cloth_read_surface,
     .mark_overstretched = cloth_mark_overstretched,
     .elements = &FACE_ELEMENTS,
-    .assembly = cloth_assembly,
     .work_size = sizeof(ClothWork),
     .open = open_work,
     .close = close_work,
     .remesh = remesh,
     .arrange = arrange,
-    .begin_steps = find_guides,
+    .assemble = assemble,
+    .begin_steps = damp_garments,
     .begin_step = find_thread_pulls,
     .add_terms = add_threads,
     .tear = tear,

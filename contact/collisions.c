@@ -10,7 +10,6 @@ Status collisions_init(Collisions *collisions, double frame_rate, Device *device
     collisions->solver =
         (ContactSolver){.surfaces = surfaces, .pool = pool, .frame_rate = frame_rate};
     collisions->kinematic.surfaces = surfaces;
-    TRY(array_resize_zeroed(&collisions->solver.friction_shares, surfaces->soft_count));
     return detector_init(&collisions->detector, device, pool);
 }
 

@@ -25,7 +25,7 @@ typedef struct Elements {
     void (*free)(void *self);
 
     /* For a new mesh. While the hash stays the same, only `restart` is called. */
-    uint64_t (*hash)(const Model *model, const Packed *packed, uint64_t seed);
+    uint64_t (*hash)(const Packed *packed, uint64_t seed);
     /* Appends the links by which the system orders its rows. */
     Status (*link)(const Packed *packed, NodeLinkArray *links);
     /* Appends the pairs of rows that it couples, and gives the number of elements with their

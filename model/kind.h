@@ -44,9 +44,6 @@ typedef struct Kind {
 
     /* Its part in a step. */
     const Elements *elements;
-    /* Optional: for a step that ends at `time`. */
-    AssemblyFactors (*assembly)(const Model *model, const Packed *packed,
-                                const PackedObject *object, double time);
 
     /* Stages for all of its objects at once, in the order in which they come. All but the first two
      * are optional. `work` is `work_size` bytes that start zeroed, and holds nothing that changes a
@@ -58,8 +55,12 @@ typedef struct Kind {
     Status (*remesh)(void *work, State *state, FrameOutput *output);
     /* In the first frame, after that: puts things where they start. */
     Status (*arrange)(void *work, State *state);
-    /* After the world is packed, and before each step is tried, with all of contact's points. */
-    Status (*begin_steps)(void *work, const Vec3 *points);
+    /* Before the second frame is remeshed: puts together the objects that `open` marked as
+     * assembled, with no regard for contact on the way. They are then untangled as at the start. */
+    Status (*assemble)(void *work, State *state, FrameOutput *output);
+    /* After the world is packed for a frame's steps. */
+    Status (*begin_steps)(void *work, Packed *packed);
+    /* Before each step is tried, with all of contact's points. */
     Status (*begin_step)(void *work, const Vec3 *points);
     /* In each Newton iteration: forces that the host works out, in a step that ends at `time`. */
     Status (*add_terms)(void *work, const Move *move, double length, double time, HostTerms *host);

@@ -37,8 +37,7 @@ Status packed_add_object(Packed *packed, ObjectId id, int node_count, PackedObje
     for (int node = first; node < end; node++) {
         packed->node_objects.items[node] = packed->objects.count;
     }
-    PackedObject row = {
-        .id = id, .first_node = first, .node_count = node_count, .assembly = NO_ASSEMBLY};
+    PackedObject row = {.id = id, .first_node = first, .node_count = node_count};
     TRY(array_push(&packed->objects, row));
     *object = &packed->objects.items[packed->objects.count - 1];
     return STATUS_OK;

@@ -60,7 +60,6 @@ typedef struct PackedThread {
     double length;       /* m, as packed */
     double start_length; /* m, in the input */
     double seam_length;  /* m of seam that it draws shut */
-    bool is_caught; /* on a lower layer, in this step: then it waits, and does not pinch that */
     bool is_curled; /* then it unrolls the cloth, as cloth/sewing/curl.h describes, and does not
                        pull */
     int curl_nodes[4];
@@ -73,16 +72,6 @@ typedef struct PackedHanger {
     PackedThread thread;   /* only its nodes and lengths */
     const PinGroup *group; /* the hook's */
 } PackedHanger;
-
-/* What putting an object together changes in a step, as while a garment is sewn. */
-typedef struct AssemblyFactors {
-    double weight;    /* the share that it has, from 0 to 1 */
-    double friction;  /* the same */
-    double drag;      /* 1/s */
-    double tolerance; /* the share of the default that the step aims at */
-} AssemblyFactors;
-
-static const AssemblyFactors NO_ASSEMBLY = {.weight = 1, .friction = 1, .tolerance = 1};
 
 /* A row of the table of objects. */
 typedef struct PackedObject {
@@ -98,7 +87,7 @@ typedef struct PackedObject {
     bool flows;           /* its rest shape may change in a step */
     double pressure;      /* Pa, on its faces */
     Vec3 wind;            /* m/s: its own and the world's */
-    AssemblyFactors assembly; /* in the step that is being tried */
+    double drag;          /* 1/s: on all of its motion, as while a garment settles */
 } PackedObject;
 
 /* A zeroed Packed is empty. */

@@ -45,6 +45,7 @@ Status world_init(World *world, const Model *model, const Kind *const *kinds, De
     for (int collider = 0; collider < model->colliders.count; collider++) {
         TRY(add_collider(surfaces, model, &model->colliders.items[collider]));
     }
+    TRY(array_resize_zeroed(&world->is_assembled, surfaces->objects.count));
     return collisions_init(&world->collisions, model->fps, device, pool);
 }
 
@@ -52,7 +53,7 @@ void world_free(World *world)
 {
     packed_free(&world->packed);
     collisions_free(&world->collisions);
-    array_free(&world->nodes, &world->points);
+    array_free(&world->nodes, &world->points, &world->is_assembled);
 }
 
 Status world_pack(World *world, const State *state)
@@ -154,18 +155,6 @@ void world_pose_colliders(const World *world, double time, Vec3 *points)
             collider_pose(model, collider, time,
                           points + surfaces_collider_start(world_surfaces(world), index));
         }
-    }
-}
-
-void world_set_assembly(World *world, double time)
-{
-    for (int index = 0; index < world->packed.objects.count; index++) {
-        PackedObject *object = &world->packed.objects.items[index];
-        const Kind *kind = world->kinds[object->id.kind];
-        if (kind->assembly) {
-            object->assembly = kind->assembly(world->model, &world->packed, object, time);
-        }
-        world->collisions.solver.friction_shares.items[index] = object->assembly.friction;
     }
 }
 

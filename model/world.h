@@ -13,6 +13,7 @@ typedef struct World {
     Collisions collisions;
     NodeStateArray nodes; /* scratch, as is the next */
     Vec3Array points;
+    ByteArray is_assembled; /* by object: its kind puts it together after the first frame */
 } World;
 
 /* Free it even if this fails. `device` is as for detector_init. */
@@ -45,8 +46,5 @@ Status world_points(World *world, const State *state, Vec3Array *points);
 
 /* Writes where the scene has the colliders that move at `time` into their part of `points`. */
 void world_pose_colliders(const World *world, double time, Vec3 *points);
-
-/* Sets each object's assembly factors, for a step that ends at `time`. */
-void world_set_assembly(World *world, double time);
 
 OverstretchTest world_overstretch_test(World *world);

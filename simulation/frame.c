@@ -1,5 +1,7 @@
 #include "simulation/frame.h"
 
+#include <string.h>
+
 #include "base/os/clock.h"
 #include "simulation/start/untangling.h"
 #include "simulation/step/energy_budget.h"
@@ -32,6 +34,14 @@ static Status count(const Model *model, State *state, FrameReport *report)
     return STATUS_OK;
 }
 
+static Status part(Step *step, State *state, bool is_assembled, FrameOutput *output)
+{
+    TRY(separate_start(step->world, state));
+    TRY(untangle_start(step, state, output));
+    TRY(is_assembled ? let_out_assembled(step, state, output) : STATUS_OK);
+    return warn_of_crossed_start(step->world, state, is_assembled, output->warnings);
+}
+
 Status frame_start(Step *step, State *state, FrameOutput *output)
 {
     const Model *model = step->world->model;
@@ -40,9 +50,7 @@ Status frame_start(Step *step, State *state, FrameOutput *output)
     TRY(start_objects(model, state));
     TRY(remesh(step->kinds, state, output));
     TRY_KINDS(step->kinds, arrange, state);
-    TRY(separate_start(step->world, state));
-    TRY(untangle_start(step, state, output));
-    TRY(warn_of_crossed_start(step->world, state, output->warnings));
+    TRY(part(step, state, false, output));
     return count(model, state, &output->report);
 }
 
@@ -91,7 +99,13 @@ Status frame_advance(Step *step, State *state, FrameOutput *output)
     double started = clock_seconds();
     *report = (FrameReport){.frame = state->frame + 1};
     world->collisions.set.seconds = 0;
+    bool assembles = state->frame == model_first_frame(world->model) &&
+                     memchr(world->is_assembled.items, true, (size_t)world->is_assembled.count);
+    if (assembles) {
+        TRY_KINDS(step->kinds, assemble, state, output);
+    }
     TRY(remesh(step->kinds, state, output));
+    TRY(assembles ? part(step, state, true, output) : STATUS_OK);
     TRY(take_steps(step, state, output));
     TRY(count(world->model, state, report));
     TRY_KINDS(step->kinds, warn, output);

@@ -1,7 +1,6 @@
 #include "cloth/elements/face_energy.h"
 
 #include "cloth/elements/face_tables.h"
-#include "cloth/sewing/assembly.h"
 #include "gpu/launch.h"
 #include "mesh/checksum.h"
 
@@ -42,12 +41,8 @@ static void free_faces(void *self)
     face_tables_free(&energy->faces);
 }
 
-static uint64_t hash(const Model *model, const Packed *packed, uint64_t seed)
+static uint64_t hash(const Packed *packed, uint64_t seed)
 {
-    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
-        double starch = assembly_of(model, cloth, packed->time).bend;
-        seed = XXH3_64bits_withSeed(&starch, sizeof starch, seed);
-    }
     return array_checksum(&packed->faces, seed);
 }
 

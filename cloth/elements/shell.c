@@ -3,8 +3,6 @@
  * Grinspun, Gingold, Reisman and Zorin 2006). */
 #include "cloth/elements/shell.h"
 
-#include "cloth/sewing/assembly.h"
-
 /* The barrier starts this far below `strain_limit`, or by this share of it if that is less. */
 static const double WIDEST_LIMIT_BAND = 0.005;
 static const double LIMIT_BAND_SHARE = 0.2;
@@ -153,9 +151,6 @@ Plate shell_measure(const Packed *packed, const Model *model, int face,
     if (!chart.has_warp) {
         material = without_grain(material);
     }
-    double starch = assembly_of(model, own->cloth, packed->time).bend;
-    material.bend[0] = larger(material.bend[0], starch);
-    material.bend[1] = larger(material.bend[1], starch);
     fill_membrane(&chart, &material, membrane);
     Plate plate = plate_of(&chart, &material);
     plate.density = (float)material.density;

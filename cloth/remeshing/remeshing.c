@@ -1,7 +1,10 @@
 #include "cloth/remeshing/remeshing.h"
 
+#include <float.h>
+
+#include "cloth/assembly/assembly.h"
 #include "cloth/remeshing/remesh_interval.h"
-#include "cloth/sewing/assembly.h"
+#include "cloth/sewing/threads.h"
 #include "mesh/adjacency.h"
 
 /* m: a thread's pull fades below this, so under tension it gets no shorter however thin the cloth.
@@ -44,14 +47,27 @@ static bool welds_now(const Cloth *cloth, const Mesh *mesh, bool is_first)
 }
 
 static Status remesh_cloth(Editor *editor, ObstacleSizer *sizer, State *state, int index,
-                           bool is_first, FrameOutput *output)
+                           FrameOutput *output)
 {
+    int age = output->report.frame - model_first_frame(editor->world->model);
+    bool is_first = age == 0;
+    bool is_garment = editor->world->is_assembled.items[index];
     const Cloth *cloth = &editor->world->model->cloths.items[index];
     RemeshJob job = editor_job(editor, state, index, output->watcher.remesh);
     job.buckling = buckling_of(&cloth->material);
     job.detail = cloth->detail.count > 0 ? cloth->detail.items : NULL;
     job.notch_strain = NOTCH_REFINED_AT * cloth->material.tear_strain;
     job.pool = editor->world->pool;
+    if (is_first && is_garment) {
+        job.settings.max_edge =
+            clamped(assembly_edge(cloth), job.settings.min_edge, job.settings.max_edge);
+    }
+    if (age == 1 && is_garment) {
+        /* The ends that assembly has joined coincide, so their welds move nothing. */
+        job.guard = (RemeshGuard){0};
+        return cloth->sewing.weld ? remesh_weld(editor->remesher, &job, FLT_EPSILON, output->error)
+                                  : STATUS_OK;
+    }
     if (is_first) {
         TRY(remesh_start(editor->remesher, &job, output->error));
         return remesh_warn_over_budget(&job, output->warnings);
@@ -83,7 +99,7 @@ Status remesh_cloths(Editor *editor, ObstacleSizer *sizer, State *state, FrameOu
         if ((remeshes_now(own, is_first) && !spared) || welds_now(own, mesh, is_first)) {
             TRY(guarded ? STATUS_OK : editor_begin(editor, state));
             guarded = true;
-            TRY(remesh_cloth(editor, sizer, state, cloth, is_first, output));
+            TRY(remesh_cloth(editor, sizer, state, cloth, output));
         }
         if (watcher->remesh_ends) {
             TRY(watcher->remesh_ends(watcher->context, mesh));

@@ -1,48 +1,7 @@
 #include "cloth/sewing/open_seams.h"
 
-#include <stdio.h>
-
 #include "base/sort.h"
-#include "cloth/sewing/assembly.h"
-
-/* The nearest `v` line of the input, from 0. */
-static int input_position(const Cloth *cloth, Address address)
-{
-    const double *weights = address.weights;
-    int corner = weights[1] > weights[0];
-    corner = weights[2] > weights[corner] ? 2 : corner;
-    int position = reference_surface(cloth->reference)->faces.items[address.face].corners[corner];
-    return position < cloth->input_positions.count ? cloth->input_positions.items[position]
-                                                   : position;
-}
-
-/* 0 for a cloth without panels. */
-static int panel_of(const Cloth *cloth, Address address)
-{
-    int position = input_position(cloth, address);
-    int panel = 0;
-    while (panel + 1 < cloth->panels.count &&
-           cloth->panels.items[panel + 1].first_position <= position) {
-        panel++;
-    }
-    return panel;
-}
-
-typedef struct EndName {
-    char text[PANEL_NAME_BYTES + sizeof "panel \"\""];
-} EndName;
-
-static EndName name_end(const Cloth *cloth, Address address)
-{
-    EndName name;
-    if (cloth->panels.count > 0) {
-        (void)snprintf(name.text, sizeof name.text, "panel \"%s\"",
-                       cloth->panels.items[panel_of(cloth, address)].name);
-    } else {
-        (void)snprintf(name.text, sizeof name.text, "node %d", input_position(cloth, address));
-    }
-    return name;
-}
+#include "cloth/sewing/threads.h"
 
 static double gap_of(const Packed *packed, int thread)
 {
@@ -59,8 +18,8 @@ static Status list_open(const Cloth *own, int cloth, const Packed *packed, Keyed
         const PackedThread *thread = &packed->threads.items[index];
         if (packed_object_of(packed, thread->nodes[0])->id.index == cloth &&
             gap_of(packed, index) > closed) {
-            uint64_t panels =
-                pair_key(panel_of(own, thread->addresses[0]), panel_of(own, thread->addresses[1]));
+            uint64_t panels = pair_key(cloth_panel_at(own, thread->addresses[0]),
+                                       cloth_panel_at(own, thread->addresses[1]));
             TRY(array_push(open, (Keyed){panels, index}));
         }
     }
@@ -88,8 +47,8 @@ static Status warn_of_cloth(const Model *model, int cloth, const Packed *packed,
         const PackedThread *thread = &packed->threads.items[widest];
         Vec3 middle = vec3_lerp(packed->positions.items[thread->nodes[0]],
                                 packed->positions.items[thread->nodes[1]], 0.5);
-        EndName names[2] = {name_end(own, thread->addresses[0]),
-                            name_end(own, thread->addresses[1])};
+        PlaceName names[2] = {cloth_place_name(own, thread->addresses[0]),
+                              cloth_place_name(own, thread->addresses[1])};
         TRY(warn(warnings, "seam_open", frame, middle,
                  "cloths.%d: the seam between %s and %s is still open by %.1f mm. The garment may "
                  "be too small, or something is in the way.",

@@ -1,166 +1,98 @@
 #include "cloth/sewing/thread_pulls.h"
 
-#include "cloth/sewing/assembly.h"
 #include "contact/untangle/intersection.h"
-#include "contact/untangle/layers.h"
+#include "spatial/box_tree.h"
 #include "spatial/closest.h"
 
-/* m: lower layers ignore a longer thread, which still runs through the body and all that is on it.
- */
-static const double LONGEST_THREAD = 0.1;
 /* m: the width of cloth beside a seam that a pull moves. */
 static const double PULLED_WIDTH = 0.03;
 /* In gaps: how far a pull takes the two apart in a step. */
 static const double PULLED_GAPS = 2;
 
-typedef struct Finder {
-    ThreadPulls *threads;
-    const Surfaces *surfaces;
-    Packed *packed;
-    const Vec3 *points;
-    int inner;
-} Finder;
+/* The faces that have a corner on an outline. */
+typedef struct Hems {
+    IntArray pieces; /* by node, as is the next */
+    ByteArray is_on_outline;
+    IntArray faces;
+    BoundsArray boxes;
+    BoxTree tree;
+    IntArray near;
+} Hems;
 
-void thread_pulls_free(ThreadPulls *threads)
+static void hems_free(Hems *hems)
 {
-    array_free(&threads->pulls);
-    surface_query_free(&threads->query);
-    array_free(&threads->boxes, &threads->places, &threads->ways, &threads->is_on_outline,
-               &threads->pieces, &threads->layered);
+    array_free(&hems->pieces, &hems->is_on_outline, &hems->faces, &hems->boxes, &hems->near);
+    box_tree_free(&hems->tree);
 }
 
-static Status find_outlines(const Packed *packed, ThreadPulls *threads)
+static Status find_hems(const Packed *packed, const Vec3 *points, Hems *hems)
 {
-    TRY(array_resize_zeroed(&threads->is_on_outline, packed->positions.count));
+    TRY(packed_find_pieces(packed, &hems->pieces));
+    TRY(array_resize_zeroed(&hems->is_on_outline, packed->positions.count));
+    uint8_t *marks = hems->is_on_outline.items;
     for (int side = 0; side < 3 * packed->faces.count; side++) {
         const PackedFace *face = &packed->faces.items[side / 3];
-        threads->is_on_outline.items[face->nodes[side % 3]] |= face->across[side % 3] == NO_SIDE;
+        marks[face->nodes[side % 3]] |= face->across[side % 3] == NO_SIDE;
     }
-    return packed_find_pieces(packed, &threads->pieces);
+    for (int face = 0; face < packed->faces.count; face++) {
+        const int *own = packed->faces.items[face].nodes;
+        if (marks[own[0]] || marks[own[1]] || marks[own[2]]) {
+            Vec3 at[3] = {points[own[0]], points[own[1]], points[own[2]]};
+            TRY(array_push(&hems->faces, face));
+            TRY(array_push(&hems->boxes, bounds_of(at, 3)));
+        }
+    }
+    return hems->faces.count > 0 ? box_tree_build(&hems->tree, &hems->boxes) : STATUS_OK;
 }
 
-/* A thread that has just passed the edge of a third panel is led back, as if they had collided. One
- * that is deeper in began so, and comes out as its seam closes. A lower layer's edge is slid off in
- * the same way once nothing else keeps the thread open. With no edge, `way` stays zero. */
-static Status find_way_off_hem(const Finder *finder, const Intersection *intersection, Vec3 *way)
+/* Towards the face's corners on the outline, in its plane; zero if all three are. */
+static Vec3 way_off_hem(const Hems *hems, const int corners[3], const Vec3 at[3])
 {
-    ThreadPulls *threads = finder->threads;
-    const int *ends = intersection->points;
-    const int *corners = ends + 2;
-    TRY(threads->pieces.count == 0 ? find_outlines(finder->packed, threads) : STATUS_OK);
-    const int *pieces = threads->pieces.items;
-    if (pieces[corners[0]] == pieces[ends[0]] || pieces[corners[0]] == pieces[ends[1]]) {
-        return STATUS_OK;
-    }
-    const Vec3 *points = finder->points;
-    Vec3 normal = triangle_normal(points[corners[0]], points[corners[1]], points[corners[2]]);
+    Vec3 normal = triangle_normal(at[0], at[1], at[2]);
     Vec3 outward = {0};
     for (int corner = 0; corner < 3; corner++) {
-        Vec3 side = vec3_sub(points[corners[(corner + 2) % 3]], points[corners[(corner + 1) % 3]]);
+        Vec3 side = vec3_sub(at[(corner + 2) % 3], at[(corner + 1) % 3]);
         outward = vec3_add_scaled(outward, vec3_cross(normal, side),
-                                  threads->is_on_outline.items[corners[corner]]);
+                                  hems->is_on_outline.items[corners[corner]]);
     }
-    *way = vec3_unit(outward);
-    return STATUS_OK;
+    return vec3_unit(outward);
 }
 
-static Status add_pull(const Finder *finder, PackedThread *thread, const Intersection *intersection)
+/* A thread that has just passed the edge is led back, as if they had collided. One that is deeper
+ * in began so, and comes out as its seam closes. */
+static Status pull_thread(Hems *hems, const Surfaces *surfaces, const Packed *packed,
+                          const Vec3 *points, const PackedThread *thread, ContactArray *pulls)
 {
-    ThreadPulls *threads = finder->threads;
-    Vec3 ends[2] = {finder->points[thread->nodes[0]], finder->points[thread->nodes[1]]};
-    Contact pull = intersection_contact(intersection, finder->surfaces, finder->points);
-    pull.distance = -PULLED_GAPS * pull.gap;
-    bool is_own = intersection->objects[0] == finder->inner;
-    if (is_own || vec3_distance(ends[0], ends[1]) < CLOSED_THICKNESSES * pull.gap) {
-        TRY(find_way_off_hem(finder, intersection, &pull.normal));
-    }
-    if (vec3_length(pull.normal) == 0) {
-        if (is_own) {
-            return STATUS_OK;
-        }
-        thread->is_caught = true;
-        TRY(array_push(&threads->layered, threads->pulls.count));
-        TRY(array_push(&threads->places, vec3_lerp(ends[0], ends[1], 0.5)));
-    }
-    return array_push(&threads->pulls, pull);
-}
-
-static Status pierce_patch(const Finder *finder, PackedThread *thread, const Patch *patch)
-{
-    int first_point = finder->surfaces->objects.items[finder->inner].first_point;
-    int outer = finder->packed->node_objects.items[thread->nodes[0]];
-    for (int face = 0; face < patch->face_count; face++) {
-        Intersection intersection = {.points = {thread->nodes[0], thread->nodes[1]},
-                                     .objects = {outer, finder->inner},
+    const int *ends = thread->nodes;
+    const int *pieces = hems->pieces.items;
+    int cloth = packed->node_objects.items[ends[0]];
+    Vec3 span[2] = {points[ends[0]], points[ends[1]]};
+    TRY(box_tree_gather(&hems->tree, bounds_of(span, 2), &hems->near));
+    for (int entry = 0; entry < hems->near.count; entry++) {
+        const int *own = packed->faces.items[hems->faces.items[hems->near.items[entry]]].nodes;
+        Vec3 at[3] = {points[own[0]], points[own[1]], points[own[2]]};
+        Intersection intersection = {.points = {ends[0], ends[1], own[0], own[1], own[2]},
+                                     .objects = {cloth, cloth},
                                      .area = thread->seam_length * PULLED_WIDTH};
-        Vec3 at[5] = {finder->points[thread->nodes[0]], finder->points[thread->nodes[1]]};
-        for (int corner = 0; corner < 3; corner++) {
-            intersection.points[2 + corner] =
-                first_point + patch->points[patch->faces[corner][face]];
-            at[2 + corner] = finder->points[intersection.points[2 + corner]];
-        }
-        if (segment_pierces(at, at + 2, &intersection.place)) {
-            TRY(add_pull(finder, thread, &intersection));
+        if (packed->node_objects.items[own[0]] == cloth && pieces[own[0]] != pieces[ends[0]] &&
+            pieces[own[0]] != pieces[ends[1]] && segment_pierces(span, at, &intersection.place)) {
+            Contact pull = intersection_contact(&intersection, surfaces, points);
+            pull.distance = -PULLED_GAPS * pull.gap;
+            pull.normal = way_off_hem(hems, own, at);
+            TRY(vec3_length(pull.normal) > 0 ? array_push(pulls, pull) : STATUS_OK);
         }
     }
     return STATUS_OK;
 }
 
-static Status pierce_cloth(const Finder *finder)
+Status thread_pulls_find(const Surfaces *surfaces, const Packed *packed, const Vec3 *points,
+                         ContactArray *pulls)
 {
-    const ContactObject *cloth = &finder->surfaces->objects.items[finder->inner];
-    const Patch *patches = finder->surfaces->patches.items + cloth->first_patch;
-    BoundsArray *boxes = &finder->threads->boxes;
-    boxes->count = 0;
-    for (int index = 0; index < finder->packed->threads.count; index++) {
-        PackedThread *thread = &finder->packed->threads.items[index];
-        Vec3 ends[2] = {finder->points[thread->nodes[0]], finder->points[thread->nodes[1]]};
-        int outer = finder->packed->node_objects.items[thread->nodes[0]];
-        if (outer != finder->inner && (layer_order(finder->surfaces, outer, finder->inner) <= 0 ||
-                                       vec3_distance(ends[0], ends[1]) > LONGEST_THREAD)) {
-            continue;
-        }
-        while (boxes->count < cloth->patch_count) {
-            Bounds box = patch_bounds(&patches[boxes->count], finder->points + cloth->first_point);
-            TRY(array_push(boxes, box));
-        }
-        for (int patch = 0; patch < boxes->count; patch++) {
-            if (bounds_separation(bounds_of(ends, 2), boxes->items[patch]) <= 0) {
-                TRY(pierce_patch(finder, thread, &patches[patch]));
-            }
-        }
-    }
-    return STATUS_OK;
-}
-
-/* Gives the pulls on a lower layer their normals. */
-static Status lead_out(const Finder *finder)
-{
-    ThreadPulls *threads = finder->threads;
-    int count = threads->places.count;
-    TRY(array_resize(&threads->ways, count));
-    TRY(layer_ways_out(&threads->query, finder->surfaces, finder->points, finder->inner,
-                       threads->places.items, count, threads->ways.items));
-    for (int index = 0; index < count; index++) {
-        threads->pulls.items[threads->layered.items[index]].normal = threads->ways.items[index];
-    }
-    return STATUS_OK;
-}
-
-Status thread_pulls_find(ThreadPulls *threads, const Surfaces *surfaces, Packed *packed,
-                         const Vec3 *points)
-{
-    Finder finder = {threads, surfaces, packed, points, 0};
-    threads->pulls.count = 0;
-    threads->pieces.count = 0;
-    for (int thread = 0; thread < packed->threads.count; thread++) {
-        packed->threads.items[thread].is_caught = false;
-    }
-    for (; packed->threads.count > 0 && finder.inner < surfaces->soft_count; finder.inner++) {
-        threads->layered.count = 0;
-        threads->places.count = 0;
-        TRY(pierce_cloth(&finder));
-        TRY(threads->places.count > 0 ? lead_out(&finder) : STATUS_OK);
+    SCOPED(hems_free) Hems hems = {0};
+    pulls->count = 0;
+    TRY(packed->threads.count > 0 ? find_hems(packed, points, &hems) : STATUS_OK);
+    for (int index = 0; hems.faces.count > 0 && index < packed->threads.count; index++) {
+        TRY(pull_thread(&hems, surfaces, packed, points, &packed->threads.items[index], pulls));
     }
     return STATUS_OK;
 }

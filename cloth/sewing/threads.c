@@ -1,7 +1,7 @@
 #include "cloth/sewing/threads.h"
 
-#include "cloth/sewing/assembly.h"
-
+/* The share of `sewing.time` by which threads have shortened to nothing. */
+static const double DRAWN_AT = 0.6;
 /* N/m: enough to close a tight garment, and far too little to rip through a body's barrier. */
 static const double STRONGEST_PULL = 100;
 /* m: the stretch at which a thread pulls with 71% of that. */
@@ -10,14 +10,6 @@ static const double THREAD_GIVE = 0.004;
 /* m: how much of a lag behind its schedule a thread takes in each frame, which is all of its pull.
  */
 static const double TAKEN_IN = 0.03;
-
-/* The share of the drawing by which the innermost layer's threads lead the outermost's. */
-static const double LAYER_LEAD = 0.3;
-/* The share of its pull that a thread keeps while a lower layer is in its way. */
-static const double CAUGHT_PULL = 0.05;
-
-/* m: how far a guide would move a thread in `sewing.time`. It is out before its panels arrive. */
-static const double GUIDED_DISTANCE = 0.5;
 
 /* m/s: how fast a curl is drawn out. Snatched in one step, the edge whips round and twists; left
  * half open at the end of a frame, it is pulled sideways. */
@@ -34,21 +26,10 @@ static double secant_stiffness(const PackedThread *thread, double stretch)
     return STRONGEST_PULL * thread->seam_length / hypot(stretch, THREAD_GIVE);
 }
 
-/* The share of their length that a cloth's threads have left. Layers close from the inside out. */
+/* The share of their length that a cloth's threads have left. */
 static double share_left(const Model *model, const Cloth *cloth, double time)
 {
-    int under = 0;
-    int over = 0;
-    for (int index = 0; cloth->has_layer && index < model->cloths.count; index++) {
-        const Cloth *other = &model->cloths.items[index];
-        if (other->has_layer && reference_surface(other->reference)->threads.count > 0) {
-            under += other->layer < cloth->layer;
-            over += other->layer > cloth->layer;
-        }
-    }
-    double lead = under + over > 0 ? LAYER_LEAD / (under + over) : 0;
-    double share = model_age(model, time) / (DRAWN_AT * cloth->sewing.time);
-    return 1 - smoothstep((share - lead * under) / (1 - lead * (under + over)));
+    return 1 - smoothstep(model_age(model, time) / (DRAWN_AT * cloth->sewing.time));
 }
 
 /* One that is longer than the input had it, as when its panel was moved clear, is not snatched. */
@@ -61,7 +42,8 @@ static double rest_length_of(const Model *model, const Packed *packed, const Pac
         return 0;
     }
     double kept = left / share_left(model, cloth, packed->time);
-    return larger(thread->start_length * left, (thread->length - TAKEN_IN) * kept);
+    double length = larger(thread->start_length * left, (thread->length - TAKEN_IN) * kept);
+    return smaller(length, thread->length);
 }
 
 /* A spring on the weighted sum of the points, which is `span` and longer than at rest by `stretch`.
@@ -81,20 +63,19 @@ static Status add_spring(const int points[4], const double weights[4], Vec3 span
 
 /* Pulls the weighted sum of the points in, until it is no longer than `rest_length`. */
 static Status add_pull(const PackedThread *thread, const int points[4], const double weights[4],
-                       Vec3 span, double rest_length, double strength, HostTerms *host)
+                       Vec3 span, double rest_length, HostTerms *host)
 {
     double stretch = vec3_length(span) - rest_length;
-    return add_spring(points, weights, span, stretch, strength * secant_stiffness(thread, stretch),
-                      host);
+    return add_spring(points, weights, span, stretch, secant_stiffness(thread, stretch), host);
 }
 
 static Status add_thread(const PackedThread *thread, const Vec3 *positions, double rest_length,
-                         double strength, HostTerms *host)
+                         HostTerms *host)
 {
     Vec3 span = vec3_sub(positions[thread->nodes[0]], positions[thread->nodes[1]]);
     int points[4] = {thread->nodes[0], thread->nodes[1], -1, -1};
     double weights[4] = {1, -1, 0, 0};
-    return add_pull(thread, points, weights, span, rest_length, strength, host);
+    return add_pull(thread, points, weights, span, rest_length, host);
 }
 
 /* One hook may bear all of the cloth and its load. So its thread is as stiff as a seam across the
@@ -118,47 +99,22 @@ static Status add_curl(const PackedThread *thread, const Vec3 *positions, double
                                thread->curl_weights[point]);
     }
     double left = larger(thread->curl_length - UNROLLING_SPEED * since_packed, 0);
-    return add_pull(thread, thread->curl_nodes, thread->curl_weights, fold, left, 1, host);
+    return add_pull(thread, thread->curl_nodes, thread->curl_weights, fold, left, host);
 }
 
-static Status add_guide(const Guide *guide, const PackedThread *thread, const Vec3 *positions,
-                        double travel, HostTerms *host)
-{
-    Vec3 point = vec3_lerp(positions[thread->nodes[0]], positions[thread->nodes[1]], guide->share);
-    double lag = smaller(guide->goal, guide->level + travel) - vec3_dot(guide->way, point);
-    if (lag <= 0) {
-        return STATUS_OK;
-    }
-    double stiffness = secant_stiffness(thread, lag);
-    int points[4] = {thread->nodes[0], thread->nodes[1], -1, -1};
-    double weights[4] = {1 - guide->share, guide->share, 0, 0};
-    return host_terms_add(host, points, weights, vec3_scale(guide->way, stiffness * lag),
-                          sym3_outer(guide->way, stiffness));
-}
-
-Status sewing_add_terms(const Model *model, const Packed *packed, const Guides *guides,
-                        const Vec3 *positions, double time, HostTerms *host)
+Status sewing_add_terms(const Model *model, const Packed *packed, const Vec3 *positions,
+                        double time, HostTerms *host)
 {
     for (int index = 0; index < packed->threads.count; index++) {
         const PackedThread *thread = &packed->threads.items[index];
         double rest_length = rest_length_of(model, packed, thread, time);
-        double strength =
-            assembly_of(model, packed_object_of(packed, thread->nodes[0])->id.index, time).pull *
-            (thread->is_caught ? CAUGHT_PULL : 1);
         TRY(thread->is_curled ? add_curl(thread, positions, time - packed->time, host)
-                              : add_thread(thread, positions, rest_length, strength, host));
+                              : add_thread(thread, positions, rest_length, host));
     }
     for (int index = 0; index < packed->hangers.count; index++) {
         const PackedThread *thread = &packed->hangers.items[index].thread;
         TRY(add_hanger(cloth_of(model, packed, thread), thread, positions,
                        rest_length_of(model, packed, thread, time), host));
-    }
-    for (int index = 0; index < guides->list.count; index++) {
-        const Guide *guide = &guides->list.items[index];
-        const PackedThread *thread = &packed->threads.items[guide->thread];
-        double seconds = larger(cloth_of(model, packed, thread)->sewing.time, time - guides->time);
-        TRY(add_guide(guide, thread, positions, GUIDED_DISTANCE * (time - guides->time) / seconds,
-                      host));
     }
     return STATUS_OK;
 }

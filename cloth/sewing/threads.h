@@ -2,9 +2,14 @@
  * with a force that is bounded for each metre of seam. */
 #pragma once
 
-#include "cloth/sewing/guides.h"
 #include "gpu/tables/host_terms.h"
+#include "model/packed.h"
 
-/* Adds the threads' pull and their guides' push, for nodes at `positions` at `time`. */
-Status sewing_add_terms(const Model *model, const Packed *packed, const Guides *guides,
-                        const Vec3 *positions, double time, HostTerms *host);
+/* s: a thread that is still long this much after `sewing.time` is stuck, not on its way. */
+static const double SEWING_GRACE = 0.5;
+/* Contact stops a seam about a thickness short, so a thread under this many has done its work. */
+static const double CLOSED_THICKNESSES = 3;
+
+/* Adds the threads' pull, for nodes at `positions` at `time`. */
+Status sewing_add_terms(const Model *model, const Packed *packed, const Vec3 *positions,
+                        double time, HostTerms *host);

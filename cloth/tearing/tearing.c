@@ -3,7 +3,7 @@
  * tears that exist go first, and at most one new one starts. */
 #include "cloth/tearing/tearing.h"
 
-#include "cloth/sewing/assembly.h"
+#include "cloth/sewing/threads.h"
 #include "cloth/tearing/false_strain.h"
 #include "contact/geometry/gap.h"
 #include "mesh/adjacency.h"
@@ -133,7 +133,7 @@ static Status survey(Round *round, bool *is_due)
     Tearing *tearing = round->tearing;
     const Cloth *cloth = round->cloth;
     *is_due = false;
-    if (cloth_is_garment(cloth) && round->age < cloth->sewing.time) {
+    if (round->age < cloth->sewing.time && cloth->pins.count == 0 && cloth_has_seams(cloth)) {
         return STATUS_OK;
     }
     bool may_start = false;

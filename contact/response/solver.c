@@ -49,8 +49,7 @@ typedef struct ConstraintPass {
 
 void solver_free(ContactSolver *solver)
 {
-    array_free(&solver->constraints, &solver->old_multipliers, &solver->friction_shares,
-               &solver->bouncing);
+    array_free(&solver->constraints, &solver->old_multipliers, &solver->bouncing);
 }
 
 void solver_forget(ContactSolver *solver)
@@ -66,7 +65,6 @@ static ContactLaw law_of(const ContactSolver *solver, const Move *move, const Co
     SurfaceMaterial most = {0};
     SurfaceMaterial least = {INFINITY, INFINITY};
     bool has_volume = false;
-    double friction_share = 1;
     for (int corner = 0; corner < 4; corner++) {
         if (point_is_free(move, contact->points[corner])) {
             int object = move->node_objects[contact->points[corner]];
@@ -76,7 +74,6 @@ static ContactLaw law_of(const ContactSolver *solver, const Move *move, const Co
             least = (SurfaceMaterial){smaller(least.density, own->density),
                                       smaller(least.stretch, own->stretch)};
             has_volume |= !solver->surfaces->objects.items[object].is_sheet;
-            friction_share = smaller(friction_share, solver->friction_shares.items[object]);
         }
     }
     /* A solid may be a thousand times heavier than what it meets, and either may be on top. */
@@ -86,7 +83,7 @@ static ContactLaw law_of(const ContactSolver *solver, const Move *move, const Co
     return (ContactLaw){
         .unit_force = density * contact->area * UNIT_ACCELERATION + tension * contact->gap,
         .stiffest = STIFFEST_BY_STRETCH * stretch + STIFFEST_BY_INERTIA / mobility,
-        .friction = contact->friction * friction_share,
+        .friction = contact->friction,
         .give = FASTEST_CREEP / solver->frame_rate,
     };
 }

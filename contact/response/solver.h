@@ -34,7 +34,6 @@ typedef struct ContactSolver {
     Pool *pool;
     double frame_rate; /* 1/s: how often the multipliers are forgotten, at the least */
 
-    DoubleArray friction_shares; /* by soft object: how much of its friction it has now */
     ConstraintArray constraints; /* one for each contact that was last linearised */
     double firmness;             /* J: their stiffnesses times their gaps squared, summed */
     int pushing;                 /* how many of those push */

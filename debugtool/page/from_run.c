@@ -44,7 +44,7 @@ static Status follow_wearer(Page *page, const Model *model)
 {
     bool has_garment = false;
     for (int i = 0; i < model->cloths.count; i++) {
-        has_garment = has_garment || cloth_is_garment(&model->cloths.items[i]);
+        has_garment = has_garment || cloth_has_seams(&model->cloths.items[i]);
     }
     for (int i = 0; has_garment && i < model->colliders.count; i++) {
         const Collider *collider = &model->colliders.items[i];

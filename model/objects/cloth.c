@@ -1,5 +1,7 @@
 #include "model/objects/cloth.h"
 
+#include <stdio.h>
+
 /* The most that a pin weight should change over one edge. */
 static const double PIN_WEIGHT_STEP = 0.34;
 
@@ -42,4 +44,51 @@ Status cloth_add_pin_detail(Cloth *cloth)
         }
     }
     return STATUS_OK;
+}
+
+/* A hook is in no face, and so has no corners. */
+bool cloth_has_seams(const Cloth *cloth)
+{
+    const SegmentArray *threads = &reference_surface(cloth->reference)->threads;
+    const int *firsts = cloth->reference->first_corners.items;
+    bool has_seams = false;
+    for (int index = 0; index < threads->count; index++) {
+        const int *ends = threads->items[index].ends;
+        has_seams |= firsts[ends[0]] < firsts[ends[0] + 1] && firsts[ends[1]] < firsts[ends[1] + 1];
+    }
+    return has_seams;
+}
+
+/* The nearest `v` line of the input, from 0. */
+static int input_position(const Cloth *cloth, Address address)
+{
+    const double *weights = address.weights;
+    int corner = weights[1] > weights[0];
+    corner = weights[2] > weights[corner] ? 2 : corner;
+    int position = reference_surface(cloth->reference)->faces.items[address.face].corners[corner];
+    return position < cloth->input_positions.count ? cloth->input_positions.items[position]
+                                                   : position;
+}
+
+int cloth_panel_at(const Cloth *cloth, Address address)
+{
+    int position = input_position(cloth, address);
+    int panel = 0;
+    while (panel + 1 < cloth->panels.count &&
+           cloth->panels.items[panel + 1].first_position <= position) {
+        panel++;
+    }
+    return panel;
+}
+
+PlaceName cloth_place_name(const Cloth *cloth, Address address)
+{
+    PlaceName name;
+    if (cloth->panels.count > 0) {
+        (void)snprintf(name.text, sizeof name.text, "panel \"%s\"",
+                       cloth->panels.items[cloth_panel_at(cloth, address)].name);
+    } else {
+        (void)snprintf(name.text, sizeof name.text, "node %d", input_position(cloth, address));
+    }
+    return name;
 }

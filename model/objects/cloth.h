@@ -52,12 +52,6 @@ typedef struct Cloth {
     PanelNameArray panels;
 } Cloth;
 
-/* It has threads to close, and no pins to hold it meanwhile. */
-static inline bool cloth_is_garment(const Cloth *cloth)
-{
-    return reference_surface(cloth->reference)->threads.count > 0 && cloth->pins.count == 0;
-}
-
 void cloth_free(Cloth *cloth);
 
 /* m: `min_edge`, or with remeshing off, the side of a square of two of the input's faces. */
@@ -65,3 +59,16 @@ double cloth_finest_edge(const Cloth *cloth);
 
 /* Raises the cloth's detail where its pin weights change fast, so that remeshing keeps them. */
 Status cloth_add_pin_detail(Cloth *cloth);
+
+/* Whether its input has a thread with cloth at both ends. */
+bool cloth_has_seams(const Cloth *cloth);
+
+/* The index in `panels`; 0 for a cloth that has none. */
+int cloth_panel_at(const Cloth *cloth, Address address);
+
+typedef struct PlaceName {
+    char text[PANEL_NAME_BYTES + sizeof "panel \"\""];
+} PlaceName;
+
+/* For messages: the panel, or else the input's nearest node. */
+PlaceName cloth_place_name(const Cloth *cloth, Address address);

@@ -91,17 +91,22 @@ Status scene_identity(const Scene *scene, uint64_t *identity)
 static Status put_panels(ArchiveWriter *writer, const SceneInput *input)
 {
     SCRATCH CharArray text = {0};
+    SCRATCH IntArray labels = {0};
     for (int index = 0; index < input->file.panels.count; index++) {
         const PanelName *panel = &input->file.panels.items[index];
         TRY(text_format(&text, "%d %s", panel->first_position, panel->name));
         TRY(array_push(&text, '\0'));
+        TRY(array_push(&labels, (int)panel->label));
     }
+    TRY(archive_put_array(writer, input->object, "panel_labels", COLUMN_INTS, &labels));
     return archive_put_array(writer, input->object, "panels", COLUMN_BYTES, &text);
 }
 
 static Status get_panels(Archive *archive, SceneInput *input)
 {
     SCRATCH CharArray text = {0};
+    SCRATCH IntArray labels = {0};
+    TRY(archive_get_array(archive, input->object, "panel_labels", COLUMN_INTS, &labels));
     TRY(archive_get_array(archive, input->object, "panels", COLUMN_BYTES, &text));
     if (text.count > 0 && text.items[text.count - 1] != '\0') {
         return ARCHIVE_FAIL(archive, "the panels of %s have no end", input->object);
@@ -110,6 +115,8 @@ static Status get_panels(Archive *archive, SceneInput *input)
         char *name = NULL;
         PanelName panel = {.first_position = (int)strtol(text.items + at, &name, 10)};
         (void)snprintf(panel.name, sizeof panel.name, "%s", name + (*name == ' '));
+        int index = input->file.panels.count;
+        panel.label = index < labels.count ? (PanelLabel)labels.items[index] : LABEL_NONE;
         TRY(array_push(&input->file.panels, panel));
         at += (int)strlen(text.items + at) + 1;
     }

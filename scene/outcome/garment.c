@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/math/sym2.h"
-#include "cloth/sewing/assembly.h"
+#include "cloth/sewing/threads.h"
 #include "cloth/tearing/leak.h"
 #include "scene/outcome/percentile.h"
 #include "scene/outcome/slip.h"
@@ -13,17 +13,9 @@ static const double STRETCH_LIMIT = 1.25;
 /* Of the area. The rest is left for the ends of seams and darts, where stress concentrates. */
 static const double STRETCH_SHARE = 0.99;
 
-/* A hook is in no face, and so has no corners. */
 bool cloth_is_sewn(const Cloth *cloth)
 {
-    const SegmentArray *threads = &reference_surface(cloth->reference)->threads;
-    const int *firsts = cloth->reference->first_corners.items;
-    bool is_sewn = cloth->panels.count > 0;
-    for (int index = 0; index < threads->count; index++) {
-        const int *ends = threads->items[index].ends;
-        is_sewn |= firsts[ends[0]] < firsts[ends[0] + 1] && firsts[ends[1]] < firsts[ends[1] + 1];
-    }
-    return is_sewn;
+    return cloth->panels.count > 0 || cloth_has_seams(cloth);
 }
 
 static bool has_open_seam(const Cloth *cloth, const Mesh *mesh)

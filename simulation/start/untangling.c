@@ -9,6 +9,8 @@ enum {
 
 /* s: long enough for a pull to take the cloth around it along, and to go two centimetres. */
 static const double STEP_LENGTH = 1.0 / 24;
+/* s: short, so that a gather opens into few folds. */
+static const double LETTING_OUT_LENGTH = 1.0 / 96;
 /* A step has gained something if it leaves this share of the least extent so far. */
 static const double FRUITFUL_SHARE = 0.98;
 /* The pulls grow by this share with each step that gains nothing. */
@@ -76,7 +78,8 @@ Status untangle_start(Step *step, State *state, FrameOutput *output)
         }
         tangles_insist(tangles, 1 + INSISTENCE * fruitless);
         flag_involved(collisions, state, involved.items);
-        TRY(step_try_relaxing(step, STEP_LENGTH, involved.items, output));
+        bool is_solved = false;
+        TRY(step_try_relaxing(step, STEP_LENGTH, involved.items, &is_solved, output));
         TRY(step_accept_relaxing(step, state));
         TRY(watcher->step_done ? watcher->step_done(watcher->context, 0, step->starts.items)
                                : STATUS_OK);
@@ -84,8 +87,21 @@ Status untangle_start(Step *step, State *state, FrameOutput *output)
     return step_store_state(step, state);
 }
 
+Status let_out_assembled(Step *step, State *state, FrameOutput *output)
+{
+    TRY(step_load_state(step, state, output->error));
+    bool is_solved = false;
+    for (int steps = 0; steps < MOST_FRUITLESS_STEPS && !is_solved; steps++) {
+        TRY(step_try_relaxing(step, LETTING_OUT_LENGTH, step->world->is_assembled.items, &is_solved,
+                              output));
+        TRY(step_accept_relaxing(step, state));
+    }
+    return step_store_state(step, state);
+}
+
 /* A node that is pinned onto a surface needs its exemption, but is no mistake. */
-Status warn_of_crossed_start(World *world, const State *state, WarningArray *warnings)
+Status warn_of_crossed_start(World *world, const State *state, bool is_assembled,
+                             WarningArray *warnings)
 {
     if (state->crossings.count == 0) {
         return STATUS_OK;
@@ -96,9 +112,14 @@ Status warn_of_crossed_start(World *world, const State *state, WarningArray *war
                                 &deep));
     for (int index = 0; index < deep.count; index++) {
         const int *objects = deep.items[index].objects;
+        const uint8_t *assembled = world->is_assembled.items;
+        if ((assembled[objects[0]] || assembled[objects[1]]) != is_assembled) {
+            continue;
+        }
         ObjectName first = model_object_name(world->model, objects[0]);
         ObjectName other = model_object_name(world->model, objects[1]);
-        TRY(warn(warnings, "starts_crossed", state->frame, deep.items[index].position,
+        TRY(warn(warnings, "starts_crossed", state->frame + is_assembled,
+                 deep.items[index].position,
                  "%s starts through %s and could not be brought out here, so contact is off "
                  "there until they part; move them clear of each other",
                  first.text, objects[0] == objects[1] ? "itself" : other.text));

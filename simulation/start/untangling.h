@@ -11,5 +11,11 @@ Status separate_start(World *world, State *state);
  * input's, and a State with no crossings stays as it is. */
 Status untangle_start(Step *step, State *state, FrameOutput *output);
 
-/* Warns `starts_crossed` of what is left. */
-Status warn_of_crossed_start(World *world, const State *state, WarningArray *warnings);
+/* Takes such steps until one is solved. Assembly leaves gathers crushed, and the energy that they
+ * let out with is no part of the scene. */
+Status let_out_assembled(Step *step, State *state, FrameOutput *output);
+
+/* Warns `starts_crossed` of what is left: either of objects that have just been assembled, or of
+ * those that never will be. */
+Status warn_of_crossed_start(World *world, const State *state, bool is_assembled,
+                             WarningArray *warnings);

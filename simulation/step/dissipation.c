@@ -24,8 +24,7 @@ double work_of_loads(const Packed *packed, Vec3 gravity, const Vec3 *from, const
 {
     double work = 0;
     for (int node = 0; node < packed->positions.count; node++) {
-        work += packed->masses.items[node] * packed_object_of(packed, node)->assembly.weight *
-                vec3_dot(gravity, vec3_sub(to[node], from[node]));
+        work += packed->masses.items[node] * vec3_dot(gravity, vec3_sub(to[node], from[node]));
     }
     for (int face = 0; face < packed->faces.count; face++) {
         const int *nodes = packed->faces.items[face].nodes;

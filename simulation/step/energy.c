@@ -93,11 +93,11 @@ Status energy_restart(Energy *energy)
     return STATUS_OK;
 }
 
-static uint64_t checksum_of(Energy *energy, const Model *model, const Packed *packed)
+static uint64_t checksum_of(Energy *energy, const Packed *packed)
 {
     uint64_t checksum = array_checksum(&packed->fixed, array_checksum(&packed->rest_positions, 0));
     FOR_EACH_KIND (energy, part) {
-        checksum = part->elements->hash(model, packed, checksum);
+        checksum = part->elements->hash(packed, checksum);
     }
     return checksum;
 }
@@ -150,7 +150,7 @@ static Status set_pattern(void *context)
 
 Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed, Error *error)
 {
-    uint64_t checksum = checksum_of(energy, model, packed);
+    uint64_t checksum = checksum_of(energy, packed);
     if (energy->has_mesh && checksum == energy->checksum) {
         TRY(system_restart(energy->rows.system, error));
         return energy_restart(energy);

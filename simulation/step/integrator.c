@@ -91,8 +91,7 @@ static void load_node(const Scheme *scheme, const Model *model, const Packed *pa
 {
     double mass = packed->masses.items[node];
     const PackedObject *object = packed_object_of(packed, node);
-    Vec3 acceleration = vec3_add_scaled(vec3_scale(model->gravity, object->assembly.weight),
-                                        load->normal, object->pressure / mass);
+    Vec3 acceleration = vec3_add_scaled(model->gravity, load->normal, object->pressure / mass);
     Vec3 carried = carried_shift(scheme, packed, node);
     Vec3 velocity = vec3_add_scaled(packed->velocities[VELOCITY_NOW].items[node],
                                     last_velocity_change(packed, node), scheme->carry);
@@ -100,7 +99,7 @@ static void load_node(const Scheme *scheme, const Model *model, const Packed *pa
     double skin =
         model->air_density * SKIN_FRICTION * area / mass /
         sqrt(1 + vec3_length_squared(vec3_sub(velocity, object->wind)) / square(SLOW_AIR));
-    double braking = 1 + (object->assembly.drag + skin) * scheme->lead;
+    double braking = 1 + (object->drag + skin) * scheme->lead;
     acceleration = vec3_add_scaled(acceleration, object->wind, skin);
     load->target = vec3_add_scaled(carried, vec3_add_scaled(velocity, acceleration, scheme->lead),
                                    scheme->lead / braking);

@@ -151,7 +151,7 @@ static Status solve_linearised(const NewtonProblem *problem, int iteration, Bala
     TRY(system_assemble(system, error));
     SolveLimits limits = {.relative = LINEAR_REDUCTION,
                           .iterations = MOST_LINEAR_ITERATIONS,
-                          .large = problem->aim * tolerance_of(problem),
+                          .large = tolerance_of(problem),
                           .rough = ROUGH_REDUCTION};
     return system_solve(system, limits, solve, error);
 }
@@ -189,12 +189,12 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
                       ? larger(damping / 2, LEAST_DAMPING)
                       : smaller(damping * DAMPING_RECOVERY, 1);
         last_error = result->error;
-        bool is_solved = result->error <= problem->aim;
+        bool is_solved = result->error <= 1;
         TRY(move_along_solution(problem, solve.work, damping, &balanced, is_solved, output->error));
         bool settled = is_solved && (problem->collisions->set.blocked == 0 ||
                                      extra_iterations++ == MOST_EXTRA_ITERATIONS);
         /* Rounding has spoilt the matrix, and would do so again. */
-        bool is_stuck = solve.iterations == 0 && result->error > problem->aim;
+        bool is_stuck = solve.iterations == 0 && result->error > 1;
         if (settled || is_stuck || result->iterations == most_iterations) {
             return STATUS_OK;
         }

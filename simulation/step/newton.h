@@ -30,7 +30,6 @@ typedef struct NewtonProblem {
     Vec3 *direction;  /* scratch, by node */
     double tolerance; /* root joules: the error, in the energy norm, that is small enough */
     double gap_error; /* a share of the gap: an error in every pair that is allowed besides */
-    double aim;       /* the share of the tolerance at which the iterations stop */
     bool is_fresh;    /* the elements' own unknowns have not been relaxed since they were zeroed */
     bool is_patient;  /* goes on for longer before it gives up */
 } NewtonProblem;

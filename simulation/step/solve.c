@@ -78,7 +78,6 @@ static Status load_nodes(void *context)
 /* Guesses where the free nodes end, and sets their loads and the kinematic targets. */
 static Status predict(Step *step, const Scheme *scheme, double time)
 {
-    world_set_assembly(step->world, time);
     TRY(pool_overlap(step->world->pool, start_elements, load_nodes,
                      &(Predicting){step, scheme, time}));
     targets_place(step->world, time);
@@ -108,7 +107,6 @@ static NewtonProblem problem_of(Step *step, double length, double time)
         .move = step_move(step),
         .direction = step->direction.items,
         .tolerance = step->tolerance,
-        .aim = 1,
         .is_fresh = step->is_fresh,
     };
     step->is_fresh = false;
@@ -131,9 +129,6 @@ static Status minimise(Step *step, const Scheme *scheme, double time, Effort eff
     problem.is_patient = effort == EFFORT_PATIENT;
     if (step->world->model->solver.tolerance == 0) {
         problem.gap_error = carries ? GAP_TOLERANCE : 0;
-        for (int object = 0; object < packed->objects.count; object++) {
-            problem.aim = smaller(problem.aim, packed->objects.items[object].assembly.tolerance);
-        }
     }
     return newton_solve(&problem, result, output);
 }
@@ -216,11 +211,11 @@ static void load_relaxing(Step *step, double length, const uint8_t *may_move)
     }
 }
 
-Status step_try_relaxing(Step *step, double length, const uint8_t *may_move, FrameOutput *output)
+Status step_try_relaxing(Step *step, double length, const uint8_t *may_move, bool *is_solved,
+                         FrameOutput *output)
 {
     World *world = step->world;
     Move move = step_move(step);
-    world_set_assembly(world, world->packed.time);
     load_relaxing(step, length, may_move);
     step->tolerance = tolerance_of(world);
     TRY(energy_start_step(step->energy, move.from, length));
@@ -229,6 +224,7 @@ Status step_try_relaxing(Step *step, double length, const uint8_t *may_move, Fra
     NewtonProblem problem = problem_of(step, length, world->packed.time);
     NewtonResult result;
     TRY(newton_solve(&problem, &result, output));
+    *is_solved = result.error <= FAILING_ERROR;
     return collisions_nudge(&world->collisions, &move);
 }
 

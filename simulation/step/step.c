@@ -60,7 +60,7 @@ Status step_load_state(Step *step, const State *state, Error *error)
     TRY(device_overlap(step->device, take_elements, take_surfaces, &(Loading){step, state, error}));
     TRY(bodies_find(&step->bodies, &world->packed));
     TRY(targets_load_state(world, state, &step->starts));
-    TRY_KINDS(step->kinds, begin_steps, step->starts.items);
+    TRY_KINDS(step->kinds, begin_steps, &world->packed);
     TRY(array_copy(&step->ends, &step->starts));
     TRY(array_resize_zeroed(&step->direction, world->packed.positions.count));
     return array_resize(&step->loads, world->packed.positions.count);

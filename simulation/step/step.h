@@ -66,7 +66,8 @@ Status step_accept(Step *step, const Scheme *scheme, bool is_solved, State *stat
 /* The same two for a step in which the scene's time stands still, no load or thread acts, and no
  * speed is gained. Inertia is as in a step of `length` seconds. Only the objects that `may_move`
  * has a flag for do. */
-Status step_try_relaxing(Step *step, double length, const uint8_t *may_move, FrameOutput *output);
+Status step_try_relaxing(Step *step, double length, const uint8_t *may_move, bool *is_solved,
+                         FrameOutput *output);
 Status step_accept_relaxing(Step *step, State *state);
 
 /* Forgets what was learnt from a step that failed. */

@@ -16,9 +16,8 @@ static void free_tetrahedra(void *self)
                  &energy->source_starts, &energy->sources, &energy->corner_forces);
 }
 
-static uint64_t hash(const Model *model, const Packed *packed, uint64_t seed)
+static uint64_t hash(const Packed *packed, uint64_t seed)
 {
-    (void)model;
     return array_checksum(&packed->tetrahedra, seed);
 }
 

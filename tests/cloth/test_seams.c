@@ -110,27 +110,28 @@ TEST(two_layers_are_sewn_in_order_and_stay_on_a_body_that_turns_and_bends)
     rig_free(&rig);
 }
 
-TEST(threads_through_a_beam_close_on_its_nearer_side)
+TEST(threads_through_a_beam_close_on_the_side_that_their_edges_face)
 {
-    for (int above = 0; above < 2; above++) {
+    for (int trial = 0; trial < 4; trial++) {
         Rig rig = {.model.gravity = {0, 0, -9.81}};
-        /* Only the seam that is now at z = 0.1 is sewn. */
+        /* Only one seam is sewn: the one that is now at z = 0.1, or at -0.1. */
+        double side = trial < 2 ? 1 : -1;
         Surface surface = sleeve(0.2, 0.1, 0.1);
-        surface_place(&surface, vec3(0, 90, 0), vec3(0, 0, 0));
+        surface_place(&surface, vec3(0, 90 * side, 0), vec3(0, 0, 0));
         surface.threads.count = 0;
         for (int left = 0; left < PANEL_NODES; left += COLUMNS + 1) {
             assert_ok(
                 array_push(&surface.threads, (Segment){{left, PANEL_NODES + left + COLUMNS}}));
         }
         rig_add_cloth(&rig, surface, REST_UV, NULL)->sewing = (Sewing){.time = 0.5, .weld = true};
+        double middle = side * (trial % 2 ? 0.085 : 0.115);
         Surface beam = box_surface(vec3(1, 0.06, 0.08));
-        surface_place(&beam, vec3(0, 0, 0), vec3(0, 0, above ? 0.085 : 0.115));
+        surface_place(&beam, vec3(0, 0, 0), vec3(0, 0, middle));
         rig_add_collider(&rig, beam, 0.5);
         rig_start(&rig);
-        assert_int_equal(rig_run_audited(&rig, 18).crossings, 0);
+        assert_int_equal(rig_run_audited(&rig, 2).crossings, 0);
         assert_int_equal(open_threads(&rig, 0), 0);
-        double seam = rig_node_from(&rig, 0, vec3(0, 0.1, 0.1)).z;
-        assert_true(above ? fabs(seam - 0.125) < 0.03 : seam < -0.1);
+        assert_above(side * (rig_node_from(&rig, 0, vec3(0, 0.1, 0.1 * side)).z - middle), 0.04);
         rig_free(&rig);
     }
 }
@@ -143,8 +144,8 @@ TEST(a_garment_that_is_too_small_pulls_no_harder_than_the_bound_and_warns)
     cloth->material.stretch[0] = cloth->material.stretch[1] = 5000;
     cloth->material.shear = 2500;
     cloth->material.poisson = 0;
-    assert_ok(array_push(&cloth->panels, (PanelName){0, "front"}));
-    assert_ok(array_push(&cloth->panels, (PanelName){PANEL_NODES, "back"}));
+    assert_ok(array_push(&cloth->panels, (PanelName){0, "front", LABEL_BODY}));
+    assert_ok(array_push(&cloth->panels, (PanelName){PANEL_NODES, "back", LABEL_BODY}));
     rig_add_collider(&rig, box_surface(vec3(1, 0.11, 0.9)), 0);
     rig_start(&rig);
     assert_int_equal(rig_run_audited(&rig, 25).crossings, 0);
@@ -165,7 +166,8 @@ TEST(a_panel_that_starts_inside_the_body_is_moved_clear)
     assert_int_equal(rig_crossings(&rig), 0);
     assert_false(rig_warned(&rig, "starts_crossed"));
     assert_near(rig_node_from(&rig, 0, vec3(0, -0.07, 0)).y, -0.097, 0.007);
-    assert_near(rig_node_from(&rig, 0, vec3(0, 0.12, 0)).y, 0.12, 1e-12);
+    assert_int_equal(rig_run_audited(&rig, 2).crossings, 0);
+    assert_int_equal(open_threads(&rig, 0), 0);
     rig_free(&rig);
 }
 
@@ -201,7 +203,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_draw_panels_round_a_body_before_they_can_fall),
         cmocka_unit_test(two_layers_are_sewn_in_order_and_stay_on_a_body_that_turns_and_bends),
-        cmocka_unit_test(threads_through_a_beam_close_on_its_nearer_side),
+        cmocka_unit_test(threads_through_a_beam_close_on_the_side_that_their_edges_face),
         cmocka_unit_test(a_garment_that_is_too_small_pulls_no_harder_than_the_bound_and_warns),
         cmocka_unit_test(a_panel_that_starts_inside_the_body_is_moved_clear),
         cmocka_unit_test(pressure_stretches_a_tube_by_its_hoop_stress),

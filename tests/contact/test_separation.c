@@ -21,7 +21,7 @@ static int start_stage(Stage *stage, Warning *first)
     WarningArray warnings = {0};
     assert_ok(array_copy(&input, &stage->from));
     assert_ok(separate_start(&stage->world, &stage->state));
-    assert_ok(warn_of_crossed_start(&stage->world, &stage->state, &warnings));
+    assert_ok(warn_of_crossed_start(&stage->world, &stage->state, false, &warnings));
     stage_reload(stage);
     stage_sweep(stage, 1);
     assert_ok(array_copy(&stage->from, &input));

@@ -100,8 +100,8 @@ TEST(a_run_keeps_the_names_of_panels)
     Path directory = scratch_make();
     Scene scene = make_scene(SCENE);
     PanelNameArray *panels = &scene.inputs.items[0].file.panels;
-    assert_ok(array_push(panels, (PanelName){0, "front"}));
-    assert_ok(array_push(panels, (PanelName){12, " 2 left\nsleeve"}));
+    assert_ok(array_push(panels, (PanelName){0, "front", LABEL_NONE}));
+    assert_ok(array_push(panels, (PanelName){12, " 2 left\nsleeve", LABEL_ARM}));
     store(&scene, &directory);
     Cache cache = {0};
     Error error;

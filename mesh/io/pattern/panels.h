@@ -4,6 +4,7 @@
 #include "base/json/field.h"
 #include "base/math/mat3.h"
 #include "mesh/io/pattern/curve.h"
+#include "mesh/surface/panel_names.h"
 
 enum {
     NO_PARTNER = -1
@@ -25,6 +26,7 @@ typedef struct PanelEdge {
 
 typedef struct Panel {
     const char *name; /* the document's */
+    PanelLabel label;
     int first_edge;
     int edge_count;
     Mat3 turn;

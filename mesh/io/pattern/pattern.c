@@ -50,7 +50,7 @@ static Status add_mesh(Cutter *cutter, const Panel *panel)
     Vec3Array *positions = &cutter->file->surface.positions;
     Polygons *polygons = &cutter->file->polygons;
     bool faces_up = (outline_area(flat->points.items, panel->point_count) > 0) != panel->is_flipped;
-    PanelName name = {.first_position = positions->count};
+    PanelName name = {.first_position = positions->count, .label = panel->label};
     (void)snprintf(name.name, sizeof name.name, "%s", panel->name);
     TRY(array_push(&cutter->file->panels, name));
     for (int face = 0; face < flat->faces.count; face++) {

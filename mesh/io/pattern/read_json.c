@@ -190,13 +190,27 @@ static Status read_placement(const Reader *reader, const Field *item, Panel *pan
     return STATUS_OK;
 }
 
+/* A label is free text, so one that is not known is no fault. */
+static PanelLabel label_of(const Field *item)
+{
+    static const char *const LABELS[LABEL_COUNT] = {"", "body", "arm", "leg"};
+    const char *text = json_string_value(json_object_get(item->value, "label"));
+    for (int label = 0; text && label < LABEL_COUNT; label++) {
+        if (text_equal_in_any_case(text, LABELS[label])) {
+            return (PanelLabel)label;
+        }
+    }
+    return LABEL_NONE;
+}
+
 static Status read_panel(Reader *reader, const Field *item)
 {
     Pattern *pattern = reader->pattern;
     TRY(field_require(item, "vertices"));
     TRY(field_require(item, "edges"));
-    TRY(array_push(&pattern->panels,
-                   (Panel){.name = item->key, .first_edge = pattern->edges.count}));
+    TRY(array_push(
+        &pattern->panels,
+        (Panel){.name = item->key, .label = label_of(item), .first_edge = pattern->edges.count}));
     Panel *panel = &pattern->panels.items[pattern->panels.count - 1];
     TRY(read_vertices(reader, item));
     TRY(read_outline(reader, item, panel));

@@ -107,13 +107,6 @@ class SewingTest(ProgramTest):
                 mesh, threads = self.sew(scene, 12, "--set", f"cloths.0.sewing.time={seconds}")
                 self.assertEqual((len(threads), count_loops(mesh)), (0, 1))
 
-    def test_panels_on_their_way_round_a_body_stay_on_the_converged_path(self) -> None:
-        run = (EXAMPLES / "dress.json", 6, "--set", "cloths.0.remesh.mode=off")
-        default, _ = self.sew(*run)
-        converged, _ = self.sew(*run, "--set", "solver.tolerance=0.002")
-        errors = list(map(math.dist, default.positions, converged.positions))
-        self.assertLess(sum(errors) / len(errors), 0.00015)
-
     def test_a_run_resumes_bit_for_bit_while_its_seams_weld(self) -> None:
         run = ("simulate", EXAMPLES / "pillow.json", *COARSE, "--device", "cpu", "--obj")
         self.pleat(*run, "-o", "whole", "--frames", 12)

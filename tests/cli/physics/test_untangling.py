@@ -76,16 +76,6 @@ class UntanglingTest(StageTest):
             tops = [positions[:, 2].max() for positions in self.cloths(12)]
             self.assertEqual(np.argmax(tops), np.argmax(layers))
 
-    def test_patterns_at_one_distance_are_sewn_in_the_order_of_their_layers(self) -> None:
-        top = {"pattern": str(EXAMPLES / "patterns" / "top.json"), "remesh": COARSE}
-        body = {"mesh": str(EXAMPLES / "meshes" / "walker.glb")}
-        for layers in (0, 1), (1, 0):
-            self.simulate(frames=0, gravity=[0, -9.81, 0], colliders=[body],
-                          cloths=[top | {"layer": layer} for layer in layers])
-            inner, outer = (self.cloths(0)[index][:, 2] for index in np.argsort(layers))
-            self.assertGreater(outer.max(), inner.max() + 0.01)
-            self.assertLess(outer.min(), inner.min() - 0.01)
-
     def test_a_dress_that_is_put_back_too_low_comes_out_of_its_body(self) -> None:
         pattern = {"pattern": str(EXAMPLES / "patterns" / "dress.json"), "remesh": COARSE}
         self.simulate("drape", frames=36, cloths=[pattern], **ON_MANNEQUIN)

@@ -278,6 +278,28 @@ TEST(a_stitch_may_name_its_panel_in_another_letter_case)
     assert_sphere_with_holes(sew(ONE(SQUARE, STITCH(A, 1, a, 3))), 2);
 }
 
+TEST(a_panel_keeps_a_label_that_is_known_and_passes_over_any_other)
+{
+    const struct {
+        const char *text;
+        PanelLabel label;
+    } cases[] = {
+        {ONE(SQUARE ", 'label': 'arm'", ""), LABEL_ARM},
+        {ONE(SQUARE ", 'label': 'Leg'", ""), LABEL_LEG},
+        {ONE(SQUARE ", 'label': 'body'", ""), LABEL_BODY},
+        {ONE(SQUARE ", 'label': 'pocket'", ""), LABEL_NONE},
+        {ONE(SQUARE ", 'label': 2", ""), LABEL_NONE},
+        {ONE(SQUARE, ""), LABEL_NONE},
+    };
+    for (int index = 0; index < ARRAY_LENGTH(cases); index++) {
+        ObjFile file = {0};
+        Error error;
+        assert_ok(parse(cases[index].text, &file, &error));
+        assert_int_equal(file.panels.items[0].label, cases[index].label);
+        obj_file_free(&file);
+    }
+}
+
 TEST(no_edge_lies_along_a_thread_in_a_narrow_tube)
 {
     ObjFile file =
@@ -480,6 +502,7 @@ int main(void)
         cmocka_unit_test(a_dart_has_no_thread_at_its_tip),
         cmocka_unit_test(a_panel_sewn_to_itself_is_a_tube),
         cmocka_unit_test(a_stitch_may_name_its_panel_in_another_letter_case),
+        cmocka_unit_test(a_panel_keeps_a_label_that_is_known_and_passes_over_any_other),
         cmocka_unit_test(no_edge_lies_along_a_thread_in_a_narrow_tube),
         cmocka_unit_test(a_tiny_edge_is_merged_away_on_both_sides),
         cmocka_unit_test(a_tiny_seam_between_two_openings_stays),
