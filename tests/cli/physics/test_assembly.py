@@ -172,14 +172,16 @@ class AssemblyTest(StageTest):
         for names in ("top", "top"), ("top", "skirt"):
             for layers in (0, 1), (1, 0):
                 with self.subTest(names=names, layers=layers):
-                    self.dress(*(pattern(name, layer=k) for name, k in zip(names, layers)), frames=3)
+                    self.dress(*(pattern(name, layer=k) for name, k in zip(names, layers)),
+                               frames=3)
                     both, first = self.frame(3), len(self.cloths(3)[0])
                     cloths = [Triangles(both.positions, both.faces[own], both.rest) for own in
                               (both.faces[:, 0] < first, both.faces[:, 0] >= first)]
                     inner, outer = (cloths[index] for index in np.argsort(layers))
                     for way in ways_round((0, 1, 0)):
                         start = np.array([0, 0.97, 0])
-                        self.assertLess(hits(inner, start, way).max(), hits(outer, start, way).min())
+                        self.assertLess(hits(inner, start, way).max(),
+                                        hits(outer, start, way).min())
 
     def test_a_tube_that_is_far_too_small_says_by_how_much(self) -> None:
         """Each panel must span half of a post that is 80 cm round."""
