@@ -93,18 +93,8 @@ static Status read_library(const char *beside, Word name, KeyedArray *materials)
 /* `materials` is sorted. */
 static int colour_of(const KeyedArray *materials, Word name)
 {
-    uint64_t key = key_of(name);
-    int low = 0;
-    for (int high = materials->count; low < high;) {
-        int middle = low + (high - low) / 2;
-        if (materials->items[middle].key < key) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    bool is_found = low < materials->count && materials->items[low].key == key;
-    return is_found ? materials->items[low].value : NO_COLOUR;
+    int found = keyed_find(materials, key_of(name));
+    return found < 0 ? NO_COLOUR : materials->items[found].value;
 }
 
 Status materials_read_colours(const MaterialNames *names, const char *path, int polygons,
