@@ -95,6 +95,19 @@ static FloatVector narrowed(Vec3 vector)
     return (FloatVector){(float)vector.x, (float)vector.y, (float)vector.z};
 }
 
+static double rest_length(const Mesh *mesh, const Edge *edge)
+{
+    return vec3_distance(mesh_rest_of(mesh, edge->verts[0]), mesh_rest_of(mesh, edge->verts[1]));
+}
+
+static double gathered_share(const Mesh *mesh, const Edge *edge)
+{
+    if (!(edge->flags & EDGE_SEWN) || !HANDLE_IS_SET(edge->twin)) {
+        return 0;
+    }
+    return larger(1 - rest_length(mesh, mesh_edge(mesh, edge->twin)) / rest_length(mesh, edge), 0);
+}
+
 static PackedFace pack_face(const Part *part, FaceHandle handle)
 {
     const Mesh *mesh = part->mesh;
@@ -110,8 +123,9 @@ static PackedFace pack_face(const Part *part, FaceHandle handle)
             result.corners[corner - 1] = narrowed(vec3_sub(vert->rest, origin));
         }
         result.across[corner] = side_across(part, handle, corner);
-        bool is_flat = flat || (mesh_edge(mesh, face->edges[corner])->flags & EDGE_SEWN);
-        result.flat_sides |= is_flat << corner;
+        const Edge *edge = mesh_edge(mesh, face->edges[corner]);
+        result.flat_sides |= (flat || (edge->flags & EDGE_SEWN)) << corner;
+        result.gathered[corner] = (float)gathered_share(mesh, edge);
     }
     return result;
 }
@@ -155,8 +169,7 @@ static double seam_length_at(const Mesh *mesh, NodeHandle node)
     FOR_EACH_SPOKE (mesh, node, spoke) {
         const Edge *edge = mesh_edge(mesh, spoke.edge);
         if (!edge_is_thread(edge)) {
-            double length = vec3_distance(mesh_rest_of(mesh, edge->verts[0]),
-                                          mesh_rest_of(mesh, edge->verts[1]));
+            double length = rest_length(mesh, edge);
             sewn += (edge->flags & EDGE_SEWN) && edge_is_boundary(edge) ? length / 2 : 0;
             all += length;
             count++;

@@ -24,6 +24,8 @@ typedef struct PackedFace {
      */
     FloatVector corners[2];
     FloatVector warp;
+    /* By side: the share of its length that a seam takes up, as the longer side of a gather. */
+    float gathered[3];
 } PackedFace;
 
 static inline Vec3 widened(FloatVector vector)

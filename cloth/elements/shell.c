@@ -51,6 +51,17 @@ typedef struct Chart {
     bool has_warp;
 } Chart;
 
+/* A gather's pleats are finer than any mesh, so they are taken out of the face at its seam. */
+static void take_up(Chart *chart, int gathered_side, double share)
+{
+    Vec2 along = chart->sides[gathered_side];
+    for (int side = 0; side < 3; side++) {
+        double part = vec2_dot(chart->sides[side], along) / vec2_dot(along, along);
+        chart->sides[side] = vec2_sub(chart->sides[side], vec2_scale(along, share * part));
+    }
+    chart->area *= 1 - share;
+}
+
 static Chart chart_of(const PackedFace *face)
 {
     Vec3 cross = triangle_cross(packed_rest(face, 0), packed_rest(face, 1), packed_rest(face, 2));
@@ -65,6 +76,11 @@ static Chart chart_of(const PackedFace *face)
     for (int side = 0; side < 3; side++) {
         Vec3 along = vec3_sub(packed_rest(face, (side + 1) % 3), packed_rest(face, side));
         chart.sides[side] = vec2(vec3_dot(along, warp), vec3_dot(along, weft));
+    }
+    for (int side = 0; side < 3; side++) {
+        if (face->gathered[side] > 0) {
+            take_up(&chart, side, face->gathered[side]);
+        }
     }
     return chart;
 }
