@@ -49,7 +49,7 @@ Status toile_ease(Toile *toile)
     double first = tight_share(toile);
     if (first > TIGHT_SHARE && !is_full(toile)) {
         double share = first;
-        TRY(openings_hold(toile));
+        TRY(openings_hold(toile, 0));
         for (int round = 0; round < MOST_ROUNDS && share > TIGHT_SHARE / 2; round++) {
             TRY(toile_relax_round(toile, EASING));
             share = tight_share(toile);

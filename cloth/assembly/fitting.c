@@ -67,7 +67,7 @@ static Status hang(Toile *toile)
         TRY(array_push(&was_free, toile->nodes.items[node].mobility > 0));
         toile->nodes.items[node].mobility *= !toile_touches(toile, node);
     }
-    TRY(openings_hold(toile));
+    TRY(openings_hold(toile, 0));
     for (int round = 1; round < MOST_ROUNDS && (round % LOOK_INTERVAL > 0 || is_falling(toile));
          round++) {
         TRY(toile_relax_round(toile, HANGING));
@@ -78,6 +78,18 @@ static Status hang(Toile *toile)
     return STATUS_OK;
 }
 
+/* m: how far down a seam is led, as a crotch is. A waist may follow it, and sinks no farther,
+ * though a wide skirt that closes to a cone draws it down. */
+static double deepest_route(const Toile *toile)
+{
+    double deepest = 0;
+    for (int index = 0; index < toile->holds.count; index++) {
+        const Hold *hold = &toile->holds.items[index];
+        deepest = larger(deepest, -vec3_dot(hold->way, toile->forms.up) * larger(hold->gain, 0));
+    }
+    return deepest;
+}
+
 Status toile_sew(Toile *toile)
 {
     TRY(panels_survey(toile));
@@ -86,6 +98,7 @@ Status toile_sew(Toile *toile)
     panels_ignore_bystanders(toile);
     TRY(openings_follow_limbs(toile));
     TRY(route_stitches(toile));
+    TRY(openings_hold(toile, 2 * (deepest_route(toile) + toile->spacing)));
     TRY(toile_string(toile));
     draw(toile);
     TRY(toile_ease(toile));

@@ -72,7 +72,7 @@ static Opening opening_at(const Toile *toile, const KeyedArray *hems, int first)
     return opening;
 }
 
-Status openings_hold(Toile *toile)
+Status openings_hold(Toile *toile, double sink)
 {
     SCRATCH KeyedArray hems = {0};
     TRY(find_hems(toile, &hems));
@@ -82,7 +82,7 @@ Status openings_hold(Toile *toile)
             for (int hem = first; hem < opening.end; hem++) {
                 TRY(array_push(&toile->held, hem_node(toile, hems.items[hem])));
             }
-            TRY(toile_hold(toile, opening.end - first, toile->forms.up, 0));
+            TRY(toile_hold(toile, opening.end - first, toile->forms.up, -sink));
         }
     }
     return STATUS_OK;
@@ -216,11 +216,47 @@ static void admit_limb(Toile *toile, const KeyedArray *hems, const Opening *open
     }
 }
 
+/* The leg that leaves by the opening, if one is twice as near as any other; else TRUNK. */
+static int leg_through(const Forms *forms, const Opening *opening)
+{
+    double distances[2] = {INFINITY, INFINITY}; /* to the nearest, and to the next */
+    int nearest = TRUNK;
+    for (int limb = 1; limb <= forms->bones.count; limb++) {
+        const Bone *bone = &forms->bones.items[limb - 1];
+        Vec3 way = vec3_unit(vec3_sub(bone->points[BONE_POINTS - 1], bone->points[0]));
+        if (!forms_is_arm(forms, limb) && forms_is_hanging(forms, limb) &&
+            vec3_dot(opening->facing, way) > ALIKE) {
+            Vec3 offset =
+                vec3_sub(opening->centre, bone->points[bone_point_near(bone, opening->centre)]);
+            double distance = vec3_length(vec3_across(offset, way));
+            nearest = distance < distances[0] ? limb : nearest;
+            distances[1] = clamped(distance, distances[0], distances[1]);
+            distances[0] = smaller(distance, distances[0]);
+        }
+    }
+    return isfinite(distances[1]) && 2 * distances[0] < distances[1] ? nearest : TRUNK;
+}
+
+/* The panels of shorts lie mostly by the trunk, and only their hems tell that they are for legs. */
+static void find_short_legs(Toile *toile, const KeyedArray *hems)
+{
+    for (int first = 0; first < hems->count; first = keyed_run_end(hems, first)) {
+        Opening opening = opening_at(toile, hems, first);
+        int leg = leg_through(&toile->forms, &opening);
+        for (int hem = first; hem < opening.end; hem++) {
+            int node = hem_node(toile, hems->items[hem]);
+            Panel *panel = &toile->panels.items[toile->nodes.items[node].panel];
+            panel->limb = panel->limb == TRUNK && panel->label != LABEL_BODY ? leg : panel->limb;
+        }
+    }
+}
+
 Status openings_follow_limbs(Toile *toile)
 {
     SCRATCH KeyedArray hems = {0};
     SCRATCH IntArray sets = {0};
     TRY(find_hems(toile, &hems));
+    find_short_legs(toile, &hems);
     TRY(find_tubes(toile, &sets));
     for (int first = 0; first < hems.count; first = keyed_run_end(&hems, first)) {
         Opening opening = opening_at(toile, &hems, first);

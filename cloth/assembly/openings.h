@@ -7,5 +7,5 @@
  * They no longer ignore that limb. Before the toile is strung. */
 Status openings_follow_limbs(Toile *toile);
 
-/* Holds each opening that faces up at its height. */
-Status openings_hold(Toile *toile);
+/* Keeps each opening that faces up from sinking by more than `sink` metres. */
+Status openings_hold(Toile *toile, double sink);

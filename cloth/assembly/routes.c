@@ -58,7 +58,7 @@ static Status hold_stitch(Toile *toile, const Stitch *stitch, Vec3 way, double g
 }
 
 /* m: how far along `way` the thread comes clear. If that is much more than it is deep, it was not
- * meant to go that way, and this is infinite. */
+ * meant to go that way, and this is zero. */
 static double detour_of(const Toile *toile, const Stitch *stitch, Vec3 way)
 {
     double depth = depth_of(toile, stitch, (Vec3){0});
@@ -68,11 +68,12 @@ static double detour_of(const Toile *toile, const Stitch *stitch, Vec3 way)
         gain += larger(depth, toile->spacing / 4);
         depth = depth_of(toile, stitch, vec3_scale(way, gain));
     }
-    return depth <= 0 ? gain : INFINITY;
+    return depth <= 0 ? gain : 0;
 }
 
-/* Keeps a wide trouser leg from closing round both legs. Tells whether it had strayed. */
-static Status keep_to_limb(Toile *toile, const Stitch *stitch, int limb, bool *has_strayed)
+/* Keeps a wide trouser leg from closing round both legs. Tells whether it has strayed, or would by
+ * its detour, as when the thighs touch. */
+static Status keep_to_limb(Toile *toile, const Stitch *stitch, int limb, Vec3 detour, bool *strays)
 {
     const BoneArray *bones = &toile->forms.bones;
     Vec3 place =
@@ -87,7 +88,7 @@ static Status keep_to_limb(Toile *toile, const Stitch *stitch, int limb, bool *h
             Vec3 way = vec3_unit(vec3_sub(own, its));
             double gain = vec3_dot(way, vec3_sub(vec3_lerp(own, its, 0.5), place));
             TRY(hold_stitch(toile, stitch, way, gain));
-            *has_strayed |= gain > 0;
+            *strays |= gain > 0 || gain - vec3_dot(way, detour) > toile->spacing;
         }
     }
     return STATUS_OK;
@@ -106,11 +107,14 @@ Status route_stitches(Toile *toile)
             vec3_lerp(vec3_unit(facings.items[ends[0]]), vec3_unit(facings.items[ends[1]]), 0.5),
             along);
         const Panel *panel = &toile->panels.items[toile->nodes.items[ends[0]].panel];
-        bool has_strayed = false;
+        bool is_facing = vec3_length(facing) >= ALIKE;
+        double gain = is_facing ? detour_of(toile, stitch, vec3_unit(facing)) : 0;
+        bool strays = false;
         if (panel->is_tube && toile->panels.items[toile->nodes.items[ends[1]].panel].is_tube) {
-            TRY(keep_to_limb(toile, stitch, panel->limb, &has_strayed));
+            TRY(keep_to_limb(toile, stitch, panel->limb, vec3_scale(vec3_unit(facing), gain),
+                             &strays));
         }
-        if (has_strayed || vec3_length(facing) < ALIKE) {
+        if (strays || !is_facing) {
             continue;
         }
         /* A seam that bears the garment must not slide off what it rests on. */
@@ -119,9 +123,7 @@ Status route_stitches(Toile *toile)
             TRY(hold_stitch(toile, stitch, level, -toile->spacing / 2));
             TRY(hold_stitch(toile, stitch, vec3_scale(level, -1), -toile->spacing / 2));
         }
-        double gain = detour_of(toile, stitch, vec3_unit(facing));
-        TRY(gain > 0 && isfinite(gain) ? hold_stitch(toile, stitch, vec3_unit(facing), gain)
-                                       : STATUS_OK);
+        TRY(gain > 0 ? hold_stitch(toile, stitch, vec3_unit(facing), gain) : STATUS_OK);
     }
     return STATUS_OK;
 }

@@ -58,3 +58,6 @@ void pattern_measure(Pattern *pattern);
 Status pattern_merge_short_edges(Pattern *pattern);
 Status pattern_orient_panels(Pattern *pattern);
 Status pattern_sample_outlines(Pattern *pattern);
+
+/* Of the panel that was sampled last. */
+void pattern_trim_slivers(Pattern *pattern, Panel *panel);

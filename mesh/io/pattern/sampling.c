@@ -117,6 +117,7 @@ Status pattern_sample_outlines(Pattern *pattern)
             }
         }
         panel->point_count = pattern->points.count - panel->first_point;
+        pattern_trim_slivers(pattern, panel);
     }
     return STATUS_OK;
 }

@@ -59,7 +59,7 @@ static double distance_to_segment(Vec2 point, const Vec2 ends[2])
     return vec2_length(vec2_sub(offset, vec2_scale(along, share)));
 }
 
-static bool find_crossing(const Vec2 a[2], const Vec2 b[2], Vec2 *place)
+bool segments_cross(const Vec2 a[2], const Vec2 b[2], Vec2 *place)
 {
     double start = side_of(b, a[0]);
     double end = side_of(b, a[1]);
@@ -84,7 +84,7 @@ static bool find_self_contact(const Vec2Array *outline, double clearance, Vec2 *
             }
             *place = points[corner];
             if (distance_to_segment(*place, other) <= clearance ||
-                (start != next && find_crossing(leaving, other, place))) {
+                (start != next && segments_cross(leaving, other, place))) {
                 return true;
             }
         }

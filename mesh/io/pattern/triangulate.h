@@ -21,3 +21,6 @@ Status flat_triangulate(Flat *flat, Error *error);
  * are well shaped and their edges are near `spacing` at most, as far as that can be without
  * splitting the outline. */
 Status flat_refine(Flat *flat, double spacing);
+
+/* Whether each has its ends on either side of the other; and if so, where. */
+bool segments_cross(const Vec2 a[2], const Vec2 b[2], Vec2 *place);

@@ -36,6 +36,19 @@ def tube(width: float, height: float, depth: float, corner: Any, **keys: Any) ->
                      for k in (1, 3)]}}
 
 
+def outline(corners: Any, place: Any, turn: float, **keys: Any) -> dict[str, Any]:
+    edges = [{"endpoints": [k, (k + 1) % len(corners)]} for k in range(len(corners))]
+    return {"vertices": corners, "edges": edges, "translation": place,
+            "rotation": [0, turn, 0]} | keys
+
+
+def sewn(panels: list[Any], stitches: list[Any]) -> str:
+    """A pattern in metres. Each side of a stitch is the numbers of a panel and of its edge."""
+    return json.dumps({"properties": {"units_in_meter": 1}, "pattern": {
+        "panels": {f"p{k}": panel for k, panel in enumerate(panels)},
+        "stitches": [[{"panel": f"p{k}", "edge": edge} for k, edge in own] for own in stitches]}})
+
+
 def hits(cloth: Triangles, start: Any, way: Any) -> Any:
     """How far along the ray each face is that it meets."""
     a, b, c = cloth.positions[cloth.faces].transpose(1, 0, 2)
@@ -103,6 +116,50 @@ class AssemblyTest(StageTest):
         self.dress({"pattern": skirt, "remesh": {"min_edge": 0.03}})
         for side in (1, 1, 1), (-1, 1, 1):
             self.assertEqual(len(hits(self.frame(1), WRIST * side, (side[0], 0.01, 0.02))), 0)
+
+    def test_gores_that_close_to_a_cone_do_not_draw_their_waistband_down(self) -> None:
+        band = [outline([(0, 0), (0.2, 0), (0.4, 0), (0.4, 0.1), (0, 0.1)], (0.2 - x, 1, z), turn)
+                for x, z, turn in ((0.4, 0.2, 0), (0, -0.2, 180))]
+        gores = []
+        for turn in -45, 45, 135, 225:
+            sine, cosine = math.sin(math.radians(turn)), math.cos(math.radians(turn))
+            gores.append(outline([(-0.6, -0.6), (0.6, -0.6), (0.1, 0), (-0.1, 0)],
+                                 (0.8 * sine, 1, 0.8 * cosine), turn))
+        stitches = [((0, 2), (1, 4)), ((0, 4), (1, 2))]
+        stitches += [((2 + k, 1), (2 + (k + 1) % 4, 3)) for k in range(4)]
+        stitches += [((2 + k, 2), (k // 2, k % 2)) for k in range(4)]
+        self.dress({"pattern": self.write("cone.json", sewn(band + gores, stitches)),
+                    "remesh": {"min_edge": 0.03}})
+        self.assertGreater(self.frame(1).positions[:, 1].max(), 0.98)
+
+    def test_shorts_whose_crotch_is_placed_high_close_round_each_leg(self) -> None:
+        corners = [(0.01, 0), (0.32, 0), (0.31, 0.34), (0.08, 0.34), (0.08, 0.14), (0, 0.1)]
+        panels = [outline([(side * x, y) for x, y in corners[::side * face]],
+                          (-0.03 * side, 0.75, 0.2 * face), 0, label="leg")
+                  for side in (1, -1) for face in (1, -1)]
+        stitches = [((a, edge), (b, (4 - edge) % 6)) for a, b in ((0, 1), (3, 2)) for edge in (1, 5)]
+        stitches += [((a, edge), (b, 4 - edge)) for a, b in ((0, 2), (3, 1)) for edge in (3, 4)]
+        shorts = {"pattern": self.write("shorts.json", sewn(panels, stitches)),
+                  "remesh": {"min_edge": 0.02}}
+        body = {"mesh": str(EXAMPLES / "meshes" / "walker.glb")}
+        self.assertEqual(self.simulate(frames=1, gravity=DOWN, cloths=[shorts], colliders=[body]),
+                         set())
+        self.assertEqual((self.folder / "run/frame_0001.obj").read_text().count("\nl "), 0)
+        hem = self.frame(1).positions[:, 1].min()
+        for side in 1, -1:
+            self.assert_encloses(self.frame(1), np.array([side * 0.09, hem + 0.06, 0]), (0, 1, 0),
+                                 0.15)
+
+    def test_the_longer_side_of_a_gather_does_not_stretch_the_shorter(self) -> None:
+        sizes = (0.4, 0.06, 1), (0.8, 0.1, 0.88)
+        panels = [outline([(0, 0), (wide, 0), (wide, high), (0, high)],
+                          (-side * wide / 2, y, side * 0.2), 90 - 90 * side)
+                  for wide, high, y in sizes for side in (1, -1)]
+        stitches = [((k, edge), (k + 1, 4 - edge)) for k in (0, 2) for edge in (1, 3)]
+        stitches += [((k, 0), (k + 2, 2)) for k in (0, 1)]
+        self.dress({"pattern": self.write("frill.json", sewn(panels, stitches)),
+                    "remesh": {"min_edge": 0.02}}, frames=4)
+        self.assertLess(stretch(self.frame(4)), 1.12)
 
     def test_the_floor_may_be_a_plane_or_a_mesh(self) -> None:
         plane = {"plane": {"point": [0, 0.3, 0], "normal": [0, 1, 0]}}

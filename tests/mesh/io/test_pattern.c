@@ -452,6 +452,18 @@ TEST(an_edge_that_doubles_back_is_refused_or_adds_no_area)
     }
 }
 
+/* The arc leaves each corner 5 degrees outside the side, and crosses it 7 cm on. */
+TEST(a_hem_that_passes_just_outside_its_neighbour_loses_that_sliver)
+{
+    const char *gore =
+        ONE(SHAPE("[0,0], [72,0], [40,70], [32,70]",
+                  CURVED(0, 1, "{'type': 'circle', 'params': [38.2, 0, 0]}") "," EDGE(
+                      1, 2) "," EDGE(2, 3) "," EDGE(3, 0)),
+            "");
+    double turn = 2 * asin(36 / 38.2);
+    assert_near(sew(gore).area, 0.4 * 0.7 - square(0.382) * (turn - sin(turn)) / 2, 0.001);
+}
+
 TEST(a_bad_pattern_is_refused_with_its_file_line_and_panel)
 {
     const char *const cases[][2] = {
