@@ -11,6 +11,7 @@ typedef struct Move {
     const NodeLoad *loads; /* by node, as is the next */
     const int *node_objects;
     int node_count;
+    Pool *pool; /* for loops over its contacts; or NULL */
 } Move;
 
 /* Whether forces move the point: pins and colliders are kinematic. */
@@ -20,12 +21,7 @@ static inline bool point_is_free(const Move *move, int point)
 }
 
 /* Brings the distances up to date with the move's ends, along the normals that they have. */
-static inline void contacts_measure(const ContactArray *contacts, const Move *move)
-{
-    for (int index = 0; index < contacts->count; index++) {
-        contacts->items[index].distance = contact_separation(&contacts->items[index], move->to);
-    }
-}
+void contacts_measure(const ContactArray *contacts, const Move *move);
 
 /* What keeps one side of a contact from being pushed away. */
 typedef enum Support {

@@ -29,10 +29,10 @@ Status buffer_reserve(Device *device, Buffer **buffer, size_t bytes)
 
 Status buffer_write(Device *device, Buffer **buffer, const void *data, size_t bytes)
 {
-    TRY(buffer_reserve(device, buffer, bytes));
+    void *copy = NULL;
+    TRY(buffer_edit(device, buffer, bytes, &copy));
     if (bytes > 0) {
-        device->bytes_written += (int64_t)bytes;
-        device->driver->write(device, (*buffer)->memory, data, bytes);
+        memcpy(copy, data, bytes);
     }
     return STATUS_OK;
 }
@@ -87,23 +87,33 @@ Status buffer_read(Device *device, const Buffer *buffer, void *data, size_t byte
     if (bytes > 0) {
         assert(bytes <= buffer->capacity);
         device->bytes_read += (int64_t)bytes;
-        device->driver->read(device, buffer->memory, data, bytes);
+        device->driver->read(device, buffer->memory, data, bytes, true);
     }
     return device_check(device, error);
 }
 
-Status buffer_view(Device *device, const Buffer *buffer, size_t bytes, const void **data,
-                   Error *error)
+Status buffers_view(Device *device, BufferView *views, int count, Error *error)
 {
-    if (device->is_host && bytes > 0) {
-        assert(bytes <= buffer->capacity);
-        device->bytes_read += (int64_t)bytes;
-        *data = buffer->memory;
-        return device_check(device, error);
+    size_t left = 0;
+    for (int index = 0; index < count; index++) {
+        left += views[index].bytes;
     }
-    TRY(array_resize(&device->view, bytes));
-    *data = device->view.items;
-    return buffer_read(device, buffer, device->view.items, bytes, error);
+    device->bytes_read += (int64_t)left;
+    TRY(device->is_host ? STATUS_OK : array_resize(&device->view, left));
+    for (BufferView *view = views; view < views + count; view++) {
+        view->data = NULL;
+        if (view->bytes == 0) {
+            continue;
+        }
+        assert(view->bytes <= view->buffer->capacity);
+        left -= view->bytes;
+        void *data = device->is_host ? view->buffer->memory : device->view.items + left;
+        if (!device->is_host) {
+            device->driver->read(device, view->buffer->memory, data, view->bytes, left == 0);
+        }
+        view->data = data;
+    }
+    return device_check(device, error);
 }
 
 void buffer_discard(Buffer *buffer)

@@ -44,9 +44,14 @@ Status buffer_lend(Device *device, Buffer **buffer, void *data, size_t bytes);
 /* With no `error`, here and below, a failure is returned and also still kept. */
 Status buffer_read(Device *device, const Buffer *buffer, void *data, size_t bytes, Error *error);
 
-/* Reads without a copy where it can. `data` is valid until the next call on the device. */
-Status buffer_view(Device *device, const Buffer *buffer, size_t bytes, const void **data,
-                   Error *error);
+typedef struct BufferView {
+    const Buffer *buffer;
+    size_t bytes;     /* of whole floats or ints */
+    const void *data; /* valid until the next call on the device */
+} BufferView;
+
+/* Sets each one's `data`, with one wait for them all, and without a copy where it can. */
+Status buffers_view(Device *device, BufferView *views, int count, Error *error);
 
 /* Returns a kept failure as a read would, but waits for nothing. */
 Status device_check(Device *device, Error *error);

@@ -10,7 +10,7 @@ const DeviceInfo *device_info(const Device *device)
 DeviceTraffic device_traffic(const Device *device)
 {
     return (DeviceTraffic){device->launches, atomic_load(&device->bytes_written),
-                           device->bytes_read};
+                           device->bytes_read, device->waits};
 }
 
 void device_add_traffic(const Device *device, DeviceTraffic before, DeviceTraffic *sum)
@@ -19,14 +19,10 @@ void device_add_traffic(const Device *device, DeviceTraffic before, DeviceTraffi
     sum->launches += now.launches - before.launches;
     sum->bytes_written += now.bytes_written - before.bytes_written;
     sum->bytes_read += now.bytes_read - before.bytes_read;
+    sum->waits += now.waits - before.waits;
 }
 
 Status device_overlap(Device *device, PoolJob *launching, PoolJob *preparing, void *context)
 {
     return pool_overlap(device->is_host ? device->pool : NULL, launching, preparing, context);
-}
-
-bool device_is_built_in(const Device *device)
-{
-    return device->is_host;
 }

@@ -5,13 +5,13 @@
 #include "gpu/handles.h"
 
 const DeviceInfo *device_info(const Device *device);
-bool device_is_built_in(const Device *device);
 
 /* Counted since the device was opened. */
 typedef struct DeviceTraffic {
     int64_t launches;
     int64_t bytes_written; /* from the host to the device */
     int64_t bytes_read;
+    int64_t waits; /* of the host, for the device */
 } DeviceTraffic;
 
 DeviceTraffic device_traffic(const Device *device);

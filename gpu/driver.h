@@ -17,11 +17,11 @@ struct Buffer {
 typedef struct Driver {
     void *(*allocate)(Device *device, size_t bytes); /* NULL when out of memory */
     void (*release)(Device *device, void *memory);
-    void (*write)(Device *device, void *memory, const void *data, size_t bytes);
     /* Gives memory to fill, or NULL. What is there reaches the device before the next launch. */
     void *(*edit)(Device *device, void *memory, size_t bytes);
     void (*zero)(Device *device, void *memory, size_t bytes);
-    void (*read)(Device *device, void *memory, void *data, size_t bytes);
+    /* Unless it `waits`, the data comes with the next read that does, even if that fails. */
+    void (*read)(Device *device, void *memory, void *data, size_t bytes, bool waits);
     void (*launch)(Device *device, KernelId kernel, int item_count, const void *arguments);
     void (*close)(Device *device);
 } Driver;
@@ -34,10 +34,10 @@ struct Device {
     bool is_host; /* its memory handles are plain pointers, and its work is done on return */
     Pool *pool;   /* the host's, which it runs on if it is the host */
     ByteArray view;
-    Buffer *total; /* for buffer_sum */
     int64_t launches;
     _Atomic(int64_t) bytes_written;
     int64_t bytes_read;
+    int64_t waits;
     Status status; /* the first failure since the last read */
     Error failure;
 };

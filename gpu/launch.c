@@ -20,14 +20,10 @@ void device_launch(Device *device, KernelId kernel, int element_count, const voi
     }
 }
 
-Status buffer_sum(Device *device, const Buffer *partials, int element_count, double *total,
-                  Error *error)
+Status buffer_sum(Device *device, const Buffer *partials, int element_count, Buffer **total)
 {
-    float sum = 0;
-    TRY(buffer_reserve(device, &device->total, sizeof sum));
+    TRY(buffer_reserve(device, total, sizeof(float)));
     LAUNCH(device, sum_floats, 1, .count = element_count / device->lane_count, .values = partials,
-           .total = device->total);
-    TRY(buffer_read(device, device->total, &sum, sizeof sum, error));
-    *total = sum;
+           .total = *total);
     return STATUS_OK;
 }

@@ -15,6 +15,5 @@ void device_launch(Device *device, KernelId kernel, int element_count, const voi
 
 /* Sums what a PER_LANES kernel over `element_count` left, one float a work item:
  * `partials[item] = lanes_sum(value)`. A float for each element is room enough. It sums on the
- * device, in a fixed order, and keeps a NaN. */
-Status buffer_sum(Device *device, const Buffer *partials, int element_count, double *total,
-                  Error *error);
+ * device into one float, in a fixed order, and keeps a NaN. */
+Status buffer_sum(Device *device, const Buffer *partials, int element_count, Buffer **total);

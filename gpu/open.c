@@ -65,7 +65,6 @@ void device_close(Device *device)
 {
     if (device) {
         array_free(&device->view);
-        buffer_free(&device->total);
         device->driver->close(device);
     }
 }

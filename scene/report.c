@@ -27,13 +27,14 @@ void report_free(Report *report)
 json_t *frame_row_json(const FrameRow *row)
 {
     const FrameReport *report = &row->report;
-    json_t *json = json_pack(
-        "{si si si si si si so sf sf sf sf sf sf}", "frame", report->frame, "faces", report->faces,
-        "steps", report->steps, "newton", report->newton, "cg", report->cg, "contacts",
-        report->contacts, "kinetic_energy", json_finite(report->kinetic_energy), "seconds",
-        row->seconds, "solve_seconds", report->solve_seconds, "contact_seconds",
-        report->contact_seconds, "remesh_seconds", report->remesh_seconds, "output_seconds",
-        row->output_seconds, "cache_seconds", row->cache_seconds);
+    json_t *json =
+        json_pack("{si si si si si si so sf sf sf sf sf sf sf}", "frame", report->frame, "faces",
+                  report->faces, "steps", report->steps, "newton", report->newton, "cg", report->cg,
+                  "contacts", report->contacts, "kinetic_energy",
+                  json_finite(report->kinetic_energy), "seconds", row->seconds, "solve_seconds",
+                  report->solve_seconds, "contact_seconds", report->contact_seconds,
+                  "remesh_seconds", report->remesh_seconds, "output_seconds", row->output_seconds,
+                  "cache_seconds", row->cache_seconds, "serial_seconds", row->serial_seconds);
     if (report->islands > 0 &&
         json_object_set_new(json, "islands", json_integer(report->islands)) != 0) {
         json_decref(json);
@@ -66,6 +67,7 @@ static void add_times(FrameRow *sum, const FrameRow *row)
     sum->report.remesh_seconds += row->report.remesh_seconds;
     sum->output_seconds += row->output_seconds;
     sum->cache_seconds += row->cache_seconds;
+    sum->serial_seconds += row->serial_seconds;
 }
 
 static json_t *seconds_json(const FrameRowArray *rows)
@@ -74,9 +76,10 @@ static json_t *seconds_json(const FrameRowArray *rows)
     for (int frame = 0; frame < rows->count; frame++) {
         add_times(&sum, &rows->items[frame]);
     }
-    return json_pack("{sf sf sf sf sf sf}", "total", sum.seconds, "solve", sum.report.solve_seconds,
-                     "contact", sum.report.contact_seconds, "remesh", sum.report.remesh_seconds,
-                     "output", sum.output_seconds, "cache", sum.cache_seconds);
+    return json_pack("{sf sf sf sf sf sf sf}", "total", sum.seconds, "solve",
+                     sum.report.solve_seconds, "contact", sum.report.contact_seconds, "remesh",
+                     sum.report.remesh_seconds, "output", sum.output_seconds, "cache",
+                     sum.cache_seconds, "serial", sum.serial_seconds);
 }
 
 static json_t *frames_json(const FrameRowArray *rows)
@@ -93,9 +96,9 @@ static json_t *frames_json(const FrameRowArray *rows)
 
 static json_t *traffic_json(DeviceTraffic traffic)
 {
-    return json_pack("{sI sI sI}", "launches", (json_int_t)traffic.launches, "bytes_written",
+    return json_pack("{sI sI sI sI}", "launches", (json_int_t)traffic.launches, "bytes_written",
                      (json_int_t)traffic.bytes_written, "bytes_read",
-                     (json_int_t)traffic.bytes_read);
+                     (json_int_t)traffic.bytes_read, "waits", (json_int_t)traffic.waits);
 }
 
 json_t *report_json(const Report *report)
@@ -196,6 +199,7 @@ static Status take_row(const json_t *value, FrameRowArray *rows)
         .seconds = number_of(value, "seconds"),
         .output_seconds = number_of(value, "output_seconds"),
         .cache_seconds = number_of(value, "cache_seconds"),
+        .serial_seconds = number_of(value, "serial_seconds"),
     };
     while (rows->count <= row.report.frame) {
         TRY(array_push(rows, (FrameRow){0}));

@@ -9,6 +9,7 @@ typedef struct FrameRow {
     double seconds;        /* in all; frame 0's include reading the scene */
     double output_seconds; /* writing files */
     double cache_seconds;  /* the cache's part of that */
+    double serial_seconds; /* of `seconds`: while only one thread had work */
 } FrameRow;
 
 typedef ARRAY(FrameRow) FrameRowArray;

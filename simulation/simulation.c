@@ -15,8 +15,8 @@ struct Simulation {
 
 static Status create_parts(Simulation *made, const Model *model, Device *device, Pool *pool)
 {
-    /* On the host, a tree that is asked as it is needed is the faster. */
-    TRY(world_init(&made->world, model, KINDS, device_is_built_in(device) ? NULL : device, pool));
+    /* On the host's own cores, a tree that is asked as it is needed is faster than a grid. */
+    TRY(world_init(&made->world, model, KINDS, device_info(device)->is_gpu ? device : NULL, pool));
     TRY(kinds_open(&made->kinds, &made->world));
     return step_init(&made->step, &made->world, &made->kinds, device);
 }

@@ -12,10 +12,12 @@
 #include <string.h>
 
 #include "base/math/vec.h"
+#include "base/os/clock.h"
 
 enum {
     CACHE_LINE_BYTES = 64,
     MOST_THREADS = 256,
+    TICKS_PER_SECOND = 1000000000,
     /* Polls before offering the core to others: a few microseconds. */
     POLLS_PER_YIELD = 256,
     /* Offers before an idle worker sleeps: about a millisecond, which spans the serial gaps of a
@@ -50,6 +52,8 @@ struct Pool {
     atomic_bool resting;
     _Atomic(Aside *) offered;
     alignas(CACHE_LINE_BYTES) atomic_int chunks_left;
+    atomic_int busy;               /* threads that have work, with the caller */
+    _Atomic(int64_t) shared_ticks; /* the ends of the spans in which two had, less their starts */
     alignas(CACHE_LINE_BYTES) atomic_int sleepers;
     pthread_mutex_t lock;
     pthread_cond_t wake;
@@ -64,6 +68,25 @@ static void wait_briefly(unsigned polls)
 #if defined(__x86_64__)
     __builtin_ia32_pause();
 #endif
+}
+
+static int64_t ticks_now(void)
+{
+    return (int64_t)(clock_seconds() * TICKS_PER_SECOND);
+}
+
+static void begin_work(Pool *pool)
+{
+    if (atomic_fetch_add(&pool->busy, 1) == 1) {
+        atomic_fetch_sub(&pool->shared_ticks, ticks_now());
+    }
+}
+
+static void end_work(Pool *pool)
+{
+    if (atomic_fetch_sub(&pool->busy, 1) == 2) {
+        atomic_fetch_add(&pool->shared_ticks, ticks_now());
+    }
 }
 
 /* Helpers take from the far end, so that each thread's data stays in one piece. */
@@ -94,9 +117,14 @@ static void work(Pool *pool, int thread)
         Share *share = &pool->shares[(thread + offset) % pool->threads];
         int chunk = 0;
         while (claim(share, offset == 0, &chunk)) {
+            if (done++ == 0 && thread > 0) {
+                begin_work(pool);
+            }
             run_chunk(pool->task, pool->context, chunk, pool->chunk_size, pool->count);
-            done++;
         }
+    }
+    if (done > 0 || thread == 0) {
+        end_work(pool);
     }
     if (done > 0) {
         atomic_fetch_sub(&pool->chunks_left, done);
@@ -138,7 +166,9 @@ static void take_offer(Pool *pool)
 {
     Aside *aside = atomic_load(&pool->offered) ? atomic_exchange(&pool->offered, NULL) : NULL;
     if (aside) {
+        begin_work(pool);
         aside->status = aside->job(aside->context);
+        end_work(pool);
         atomic_store(&aside->is_done, true);
     }
 }
@@ -174,6 +204,7 @@ Status pool_create(int threads, Pool **pool)
         return STATUS_NO_MEMORY;
     }
     memset(made, 0, bytes);
+    atomic_init(&made->busy, 1);
     pthread_mutex_init(&made->lock, NULL);
     pthread_cond_init(&made->wake, NULL);
     /* Results do not depend on the thread count, so one that cannot start is only left out. */
@@ -206,6 +237,11 @@ void pool_free(Pool *pool)
 int pool_threads(const Pool *pool)
 {
     return pool ? pool->threads : 1;
+}
+
+double pool_shared_seconds(const Pool *pool)
+{
+    return pool ? (double)atomic_load(&pool->shared_ticks) / TICKS_PER_SECOND : 0;
 }
 
 void pool_rest(Pool *pool)
@@ -249,6 +285,7 @@ void pool_run(Pool *pool, int count, int chunk_size, PoolTask *task, void *conte
     for (unsigned polls = 1; atomic_load(&pool->chunks_left) > 0; polls++) {
         wait_briefly(polls);
     }
+    begin_work(pool);
 }
 
 Status pool_overlap(Pool *pool, PoolJob *own, PoolJob *aside, void *context)
@@ -265,8 +302,10 @@ Status pool_overlap(Pool *pool, PoolJob *own, PoolJob *aside, void *context)
     if (!is_offered || atomic_compare_exchange_strong(&pool->offered, &expected, NULL)) {
         return status != STATUS_OK ? status : aside(context);
     }
+    end_work(pool);
     for (unsigned polls = 1; !atomic_load(&offer.is_done); polls++) {
         wait_briefly(polls);
     }
+    begin_work(pool);
     return status != STATUS_OK ? status : offer.status;
 }

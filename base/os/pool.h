@@ -4,6 +4,8 @@
  * another program takes one of its cores. Here a loop waits only for chunks already begun. */
 #pragma once
 
+#include <stddef.h>
+
 #include "base/error.h"
 
 typedef struct Pool Pool;
@@ -21,6 +23,9 @@ int pool_threads(const Pool *pool);
  * order. One loop at a time: a task must not call this on its own pool. */
 void pool_run(Pool *pool, int count, int chunk_size, PoolTask *task, void *context);
 
+/* How long two threads or more have had work at once. Ask between loops and jobs. */
+double pool_shared_seconds(const Pool *pool);
+
 /* Idle threads go to sleep now, and not after waiting a while for the next loop: something else
  * needs the cores. */
 void pool_rest(Pool *pool);
@@ -32,3 +37,17 @@ typedef Status PoolJob(void *context);
  * alone; or, if none is free, the caller does that afterwards. So serial work need not idle a core.
  */
 Status pool_overlap(Pool *pool, PoolJob *own, PoolJob *aside, void *context);
+
+enum {
+    MOST_SUM_DOUBLES = 64
+};
+
+/* Sums what items `first` to `end` - 1 give into `sum`, which starts at zero. */
+typedef void PoolSum(void *context, int first, int end, void *sum);
+
+/* As pool_run, with a sum for each chunk. Those are added to `*sum` in order, so it is the same at
+ * any thread count. It holds only doubles. */
+#define pool_sum(pool, count, least_chunk, task, context, sum)                                     \
+    pool_sum_raw((pool), (count), (least_chunk), (task), (context), (sum), sizeof *(sum))
+void pool_sum_raw(Pool *pool, int count, int least_chunk, PoolSum *task, void *context, void *sum,
+                  size_t bytes);

@@ -31,12 +31,11 @@ typedef struct Solving {
 static Status residual_norm(SampleSystem *sample, double *norm)
 {
     size_t count = (size_t)3 * system_row_count(sample->system);
-    const void *view = NULL;
-    TRY(buffer_view(sample->device, sample->system->residual, count * sizeof(float), &view,
-                    &sample->error));
+    BufferView view = {.buffer = sample->system->residual, .bytes = count * sizeof(float)};
+    TRY(buffers_view(sample->device, &view, 1, &sample->error));
     double sum = 0;
     for (size_t index = 0; index < count; index++) {
-        sum += square(((const float *)view)[index]);
+        sum += square(((const float *)view.data)[index]);
     }
     *norm = sqrt(sum);
     return STATUS_OK;

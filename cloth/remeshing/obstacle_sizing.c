@@ -11,7 +11,7 @@
 #include "spatial/closest.h"
 
 /* Radians: a collider that turns more than this at one edge has a crease there, not a curve. */
-static const double SHARP_TURN = 0.7;
+static const double SHARP_TURN = 0.73;
 /* A curve asks for edges this many times longer than `max_angle` would. The sharpest of many edges
  * overstates it, and cloth that does wrap it is refined further for its own curvature. */
 static const double LENIENCE = 2.5;
@@ -22,10 +22,12 @@ static const double MERGED_RANGE = 0.5;
 static const double MERGED_COSINE = 0.85;
 /* A face feels no bend that asks for edges this many times as long as its own. Coarsening takes
  * frames, so it will feel the bend in good time. */
-static const double NEEDLESS_SIZE = 4;
+static const double NEEDLESS_SIZE = 2.5;
 
 enum {
-    FACES_PER_CHUNK = 256
+    FACES_PER_CHUNK = 256,
+    PATCHES_PER_CHUNK = 32,
+    TIERS = 4,
 };
 
 /* An edge of a collider, across which cloth needs short edges. */
@@ -33,16 +35,23 @@ typedef struct Bend {
     Vec3 ends[2];
     Vec3 along; /* of unit length */
     double length;
-    Vec3 travel;  /* m, in the coming frame */
+    Vec3 travel;  /* m, until the next remesh */
     double size;  /* m: the edge length that it asks for */
     double range; /* m: the distance at which it has faded out */
 } Bend;
 
-typedef struct Bends {
-    ARRAY(Bend) list;
+typedef ARRAY(Bend) BendArray;
+
+/* Bends that ask for about one length, so that fine faces pass all the gentle ones by at once. */
+typedef struct Tier {
+    BendArray list;
     MortonTree tree;
-    Vec3 travel; /* m, in the coming frame: the tree goes with the cloth, so that both sweep less */
     double least_size; /* m */
+} Tier;
+
+typedef struct Bends {
+    Tier tiers[TIERS]; /* each for twice the length of the one before */
+    Vec3 travel;       /* the trees go with the cloth, so that both sweep less */
     bool found;
 } Bends;
 
@@ -50,8 +59,9 @@ struct ObstacleSizer {
     const World *world;
     ARRAY(Bends) still; /* for each cloth, whose settings they depend on */
     Bends moving;
-    Vec3Array points[2]; /* of one collider, now and in a frame */
-
+    double seconds;          /* until the next remesh */
+    Vec3Array points[2];     /* of one collider, now and then */
+    ARRAY(BendArray) chunks; /* of its patches; it never shrinks */
     ARRAY(Sym3) sizing;
 };
 
@@ -82,8 +92,10 @@ Status obstacle_sizer_create(const World *world, ObstacleSizer **sizer)
 
 static void bends_free(Bends *bends)
 {
-    array_free(&bends->list);
-    morton_tree_free(&bends->tree);
+    for (Tier *tier = bends->tiers; tier < bends->tiers + TIERS; tier++) {
+        array_free(&tier->list);
+        morton_tree_free(&tier->tree);
+    }
 }
 
 void obstacle_sizer_free(ObstacleSizer *sizer)
@@ -96,7 +108,10 @@ void obstacle_sizer_free(ObstacleSizer *sizer)
     }
     array_free(&sizer->still);
     bends_free(&sizer->moving);
-    array_free(&sizer->points[0], &sizer->points[1], &sizer->sizing);
+    for (int chunk = 0; chunk < sizer->chunks.count; chunk++) {
+        array_free(&sizer->chunks.items[chunk]);
+    }
+    array_free(&sizer->points[0], &sizer->points[1], &sizer->chunks, &sizer->sizing);
     free(sizer);
 }
 
@@ -125,9 +140,12 @@ static double bend_radius(const Tessellation *collider, const Vec3 *points, int 
     if (count < 2) {
         return 0;
     }
-    double turn = atan2(vec3_length(vec3_cross(wings[0], wings[1])), -vec3_dot(wings[0], wings[1]));
-    double between_centres = (vec3_length(wings[0]) + vec3_length(wings[1])) / 3;
-    return turn > SHARP_TURN ? 0 : between_centres / turn;
+    double lengths[2] = {vec3_length(wings[0]), vec3_length(wings[1])};
+    /* Twice the tangent of half the angle, which is about the angle until that is sharp. */
+    double turn = 2 * vec3_length(vec3_cross(wings[0], wings[1])) /
+                  (lengths[0] * lengths[1] - vec3_dot(wings[0], wings[1]));
+    double between_centres = (lengths[0] + lengths[1]) / 3;
+    return turn >= 0 && turn <= SHARP_TURN ? between_centres / turn : 0;
 }
 
 static inline Vec3 nearest_on_bend(const Bend *bend, Vec3 point)
@@ -144,6 +162,12 @@ static bool stands_for(const Bend *kept, const Bend *bend)
                  MERGED_RANGE * bend->range;
     }
     return stands;
+}
+
+static double range_of(const Cloth *cloth, double size)
+{
+    double min_edge = cloth->remesh.min_edge;
+    return smaller(size, MOST_RANGE * min_edge) + min_edge + cloth->material.thickness;
 }
 
 /* Writes a patch's bends, sharpest first, and returns their number. */
@@ -167,8 +191,7 @@ static int measure_bends(const Tessellation *collider, const Patch *patch, const
         if (bend.size >= settings->max_edge) {
             continue;
         }
-        bend.range = smaller(bend.size, MOST_RANGE * settings->min_edge) + settings->min_edge +
-                     cloth->material.thickness;
+        bend.range = range_of(cloth, bend.size);
         bend.travel = vec3_lerp(vec3_sub(points[1][start], bend.ends[0]),
                                 vec3_sub(points[1][end], bend.ends[1]), 0.5);
         int place = count++;
@@ -186,58 +209,105 @@ static Bounds swept_bounds(const Vec3 *points, int count, Vec3 travel)
     return bounds_joined(now, (Bounds){vec3_add(now.low, travel), vec3_add(now.high, travel)});
 }
 
-static Status add_bends(const Surfaces *surfaces, int object, const Cloth *cloth,
-                        const Vec3 *const points[2], Bends *bends)
+typedef struct BendPass {
+    const ContactObject *collider;
+    const Patch *patches;
+    const Cloth *cloth;
+    const Vec3 *points[2];
+    Bounds reach; /* of the cloth: no bend outside it is felt */
+    BendArray *chunks;
+    atomic_bool out_of_memory;
+} BendPass;
+
+static void list_bends(void *context, int first, int end)
 {
-    const ContactObject *collider = &surfaces->objects.items[object];
-    for (int patch = 0; patch < collider->patch_count; patch++) {
+    BendPass *pass = context;
+    BendArray *list = &pass->chunks[first / PATCHES_PER_CHUNK];
+    list->count = 0;
+    for (const Patch *patch = pass->patches + first; patch < pass->patches + end; patch++) {
+        Bounds swept = bounds_joined(patch_bounds(patch, pass->points[0]),
+                                     patch_bounds(patch, pass->points[1]));
+        if (bounds_separation(swept, pass->reach) > 0) {
+            continue;
+        }
         Bend measured[PATCH_EDGES];
-        int count = measure_bends(&collider->tessellation,
-                                  &surfaces->patches.items[collider->first_patch + patch], cloth,
-                                  points, measured);
-        int first = bends->list.count;
+        int count = measure_bends(&pass->collider->tessellation, patch, pass->cloth, pass->points,
+                                  measured);
+        int own = list->count;
         for (const Bend *bend = measured; bend < measured + count; bend++) {
             bool needed = true;
-            for (int kept = first; kept < bends->list.count && needed; kept++) {
-                needed = !stands_for(&bends->list.items[kept], bend);
+            for (int kept = own; kept < list->count && needed; kept++) {
+                needed = !stands_for(&list->items[kept], bend);
             }
-            if (needed) {
-                Bounds felt =
-                    bounds_grown(swept_bounds(bend->ends, 2, vec3_sub(bend->travel, bends->travel)),
-                                 bend->range);
-                TRY(morton_tree_add(&bends->tree, felt, bends->list.count));
-                TRY(array_push(&bends->list, *bend));
-                bends->least_size = smaller(bend->size, bends->least_size);
+            if (needed && array_push(list, *bend) != STATUS_OK) {
+                pass->out_of_memory = true;
             }
+        }
+    }
+}
+
+static Status add_bend(Bends *bends, const Bend *bend, double min_edge)
+{
+    Tier *tier = &bends->tiers[int_min(ilogb(bend->size / min_edge), TIERS - 1)];
+    Bounds swept = swept_bounds(bend->ends, 2, vec3_sub(bend->travel, bends->travel));
+    tier->least_size = smaller(bend->size, tier->least_size);
+    TRY(morton_tree_add(&tier->tree, bounds_grown(swept, bend->range), tier->list.count));
+    return array_push(&tier->list, *bend);
+}
+
+static Status add_bends(ObstacleSizer *sizer, BendPass *pass, Bends *bends)
+{
+    int chunks = (pass->collider->patch_count + PATCHES_PER_CHUNK - 1) / PATCHES_PER_CHUNK;
+    TRY(array_grow_zeroed(&sizer->chunks, chunks));
+    pass->chunks = sizer->chunks.items;
+    pool_run(sizer->world->pool, pass->collider->patch_count, PATCHES_PER_CHUNK, list_bends, pass);
+    TRY(pass->out_of_memory ? STATUS_NO_MEMORY : STATUS_OK);
+    for (int chunk = 0; chunk < chunks; chunk++) {
+        for (int index = 0; index < pass->chunks[chunk].count; index++) {
+            TRY(add_bend(bends, &pass->chunks[chunk].items[index], pass->cloth->remesh.min_edge));
         }
     }
     return STATUS_OK;
 }
 
-static Status find_bends(ObstacleSizer *sizer, const State *state, int cloth, bool moving,
-                         Bends *bends)
+static Status find_bends(ObstacleSizer *sizer, const State *state, const Cloth *cloth, bool moving,
+                         Bounds reach, Bends *bends)
 {
     const Model *model = sizer->world->model;
     const Surfaces *surfaces = world_surfaces(sizer->world);
-    bends->list.count = 0;
-    bends->least_size = INFINITY;
-    morton_tree_clear(&bends->tree);
+    for (Tier *tier = bends->tiers; tier < bends->tiers + TIERS; tier++) {
+        tier->list.count = 0;
+        tier->least_size = INFINITY;
+        morton_tree_clear(&tier->tree);
+    }
     for (int index = surfaces->soft_count; index < surfaces->objects.count; index++) {
         const ContactObject *object = &surfaces->objects.items[index];
         if (object->is_plane || object->moves != moving) {
             continue;
         }
-        const Vec3 *points[2] = {object->shape.items, object->shape.items};
+        BendPass pass = {.collider = object,
+                         .patches = surfaces->patches.items + object->first_patch,
+                         .cloth = cloth,
+                         .points = {object->shape.items, object->shape.items},
+                         .reach = reach};
         for (int ahead = 0; moving && ahead < 2; ahead++) {
             TRY(array_resize(&sizer->points[ahead], object->shape.count));
             collider_pose(model, &model->colliders.items[model_object(model, index).index],
                           (state->frame + ahead) / model->fps, sizer->points[ahead].items);
-            points[ahead] = sizer->points[ahead].items;
+            pass.points[ahead] = sizer->points[ahead].items;
         }
-        TRY(add_bends(surfaces, index, &model->cloths.items[cloth], points, bends));
+        /* A host gives only the next frame's pose, so later ones are foreseen from that. */
+        for (int point = 0; moving && point < object->shape.count; point++) {
+            Vec3 *later = &sizer->points[1].items[point];
+            *later = vec3_lerp(pass.points[0][point], *later, sizer->seconds * model->fps);
+        }
+        TRY(add_bends(sizer, &pass, bends));
+    }
+    for (Tier *tier = bends->tiers; tier < bends->tiers + TIERS; tier++) {
+        TRY(morton_tree_pack(&tier->tree));
     }
     bends->found = true;
-    return morton_tree_pack(&bends->tree);
+    return STATUS_OK;
 }
 
 /* About how near the face comes to the bend: the moment is that of its centre's closest pass. */
@@ -299,19 +369,28 @@ static void feel_bend(SizedFace *face, const Bend *bend)
 
 static Status feel_bends(const Bends *bends, SizedFace *face, IntArray *near)
 {
-    if (bends->least_size >= face->needless_size) {
-        return STATUS_OK;
-    }
-    near->count = 0;
-    TRY(morton_tree_find(
-        &bends->tree, swept_bounds(face->corners, 3, vec3_sub(face->travel, bends->travel)), near));
-    for (int entry = 0; entry < near->count; entry++) {
-        const Bend *bend = &bends->list.items[near->items[entry]];
-        if (bend->size < face->needless_size) {
-            feel_bend(face, bend);
+    Bounds swept = swept_bounds(face->corners, 3, vec3_sub(face->travel, bends->travel));
+    for (const Tier *tier = bends->tiers; tier < bends->tiers + TIERS; tier++) {
+        near->count = 0;
+        TRY(tier->least_size < face->needless_size ? morton_tree_find(&tier->tree, swept, near)
+                                                   : STATUS_OK);
+        for (int entry = 0; entry < near->count; entry++) {
+            const Bend *bend = &tier->list.items[near->items[entry]];
+            if (bend->size < face->needless_size) {
+                feel_bend(face, bend);
+            }
         }
     }
     return STATUS_OK;
+}
+
+static double least_size(const Bends *bends)
+{
+    double least = INFINITY;
+    for (const Tier *tier = bends->tiers; tier < bends->tiers + TIERS; tier++) {
+        least = smaller(tier->least_size, least);
+    }
+    return least;
 }
 
 static double needless_size(const Mesh *mesh, FaceHandle handle)
@@ -326,7 +405,7 @@ static double needless_size(const Mesh *mesh, FaceHandle handle)
     return NEEDLESS_SIZE * sqrt(longest);
 }
 
-static void read_face(const Mesh *mesh, FaceHandle handle, double frame_seconds, SizedFace *face)
+static void read_face(const Mesh *mesh, FaceHandle handle, double seconds, SizedFace *face)
 {
     for (int corner = 0; corner < 3; corner++) {
         const Vert *vert = mesh_vert(mesh, mesh_face(mesh, handle)->verts[corner]);
@@ -334,8 +413,7 @@ static void read_face(const Mesh *mesh, FaceHandle handle, double frame_seconds,
         face->corners[corner] = node->position;
         face->rest[corner] = vert->rest;
         face->centre = vec3_add_scaled(face->centre, node->position, 1.0 / 3);
-        face->travel =
-            vec3_add_scaled(face->travel, node->velocities[VELOCITY_NOW], frame_seconds / 3);
+        face->travel = vec3_add_scaled(face->travel, node->velocities[VELOCITY_NOW], seconds / 3);
     }
     for (int corner = 0; corner < 3; corner++) {
         face->radius = larger(vec3_distance(face->corners[corner], face->centre), face->radius);
@@ -347,6 +425,7 @@ typedef struct SizingPass {
     const ObstacleSizer *sizer;
     const Mesh *mesh;
     const Bends *still;
+    double least_size; /* m */
     atomic_bool out_of_memory;
 } SizingPass;
 
@@ -359,11 +438,11 @@ static void size_faces(void *context, int first, int end)
          HANDLE_IS_SET(handle) && (int)handle.index < end;
          handle = mesh_face_from(pass->mesh, handle.index + 1)) {
         double needless = needless_size(pass->mesh, handle);
-        if (smaller(pass->still->least_size, sizer->moving.least_size) >= needless) {
+        if (pass->least_size >= needless) {
             continue;
         }
         SizedFace face = {.needless_size = needless};
-        read_face(pass->mesh, handle, 1 / sizer->world->model->fps, &face);
+        read_face(pass->mesh, handle, sizer->seconds, &face);
         if (feel_bends(pass->still, &face, &near) != STATUS_OK ||
             feel_bends(&sizer->moving, &face, &near) != STATUS_OK) {
             pass->out_of_memory = true;
@@ -373,30 +452,40 @@ static void size_faces(void *context, int first, int end)
     array_free(&near);
 }
 
-static Vec3 mean_velocity(const Mesh *mesh)
+/* Gives the box within which it may feel a bend. */
+static Bounds follow_cloth(const Mesh *mesh, const Cloth *cloth, double seconds, Vec3 *mean_travel)
 {
+    Bounds bounds = bounds_at(mesh_node(mesh, mesh_node_from(mesh, 0))->position);
     Vec3 sum = {0};
-    FOR_EACH_NODE (mesh, node) {
-        sum = vec3_add(sum, mesh_node(mesh, node)->velocities[VELOCITY_NOW]);
+    FOR_EACH_NODE (mesh, handle) {
+        const Node *node = mesh_node(mesh, handle);
+        Vec3 travel = vec3_scale(node->velocities[VELOCITY_NOW], seconds);
+        bounds = bounds_with(bounds_with(bounds, node->position), vec3_add(node->position, travel));
+        sum = vec3_add(sum, travel);
     }
-    return vec3_scale(sum, 1.0 / mesh->nodes.count);
+    *mean_travel = vec3_scale(sum, 1.0 / mesh->nodes.count);
+    return bounds_grown(bounds, range_of(cloth, INFINITY));
 }
 
-Status obstacle_sizing(ObstacleSizer *sizer, const State *state, int cloth, const Sym3 **sizing)
+Status obstacle_sizing(ObstacleSizer *sizer, const State *state, int cloth, int frames,
+                       const Sym3 **sizing)
 {
+    const Model *model = sizer->world->model;
+    const Cloth *own = &model->cloths.items[cloth];
+    const Mesh *mesh = &state->meshes.items[cloth];
     Bends *still = &sizer->still.items[cloth];
     *sizing = NULL;
-    if (!still->found) {
-        TRY(find_bends(sizer, state, cloth, false, still));
-    }
-    const Mesh *mesh = &state->meshes.items[cloth];
-    sizer->moving.travel = vec3_scale(mean_velocity(mesh), 1 / sizer->world->model->fps);
-    TRY(find_bends(sizer, state, cloth, true, &sizer->moving));
-    if (still->list.count + sizer->moving.list.count == 0) {
+    sizer->seconds = frames / model->fps;
+    Bounds everywhere = bounds_grown((Bounds){0}, INFINITY);
+    TRY(still->found ? STATUS_OK : find_bends(sizer, state, own, false, everywhere, still));
+    Bounds reach = follow_cloth(mesh, own, sizer->seconds, &sizer->moving.travel);
+    TRY(find_bends(sizer, state, own, true, reach, &sizer->moving));
+    SizingPass pass = {sizer, mesh, still, smaller(least_size(still), least_size(&sizer->moving)),
+                       false};
+    if (isinf(pass.least_size)) {
         return STATUS_OK;
     }
     TRY(array_resize_zeroed(&sizer->sizing, mesh->faces.slots));
-    SizingPass pass = {sizer, mesh, still, false};
     pool_run(sizer->world->pool, mesh->faces.slots, FACES_PER_CHUNK, size_faces, &pass);
     if (pass.out_of_memory) {
         return STATUS_NO_MEMORY;

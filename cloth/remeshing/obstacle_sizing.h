@@ -10,6 +10,7 @@ typedef struct ObstacleSizer ObstacleSizer;
 Status obstacle_sizer_create(const World *world, ObstacleSizer **sizer);
 void obstacle_sizer_free(ObstacleSizer *sizer);
 
-/* Gives a RemeshJob's `extra_sizing` for one cloth, looking a frame ahead; NULL if no collider
+/* Gives a RemeshJob's `extra_sizing` for one cloth, looking some frames ahead; NULL if no collider
  * bends anywhere. It lasts until the next call. */
-Status obstacle_sizing(ObstacleSizer *sizer, const State *state, int cloth, const Sym3 **sizing);
+Status obstacle_sizing(ObstacleSizer *sizer, const State *state, int cloth, int frames,
+                       const Sym3 **sizing);

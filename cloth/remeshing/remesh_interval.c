@@ -1,12 +1,18 @@
 #include "cloth/remeshing/remesh_interval.h"
 
+#include "mesh/adjacency.h"
+
 /* Until the next remesh, the fastest Node moves by under the first of these shares of `min_edge`,
  * and the mean one by under the second. */
-static const double FASTEST_SHARE = 2;
-static const double MEAN_SHARE = 0.5;
+static const double FASTEST_SHARE = 4;
+static const double MEAN_SHARE = 1.5;
+/* s: faster cloth keeps it for up to this long, while its edges turn by under `max_angle` on the
+ * mean. Any longer, and obstacle sizing could not tell where it is going. */
+static const double LONGEST_FORESIGHT = 0.085;
 
 enum {
-    MOST_FRAMES_PER_REMESH = 8 /* a power of two */
+    MOST_FRAMES_PER_REMESH = 8, /* a power of two */
+    EDGES_PER_CHUNK = 2048,
 };
 
 /* In seconds: how long the cloth may keep its mesh, when what it may meet moves at `approach`. */
@@ -21,6 +27,37 @@ static double time_to_keep(const Mesh *mesh, double min_edge, double approach)
     }
     return min_edge *
            smaller(FASTEST_SHARE / sqrt(fastest), MEAN_SHARE / sqrt(total / mesh->nodes.count));
+}
+
+/* Of squares, over the edges. */
+typedef struct Turning {
+    double lengths;
+    double speeds; /* of one end against the other */
+} Turning;
+
+static void sum_turning(void *context, int first, int end, void *sum)
+{
+    const Mesh *mesh = context;
+    Turning turning = {0};
+    for (int slot = first; slot < end; slot++) {
+        EdgeHandle handle = {(uint32_t)slot, mesh->edges.generations[slot]};
+        if (mesh_has_edge(mesh, handle) && !edge_is_thread(mesh_edge(mesh, handle))) {
+            const VertHandle *verts = mesh_edge(mesh, handle)->verts;
+            const Node *from = mesh_node(mesh, mesh_node_of(mesh, verts[0]));
+            const Node *to = mesh_node(mesh, mesh_node_of(mesh, verts[1]));
+            turning.lengths += vec3_length_squared(vec3_sub(to->position, from->position));
+            turning.speeds += vec3_length_squared(
+                vec3_sub(to->velocities[VELOCITY_NOW], from->velocities[VELOCITY_NOW]));
+        }
+    }
+    *(Turning *)sum = turning;
+}
+
+static double time_to_turn(Pool *pool, const Mesh *mesh, double angle)
+{
+    Turning turning = {0};
+    pool_sum(pool, mesh->edges.slots, EDGES_PER_CHUNK, sum_turning, (void *)mesh, &turning);
+    return angle * sqrt(turning.lengths / turning.speeds);
 }
 
 /* m/s: of all but cloth. */
@@ -39,10 +76,10 @@ static Status speed_of_obstacles(World *world, const State *state, double *speed
     return STATUS_OK;
 }
 
-Status remesh_can_wait(World *world, const State *state, bool *can_wait)
+Status remesh_interval(World *world, const State *state, int *frames)
 {
     const Model *model = world->model;
-    *can_wait = false;
+    *frames = 1;
     /* Cloth that has only just been let go is slow, but not still. */
     if (state->frame - model_first_frame(model) < MOST_FRAMES_PER_REMESH) {
         return STATUS_OK;
@@ -51,13 +88,17 @@ Status remesh_can_wait(World *world, const State *state, bool *can_wait)
     TRY(speed_of_obstacles(world, state, &approach));
     double seconds = INFINITY;
     for (int cloth = 0; cloth < state->meshes.count; cloth++) {
-        double min_edge = model->cloths.items[cloth].remesh.min_edge;
-        seconds = smaller(seconds, time_to_keep(&state->meshes.items[cloth], min_edge, approach));
+        const Mesh *mesh = &state->meshes.items[cloth];
+        const RemeshSettings *settings = &model->cloths.items[cloth].remesh;
+        double own = time_to_keep(mesh, settings->min_edge, approach);
+        if (own < LONGEST_FORESIGHT) {
+            own = clamped(time_to_turn(world->pool, mesh, settings->max_angle), own,
+                          LONGEST_FORESIGHT);
+        }
+        seconds = smaller(seconds, own);
     }
-    int period = 1;
-    while (period < MOST_FRAMES_PER_REMESH && 2 * period <= seconds * model->fps) {
-        period *= 2;
+    while (*frames < MOST_FRAMES_PER_REMESH && 2 * *frames <= seconds * model->fps) {
+        *frames *= 2;
     }
-    *can_wait = (state->frame + 1) % period != 0;
     return STATUS_OK;
 }

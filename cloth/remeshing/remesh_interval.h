@@ -1,8 +1,7 @@
-/* Tells when a scene is so still that sizing it anew would change next to nothing. */
+/* Cloth that is slow, or that keeps its shape as it goes, can keep its mesh for some frames. */
 #pragma once
 
 #include "model/world.h"
 
-/* Whether the frame after `state` may keep its meshes. Every few frames it may not, however still,
- * so that slow change is followed too. */
-Status remesh_can_wait(World *world, const State *state, bool *can_wait);
+/* How many frames apart the remeshes are at present: a power of two. They fall on its multiples. */
+Status remesh_interval(World *world, const State *state, int *frames);

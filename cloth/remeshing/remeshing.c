@@ -47,7 +47,7 @@ static bool welds_now(const Cloth *cloth, const Mesh *mesh, bool is_first)
 }
 
 static Status remesh_cloth(Editor *editor, ObstacleSizer *sizer, State *state, int index,
-                           FrameOutput *output)
+                           int interval, FrameOutput *output)
 {
     int age = output->report.frame - model_first_frame(editor->world->model);
     bool is_first = age == 0;
@@ -78,7 +78,7 @@ static Status remesh_cloth(Editor *editor, ObstacleSizer *sizer, State *state, i
     if (!remeshes_now(cloth, is_first)) {
         return STATUS_OK;
     }
-    TRY(obstacle_sizing(sizer, state, index, &job.extra_sizing));
+    TRY(obstacle_sizing(sizer, state, index, interval, &job.extra_sizing));
     return remesh_adapt(editor->remesher, &job, output->error);
 }
 
@@ -88,8 +88,13 @@ Status remesh_cloths(Editor *editor, ObstacleSizer *sizer, State *state, FrameOu
     const SimulationWatcher *watcher = &output->watcher;
     bool is_first = output->report.frame == model_first_frame(model);
     bool guarded = false;
-    bool spared = false;
-    TRY(remesh_can_wait(editor->world, state, &spared));
+    bool adapts = false;
+    for (int cloth = 0; cloth < model->cloths.count; cloth++) {
+        adapts |= remeshes_now(&model->cloths.items[cloth], false);
+    }
+    int interval = 1;
+    TRY(adapts ? remesh_interval(editor->world, state, &interval) : STATUS_OK);
+    bool spared = (state->frame + 1) % interval != 0;
     for (int cloth = 0; cloth < state->meshes.count; cloth++) {
         const Mesh *mesh = &state->meshes.items[cloth];
         if (watcher->remesh_begins) {
@@ -99,7 +104,7 @@ Status remesh_cloths(Editor *editor, ObstacleSizer *sizer, State *state, FrameOu
         if ((remeshes_now(own, is_first) && !spared) || welds_now(own, mesh, is_first)) {
             TRY(guarded ? STATUS_OK : editor_begin(editor, state));
             guarded = true;
-            TRY(remesh_cloth(editor, sizer, state, cloth, output));
+            TRY(remesh_cloth(editor, sizer, state, cloth, interval, output));
         }
         if (watcher->remesh_ends) {
             TRY(watcher->remesh_ends(watcher->context, mesh));

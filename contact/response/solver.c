@@ -38,6 +38,10 @@ static const double MOST_CORRECTION = 3;
 /* About how many pairs act on a node that lies against a mesh. */
 static const double PAIRS_PER_NODE = 4;
 
+enum {
+    CONSTRAINTS_PER_CHUNK = 128
+};
+
 typedef struct ConstraintPass {
     const ContactSolver *solver;
     const Move *move;
@@ -45,6 +49,7 @@ typedef struct ConstraintPass {
     double step_size;
     const Contact *contacts;
     bool is_carried;
+    HostTerms *host;
 } ConstraintPass;
 
 void solver_free(ContactSolver *solver)
@@ -165,8 +170,37 @@ static int first_multiplier_from(const KeyedMultiplierArray *multipliers, uint64
     return low;
 }
 
+/* A pair that is being crushed counts as no stiffer than one that is squeezed. */
+static double firmness_of(const Constraint *constraint)
+{
+    const double squeezes_per_gap = 2.7;
+    double gap = constraint->contact.gap;
+    return gap *
+           smaller(constraint->force.stiffness * gap, squeezes_per_gap * constraint->most_squeeze);
+}
+
+typedef struct Tally {
+    double pushing;
+    double firmness;
+} Tally;
+
+static void set_term(const Constraint *constraint, HostTerms *host, int term, Tally *tally)
+{
+    if (!constraint_pushes(constraint)) {
+        host_terms_leave_out(host, term);
+        return;
+    }
+    const Contact *contact = &constraint->contact;
+    const ContactForce *force = &constraint->force;
+    tally->pushing++;
+    tally->firmness += firmness_of(constraint);
+    host_terms_set(host, term, contact->points, contact->weights,
+                   vec3_sub(vec3_scale(contact->normal, force->push), force->drag),
+                   sym3_add(sym3_outer(contact->normal, force->stiffness), force->drag_stiffness));
+}
+
 /* Contacts and old multipliers are both sorted by key. */
-static void set_constraints(void *context, int first, int end)
+static void set_constraints(void *context, int first, int end, void *tally)
 {
     const ConstraintPass *pass = context;
     const ContactSolver *solver = pass->solver;
@@ -180,48 +214,31 @@ static void set_constraints(void *context, int first, int end)
         bool known = next < old->count && old->items[next].key == contact->key;
         set_constraint(pass, contact, known ? &old->items[next].multiplier : NULL,
                        &solver->constraints.items[index]);
+        set_term(&solver->constraints.items[index], pass->host, solver->first_term + index, tally);
     }
 }
 
 void solver_run(const ContactSolver *solver, PoolTask *task, void *context)
 {
-    const int constraints_per_chunk = 128;
-    pool_run(solver->pool, solver->constraints.count, constraints_per_chunk, task, context);
-}
-
-/* A pair that is being crushed counts as no stiffer than one that is squeezed. */
-static double firmness_of(const Constraint *constraint)
-{
-    const double squeezes_per_gap = 2.7;
-    double gap = constraint->contact.gap;
-    return gap *
-           smaller(constraint->force.stiffness * gap, squeezes_per_gap * constraint->most_squeeze);
+    pool_run(solver->pool, solver->constraints.count, CONSTRAINTS_PER_CHUNK, task, context);
 }
 
 Status solver_linearise(ContactSolver *solver, const ContactArray *contacts, bool is_carried,
                         const Move *move, HostTerms *host)
 {
-    solver->pushing = 0;
-    solver->firmness = 0;
+    solver->first_term = host->terms.count;
+    TRY(host_terms_extend(host, contacts->count));
     TRY(array_resize(&solver->constraints, contacts->count));
     TRY(array_reserve(&solver->old_multipliers, contacts->count)); /* for solver_follow */
-    solver_run(
-        solver, set_constraints,
-        &(ConstraintPass){
-            .solver = solver, .move = move, .contacts = contacts->items, .is_carried = is_carried});
-    for (int index = 0; index < solver->constraints.count; index++) {
-        const Contact *contact = &solver->constraints.items[index].contact;
-        const ContactForce *force = &solver->constraints.items[index].force;
-        if (!constraint_pushes(&solver->constraints.items[index])) {
-            continue;
-        }
-        solver->pushing++;
-        solver->firmness += firmness_of(&solver->constraints.items[index]);
-        TRY(host_terms_add(
-            host, contact->points, contact->weights,
-            vec3_sub(vec3_scale(contact->normal, force->push), force->drag),
-            sym3_add(sym3_outer(contact->normal, force->stiffness), force->drag_stiffness)));
-    }
+    ConstraintPass pass = {.solver = solver,
+                           .move = move,
+                           .contacts = contacts->items,
+                           .is_carried = is_carried,
+                           .host = host};
+    Tally tally = {0};
+    pool_sum(solver->pool, contacts->count, CONSTRAINTS_PER_CHUNK, set_constraints, &pass, &tally);
+    solver->pushing = (int)tally.pushing;
+    solver->firmness = tally.firmness;
     return STATUS_OK;
 }
 
@@ -237,20 +254,32 @@ static Vec3 relative_move(const Contact *contact, const Move *move, const Vec3 *
     return sum;
 }
 
+static void correct_frictions(void *context, int first, int end)
+{
+    const ConstraintPass *pass = context;
+    for (int index = first; index < end; index++) {
+        const Constraint *constraint = &pass->solver->constraints.items[index];
+        const ContactForce *force = &constraint->force;
+        if (force->slides) {
+            Vec3 moved = relative_move(&constraint->contact, pass->move, pass->direction);
+            double push = force->push - force->stiffness * pass->step_size *
+                                            vec3_dot(constraint->contact.normal, moved);
+            double share = clamped(push / constraint->multiplier.push, 0, MOST_CORRECTION);
+            Vec3 *sum = &pass->host->forces.items[pass->solver->first_term + index];
+            *sum = vec3_add_scaled(*sum, force->drag, 1 - share);
+        }
+    }
+}
+
 void solver_correct_friction(const ContactSolver *solver, const Move *move, const Vec3 *direction,
                              double step_size, HostTerms *host)
 {
-    for (int index = 0; index < solver->constraints.count; index++) {
-        const Contact *contact = &solver->constraints.items[index].contact;
-        const ContactForce *force = &solver->constraints.items[index].force;
-        if (force->slides) {
-            Vec3 moved = vec3_scale(relative_move(contact, move, direction), step_size);
-            double push = force->push - force->stiffness * vec3_dot(contact->normal, moved);
-            double share = push / solver->constraints.items[index].multiplier.push;
-            host_terms_add_force(host, contact->points, contact->weights,
-                                 vec3_scale(force->drag, 1 - clamped(share, 0, MOST_CORRECTION)));
-        }
-    }
+    solver_run(solver, correct_frictions,
+               &(ConstraintPass){.solver = solver,
+                                 .move = move,
+                                 .direction = direction,
+                                 .step_size = step_size,
+                                 .host = host});
 }
 
 static void follow_constraints(void *context, int first, int end)

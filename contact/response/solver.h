@@ -35,6 +35,7 @@ typedef struct ContactSolver {
     double frame_rate; /* 1/s: how often the multipliers are forgotten, at the least */
 
     ConstraintArray constraints; /* one for each contact that was last linearised */
+    int first_term;              /* of the host's, which has one for each of them */
     double firmness;             /* J: their stiffnesses times their gaps squared, summed */
     int pushing;                 /* how many of those push */
     KeyedMultiplierArray old_multipliers; /* as solver_follow last left them */

@@ -24,12 +24,6 @@ static void release(Device *device, void *memory)
     bulk_free(memory);
 }
 
-static void write_memory(Device *device, void *memory, const void *data, size_t bytes)
-{
-    (void)device;
-    memcpy(memory, data, bytes);
-}
-
 static void *edit_memory(Device *device, void *memory, size_t bytes)
 {
     (void)device;
@@ -43,9 +37,10 @@ static void zero_memory(Device *device, void *memory, size_t bytes)
     memset(memory, 0, bytes);
 }
 
-static void read_memory(Device *device, void *memory, void *data, size_t bytes)
+static void read_memory(Device *device, void *memory, void *data, size_t bytes, bool waits)
 {
     (void)device;
+    (void)waits;
     memcpy(data, memory, bytes);
 }
 
@@ -92,8 +87,8 @@ DeviceInfo cpu_device_info(Instructions instructions)
 
 Status cpu_device_open(Instructions instructions, Pool *pool, Device **device)
 {
-    static const Driver driver = {allocate,    release,     write_memory, edit_memory,
-                                  zero_memory, read_memory, launch,       close_device};
+    static const Driver driver = {allocate,    release, edit_memory, zero_memory,
+                                  read_memory, launch,  close_device};
     static const KernelTable *const tables[] = {
         &baseline_kernels,
 #ifdef __x86_64__

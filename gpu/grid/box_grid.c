@@ -153,7 +153,7 @@ Status box_grid_test(BoxGrid *grid, const BoundsArray *queries, Wanted wanted, O
         grid->pair_capacity = found + found / 2;
         TRY(try_test(grid, queries->count, wanted, &found, error));
     }
-    const void *pairs = NULL;
-    TRY(buffer_view(grid->device, grid->pairs, (size_t)found * 2 * sizeof(int), &pairs, error));
-    return group_by_query(pairs, found, overlaps);
+    BufferView pairs = {.buffer = grid->pairs, .bytes = (size_t)found * 2 * sizeof(int)};
+    TRY(buffers_view(grid->device, &pairs, 1, error));
+    return group_by_query(pairs.data, found, overlaps);
 }

@@ -29,8 +29,6 @@
     X(ReleaseMemObject)                                                                            \
     X(EnqueueWriteBuffer)                                                                          \
     X(EnqueueReadBuffer)                                                                           \
-    X(EnqueueMapBuffer)                                                                            \
-    X(EnqueueUnmapMemObject)                                                                       \
     X(EnqueueFillBuffer)                                                                           \
     X(EnqueueNDRangeKernel)
 

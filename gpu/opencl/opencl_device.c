@@ -10,13 +10,17 @@ enum {
     GPU_GROUP_ITEMS = 64, /* a whole number of warps or wavefronts on every GPU */
     /* A CPU driver takes far longer to share out work than the built-in device does. */
     CHUNKS_PER_CPU_GROUP = 2,
+    /* Beside the time that so much takes to cross, a wait is nothing. */
+    MOST_STAGED_BYTES = 64 << 20,
 };
 
-/* A buffer that the host is filling. */
-typedef struct Edit {
-    cl_mem memory;
+/* The host's copy of what it writes. A driver reads that at its own time, so it is kept until the
+ * next wait. */
+typedef struct Staged {
+    cl_mem memory; /* NULL once the write is queued */
     void *data;
-} Edit;
+    size_t bytes;
+} Staged;
 
 typedef struct OpenClDevice {
     Device device;
@@ -27,7 +31,7 @@ typedef struct OpenClDevice {
     cl_program program;
     cl_kernel kernels[KERNEL_COUNT];
     size_t group_sizes[KERNEL_COUNT];
-    ARRAY(Edit) edits;
+    ARRAY(Staged) staged;
 } OpenClDevice;
 
 static void check(Device *device, cl_int code, const char *action)
@@ -48,37 +52,56 @@ static void *allocate(Device *device, size_t bytes)
     return memory;
 }
 
-/* Hands over the edits of `memory`, or all of them if that is NULL. */
+/* Queues the writes to `memory`, or all of them if that is NULL. */
 static void end_edits(OpenClDevice *own, cl_mem memory)
 {
-    int kept = 0;
-    for (int index = 0; index < own->edits.count; index++) {
-        Edit edit = own->edits.items[index];
-        if (memory && edit.memory != memory) {
-            own->edits.items[kept++] = edit;
-            continue;
+    for (Staged *edit = own->staged.items; edit < own->staged.items + own->staged.count; edit++) {
+        if (edit->memory && (!memory || edit->memory == memory)) {
+            cl_int code = own->cl.EnqueueWriteBuffer(own->queue, edit->memory, CL_FALSE, 0,
+                                                     edit->bytes, edit->data, 0, NULL, NULL);
+            check(&own->device, code, "writing");
+            edit->memory = NULL;
         }
-        cl_int code =
-            own->cl.EnqueueUnmapMemObject(own->queue, edit.memory, edit.data, 0, NULL, NULL);
-        check(&own->device, code, "writing");
     }
-    own->edits.count = kept;
+}
+
+/* Once the queue is empty. What the host is still filling stays. */
+static void free_written(OpenClDevice *own)
+{
+    int kept = 0;
+    for (int index = 0; index < own->staged.count; index++) {
+        Staged edit = own->staged.items[index];
+        if (edit.memory) {
+            own->staged.items[kept++] = edit;
+        } else {
+            free(edit.data);
+        }
+    }
+    own->staged.count = kept;
+}
+
+static void finish(OpenClDevice *own)
+{
+    own->device.waits++;
+    check(&own->device, own->cl.Finish(own->queue), "waiting");
+    free_written(own);
 }
 
 static void *edit_memory(Device *device, void *memory, size_t bytes)
 {
     OpenClDevice *own = (OpenClDevice *)device;
     end_edits(own, memory);
-    if (array_reserve(&own->edits, own->edits.count + 1) != STATUS_OK) {
-        return NULL;
+    size_t written = 0;
+    for (int index = 0; index < own->staged.count; index++) {
+        written += own->staged.items[index].memory ? 0 : own->staged.items[index].bytes;
     }
-    cl_int code = CL_SUCCESS;
+    if (written > MOST_STAGED_BYTES) {
+        finish(own);
+    }
     void *data =
-        own->cl.EnqueueMapBuffer(own->queue, memory, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,
-                                 bytes, 0, NULL, NULL, &code);
-    check(device, code, "writing");
+        array_reserve(&own->staged, own->staged.count + 1) == STATUS_OK ? malloc(bytes) : NULL;
     if (data) {
-        own->edits.items[own->edits.count++] = (Edit){memory, data};
+        own->staged.items[own->staged.count++] = (Staged){memory, data, bytes};
     }
     return data;
 }
@@ -87,15 +110,6 @@ static void release(Device *device, void *memory)
 {
     end_edits((OpenClDevice *)device, memory);
     check(device, ((OpenClDevice *)device)->cl.ReleaseMemObject(memory), "freeing");
-}
-
-static void write_memory(Device *device, void *memory, const void *data, size_t bytes)
-{
-    OpenClDevice *own = (OpenClDevice *)device;
-    end_edits(own, memory);
-    cl_int code =
-        own->cl.EnqueueWriteBuffer(own->queue, memory, CL_TRUE, 0, bytes, data, 0, NULL, NULL);
-    check(device, code, "writing");
 }
 
 static void zero_memory(Device *device, void *memory, size_t bytes)
@@ -109,13 +123,19 @@ static void zero_memory(Device *device, void *memory, size_t bytes)
     check(device, code, "clearing");
 }
 
-static void read_memory(Device *device, void *memory, void *data, size_t bytes)
+static void read_memory(Device *device, void *memory, void *data, size_t bytes, bool waits)
 {
     OpenClDevice *own = (OpenClDevice *)device;
     end_edits(own, NULL);
     cl_int code =
-        own->cl.EnqueueReadBuffer(own->queue, memory, CL_TRUE, 0, bytes, data, 0, NULL, NULL);
+        own->cl.EnqueueReadBuffer(own->queue, memory, waits, 0, bytes, data, 0, NULL, NULL);
     check(device, code, "reading");
+    if (waits && code != CL_SUCCESS) {
+        finish(own);
+    } else if (waits) {
+        device->waits++;
+        free_written(own);
+    }
 }
 
 static void set_argument(OpenClDevice *own, KernelId kernel, cl_uint index, size_t bytes,
@@ -180,7 +200,8 @@ static void close_device(Device *device)
 {
     OpenClDevice *own = (OpenClDevice *)device;
     if (own->queue) {
-        own->cl.Finish(own->queue);
+        end_edits(own, NULL);
+        finish(own);
         own->cl.ReleaseCommandQueue(own->queue);
     }
     for (int kernel = 0; kernel < KERNEL_COUNT && own->kernels[kernel]; kernel++) {
@@ -192,7 +213,7 @@ static void close_device(Device *device)
     if (own->context) {
         own->cl.ReleaseContext(own->context);
     }
-    array_free(&own->edits);
+    array_free(&own->staged);
     free(own);
 }
 
@@ -252,8 +273,8 @@ static Status start(OpenClDevice *own, int index, OpenClLanes lanes, Error *erro
 
 Status opencl_device_open(int index, OpenClLanes lanes, Device **device, Error *error)
 {
-    static const Driver driver = {allocate,    release,     write_memory, edit_memory,
-                                  zero_memory, read_memory, launch,       close_device};
+    static const Driver driver = {allocate,    release, edit_memory, zero_memory,
+                                  read_memory, launch,  close_device};
     OpenClDevice *own = calloc(1, sizeof *own);
     if (!own) {
         return STATUS_NO_MEMORY;

@@ -5,10 +5,11 @@
 #include "gpu/solver/parts.h"
 #include "gpu/system.h"
 
+/* An iteration that is launched after the end costs far less than a look at the device. So the host
+ * launches this many times what the last such solve took, and a few more. */
+static const double SPARE_SHARE = 1.2;
 enum {
-    /* Between looks at a device whose every read costs as much as an iteration or two. */
-    FEWEST_PER_LOOK = 2,
-    BEFORE_FIRST_LOOK = 4,
+    SPARE_ITERATIONS = 3
 };
 
 void system_multiply(System *system)
@@ -92,18 +93,18 @@ void system_iterate(System *system, SolveLimits limits)
     judge(system, limits);
 }
 
-/* Goes by the rate so far, which is seldom kept up, but never more than doubles the iterations. */
+static bool started_small(SolveLimits limits, const float *progress)
+{
+    return progress[PROGRESS_ITERATIONS] > 0
+               ? !(progress[PROGRESS_FIRST_ERROR] > square(limits.large))
+               : limits.is_likely_small;
+}
+
 static int iterations_before_look(const System *system, SolveLimits limits, const float *progress)
 {
     double done = progress[PROGRESS_ITERATIONS];
-    if (system->device->is_host || done == 0) {
-        return system->device->is_host ? 1 : BEFORE_FIRST_LOOK;
-    }
-    double first = sqrt((double)progress[PROGRESS_FIRST_ERROR]);
-    double reached = sqrt((double)progress[PROGRESS_ERROR]) / first;
-    double wanted = larger(limits.relative, first > limits.large ? limits.rough : 0);
-    double left = reached < 1 && wanted > 0 ? done * (log(wanted) / log(reached) - 1) : done;
-    return int_max((int)smaller(left, done), FEWEST_PER_LOOK);
+    double likely = larger(system->last_iterations[started_small(limits, progress)], done);
+    return system->device->is_host ? 1 : (int)(SPARE_SHARE * likely - done) + SPARE_ITERATIONS;
 }
 
 Status system_solve(System *system, SolveLimits limits, SolveResult *result, Error *error)
@@ -123,5 +124,6 @@ Status system_solve(System *system, SolveLimits limits, SolveResult *result, Err
     *result = (SolveResult){.iterations = (int)progress[PROGRESS_ITERATIONS],
                             .first_error = sqrt((double)progress[PROGRESS_FIRST_ERROR]),
                             .work = progress[PROGRESS_WORK]};
+    system->last_iterations[started_small(limits, progress)] = result->iterations;
     return STATUS_OK;
 }

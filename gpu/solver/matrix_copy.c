@@ -19,10 +19,10 @@ static Status list_rows(const System *system, MatrixCopy *matrix, IntArray *copi
 static Status copy_mass(System *system, MatrixCopy *matrix, Error *error)
 {
     static const int places[BLOCK_VALUES] = {0, 4, 5, 4, 1, 6, 5, 6, 2};
-    const void *data = NULL;
     size_t bytes = (size_t)system_row_count(system) * 2 * QUAD_BYTES;
-    TRY(buffer_view(system->device, system->buffers.mass, bytes, &data, error));
-    const float *mass = data;
+    BufferView view = {.buffer = system->buffers.mass, .bytes = bytes};
+    TRY(buffers_view(system->device, &view, 1, error));
+    const float *mass = view.data;
     matrix->diagonal.count = 0;
     for (int row = 0; row < matrix->row_nodes.count; row++) {
         int first = 8 * system->node_rows.items[matrix->row_nodes.items[row]];
@@ -57,9 +57,10 @@ Status system_copy_matrix(System *system, MatrixCopy *matrix, Error *error)
     SCRATCH IntArray copied_rows = {0};
     TRY(list_rows(system, matrix, &copied_rows));
     TRY(copy_mass(system, matrix, error));
-    const void *values = NULL;
     size_t bytes = (size_t)system->matrix.columns.count * BLOCK_VALUES * sizeof(float);
-    TRY(buffer_view(system->device, system->matrix.device.values, bytes, &values, error));
+    BufferView view = {.buffer = system->matrix.device.values, .bytes = bytes};
+    TRY(buffers_view(system->device, &view, 1, error));
+    const float *values = view.data;
     TRY(array_resize_zeroed(&matrix->row_starts, 1));
     matrix->columns.count = 0;
     matrix->values.count = 0;

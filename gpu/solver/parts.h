@@ -21,6 +21,7 @@ struct System {
     int planned_pairs;
     Levels levels;
 
+    int last_iterations[2]; /* of a solve that started large, and of one that did not */
     Buffer *progress;
     Buffer *direction; /* a quad a row */
     Buffer *product;   /* three floats a row, interleaved */

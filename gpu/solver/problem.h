@@ -47,6 +47,7 @@ typedef struct SolveLimits {
     /* If its first value is over `large`, then `rough` times that is enough. */
     double large;
     double rough;
+    bool is_likely_small; /* than `large`. That only tells how soon to look at the device. */
 } SolveLimits;
 
 typedef struct SolveResult {

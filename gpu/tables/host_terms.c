@@ -1,25 +1,42 @@
 #include "gpu/tables/host_terms.h"
 
-Status host_terms_clear(HostTerms *host, System *system, const NodeLoad *loads, int node_count)
+void host_terms_clear(HostTerms *host, Rows rows, const NodeLoad *loads, int node_count)
 {
-    host->system = system;
+    host->system = rows.system;
+    host->pool = rows.pool;
     host->loads = loads;
+    host->node_count = node_count;
     host->terms.count = 0;
-    return array_resize_zeroed(&host->forces, node_count);
 }
 
-static bool feels(const HostTerms *host, int point, double weight)
+Status host_terms_extend(HostTerms *host, int count)
 {
-    return point >= 0 && point < host->forces.count && weight != 0 &&
-           host->loads[point].inertia > 0;
+    TRY(array_resize(&host->forces, (int64_t)host->terms.count + count));
+    return array_resize(&host->terms, host->forces.count);
 }
 
-void host_terms_add_force(HostTerms *host, const int points[4], const double weights[4], Vec3 force)
+void host_terms_leave_out(HostTerms *host, int index)
 {
+    host->terms.items[index] = (Term){.rows = {-1, -1, -1, -1}};
+    host->forces.items[index] = (Vec3){0};
+}
+
+void host_terms_set(HostTerms *host, int index, const int points[4], const double weights[4],
+                    Vec3 force, Sym3 stiffness)
+{
+    const int *node_rows = system_node_rows(host->system);
+    Term *term = &host->terms.items[index];
+    *term = (Term){.rows = {-1, -1, -1, -1},
+                   .stiffness = {(float)stiffness.xx, (float)stiffness.yy, (float)stiffness.zz,
+                                 (float)stiffness.xy, (float)stiffness.xz, (float)stiffness.yz}};
+    host->forces.items[index] = force;
+    int used = 0;
     for (int corner = 0; corner < 4; corner++) {
-        if (feels(host, points[corner], weights[corner])) {
-            Vec3 *sum = &host->forces.items[points[corner]];
-            *sum = vec3_add_scaled(*sum, force, weights[corner]);
+        int point = points[corner];
+        if (point >= 0 && point < host->node_count && weights[corner] != 0 &&
+            host->loads[point].inertia > 0) {
+            term->rows[used] = node_rows[point];
+            term->weights[used++] = (float)weights[corner];
         }
     }
 }
@@ -27,61 +44,82 @@ void host_terms_add_force(HostTerms *host, const int points[4], const double wei
 Status host_terms_add(HostTerms *host, const int points[4], const double weights[4], Vec3 force,
                       Sym3 stiffness)
 {
-    const int *node_rows = system_node_rows(host->system);
-    Term term = {.rows = {-1, -1, -1, -1},
-                 .stiffness = {(float)stiffness.xx, (float)stiffness.yy, (float)stiffness.zz,
-                               (float)stiffness.xy, (float)stiffness.xz, (float)stiffness.yz}};
-    int used = 0;
-    for (int corner = 0; corner < 4; corner++) {
-        int point = points[corner];
-        if (feels(host, point, weights[corner])) {
-            host->forces.items[point] =
-                vec3_add_scaled(host->forces.items[point], force, weights[corner]);
-            term.rows[used] = node_rows[point];
-            term.weights[used++] = (float)weights[corner];
-        }
-    }
-    return used > 0 ? array_push(&host->terms, term) : STATUS_OK;
+    TRY(host_terms_extend(host, 1));
+    host_terms_set(host, host->terms.count - 1, points, weights, force, stiffness);
+    return STATUS_OK;
 }
 
 void host_terms_free(HostTerms *host)
 {
-    array_free(&host->forces, &host->terms);
+    array_free(&host->forces, &host->node_forces, &host->terms);
 }
 
-static Vec3 weighted_sum(const Term *term, const int *row_nodes, const Vec3 *values)
+Status host_terms_gather_forces(HostTerms *host)
+{
+    const int *row_nodes = system_row_nodes(host->system);
+    TRY(array_resize_zeroed(&host->node_forces, host->node_count));
+    for (int index = 0; index < host->terms.count; index++) {
+        const Term *term = &host->terms.items[index];
+        Vec3 force = host->forces.items[index];
+        for (int corner = 0; corner < 4 && term->rows[corner] >= 0; corner++) {
+            Vec3 *sum = &host->node_forces.items[row_nodes[term->rows[corner]]];
+            *sum = vec3_add_scaled(*sum, force, term->weights[corner]);
+        }
+    }
+    return STATUS_OK;
+}
+
+typedef struct Along {
+    const HostTerms *host;
+    const int *row_nodes;
+    const Vec3 *direction;
+    double step_size;
+} Along;
+
+static inline Vec3 move_of(const Along *along, const Term *term)
 {
     Vec3 sum = {0};
     for (int corner = 0; corner < 4 && term->rows[corner] >= 0; corner++) {
-        sum = vec3_add_scaled(sum, values[row_nodes[term->rows[corner]]], term->weights[corner]);
+        sum = vec3_add_scaled(sum, along->direction[along->row_nodes[term->rows[corner]]],
+                              term->weights[corner]);
     }
     return sum;
+}
+
+static void sum_parabolas(void *context, int first, int end, void *sum)
+{
+    const Along *along = context;
+    Parabola parabola = {0};
+    for (int index = first; index < end; index++) {
+        const Term *term = &along->host->terms.items[index];
+        Vec3 move = move_of(along, term);
+        parabola.slope += vec3_dot(along->host->forces.items[index], move);
+        parabola.curvature += sym3_quadratic(term_stiffness(term), move);
+    }
+    *(Parabola *)sum = parabola;
 }
 
 Parabola host_terms_along(const HostTerms *host, const Vec3 *direction)
 {
     Parabola parabola = {0};
-    for (int node = 0; host->terms.count > 0 && node < host->forces.count; node++) {
-        parabola.slope += vec3_dot(host->forces.items[node], direction[node]);
-    }
-    const int *row_nodes = system_row_nodes(host->system);
-    for (int index = 0; index < host->terms.count; index++) {
-        const Term *term = &host->terms.items[index];
-        parabola.curvature +=
-            sym3_quadratic(term_stiffness(term), weighted_sum(term, row_nodes, direction));
-    }
+    Along along = {host, system_row_nodes(host->system), direction, 1};
+    pool_sum(host->pool, host->terms.count, TERMS_PER_CHUNK, sum_parabolas, &along, &parabola);
     return parabola;
+}
+
+static void follow_terms(void *context, int first, int end)
+{
+    const Along *along = context;
+    for (int index = first; index < end; index++) {
+        const Term *term = &along->host->terms.items[index];
+        Vec3 *force = &along->host->forces.items[index];
+        *force = vec3_add_scaled(*force, sym3_apply(term_stiffness(term), move_of(along, term)),
+                                 -along->step_size);
+    }
 }
 
 void host_terms_follow(HostTerms *host, const Vec3 *direction, double step_size)
 {
-    const int *row_nodes = system_row_nodes(host->system);
-    for (int index = 0; index < host->terms.count; index++) {
-        const Term *term = &host->terms.items[index];
-        Vec3 change = sym3_apply(term_stiffness(term), weighted_sum(term, row_nodes, direction));
-        for (int corner = 0; corner < 4 && term->rows[corner] >= 0; corner++) {
-            Vec3 *force = &host->forces.items[row_nodes[term->rows[corner]]];
-            *force = vec3_add_scaled(*force, change, -step_size * term->weights[corner]);
-        }
-    }
+    pool_run(host->pool, host->terms.count, TERMS_PER_CHUNK, follow_terms,
+             &(Along){host, system_row_nodes(host->system), direction, step_size});
 }

@@ -5,24 +5,35 @@
 #include "base/math/mat3.h"
 #include "gpu/tables/row_tables.h"
 
+enum {
+    TERMS_PER_CHUNK = 512
+};
+
 /* A zeroed HostTerms is empty. */
 typedef struct HostTerms {
     System *system;
+    Pool *pool;
     const NodeLoad *loads;
-    Vec3Array forces; /* by node */
+    int node_count;
     ARRAY(Term) terms;
+    Vec3Array forces;      /* by term: on its weighted sum */
+    Vec3Array node_forces; /* as host_terms_gather_forces last left them */
 } HostTerms;
 
 /* Starts again with none. */
-Status host_terms_clear(HostTerms *host, System *system, const NodeLoad *loads, int node_count);
+void host_terms_clear(HostTerms *host, Rows rows, const NodeLoad *loads, int node_count);
 
 /* Adds one that acts on a weighted sum of points. Only free nodes feel it; -1 is no point. */
 Status host_terms_add(HostTerms *host, const int points[4], const double weights[4], Vec3 force,
                       Sym3 stiffness);
-/* The same with no stiffness. */
-void host_terms_add_force(HostTerms *host, const int points[4], const double weights[4],
-                          Vec3 force);
+/* Or adds room for many, each of which any thread then sets or leaves out. */
+Status host_terms_extend(HostTerms *host, int count);
+void host_terms_set(HostTerms *host, int index, const int points[4], const double weights[4],
+                    Vec3 force, Sym3 stiffness);
+void host_terms_leave_out(HostTerms *host, int index);
 void host_terms_free(HostTerms *host);
+
+Status host_terms_gather_forces(HostTerms *host);
 
 /* Their energy changes by s (s curvature / 2 - slope) over s times a direction. */
 typedef struct Parabola {

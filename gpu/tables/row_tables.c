@@ -127,12 +127,8 @@ static void get_quads(void *context, int first, int end)
     }
 }
 
-Status rows_read_quads(Rows rows, const Buffer *table, Vec3 *values, int node_count, Error *error)
+void rows_take_quads(Rows rows, const float *table, Vec3 *values, int node_count)
 {
-    const void *view = NULL;
-    size_t bytes = (size_t)system_row_count(rows.system) * QUAD_BYTES;
-    TRY(buffer_view(rows.device, table, bytes, &view, error));
-    Reading reading = {system_node_rows(rows.system), view, values};
+    Reading reading = {system_node_rows(rows.system), table, values};
     pool_run(rows.pool, node_count, ROWS_PER_CHUNK, get_quads, &reading);
-    return STATUS_OK;
 }

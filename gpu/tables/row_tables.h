@@ -30,4 +30,5 @@ Status rows_write_positions(Rows rows, Buffer **coarse, Buffer **fine, const Vec
 /* The ROW fields of gpu/kernels/nodes/layout.h. */
 Status rows_write_loads(Rows rows, Buffer **table, const NodeLoad *loads, const Vec3 *positions);
 
-Status rows_read_quads(Rows rows, const Buffer *table, Vec3 *values, int node_count, Error *error);
+/* From a view of a table with a quad a row. */
+void rows_take_quads(Rows rows, const float *table, Vec3 *values, int node_count);

@@ -100,6 +100,7 @@ static Status save_frame(Run *run)
     const char *directory = run->writer.directory.text;
     FrameRow *row = &run->row;
     double began = clock_seconds();
+    double shared = pool_shared_seconds(run->pool);
     if (next_frame(run) > 0) {
         TRY(report_journal(directory, row, run->error));
     }
@@ -114,6 +115,7 @@ static Status save_frame(Run *run)
     }
     row->output_seconds = clock_seconds() - began;
     row->seconds += row->output_seconds;
+    row->serial_seconds += row->output_seconds - (pool_shared_seconds(run->pool) - shared);
     return report_journal(directory, row, run->error);
 }
 
@@ -131,8 +133,10 @@ static Status finish_frame(Run *run)
 static Status make_frame(Run *run, double began)
 {
     if (!run->is_unsaved) {
+        double shared = pool_shared_seconds(run->pool);
         TRY(simulate_frame(run));
         run->row.seconds = clock_seconds() - began;
+        run->row.serial_seconds = run->row.seconds - (pool_shared_seconds(run->pool) - shared);
     }
     if (run->has_directory) {
         TRY(save_frame(run));

@@ -21,38 +21,60 @@ bool body_is_stiff(const Body *body, const Packed *packed, double length)
 
 void balance_free(Balance *balance)
 {
-    array_free(&balance->bodies, &balance->blocks, &balance->shifts);
+    array_free(&balance->bodies, &balance->moves, &balance->blocks, &balance->shifts);
+    term_sums_free(&balance->term_sums);
     pairs_free(&balance->pairs);
 }
 
-/* Inertia, gravity and air, and the forces of the host's terms. Arms are from the pivot. */
-static void add_nodes(const BalanceJob *job, const Body *body, BalancedBody *own, RigidBlock *block)
+typedef struct BodyPass {
+    const BalanceJob *job;
+    Vec3 pivot;
+    /* Only to move it. */
+    Vec3 shift;
+    Mat3 rotation;
+    Vec3 *shifts;
+} BodyPass;
+
+typedef struct LoadSums {
+    Twist wrench;
+    Cloud inertia;
+    RigidBlock air;
+} LoadSums;
+
+/* Inertia, gravity and air. Arms are from the pivot. */
+static void sum_loads(void *context, const int *nodes, int count, void *sum)
 {
-    const Move *move = job->move;
-    Twist wrench = {0};
-    Cloud inertia = {0};
-    RigidBlock air = {0};
-    FOR_EACH_MEMBER (job->bodies, body, node) {
-        const NodeLoad *load = &move->loads[node];
-        Vec3 arm = vec3_sub(move->to[node], body->pivot);
-        Vec3 shift = vec3_sub(move->to[node], move->from[node]);
-        Vec3 force = vec3_add_scaled(job->host->forces.items[node], vec3_sub(load->target, shift),
-                                     load->inertia);
+    const BodyPass *pass = context;
+    const Move *move = pass->job->move;
+    LoadSums sums = {0};
+    for (const int *node = nodes; node < nodes + count; node++) {
+        const NodeLoad *load = &move->loads[*node];
+        Vec3 arm = vec3_sub(move->to[*node], pass->pivot);
+        Vec3 shift = vec3_sub(move->to[*node], move->from[*node]);
+        Vec3 force = vec3_scale(vec3_sub(load->target, shift), load->inertia);
         double through = vec3_dot(load->normal, shift) - load->air;
         if (load->drag > 0) {
             double speed = sqrt(square(through) + square(load->slow));
             Twist along = wrench_of(load->normal, arm);
             force = vec3_add_scaled(force, load->normal, -load->drag * speed * through);
-            rigid_block_add_outer(&air, along, along,
+            rigid_block_add_outer(&sums.air, along, along,
                                   load->drag * (speed + square(through) / speed));
         }
-        wrench = twist_add_scaled(wrench, wrench_of(force, arm), 1);
-        cloud_add(&inertia, load->inertia, arm);
+        sums.wrench = twist_add_scaled(sums.wrench, wrench_of(force, arm), 1);
+        cloud_add(&sums.inertia, load->inertia, arm);
     }
-    own->residual = wrench;
-    own->inertia = inertia;
-    *block = air;
-    rigid_block_add_cloud(block, &inertia);
+    *(LoadSums *)sum = sums;
+}
+
+static void add_nodes(const BalanceJob *job, const Body *body, BalancedBody *own, RigidBlock *block)
+{
+    BodyPass pass = {.job = job, .pivot = body->pivot};
+    LoadSums sums = {0};
+    body_sum(job->bodies, body, sum_loads, &pass, &sums);
+    own->residual = sums.wrench;
+    own->inertia = sums.inertia;
+    *block = sums.air;
+    rigid_block_add_cloud(block, &sums.inertia);
 }
 
 static Status add_bodies(Balance *balance, const BalanceJob *job, bool *any_moves)
@@ -62,80 +84,37 @@ static Status add_bodies(Balance *balance, const BalanceJob *job, bool *any_move
     TRY(pairs_add_bodies(&balance->pairs, count));
     TRY(array_resize_zeroed(&balance->blocks, count));
     TRY(array_resize_zeroed(&balance->bodies, count));
+    TRY(array_resize(&balance->moves, count));
     for (int index = 0; index < count; index++) {
         Body *body = &job->bodies->list.items[index];
-        if (body->freedom != FREEDOM_NONE &&
-            (!job->only_stiff || body_is_stiff(body, job->packed, job->length))) {
+        balance->moves.items[index] =
+            body->freedom != FREEDOM_NONE &&
+            (!job->only_stiff || body_is_stiff(body, job->packed, job->length));
+        if (balance->moves.items[index]) {
             body_measure(job->bodies, body, job->packed, job->move->to);
             add_nodes(job, body, &balance->bodies.items[index], &balance->blocks.items[index]);
-            balance->bodies.items[index].moves = true;
             *any_moves = true;
         }
     }
     return STATUS_OK;
 }
 
-/* A term's weighted sum moves by weight linear + angular x arm, as one body does. */
-typedef struct Lever {
-    int body;
-    double weight;
-    Vec3 arm;
-} Lever;
-
-static int find_levers(const Balance *balance, const BalanceJob *job, const Term *term,
-                       Lever levers[4])
+static Status add_terms(Balance *balance, const BalanceJob *job)
 {
-    const int *row_nodes = system_row_nodes(job->host->system);
-    int count = 0;
-    for (int corner = 0; corner < 4 && term->rows[corner] >= 0; corner++) {
-        int node = row_nodes[term->rows[corner]];
-        int body = job->bodies->node_bodies.items[node];
-        if (!balance->bodies.items[body].moves) {
-            continue;
-        }
-        int own = 0;
-        while (own < count && levers[own].body != body) {
-            own++;
-        }
-        if (own == count) {
-            levers[count++] = (Lever){.body = body};
-        }
-        Vec3 arm = vec3_sub(job->move->to[node], job->bodies->list.items[body].pivot);
-        levers[own].weight += term->weights[corner];
-        levers[own].arm = vec3_add_scaled(levers[own].arm, arm, term->weights[corner]);
-    }
-    /* A body's contact with itself moves along with it. */
-    const double rounding = 1e-5;
-    return count == 1 && fabs(levers[0].weight) < rounding ? 0 : count;
-}
-
-static void add_between(RigidBlock *block, Sym3 stiffness, const Lever *left, const Lever *right)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        Vec3 unit = vec3(axis == 0, axis == 1, axis == 2);
-        Vec3 forces[2] = {vec3_scale(sym3_apply(stiffness, unit), right->weight),
-                          sym3_apply(stiffness, vec3_cross(unit, right->arm))};
-        for (int part = 0; part < 2; part++) {
-            Twist *column = &block->columns[3 * part + axis];
-            column->linear = vec3_add_scaled(column->linear, forces[part], left->weight);
-            column->angular = vec3_add(column->angular, vec3_cross(left->arm, forces[part]));
-        }
-    }
-}
-
-static Status add_term(Balance *balance, const BalanceJob *job, const Term *term)
-{
-    Lever levers[4];
-    int count = find_levers(balance, job, term, levers);
-    for (int left = 0; left < count; left++) {
-        for (int right = 0; right < count; right++) {
-            if (levers[left].body >= levers[right].body) {
-                int pair = 0;
-                TRY(pairs_find(&balance->pairs, levers[left].body, levers[right].body, &pair));
-                TRY(array_grow_zeroed(&balance->blocks, balance->pairs.pairs.count));
-                add_between(&balance->blocks.items[pair], term_stiffness(term), &levers[left],
-                            &levers[right]);
+    TermSums *sums = &balance->term_sums;
+    TRY(term_sums_find(sums, job->host, job->bodies, balance->moves.items, job->move->to));
+    for (int chunk = 0; chunk < sums->chunk_count; chunk++) {
+        const PairSumArray *list = &sums->chunks.items[chunk];
+        for (const PairSum *sum = list->items; sum < list->items + list->count; sum++) {
+            int pair = 0;
+            TRY(pairs_find(&balance->pairs, sum->bodies.high, sum->bodies.low, &pair));
+            TRY(array_grow_zeroed(&balance->blocks, balance->pairs.pairs.count));
+            for (int column = 0; column < 6; column++) {
+                Twist *own = &balance->blocks.items[pair].columns[column];
+                *own = twist_add_scaled(*own, sum->block.columns[column], 1);
             }
+            Twist *residual = &balance->bodies.items[sum->bodies.high].residual;
+            *residual = twist_add_scaled(*residual, sum->wrench, 1);
         }
     }
     return STATUS_OK;
@@ -203,18 +182,26 @@ static double solve(Balance *balance)
     return work;
 }
 
-static void move_body(Balance *balance, const BalanceJob *job, const Body *body, Twist twist)
+static void move_nodes(void *context, const int *nodes, int count, void *unused)
 {
-    Mat3 rotation = mat3_from_turn(twist.angular);
-    Vec3 *ends = job->move->to;
-    FOR_EACH_MEMBER (job->bodies, body, node) {
-        if (!job->packed->fixed.items[node]) {
-            Vec3 arm = vec3_sub(ends[node], body->pivot);
-            Vec3 shift = vec3_add(twist.linear, vec3_sub(mat3_apply(rotation, arm), arm));
-            balance->shifts.items[node] = shift;
-            ends[node] = vec3_add(ends[node], shift);
+    (void)unused;
+    const BodyPass pass = *(const BodyPass *)context;
+    Vec3 *ends = pass.job->move->to;
+    for (const int *node = nodes; node < nodes + count; node++) {
+        if (!pass.job->packed->fixed.items[*node]) {
+            Vec3 arm = vec3_sub(ends[*node], pass.pivot);
+            Vec3 shift = vec3_add(pass.shift, vec3_sub(mat3_apply(pass.rotation, arm), arm));
+            pass.shifts[*node] = shift;
+            ends[*node] = vec3_add(ends[*node], shift);
         }
     }
+}
+
+static void move_body(Balance *balance, const BalanceJob *job, const Body *body, Twist twist)
+{
+    BodyPass pass = {job, body->pivot, twist.linear, mat3_from_turn(twist.angular),
+                     balance->shifts.items};
+    body_run(job->bodies, body, move_nodes, &pass);
 }
 
 /* m: the root mean square, by inertia. */
@@ -233,9 +220,7 @@ Status balance_bodies(Balance *balance, const BalanceJob *job, BalanceResult *re
     if (!result->moved) {
         return STATUS_OK;
     }
-    for (int index = 0; index < job->host->terms.count; index++) {
-        TRY(add_term(balance, job, &job->host->terms.items[index]));
-    }
+    TRY(add_terms(balance, job));
     for (int index = 0; index < balance->bodies.count; index++) {
         balance->bodies.items[index].inverse = body_inverse_within_freedom(
             &job->bodies->list.items[index], &balance->blocks.items[index]);
@@ -244,7 +229,7 @@ Status balance_bodies(Balance *balance, const BalanceJob *job, BalanceResult *re
     TRY(array_resize_zeroed(&balance->shifts, job->move->node_count));
     for (int index = 0; index < balance->bodies.count; index++) {
         const BalancedBody *own = &balance->bodies.items[index];
-        if (own->moves) {
+        if (balance->moves.items[index]) {
             double share = smaller(LARGEST_TURN / vec3_length(own->solution.angular), 1);
             move_body(balance, job, &job->bodies->list.items[index],
                       twist_add_scaled((Twist){0}, own->solution, share));

@@ -7,12 +7,9 @@
 #pragma once
 
 #include "contact/move.h"
-#include "gpu/solver/pairs.h"
-#include "gpu/tables/host_terms.h"
-#include "simulation/bodies/bodies.h"
+#include "simulation/bodies/term_sums.h"
 
 typedef struct BalancedBody {
-    bool moves;
     RigidBlock inverse; /* of its own block, within its freedom */
     Cloud inertia;      /* of its nodes' loads */
     Twist residual, direction, product, solution;
@@ -21,6 +18,8 @@ typedef struct BalancedBody {
 /* Working memory. A zeroed Balance is empty. */
 typedef struct Balance {
     ARRAY(BalancedBody) bodies;
+    ByteArray moves; /* by body */
+    TermSums term_sums;
     PairSet pairs;
     ARRAY(RigidBlock) blocks; /* by pair */
     Vec3Array shifts;         /* by node: how far the last solve moved it */

@@ -13,6 +13,7 @@ Status bodies_find(Bodies *bodies, const Packed *packed)
 {
     TRY(packed_find_pieces(packed, &bodies->node_bodies));
     TRY(array_resize(&bodies->members, packed->positions.count));
+    bodies->pool = packed->pool;
     bodies->list.count = 0;
     int *numbers = bodies->node_bodies.items;
     for (int node = 0; node < packed->positions.count; node++) {
@@ -41,6 +42,26 @@ void bodies_free(Bodies *bodies)
     array_free(&bodies->list, &bodies->members, &bodies->node_bodies);
 }
 
+typedef struct MemberLoop {
+    const int *nodes;
+    MemberSum *task;
+    void *context;
+} MemberLoop;
+
+static void sum_members(void *context, int first, int end, void *sum)
+{
+    const MemberLoop *loop = context;
+    loop->task(loop->context, loop->nodes + first, end - first, sum);
+}
+
+void body_sum_raw(const Bodies *bodies, const Body *body, MemberSum *task, void *context, void *sum,
+                  size_t bytes)
+{
+    MemberLoop loop = {bodies->members.items + body->first, task, context};
+    pool_sum_raw(bodies->pool, body->end - body->first, MEMBERS_PER_CHUNK, sum_members, &loop, sum,
+                 bytes);
+}
+
 static Vec3 cloud_mean(const Cloud *cloud)
 {
     return vec3_scale(cloud->first, cloud->weight > 0 ? 1 / cloud->weight : 0);
@@ -63,18 +84,38 @@ static void find_freedom(Body *body, const Cloud *fixed)
     }
 }
 
+typedef struct Measuring {
+    const Packed *packed;
+    const Vec3 *positions;
+    Vec3 origin;
+} Measuring;
+
+typedef struct Clouds {
+    Cloud all, fixed;
+} Clouds;
+
+static void sum_clouds(void *context, const int *nodes, int count, void *sum)
+{
+    const Measuring measuring = *(const Measuring *)context;
+    Clouds clouds = {0};
+    for (const int *node = nodes; node < nodes + count; node++) {
+        Vec3 point = vec3_sub(measuring.positions[*node], measuring.origin);
+        cloud_add(&clouds.all, measuring.packed->masses.items[*node], point);
+        if (measuring.packed->fixed.items[*node]) {
+            cloud_add(&clouds.fixed, 1, point);
+        }
+    }
+    *(Clouds *)sum = clouds;
+}
+
 void body_measure(const Bodies *bodies, Body *body, const Packed *packed, const Vec3 *positions)
 {
     Vec3 origin = positions[bodies->members.items[body->first]];
-    Cloud all = {0};
-    Cloud fixed = {0};
-    FOR_EACH_MEMBER (bodies, body, node) {
-        Vec3 point = vec3_sub(positions[node], origin);
-        cloud_add(&all, packed->masses.items[node], point);
-        if (packed->fixed.items[node]) {
-            cloud_add(&fixed, 1, point);
-        }
-    }
+    Measuring measuring = {packed, positions, origin};
+    Clouds clouds = {0};
+    body_sum(bodies, body, sum_clouds, &measuring, &clouds);
+    Cloud all = clouds.all;
+    Cloud fixed = clouds.fixed;
     body->centre = vec3_add(origin, cloud_mean(&all));
     body->inertia = inertia_of(cloud_spread(&all));
     body->pivot = fixed.weight > 0 ? vec3_add(origin, cloud_mean(&fixed)) : body->centre;

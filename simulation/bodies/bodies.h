@@ -29,6 +29,7 @@ typedef struct Body {
 
 /* A zeroed Bodies is empty. */
 typedef struct Bodies {
+    Pool *pool;
     ARRAY(Body) list; /* object after object */
     IntArray members;
     IntArray node_bodies;
@@ -41,6 +42,21 @@ typedef struct Bodies {
 #define FOR_EACH_MEMBER(bodies, body, node)                                                        \
     for (int member = (body)->first, (node);                                                       \
          member < (body)->end && ((node) = (bodies)->members.items[member], true); member++)
+
+enum {
+    MEMBERS_PER_CHUNK = 512
+};
+
+/* Does the same to some of a body's nodes as a PoolSum does to its items. */
+typedef void MemberSum(void *context, const int *nodes, int count, void *sum);
+
+/* Shares a loop over a body's nodes among the threads. `sum` is as pool_sum has it. */
+#define body_sum(bodies, body, task, context, sum)                                                 \
+    body_sum_raw((bodies), (body), (task), (context), (sum), sizeof *(sum))
+#define body_run(bodies, body, task, context)                                                      \
+    body_sum_raw((bodies), (body), (task), (context), &(double){0}, 0)
+void body_sum_raw(const Bodies *bodies, const Body *body, MemberSum *task, void *context, void *sum,
+                  size_t bytes);
 
 Status bodies_find(Bodies *bodies, const Packed *packed);
 void bodies_free(Bodies *bodies);

@@ -43,12 +43,12 @@ static double work_of_terms(const UnsolvedStep *step)
     for (int point = move->node_count; point < step->point_count && !is_driven; point++) {
         is_driven = vec3_distance(move->from[point], move->to[point]) > 0;
     }
-    double work = 0;
-    for (int node = 0; node < move->node_count && is_driven; node++) {
-        work +=
-            vec3_dot(step->host->forces.items[node], vec3_sub(move->to[node], move->from[node]));
+    if (!is_driven) {
+        return 0;
     }
-    return larger(work, 0);
+    return larger(host_terms_along(step->host, move->to).slope -
+                      host_terms_along(step->host, move->from).slope,
+                  0);
 }
 
 /* J: at most the strain that pins would make if nothing else moved. */

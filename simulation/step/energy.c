@@ -8,8 +8,9 @@
 typedef struct Part {
     const Elements *elements;
     void *self;
-    int count; /* of elements, with their padding */
-    Buffer *partials;
+    int count;                /* of elements, with their padding */
+    CornerForces forces;      /* as last linearised */
+    Buffer *partials, *total; /* of a change of energy */
 } Part;
 
 /* The kernels over nodes also sum the forces and energy of the first part, which always has some
@@ -67,7 +68,7 @@ void energy_free(Energy *energy)
             part->elements->free(part->self);
         }
         free(part->self);
-        buffer_free(&part->partials);
+        buffers_free(&part->partials, &part->total);
     }
     array_free(&energy->links, &energy->couplings);
     free(energy);
@@ -225,7 +226,17 @@ void energy_follow(Energy *energy)
     }
 }
 
-Status energy_linearise(Energy *energy, const Vec3 *outside_forces)
+void energy_linearise(Energy *energy)
+{
+    ElementPass pass = pass_of(energy);
+    FOR_EACH_KIND (energy, part) {
+        if (part->count > 0) {
+            part->forces = part->elements->linearise(part->self, &pass);
+        }
+    }
+}
+
+Status energy_sum_forces(Energy *energy, const Vec3 *outside_forces)
 {
     Device *device = energy->rows.device;
     const SystemBuffers *system = system_buffers(energy->rows.system);
@@ -235,16 +246,14 @@ Status energy_linearise(Energy *energy, const Vec3 *outside_forces)
     } else {
         TRY(buffer_zero(device, &energy->outside_forces, (size_t)rows * QUAD_BYTES));
     }
-    ElementPass pass = pass_of(energy);
-    CornerForces first = energy->parts[0].elements->linearise(energy->parts[0].self, &pass);
     FOR_EACH_KIND (energy, part) {
         if (part->count > 0 && part != energy->parts) {
-            CornerForces own = part->elements->linearise(part->self, &pass);
-            LAUNCH(device, nodes_gather, rows, .source_starts = own.source_starts,
-                   .sources = own.sources, .corner_forces = own.forces,
+            LAUNCH(device, nodes_gather, rows, .source_starts = part->forces.source_starts,
+                   .sources = part->forces.sources, .corner_forces = part->forces.forces,
                    .forces = energy->outside_forces);
         }
     }
+    CornerForces first = energy->parts[0].forces;
     LAUNCH(device, nodes_linearise, rows, .rows = energy->loads, .shifts = energy->shifts,
            .outside_forces = energy->outside_forces, .source_starts = first.source_starts,
            .sources = first.sources, .corner_forces = first.forces, .right = system->right,
@@ -252,18 +261,14 @@ Status energy_linearise(Energy *energy, const Vec3 *outside_forces)
     return STATUS_OK;
 }
 
-Status energy_read_direction(Energy *energy, Vec3 *direction, int node_count, Error *error)
-{
-    return rows_read_quads(energy->rows, system_buffers(energy->rows.system)->solution, direction,
-                           node_count, error);
-}
-
-static Status sum_changes(Energy *energy, double step_size, bool with_nodes, double *change,
-                          Error *error)
+/* `rider` is viewed in the same wait. */
+static Status sum_changes(Energy *energy, double step_size, bool with_nodes, BufferView *rider,
+                          double *change, Error *error)
 {
     Device *device = energy->rows.device;
     ElementPass pass = pass_of(energy);
-    *change = 0;
+    BufferView views[1 + SOFT_KINDS] = {*rider};
+    int count = 1;
     FOR_EACH_KIND (energy, part) {
         if (part->count == 0) {
             continue;
@@ -276,16 +281,31 @@ static Status sum_changes(Energy *energy, double step_size, bool with_nodes, dou
                    .partials = part->partials, .element_count = part->count,
                    .step_size = (float)step_size);
         }
-        double sum = 0;
-        TRY(buffer_sum(device, part->partials, part->count + rows, &sum, error));
-        *change += sum;
+        TRY(buffer_sum(device, part->partials, part->count + rows, &part->total));
+        views[count++] = (BufferView){.buffer = part->total, .bytes = sizeof(float)};
+    }
+    TRY(buffers_view(device, views, count, error));
+    *rider = views[0];
+    *change = 0;
+    for (int index = 1; index < count; index++) {
+        *change += *(const float *)views[index].data;
     }
     return STATUS_OK;
 }
 
 Status energy_change(Energy *energy, double step_size, double *change, Error *error)
 {
-    return sum_changes(energy, step_size, true, change, error);
+    return sum_changes(energy, step_size, true, &(BufferView){0}, change, error);
+}
+
+Status energy_read_direction(Energy *energy, double step_size, Vec3Array *direction, double *change,
+                             Error *error)
+{
+    BufferView view = {.buffer = system_buffers(energy->rows.system)->solution,
+                       .bytes = (size_t)system_row_count(energy->rows.system) * QUAD_BYTES};
+    TRY(sum_changes(energy, step_size, true, &view, change, error));
+    rows_take_quads(energy->rows, view.data, direction->items, direction->count);
+    return STATUS_OK;
 }
 
 /* At a rate of zero, nothing is damped. */
@@ -299,7 +319,7 @@ Status energy_strain_change(Energy *energy, const Vec3 *from, const Vec3 *at, co
     energy->rate = 0;
     Status status = energy_move(energy, from, at, sweeps);
     if (status == STATUS_OK) {
-        status = sum_changes(energy, step_size, false, change, error);
+        status = sum_changes(energy, step_size, false, &(BufferView){0}, change, error);
     }
     energy->rate = rate;
     return status;

@@ -14,7 +14,7 @@ void energy_free(Energy *energy);
 /* Between frames: gives up what the next linearisation writes anew, to leave room for output. */
 void energy_discard_blocks(Energy *energy);
 
-/* Holds the Hessian and forces after energy_linearise, ready to assemble. */
+/* Holds the Hessian and forces after energy_sum_forces, ready to assemble. */
 System *energy_system(const Energy *energy);
 
 /* Takes a new mesh, or a new set of fixed nodes. It restarts too. If nothing else has changed, the
@@ -38,14 +38,16 @@ Status energy_move(Energy *energy, const Vec3 *from, const Vec3 *to, int sweeps)
 /* Updates the elements' multipliers, once that displacement is a Newton iteration's answer. */
 void energy_follow(Energy *energy);
 
-/* Fills the system at the present displacement. `outside_forces` are added, unless NULL. */
-Status energy_linearise(Energy *energy, const Vec3 *outside_forces);
+/* The two fill the system at the present displacement. `outside_forces` are added, unless NULL. */
+void energy_linearise(Energy *energy);
+Status energy_sum_forces(Energy *energy, const Vec3 *outside_forces);
 
-/* Copies the system's solution, which is the direction of the next move. */
-Status energy_read_direction(Energy *energy, Vec3 *direction, int node_count, Error *error);
-
-/* The change of energy, in joules, over `step_size` times that direction, with those fixed. */
+/* The change of energy, in joules, over `step_size` times the system's solution, with those fixed.
+ */
 Status energy_change(Energy *energy, double step_size, double *change, Error *error);
+/* The same, and in the same wait copies that solution: the direction of the next move. */
+Status energy_read_direction(Energy *energy, double step_size, Vec3Array *direction, double *change,
+                             Error *error);
 
 /* The change of elastic energy alone, from `at` over `step_size` times the way to `to`, in a step
  * that starts at `from`. It replaces the displacement and the direction. */

@@ -38,28 +38,51 @@ static Vec3 falling_of(const Scheme *scheme, const Model *model, const Body *bod
     return vec3_distance(last, model->gravity) < vec3_length(model->gravity) / 2 ? last : (Vec3){0};
 }
 
-/* Velocities alone would take a body that spins along tangents, and stretch it. */
-static void predict_body(const Scheme *scheme, const Model *model, const Packed *packed,
-                         const Bodies *bodies, const Body *body, Vec3 *ends)
+typedef struct BodyPass {
+    Scheme scheme;
+    const Packed *packed;
+    const Body *body;
+    Vec3 *ends;
+    Vec3 gained; /* m/s, by falling */
+    Vec3 spin;
+} BodyPass;
+
+typedef struct Impetus {
+    Momenta momenta;
+    Vec3 impulse; /* of the last step */
+} Impetus;
+
+static void sum_motion(void *context, const int *nodes, int count, void *sum)
 {
-    const Vec3 *positions = packed->positions.items;
-    const Vec3 *velocities = packed->velocities[VELOCITY_NOW].items;
-    Momenta momenta = {0};
-    Vec3 impulse = {0};
-    FOR_EACH_MEMBER (bodies, body, node) {
-        double mass = packed->masses.items[node];
-        momenta_add(&momenta, mass, vec3_sub(positions[node], body->centre), velocities[node]);
-        impulse = vec3_add_scaled(impulse, last_velocity_change(packed, node), mass);
+    const BodyPass *pass = context;
+    const Packed *packed = pass->packed;
+    Impetus motion = {0};
+    for (const int *node = nodes; node < nodes + count; node++) {
+        double mass = packed->masses.items[*node];
+        momenta_add(&motion.momenta, mass,
+                    vec3_sub(packed->positions.items[*node], pass->body->centre),
+                    packed->velocities[VELOCITY_NOW].items[*node]);
+        motion.impulse = vec3_add_scaled(motion.impulse, last_velocity_change(packed, *node), mass);
     }
-    Vec3 gained = vec3_scale(falling_of(scheme, model, body, impulse), scheme->length);
-    Vec3 spin = body_spin_of(body, momenta.angular);
+    *(Impetus *)sum = motion;
+}
+
+/* Velocities alone would take a body that spins along tangents, and stretch it. */
+static void predict_nodes(void *context, const int *nodes, int count, void *unused)
+{
+    (void)unused;
+    const BodyPass pass = *(const BodyPass *)context;
+    const Scheme *scheme = &pass.scheme;
+    const Packed *packed = pass.packed;
     double curving = (square(scheme->length) + scheme->carry * square(scheme->last_length)) / 2;
-    FOR_EACH_MEMBER (bodies, body, node) {
-        Vec3 inward = vec3_cross(spin, vec3_cross(spin, vec3_sub(positions[node], body->pivot)));
-        Vec3 shift = vec3_add_scaled(carried_shift(scheme, packed, node),
-                                     vec3_add(velocities[node], gained), scheme->lead);
-        ends[node] = vec3_add_scaled(positions[node], vec3_add_scaled(shift, inward, curving),
-                                     !packed->fixed.items[node]);
+    for (const int *node = nodes; node < nodes + count; node++) {
+        Vec3 position = packed->positions.items[*node];
+        Vec3 velocity = vec3_add(packed->velocities[VELOCITY_NOW].items[*node], pass.gained);
+        Vec3 inward =
+            vec3_cross(pass.spin, vec3_cross(pass.spin, vec3_sub(position, pass.body->pivot)));
+        Vec3 shift = vec3_add_scaled(carried_shift(scheme, packed, *node), velocity, scheme->lead);
+        pass.ends[*node] = vec3_add_scaled(position, vec3_add_scaled(shift, inward, curving),
+                                           !packed->fixed.items[*node]);
     }
 }
 
@@ -68,21 +91,27 @@ void integrator_predict(const Scheme *scheme, const Model *model, const Packed *
 {
     FOR_EACH_BODY (bodies, body) {
         body_measure(bodies, body, packed, packed->positions.items);
-        predict_body(scheme, model, packed, bodies, body, ends);
+        BodyPass pass = {.scheme = *scheme, .packed = packed, .body = body, .ends = ends};
+        Impetus motion = {0};
+        body_sum(bodies, body, sum_motion, &pass, &motion);
+        pass.gained = vec3_scale(falling_of(scheme, model, body, motion.impulse), scheme->length);
+        pass.spin = body_spin_of(body, motion.momenta.angular);
+        body_run(bodies, body, predict_nodes, &pass);
     }
 }
 
-/* Leaves a third of each face's area, along its normal, in its corners' `normal`. */
-static void gather_areas(const Packed *packed, const Vec3 *ends, NodeLoad *loads)
+Status integrator_gather_areas(const Packed *packed, const Vec3 *ends, Vec3Array *areas)
 {
+    TRY(array_resize_zeroed(areas, packed->positions.count));
     for (int face = 0; face < packed->faces.count; face++) {
         const int *nodes = packed->faces.items[face].nodes;
         Vec3 share =
             vec3_scale(triangle_cross(ends[nodes[0]], ends[nodes[1]], ends[nodes[2]]), 1.0 / 6);
         for (int corner = 0; corner < 3; corner++) {
-            loads[nodes[corner]].normal = vec3_add(loads[nodes[corner]].normal, share);
+            areas->items[nodes[corner]] = vec3_add(areas->items[nodes[corner]], share);
         }
     }
+    return STATUS_OK;
 }
 
 /* `load` comes with the node's area along its normal. */
@@ -126,18 +155,31 @@ static void load_soft_pin(const Scheme *scheme, double time, const Packed *packe
     load->target = vec3_scale(vec3_add_scaled(pull, following, viscosity), 1 / load->inertia);
 }
 
-void integrator_load(const Scheme *scheme, double time, const Model *model, const Packed *packed,
-                     const Vec3 *ends, NodeLoad *loads)
+typedef struct Loading {
+    const Scheme *scheme;
+    const Model *model;
+    const Packed *packed;
+    const Vec3 *areas;
+    NodeLoad *loads;
+} Loading;
+
+static void load_nodes(void *context, int first, int end)
 {
-    for (int node = 0; node < packed->positions.count; node++) {
-        loads[node] = (NodeLoad){0};
-    }
-    gather_areas(packed, ends, loads);
-    for (int node = 0; node < packed->positions.count; node++) {
-        if (!packed->fixed.items[node]) {
-            load_node(scheme, model, packed, node, &loads[node]);
+    const Loading *loading = context;
+    for (int node = first; node < end; node++) {
+        NodeLoad load = {.normal = loading->areas[node]};
+        if (!loading->packed->fixed.items[node]) {
+            load_node(loading->scheme, loading->model, loading->packed, node, &load);
         }
+        loading->loads[node] = load;
     }
+}
+
+void integrator_load(const Scheme *scheme, double time, const Model *model, const Packed *packed,
+                     const Vec3 *areas, NodeLoad *loads)
+{
+    pool_run(packed->pool, packed->positions.count, MEMBERS_PER_CHUNK, load_nodes,
+             &(Loading){scheme, model, packed, areas, loads});
     for (int index = 0; index < packed->soft_pins.count; index++) {
         const SoftPin *pin = &packed->soft_pins.items[index];
         if (!packed->fixed.items[pin->node]) {
@@ -146,50 +188,75 @@ void integrator_load(const Scheme *scheme, double time, const Model *model, cons
     }
 }
 
-/* BDF2 extrapolates velocities, which keeps momentum but loses some angular momentum in each step.
- * This is the spin that puts it back, as if angular momentum had been extrapolated itself. */
-static Vec3 lost_spin(const Scheme *scheme, const Packed *packed, const Bodies *bodies,
-                      const Body *body, const Vec3 *ends)
+/* Over the last two steps. */
+typedef struct History {
+    Vec3 shifts[2]; /* times the mass */
+    Vec3 momenta[2];
+    Vec3 moment;
+} History;
+
+static void sum_history(void *context, const int *nodes, int count, void *sum)
 {
-    Vec3 shifts[2] = {0};
-    Vec3 momenta[2] = {0};
-    Vec3 lost = {0};
-    double factors[2] = {-1 - scheme->carry, scheme->carry};
-    FOR_EACH_MEMBER (bodies, body, node) {
-        double mass = packed->masses.items[node];
-        Vec3 shift = vec3_sub(ends[node], packed->positions.items[node]);
+    const BodyPass *pass = context;
+    const Packed *packed = pass->packed;
+    History history = {0};
+    double factors[2] = {-1 - pass->scheme.carry, pass->scheme.carry};
+    for (const int *node = nodes; node < nodes + count; node++) {
+        double mass = packed->masses.items[*node];
+        Vec3 shift = vec3_sub(pass->ends[*node], packed->positions.items[*node]);
         Vec3 since[2] = {shift,
-                         vec3_add_scaled(shift, packed->velocities[VELOCITY_MEAN].items[node],
-                                         scheme->last_length)};
-        Vec3 velocities[2] = {packed->velocities[VELOCITY_NOW].items[node],
-                              packed->velocities[VELOCITY_BEFORE].items[node]};
+                         vec3_add_scaled(shift, packed->velocities[VELOCITY_MEAN].items[*node],
+                                         pass->scheme.last_length)};
+        Vec3 velocities[2] = {packed->velocities[VELOCITY_NOW].items[*node],
+                              packed->velocities[VELOCITY_BEFORE].items[*node]};
+#pragma GCC unroll 2
         for (int past = 0; past < 2; past++) {
             Vec3 momentum = vec3_scale(velocities[past], mass * factors[past]);
-            lost = vec3_add(lost, vec3_cross(since[past], momentum));
-            shifts[past] = vec3_add_scaled(shifts[past], since[past], mass / body->mass);
-            momenta[past] = vec3_add(momenta[past], momentum);
+            history.moment = vec3_add(history.moment, vec3_cross(since[past], momentum));
+            history.shifts[past] = vec3_add_scaled(history.shifts[past], since[past], mass);
+            history.momenta[past] = vec3_add(history.momenta[past], momentum);
         }
     }
-    for (int past = 0; past < 2; past++) {
-        lost = vec3_sub(lost, vec3_cross(shifts[past], momenta[past]));
-    }
-    return body_spin_of(body, lost);
+    *(History *)sum = history;
 }
 
-void integrator_finish(const Scheme *scheme, Packed *packed, const Bodies *bodies, const Vec3 *ends)
+/* BDF2 extrapolates velocities, which keeps momentum but loses some angular momentum in each step.
+ * This is the spin that puts it back, as if angular momentum had been extrapolated itself. */
+static Vec3 lost_spin(const Bodies *bodies, BodyPass *pass)
 {
-    Vec3Array *velocities = packed->velocities;
+    History history = {0};
+    body_sum(bodies, pass->body, sum_history, pass, &history);
+    Vec3 lost = history.moment;
+    for (int past = 0; past < 2; past++) {
+        lost = vec3_add_scaled(lost, vec3_cross(history.shifts[past], history.momenta[past]),
+                               -1 / pass->body->mass);
+    }
+    return body_spin_of(pass->body, lost);
+}
+
+static void finish_nodes(void *context, const int *nodes, int count, void *unused)
+{
+    (void)unused;
+    const BodyPass pass = *(const BodyPass *)context;
+    const Vec3Array *velocities = pass.packed->velocities;
+    Vec3 *positions = pass.packed->positions.items;
+    for (const int *node = nodes; node < nodes + count; node++) {
+        Vec3 end = pass.ends[*node];
+        Vec3 velocity = vec3_add(integrator_velocity(&pass.scheme, pass.packed, *node, end),
+                                 vec3_cross(pass.spin, vec3_sub(end, pass.body->centre)));
+        velocities[VELOCITY_BEFORE].items[*node] = velocities[VELOCITY_NOW].items[*node];
+        velocities[VELOCITY_NOW].items[*node] = velocity;
+        velocities[VELOCITY_MEAN].items[*node] =
+            vec3_scale(vec3_sub(end, positions[*node]), 1 / pass.scheme.length);
+        positions[*node] = end;
+    }
+}
+
+void integrator_finish(const Scheme *scheme, Packed *packed, const Bodies *bodies, Vec3 *ends)
+{
     FOR_EACH_BODY (bodies, body) {
-        Vec3 spin = body->freedom == FREEDOM_ALL ? lost_spin(scheme, packed, bodies, body, ends)
-                                                 : (Vec3){0};
-        FOR_EACH_MEMBER (bodies, body, node) {
-            Vec3 velocity = vec3_add(integrator_velocity(scheme, packed, node, ends[node]),
-                                     vec3_cross(spin, vec3_sub(ends[node], body->centre)));
-            velocities[VELOCITY_BEFORE].items[node] = velocities[VELOCITY_NOW].items[node];
-            velocities[VELOCITY_NOW].items[node] = velocity;
-            velocities[VELOCITY_MEAN].items[node] =
-                vec3_scale(vec3_sub(ends[node], packed->positions.items[node]), 1 / scheme->length);
-            packed->positions.items[node] = ends[node];
-        }
+        BodyPass pass = {.scheme = *scheme, .packed = packed, .body = body, .ends = ends};
+        pass.spin = body->freedom == FREEDOM_ALL ? lost_spin(bodies, &pass) : (Vec3){0};
+        body_run(bodies, body, finish_nodes, &pass);
     }
 }

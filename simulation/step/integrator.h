@@ -19,10 +19,13 @@ Scheme scheme_for(double length, double last_length);
 void integrator_predict(const Scheme *scheme, const Model *model, const Packed *packed,
                         Bodies *bodies, Vec3 *ends);
 
+/* Gives each node a third of its faces' areas at `ends`, along their normals. */
+Status integrator_gather_areas(const Packed *packed, const Vec3 *ends, Vec3Array *areas);
+
 /* Gives each node its inertia, soft pin, gravity, pressure and air, for a step that ends at `time`.
- * The last two act along the normals at `ends`. */
+ * The last two act on those areas. */
 void integrator_load(const Scheme *scheme, double time, const Model *model, const Packed *packed,
-                     const Vec3 *ends, NodeLoad *loads);
+                     const Vec3 *areas, NodeLoad *loads);
 
 /* The displacement over the step of a node that ends it standing still. */
 static inline Vec3 carried_shift(const Scheme *scheme, const Packed *packed, int node)
@@ -43,5 +46,4 @@ static inline Vec3 integrator_velocity(const Scheme *scheme, const Packed *packe
 
 /* Moves the nodes to `ends`, with the velocities that this implies. The bodies must be measured
  * there. */
-void integrator_finish(const Scheme *scheme, Packed *packed, const Bodies *bodies,
-                       const Vec3 *ends);
+void integrator_finish(const Scheme *scheme, Packed *packed, const Bodies *bodies, Vec3 *ends);

@@ -34,24 +34,51 @@ typedef struct Sums {
     double fastest; /* no sum, and no mass */
 } Sums;
 
+typedef struct BodyPass {
+    const Scheme *scheme;
+    const Packed *packed;
+    const Vec3 *ends;
+    Vec3 centre;
+} BodyPass;
+
+typedef struct Motions {
+    Momenta motion;
+    Momenta error;
+    double fastest; /* a squared speed to the 8th power, so that a sum is about the greatest */
+} Motions;
+
+static void sum_motions(void *context, const int *nodes, int count, void *sum)
+{
+    const BodyPass *pass = context;
+    const Scheme *scheme = pass->scheme;
+    const Packed *packed = pass->packed;
+    double ratio = scheme->last_length > 0 ? scheme->length / scheme->last_length : 0;
+    double scale = scheme->last_length > 0 ? 2 * ratio / (1 + ratio) : 1;
+    Motions motions = {0};
+    for (const int *node = nodes; node < nodes + count; node++) {
+        Vec3 arm = vec3_sub(pass->ends[*node], pass->centre);
+        Vec3 velocity = integrator_velocity(scheme, packed, *node, pass->ends[*node]);
+        Vec3 now = packed->velocities[VELOCITY_NOW].items[*node];
+        Vec3 last_change = vec3_sub(now, packed->velocities[VELOCITY_BEFORE].items[*node]);
+        Vec3 difference = vec3_add_scaled(vec3_sub(velocity, now), last_change, -ratio);
+        momenta_add(&motions.motion, packed->masses.items[*node], arm, velocity);
+        momenta_add(&motions.error, packed->masses.items[*node], arm,
+                    vec3_scale(difference, packed->fixed.items[*node] ? 0 : scale));
+        motions.fastest = larger(motions.fastest, vec3_length_squared(velocity));
+    }
+    motions.fastest = pow(motions.fastest, 8);
+    *(Motions *)sum = motions;
+}
+
 static void add_body(const Scheme *scheme, const Packed *packed, const Bodies *bodies,
                      const Body *body, const Vec3 *ends, bool lets_go, Sums *sums)
 {
-    double ratio = scheme->last_length > 0 ? scheme->length / scheme->last_length : 0;
-    double scale = scheme->last_length > 0 ? 2 * ratio / (1 + ratio) : 1;
-    Momenta motion = {0};
-    Momenta error = {0};
-    FOR_EACH_MEMBER (bodies, body, node) {
-        Vec3 arm = vec3_sub(ends[node], body->centre);
-        Vec3 velocity = integrator_velocity(scheme, packed, node, ends[node]);
-        Vec3 now = packed->velocities[VELOCITY_NOW].items[node];
-        Vec3 last_change = vec3_sub(now, packed->velocities[VELOCITY_BEFORE].items[node]);
-        Vec3 difference = vec3_add_scaled(vec3_sub(velocity, now), last_change, -ratio);
-        momenta_add(&motion, packed->masses.items[node], arm, velocity);
-        momenta_add(&error, packed->masses.items[node], arm,
-                    vec3_scale(difference, packed->fixed.items[node] ? 0 : scale));
-        sums->fastest = larger(sums->fastest, vec3_length_squared(velocity));
-    }
+    BodyPass pass = {scheme, packed, ends, body->centre};
+    Motions motions = {0};
+    body_sum(bodies, body, sum_motions, &pass, &motions);
+    Momenta motion = motions.motion;
+    Momenta error = motions.error;
+    sums->fastest = larger(sums->fastest, pow(motions.fastest, 1.0 / 8));
     MotionParts parts = body_parts_of(body, &motion);
     double rigidity = parts.spin > 0 ? parts.spin / (parts.spin + parts.deformation) : 0;
     sums->mass += body->mass;

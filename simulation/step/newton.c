@@ -12,12 +12,15 @@ enum {
     /* Sweeps of the elements' own unknowns: from zero on a new mesh, and from their last values. */
     FIRST_SWEEPS = 24,
     SWEEPS = 4,
+    NODES_PER_CHUNK = 4096,
 };
 
 /* A step's last linear solve cuts its estimate of the error by the first of these. One that starts
  * over the tolerance is not the last, and more than the second is lost as the cloth turns. */
 static const double LINEAR_REDUCTION = 0.03;
 static const double ROUGH_REDUCTION = 0.2;
+/* What an iteration mostly divides the error by. */
+static const double USUAL_GAIN = 4;
 /* The share of the promised fall in energy that a move must deliver (Armijo's rule). */
 static const double SUFFICIENT_FALL = 0.1;
 
@@ -29,14 +32,14 @@ static const double DAMPING_RECOVERY = 1.25;
 /* m: an iteration that would move a node this far has blown up. */
 static const double WILDEST_MOVE = 1e6;
 
-/* Finds how much of the direction to take. `slope` is the energy's first rate of fall along it. */
-static Status line_search(const NewtonProblem *problem, double slope, double *step_size,
-                          Error *error)
+/* Finds how much of the direction to take. `slope` is the energy's first rate of fall along it, and
+ * `change` the elements' over the first step size. */
+static Status line_search(const NewtonProblem *problem, double slope, double change,
+                          double *step_size, Error *error)
 {
-    Parabola host = host_terms_along(problem->host, problem->direction);
+    Parabola host = host_terms_along(problem->host, problem->direction->items);
     for (int backtrack = 0; backtrack < MOST_BACKTRACKS; backtrack++) {
-        double change = 0;
-        TRY(energy_change(problem->energy, *step_size, &change, error));
+        TRY(backtrack > 0 ? energy_change(problem->energy, *step_size, &change, error) : STATUS_OK);
         change += *step_size * (*step_size * host.curvature / 2 - host.slope);
         double promised = slope * *step_size;
         if (change <= -SUFFICIENT_FALL * promised) {
@@ -63,37 +66,56 @@ static Status balance(const NewtonProblem *problem, bool only_stiff, BalanceResu
     return problem->bodies ? balance_bodies(problem->balance, &job, result) : STATUS_OK;
 }
 
+typedef struct Addition {
+    Vec3 *sums;
+    const Vec3 *values;
+    double factor;
+} Addition;
+
+static void add_values(void *context, int first, int end)
+{
+    const Addition addition = *(const Addition *)context;
+    for (int node = first; node < end; node++) {
+        addition.sums[node] =
+            vec3_add_scaled(addition.sums[node], addition.values[node], addition.factor);
+    }
+}
+
+static void add_to_nodes(const NewtonProblem *problem, Addition addition)
+{
+    pool_run(problem->packed->pool, problem->move.node_count, NODES_PER_CHUNK, add_values,
+             &addition);
+}
+
 /* Contact's multipliers follow an iteration's whole move. */
 static void add_shifts(const NewtonProblem *problem, const BalanceResult *balanced)
 {
-    for (int node = 0; balanced->moved && node < problem->move.node_count; node++) {
-        problem->direction[node] =
-            vec3_add(problem->direction[node], problem->balance->shifts.items[node]);
+    if (balanced->moved) {
+        add_to_nodes(problem,
+                     (Addition){problem->direction->items, problem->balance->shifts.items, 1});
     }
 }
 
 /* What the last iteration leaves unsolved would add up, from step to step, to a drift or a spin. */
-static Status move_along_solution(const NewtonProblem *problem, double slope, double step_size,
-                                  const BalanceResult *before, bool is_last, Error *error)
+static Status move_along_solution(const NewtonProblem *problem, double step_size,
+                                  const BalanceResult *before, bool is_last)
 {
     const Move *move = &problem->move;
-    TRY(line_search(problem, slope, &step_size, error));
-    for (int node = 0; node < move->node_count; node++) {
-        move->to[node] = vec3_add_scaled(move->to[node], problem->direction[node], step_size);
-    }
+    const Vec3 *direction = problem->direction->items;
+    add_to_nodes(problem, (Addition){move->to, direction, step_size});
     TRY(reload(problem));
     if (is_last) {
-        host_terms_follow(problem->host, problem->direction, step_size);
+        host_terms_follow(problem->host, direction, step_size);
     }
     add_shifts(problem, before);
     if (is_last) {
         BalanceResult after;
-        solver_correct_friction(&problem->collisions->solver, move, problem->direction, step_size,
+        solver_correct_friction(&problem->collisions->solver, move, direction, step_size,
                                 problem->host);
         TRY(balance(problem, false, &after));
         add_shifts(problem, &after);
     }
-    return collisions_follow(problem->collisions, move, problem->direction, step_size);
+    return collisions_follow(problem->collisions, move, direction, step_size);
 }
 
 typedef struct Linearising {
@@ -106,20 +128,21 @@ static Status linearise_elements(void *context)
 {
     const Linearising *linearising = context;
     const NewtonProblem *problem = linearising->problem;
-    const HostTerms *host = problem->host;
     bool is_first = linearising->iteration == 1;
     TRY(energy_move(problem->energy, problem->move.from, problem->move.to,
                     is_first && problem->is_fresh ? FIRST_SWEEPS : SWEEPS));
     if (!is_first) {
         energy_follow(problem->energy);
     }
-    return energy_linearise(problem->energy, host->terms.count ? host->forces.items : NULL);
+    energy_linearise(problem->energy);
+    return STATUS_OK;
 }
 
 static Status set_terms(void *context)
 {
     const Linearising *linearising = context;
-    const HostTerms *host = linearising->problem->host;
+    HostTerms *host = linearising->problem->host;
+    TRY(host->terms.count > 0 ? host_terms_gather_forces(host) : STATUS_OK);
     return system_set_terms(host->system, host->terms.items, host->terms.count, linearising->error);
 }
 
@@ -129,13 +152,14 @@ static double tolerance_of(const NewtonProblem *problem)
                 square(problem->gap_error) * problem->collisions->solver.firmness);
 }
 
-static Status solve_linearised(const NewtonProblem *problem, int iteration, BalanceResult *balanced,
-                               SolveResult *solve, Error *error)
+static Status solve_linearised(const NewtonProblem *problem, int iteration, double last_error,
+                               BalanceResult *balanced, SolveResult *solve, Error *error)
 {
     System *system = energy_system(problem->energy);
     HostTerms *host = problem->host;
     const Move *move = &problem->move;
-    TRY(host_terms_clear(host, system, move->loads, move->node_count));
+    host_terms_clear(host, (Rows){.pool = problem->packed->pool, .system = system}, move->loads,
+                     move->node_count);
     bool is_timed = problem->kinds != NULL;
     TRY(collisions_add_terms(problem->collisions, move, problem->length, is_timed, host));
     if (is_timed) {
@@ -148,11 +172,13 @@ static Status solve_linearised(const NewtonProblem *problem, int iteration, Bala
     }
     TRY(device_overlap(problem->device, linearise_elements, set_terms,
                        &(Linearising){problem, iteration, error}));
+    TRY(energy_sum_forces(problem->energy, host->terms.count ? host->node_forces.items : NULL));
     TRY(system_assemble(system, error));
     SolveLimits limits = {.relative = LINEAR_REDUCTION,
                           .iterations = MOST_LINEAR_ITERATIONS,
                           .large = tolerance_of(problem),
-                          .rough = ROUGH_REDUCTION};
+                          .rough = ROUGH_REDUCTION,
+                          .is_likely_small = last_error < USUAL_GAIN};
     return system_solve(system, limits, solve, error);
 }
 
@@ -160,7 +186,7 @@ static bool is_sane(const NewtonProblem *problem)
 {
     bool sane = true;
     for (int node = 0; node < problem->move.node_count; node++) {
-        sane &= vec3_length_squared(problem->direction[node]) < square(WILDEST_MOVE);
+        sane &= vec3_length_squared(problem->direction->items[node]) < square(WILDEST_MOVE);
     }
     return sane;
 }
@@ -174,23 +200,26 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
     for (result->iterations = 1;; result->iterations++) {
         SolveResult solve = {0};
         BalanceResult balanced;
-        TRY(solve_linearised(problem, result->iterations, &balanced, &solve, output->error));
+        TRY(solve_linearised(problem, result->iterations, last_error, &balanced, &solve,
+                             output->error));
         output->report.newton++;
         output->report.cg += solve.iterations;
-        TRY(energy_read_direction(problem->energy, problem->direction, problem->move.node_count,
-                                  output->error));
-        double error = hypot(solve.first_error, balanced.error);
         result->tolerance = tolerance_of(problem);
-        result->error = is_sane(problem) ? error / result->tolerance : INFINITY;
-        if (!isfinite(result->error)) {
-            return STATUS_OK;
-        }
+        result->error = hypot(solve.first_error, balanced.error) / result->tolerance;
         damping = result->iterations > UNDAMPED_ITERATIONS && result->error > last_error
                       ? larger(damping / 2, LEAST_DAMPING)
                       : smaller(damping * DAMPING_RECOVERY, 1);
-        last_error = result->error;
+        double change = 0;
+        TRY(energy_read_direction(problem->energy, damping, problem->direction, &change,
+                                  output->error));
+        last_error = result->error = is_sane(problem) ? result->error : INFINITY;
+        if (!isfinite(result->error)) {
+            return STATUS_OK;
+        }
         bool is_solved = result->error <= 1;
-        TRY(move_along_solution(problem, solve.work, damping, &balanced, is_solved, output->error));
+        double step_size = damping;
+        TRY(line_search(problem, solve.work, change, &step_size, output->error));
+        TRY(move_along_solution(problem, step_size, &balanced, is_solved));
         bool settled = is_solved && (problem->collisions->set.blocked == 0 ||
                                      extra_iterations++ == MOST_EXTRA_ITERATIONS);
         /* Rounding has spoilt the matrix, and would do so again. */

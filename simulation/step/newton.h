@@ -24,14 +24,14 @@ typedef struct NewtonProblem {
     Balance *balance;
     Reload reload;
     HostTerms *host;
-    double length;    /* s: of the step */
-    double time;      /* s: when the step ends */
-    Move move;        /* its end is a guess, which becomes the answer */
-    Vec3 *direction;  /* scratch, by node */
-    double tolerance; /* root joules: the error, in the energy norm, that is small enough */
-    double gap_error; /* a share of the gap: an error in every pair that is allowed besides */
-    bool is_fresh;    /* the elements' own unknowns have not been relaxed since they were zeroed */
-    bool is_patient;  /* goes on for longer before it gives up */
+    double length;        /* s: of the step */
+    double time;          /* s: when the step ends */
+    Move move;            /* its end is a guess, which becomes the answer */
+    Vec3Array *direction; /* scratch, by node */
+    double tolerance;     /* root joules: the error, in the energy norm, that is small enough */
+    double gap_error;     /* a share of the gap: an error in every pair that is allowed besides */
+    bool is_fresh;   /* the elements' own unknowns have not been relaxed since they were zeroed */
+    bool is_patient; /* goes on for longer before it gives up */
 } NewtonProblem;
 
 typedef struct NewtonResult {

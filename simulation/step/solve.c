@@ -59,38 +59,47 @@ static Status start_elements(void *context)
 {
     const Predicting *predicting = context;
     Step *step = predicting->step;
-    step->tolerance = tolerance_of(step->world);
     return energy_start_step(step->energy, step->starts.items, predicting->scheme->length);
 }
 
-static Status load_nodes(void *context)
+static Status gather_areas(void *context)
+{
+    Step *step = ((const Predicting *)context)->step;
+    return integrator_gather_areas(&step->world->packed, step->ends.items, &step->areas);
+}
+
+static Status load_nodes(const Predicting *predicting)
+{
+    Step *step = predicting->step;
+    integrator_load(predicting->scheme, predicting->time, step->world->model, &step->world->packed,
+                    step->areas.items, step->loads.items);
+    return energy_set_loads(step->energy, step->starts.items, step->loads.items);
+}
+
+/* The host's serial work. */
+static Status gather_and_place(void *context)
 {
     const Predicting *predicting = context;
     Step *step = predicting->step;
-    const World *world = step->world;
-    integrator_predict(predicting->scheme, world->model, &world->packed, &step->bodies,
-                       step->ends.items);
-    integrator_load(predicting->scheme, predicting->time, world->model, &world->packed,
-                    step->ends.items, step->loads.items);
-    return STATUS_OK;
+    step->tolerance = tolerance_of(step->world);
+    targets_place(step->world, predicting->time);
+    return gather_areas(context);
 }
 
 /* Guesses where the free nodes end, and sets their loads and the kinematic targets. */
 static Status predict(Step *step, const Scheme *scheme, double time)
 {
-    TRY(pool_overlap(step->world->pool, start_elements, load_nodes,
-                     &(Predicting){step, scheme, time}));
-    targets_place(step->world, time);
-    return energy_set_loads(step->energy, step->starts.items, step->loads.items);
+    World *world = step->world;
+    Predicting predicting = {step, scheme, time};
+    integrator_predict(scheme, world->model, &world->packed, &step->bodies, step->ends.items);
+    TRY(pool_overlap(world->pool, start_elements, gather_and_place, &predicting));
+    return load_nodes(&predicting);
 }
 
 static Status reload_nodes(void *context)
 {
-    const Predicting *predicting = context;
-    Step *step = predicting->step;
-    integrator_load(predicting->scheme, predicting->time, step->world->model, &step->world->packed,
-                    step->ends.items, step->loads.items);
-    return energy_set_loads(step->energy, step->starts.items, step->loads.items);
+    TRY(gather_areas(context));
+    return load_nodes(context);
 }
 
 static NewtonProblem problem_of(Step *step, double length, double time)
@@ -105,7 +114,7 @@ static NewtonProblem problem_of(Step *step, double length, double time)
         .length = length,
         .time = time,
         .move = step_move(step),
-        .direction = step->direction.items,
+        .direction = &step->direction,
         .tolerance = step->tolerance,
         .is_fresh = step->is_fresh,
     };
@@ -234,7 +243,8 @@ Status step_matrix(Step *step, const Scheme *scheme, double time, MatrixCopy *ma
     TRY(predict(step, scheme, time));
     kinematic_aim(&step->world->collisions.kinematic, &move);
     TRY(energy_move(step->energy, move.from, move.to, 0));
-    TRY(energy_linearise(step->energy, NULL));
+    energy_linearise(step->energy);
+    TRY(energy_sum_forces(step->energy, NULL));
     TRY(system_assemble(energy_system(step->energy), error));
     return system_copy_matrix(energy_system(step->energy), matrix, error);
 }

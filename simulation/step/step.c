@@ -20,7 +20,7 @@ void step_free(Step *step)
     host_terms_free(&step->host);
     bodies_free(&step->bodies);
     balance_free(&step->balance);
-    array_free(&step->starts, &step->ends, &step->direction, &step->loads);
+    array_free(&step->starts, &step->ends, &step->direction, &step->areas, &step->loads);
 }
 
 static void forget(Step *step)

@@ -16,7 +16,8 @@ typedef struct Step {
     Balance balance;
     Vec3Array starts; /* by point: nodes, then colliders */
     Vec3Array ends;
-    Vec3Array direction; /* by node */
+    Vec3Array direction; /* by node, as are the next two */
+    Vec3Array areas;
     ARRAY(NodeLoad) loads;
     double tolerance; /* of the step being tried, as newton.h has it */
     bool is_fresh;    /* as a NewtonProblem has it */
@@ -26,8 +27,9 @@ typedef struct Step {
 
 static inline Move step_move(const Step *step)
 {
-    return (Move){step->starts.items, step->ends.items, step->loads.items,
-                  step->world->packed.node_objects.items, step->loads.count};
+    return (Move){step->starts.items, step->ends.items,
+                  step->loads.items,  step->world->packed.node_objects.items,
+                  step->loads.count,  step->world->pool};
 }
 
 /* Sets up a zeroed Step. Free it even if this fails. */

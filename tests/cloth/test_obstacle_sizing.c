@@ -13,7 +13,7 @@ static Vec2 finest_edges(Stage *stage)
     ObstacleSizer *sizer = NULL;
     const Sym3 *sizing = NULL;
     assert_ok(obstacle_sizer_create(&stage->world, &sizer));
-    assert_ok(obstacle_sizing(sizer, &stage->state, 0, &sizing));
+    assert_ok(obstacle_sizing(sizer, &stage->state, 0, 1, &sizing));
     Vec2 most = {0};
     for (int face = 0; sizing && face < stage->state.meshes.items[0].faces.count; face++) {
         most.x = larger(sym3_quadratic(sizing[face], ALONG_U), most.x);

@@ -112,14 +112,6 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocks,
     return real.clEnqueueReadBuffer(queue, memory, blocks, offset, bytes, data, EVENTS);
 }
 
-static void *map_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocks, cl_map_flags flags,
-                        size_t offset, size_t bytes, EVENT_PARAMETERS, cl_int *code)
-{
-    return fails(CALL_MAP, code)
-               ? NULL
-               : real.clEnqueueMapBuffer(queue, memory, blocks, flags, offset, bytes, EVENTS, code);
-}
-
 static cl_int fill_buffer(cl_command_queue queue, cl_mem memory, const void *pattern,
                           size_t pattern_bytes, size_t offset, size_t bytes, EVENT_PARAMETERS)
 {
@@ -154,7 +146,6 @@ void driver_take_over(void)
     table->clSetKernelArg = set_argument;
     table->clEnqueueWriteBuffer = write_buffer;
     table->clEnqueueReadBuffer = read_buffer;
-    table->clEnqueueMapBuffer = map_buffer;
     table->clEnqueueFillBuffer = fill_buffer;
     table->clEnqueueNDRangeKernel = launch;
 }

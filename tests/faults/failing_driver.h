@@ -10,7 +10,6 @@ typedef enum DriverCall {
     CALL_CREATE_KERNEL,
     CALL_CREATE_BUFFER,
     CALL_WRITE,
-    CALL_MAP,
     CALL_FILL,
     CALL_SET_ARGUMENT,
     CALL_LAUNCH,

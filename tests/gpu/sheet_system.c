@@ -112,11 +112,11 @@ Status sheet_load(const Sheet *sheet, Device *device, System *system, Error *err
 Status sheet_read_solution(Device *device, System *system, Vec3Array *solution, Error *error)
 {
     int count = system_row_count(system);
-    const void *data = NULL;
-    TRY(buffer_view(device, system_buffers(system)->solution, (size_t)count * QUAD_BYTES, &data,
-                    error));
+    BufferView view = {.buffer = system_buffers(system)->solution,
+                       .bytes = (size_t)count * QUAD_BYTES};
+    TRY(buffers_view(device, &view, 1, error));
     TRY(array_resize(solution, count));
-    const FloatQuad *rows = data;
+    const FloatQuad *rows = view.data;
     solution->count = 0;
     for (int row = 0; row < count; row++) {
         int node = system_row_nodes(system)[row];

@@ -12,7 +12,7 @@ typedef struct Probe {
     int indices[COUNT];
     float gathered[COUNT][2][4];
     float mixed[COUNT];
-    double total;
+    float total;
 } Probe;
 
 static void run_probe(Device *device, Probe *probe)
@@ -32,7 +32,10 @@ static void run_probe(Device *device, Probe *probe)
            .mixed = mixed, .partials = partials, .scale = 2);
     assert_ok(buffer_read(device, gathered, probe->gathered, sizeof probe->gathered, &error));
     assert_ok(buffer_read(device, mixed, probe->mixed, sizeof probe->mixed, &error));
-    assert_ok(buffer_sum(device, partials, COUNT, &probe->total, &error));
+    Buffer *total = NULL;
+    assert_ok(buffer_sum(device, partials, COUNT, &total));
+    assert_ok(buffer_read(device, total, &probe->total, sizeof probe->total, &error));
+    buffer_free(&total);
     buffers_free(&source, &indices, &gathered, &mixed, &partials);
 }
 

@@ -42,7 +42,8 @@ static void linearise_at(Probe *probe, const Field *positions)
     assert_ok(energy_start_step(probe->energy, probe->start.at, STEP));
     assert_ok(energy_set_loads(probe->energy, probe->start.at, probe->loads));
     assert_ok(energy_move(probe->energy, probe->start.at, positions->at, probe->sweeps));
-    assert_ok(energy_linearise(probe->energy, NULL));
+    energy_linearise(probe->energy);
+    assert_ok(energy_sum_forces(probe->energy, NULL));
 }
 
 Field probe_forces(Probe *probe, const Field *positions)
