@@ -114,9 +114,12 @@ def crossings(mesh: Triangles) -> int:
 
 
 def run_quality(folder: Path) -> Figures:
-    """Self crossings and stretch on the worst frame, and faceting on the median one."""
     paths = sorted(folder.glob("frame_*.obj"))
-    meshes = [read_triangles(path) for path in paths[::-FRAME_STRIDE]]
+    return worst_quality([read_triangles(path) for path in paths[::-FRAME_STRIDE]])
+
+
+def worst_quality(meshes: list[Triangles]) -> Figures:
+    """Self crossings and stretch on the worst frame, and faceting on the median one."""
     return {
         "faces": float(np.mean([len(mesh.faces) for mesh in meshes])),
         "crossings": max(map(crossings, meshes)),

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 
 from bench.quality import run_quality
 from bench.ratios import Ratio
@@ -15,22 +16,31 @@ THREADS = 2
 BLENDER_CELLS = 100  # a metre
 
 
-def run_pleat(scene: str, settings: Settings, options: Sequence[str] = ()) -> Figures:
+def simulate(program: Path, scene: Path, output: Path, options: Sequence[str] = ()) -> Figures:
     """The seconds of a frame count the whole process, with its start and its output."""
-    output = settings.folder / "pleat"
     shutil.rmtree(output, ignore_errors=True)
-    command = words(PLEAT, "simulate", ROOT / f"examples/{scene}.json", "-o", output, "--quiet")
-    command += words("--device", "cpu", "--threads", THREADS, *options)
-    figures = run_timed(command + (words("--frames", settings.frames) if settings.frames else []))
+    command = words(program, "simulate", scene, "-o", output, "--quiet")
+    figures = run_timed(command + words("--device", "cpu", "--threads", THREADS, *options))
     frames = json.loads((output / "report.json").read_text())["frames"]
     return figures | {"seconds": figures["seconds"] / frames[-1]["frame"]}
 
 
-def run_pleat_and_judge(scene: str, settings: Settings) -> Figures:
-    figures = run_pleat(scene, settings)
-    output = settings.folder / "pleat"
+def frame_options(settings: Settings) -> list[str]:
+    return words("--frames", settings.frames) if settings.frames else []
+
+
+def run_pleat(scene: str, settings: Settings, options: Sequence[str] = ()) -> Figures:
+    return simulate(PLEAT, ROOT / f"examples/{scene}.json", settings.folder / "pleat",
+                    [*options, *frame_options(settings)])
+
+
+def judge_run(output: Path) -> Figures:
     subprocess.run(words(PLEAT, "export", output, "--obj", output), check=True, capture_output=True)
-    return figures | run_quality(output)
+    return run_quality(output)
+
+
+def run_pleat_and_judge(scene: str, settings: Settings) -> Figures:
+    return run_pleat(scene, settings) | judge_run(settings.folder / "pleat")
 
 
 def run_blender(scene: str, settings: Settings) -> Figures:

@@ -125,7 +125,7 @@ static PackedFace pack_face(const Part *part, FaceHandle handle)
         result.across[corner] = side_across(part, handle, corner);
         const Edge *edge = mesh_edge(mesh, face->edges[corner]);
         result.flat_sides |= (flat || (edge->flags & EDGE_SEWN)) << corner;
-        result.gathered[corner] = (float)gathered_share(mesh, edge);
+        result.gathered[corner] = (uint16_t)(UINT16_MAX * gathered_share(mesh, edge));
     }
     return result;
 }
@@ -145,11 +145,20 @@ static void pack_some_faces(void *context, int first, int end)
     }
 }
 
+/* Those of the last packing are still there, and serve if the mesh is as it was. */
 static Status pack_faces(Packed *packed, Part *part)
 {
+    TRY(array_resize(&packed->faces, (int64_t)part->first_face + part->mesh->faces.count));
+    TRY(array_grow_zeroed(&packed->face_sources, part->index + 1));
+    uint64_t source = mesh_layout_checksum(part->mesh, (uint64_t)part->first_face << 32 |
+                                                           (uint64_t)part->first_node);
+    if (source == packed->face_sources.items[part->index]) {
+        return STATUS_OK;
+    }
     TRY(array_resize(&part->face_numbers, part->mesh->faces.slots));
     TRY(array_resize(&part->face_handles, part->mesh->faces.count));
-    TRY(array_resize(&packed->faces, (int64_t)part->first_face + part->mesh->faces.count));
+    packed->face_sources.items[part->index] = source;
+    packed->face_sources.count = part->index + 1; /* it may lie over those of later cloths */
     int count = 0;
     FOR_EACH_FACE (part->mesh, handle) {
         part->face_numbers.items[handle.index] = part->first_face + count;

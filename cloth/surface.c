@@ -82,6 +82,11 @@ Status cloth_read_surface(const Model *model, const State *state, int index, Con
 {
     const Cloth *cloth = &model->cloths.items[index];
     const Mesh *mesh = &state->meshes.items[index];
+    uint64_t source = mesh_layout_checksum(mesh, 0);
+    if (source == surface->source) {
+        return STATUS_OK;
+    }
+    surface->source = 0;
     SCRATCH IntArray numbers = {0}; /* each Node slot's point */
     Spacing spacing = spacing_of(cloth->reference, mesh);
     TRY(array_resize(&numbers, mesh->nodes.slots));
@@ -95,8 +100,10 @@ Status cloth_read_surface(const Model *model, const State *state, int index, Con
     TRY(read_faces(cloth, mesh, numbers.items, &surface->tessellation));
     /* Farther from a seam, it narrows no gap. */
     double reach = surface->self_thickness / REST_GAP_SHARE;
-    return closed_seams_find(&surface->seams, &surface->tessellation, reach, mesh, spacing,
-                             numbers.items);
+    TRY(closed_seams_find(&surface->seams, &surface->tessellation, reach, mesh, spacing,
+                          numbers.items));
+    surface->source = source;
+    return STATUS_OK;
 }
 
 static bool is_overstretched(const Cloth *cloth, const PackedFace *face, const Vec3 *points)

@@ -1,5 +1,7 @@
 #include "mesh/mesh.h"
 
+#include "mesh/checksum.h"
+
 Mesh mesh_make(void)
 {
     return (Mesh){arena_make(sizeof(Node)), arena_make(sizeof(Vert)), arena_make(sizeof(Edge)),
@@ -43,6 +45,19 @@ void mesh_unshare(Mesh *mesh, const Mesh *keeper)
         *mesh = mesh_make();
         mesh->nodes = nodes;
     }
+}
+
+uint64_t mesh_layout_checksum(const Mesh *mesh, uint64_t seed)
+{
+    const Arena *arenas[] = {&mesh->nodes, &mesh->verts, &mesh->edges, &mesh->faces};
+    for (int kind = 0; kind < ARRAY_LENGTH(arenas); kind++) {
+        const Arena *arena = arenas[kind];
+        size_t slots = (size_t)arena->slots;
+        seed = XXH3_64bits_withSeed(arena->generations, slots * sizeof(uint32_t), seed);
+        seed =
+            kind > 0 ? XXH3_64bits_withSeed(arena->items, slots * arena->item_bytes, seed) : seed;
+    }
+    return seed;
 }
 
 const char *element_kind_name(ElementKind kind)

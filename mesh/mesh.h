@@ -179,3 +179,6 @@ static inline FaceHandle mesh_face_across(const Mesh *mesh, FaceHandle face, int
     }
     return edge->faces[edge->faces[0].index == face.index];
 }
+
+/* Of all but what its Nodes hold. It changes with any edit, and not as the cloth moves. */
+uint64_t mesh_layout_checksum(const Mesh *mesh, uint64_t seed);

@@ -133,5 +133,5 @@ void packed_free(Packed *packed)
     }
     array_free(&packed->masses, &packed->objects, &packed->node_objects, &packed->fixed,
                &packed->pins, &packed->soft_pins, &packed->faces, &packed->threads,
-               &packed->hangers, &packed->tetrahedra);
+               &packed->hangers, &packed->tetrahedra, &packed->face_sources);
 }

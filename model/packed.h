@@ -18,14 +18,15 @@ typedef struct PackedFace {
     /* Side k runs from corner k to the next. Its other half is side (across % 3) of face
      * (across / 3), or NO_SIDE at a boundary. */
     int across[3];
-    int flat_sides; /* bit k: at rest, whatever the rest points say, as across a sewn seam */
+    uint16_t flat_sides; /* bit k: at rest, whatever the rest points say, as across a sewn seam */
+    /* By side: how much of it a seam takes up, as the longer side of a gather. UINT16_MAX is all.
+     */
+    uint16_t gathered[3];
     int cloth;
     /* In rest space: corners 1 and 2, from corner 0; and the warp, which is zero if there is none.
      */
     FloatVector corners[2];
     FloatVector warp;
-    /* By side: the share of its length that a seam takes up, as the longer side of a gather. */
-    float gathered[3];
 } PackedFace;
 
 static inline Vec3 widened(FloatVector vector)
@@ -107,9 +108,10 @@ typedef struct Packed {
     ARRAY(PackedPin) pins; /* those that hold now */
     ARRAY(SoftPin) soft_pins;
 
-    ARRAY(PackedFace) faces;     /* air and pressure act on these */
-    ARRAY(PackedThread) threads; /* of seams */
-    ARRAY(PackedHanger) hangers; /* from hooks that hold now */
+    ARRAY(PackedFace) faces;      /* air and pressure act on these */
+    ARRAY(uint64_t) face_sources; /* by cloth: a checksum of what its faces were packed from */
+    ARRAY(PackedThread) threads;  /* of seams */
+    ARRAY(PackedHanger) hangers;  /* from hooks that hold now */
     ARRAY(PackedTetrahedron) tetrahedra;
 } Packed;
 

@@ -26,7 +26,7 @@ static Status copy_solids(State *copy, const State *state)
     return STATUS_OK;
 }
 
-static bool may_edit_meshes(const Model *model)
+bool model_may_edit_meshes(const Model *model)
 {
     for (int index = 0; index < model->cloths.count; index++) {
         const Cloth *cloth = &model->cloths.items[index];
@@ -38,10 +38,9 @@ static bool may_edit_meshes(const Model *model)
     return false;
 }
 
-Status state_copy_for_frame(State *copy, const State *state, const Model *model)
+Status state_copy_for_frame(State *copy, const State *state, bool shares)
 {
-    Status (*copy_mesh)(Mesh *, const Mesh *) =
-        may_edit_meshes(model) ? mesh_copy : mesh_copy_nodes;
+    Status (*copy_mesh)(Mesh *, const Mesh *) = shares ? mesh_copy_nodes : mesh_copy;
     while (copy->meshes.count > state->meshes.count) {
         mesh_free(&copy->meshes.items[--copy->meshes.count]);
     }

@@ -36,7 +36,8 @@ static inline double state_time(const State *state, double fps)
 }
 
 void state_free(State *state);
-/* Replaces what `copy` holds, to make the next frame in. Where the model never edits a mesh, the
- * two share all but the Nodes until state_unshare: see mesh_copy_nodes. */
-Status state_copy_for_frame(State *copy, const State *state, const Model *model);
+bool model_may_edit_meshes(const Model *model);
+/* Replaces what `copy` holds, to make the next frame in. If that will edit no mesh, the two may
+ * share all but the Nodes until state_unshare: see mesh_copy_nodes. */
+Status state_copy_for_frame(State *copy, const State *state, bool shares);
 void state_unshare(State *state, const State *keeper);

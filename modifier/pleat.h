@@ -98,7 +98,7 @@ PLEAT_API PleatStatus pleat_set_ints(Pleat *pleat, const char *object, PleatInts
 
 /* Checks the scene and makes frame 0, or goes to the last whole frame of a resumed run. `options`
  * is NULL or a JSON object: "device", "threads", "directory", "resume", "overwrite", "obj",
- * "snapshots", "snapshot_frames", "read_only". */
+ * "snapshots", "snapshot_frames", "read_only", "run_ahead". */
 PLEAT_API PleatStatus pleat_start(Pleat *pleat, const char *options);
 
 /* Makes the next frame, or reads it if it is stored, and then drops what was set for it. After a

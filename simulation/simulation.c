@@ -65,24 +65,35 @@ static Status explained(Status (*make)(Step *, State *, FrameOutput *), Step *st
     return status;
 }
 
-static Status advance_copy(Simulation *simulation, State *state, FrameOutput *output)
+static Status make_next(Simulation *simulation, const State *state, bool shares,
+                        FrameOutput *output)
 {
     int old_warnings = output->warnings->count;
-    TRY(state_copy_for_frame(&simulation->next, state, simulation->world.model));
+    TRY(state_copy_for_frame(&simulation->next, state, shares));
     Status status = explained(frame_advance, &simulation->step, &simulation->next, output);
-    if (status != STATUS_OK) {
-        output->warnings->count = old_warnings;
-        return status;
-    }
+    output->warnings->count = status == STATUS_OK ? output->warnings->count : old_warnings;
+    return status;
+}
+
+Status simulation_prepare(Simulation *simulation, const State *state, FrameOutput *output)
+{
+    return make_next(simulation, state, false, output);
+}
+
+void simulation_take(Simulation *simulation, State *state)
+{
     State old = *state;
     *state = simulation->next;
     simulation->next = old;
-    return STATUS_OK;
 }
 
 Status simulation_advance(Simulation *simulation, State *state, FrameOutput *output)
 {
-    Status status = advance_copy(simulation, state, output);
+    Status status =
+        make_next(simulation, state, !model_may_edit_meshes(simulation->world.model), output);
+    if (status == STATUS_OK) {
+        simulation_take(simulation, state);
+    }
     state_unshare(&simulation->next, state);
     return status;
 }

@@ -20,6 +20,10 @@ Status simulation_start(Simulation *simulation, State *state, FrameOutput *outpu
 /* Makes `state` the next frame. On failure, a cancel too, it is left as it was. */
 Status simulation_advance(Simulation *simulation, State *state, FrameOutput *output);
 
+/* The same in two parts, so that `state` can be read until the second. */
+Status simulation_prepare(Simulation *simulation, const State *state, FrameOutput *output);
+void simulation_take(Simulation *simulation, State *state);
+
 /* The matrix of a step from `state`, on its mesh as it is and without contact. For debugging. */
 Status simulation_matrix(Simulation *simulation, const State *state, MatrixCopy *matrix,
                          Error *error);

@@ -12,7 +12,7 @@ typedef struct Branch {
 
 void morton_tree_free(MortonTree *tree)
 {
-    array_free(&tree->boxes, &tree->items, &tree->blocks, &tree->order);
+    array_free(&tree->boxes, &tree->items, &tree->blocks, &tree->order, &tree->leaves);
     morton_tree_clear(tree);
 }
 
@@ -20,7 +20,6 @@ void morton_tree_clear(MortonTree *tree)
 {
     tree->boxes.count = 0;
     tree->items.count = 0;
-    tree->packed_count = 0;
     tree->level_count = 0;
 }
 
@@ -111,29 +110,42 @@ static Status add_level(MortonTree *tree, const FloatBox *boxes, int *count)
     return STATUS_OK;
 }
 
-Status morton_tree_pack(MortonTree *tree)
+Status morton_tree_refit(MortonTree *tree)
 {
     tree->blocks.count = 0;
     tree->level_count = 0;
-    TRY(order_boxes(tree, tree->boxes.items, tree->boxes.count));
     for (int left = tree->order.count; left > (tree->level_count > 0);) {
         TRY(add_level(tree, tree->boxes.items, &left));
     }
-    for (int index = 0; index < tree->order.count; index++) {
-        tree->order.items[index].value = tree->items.items[tree->order.items[index].value];
+    TRY(array_resize(&tree->leaves, tree->order.count));
+    for (int leaf = 0; leaf < tree->order.count; leaf++) {
+        tree->leaves.items[leaf] = tree->items.items[tree->order.items[leaf].value];
     }
-    tree->packed_count = tree->boxes.count;
     return STATUS_OK;
+}
+
+Status morton_tree_pack(MortonTree *tree)
+{
+    TRY(order_boxes(tree, tree->boxes.items, tree->boxes.count));
+    return morton_tree_refit(tree);
+}
+
+void morton_tree_widen(MortonTree *tree, int leaf, const FloatBox *box)
+{
+    for (int level = 0; level < tree->level_count; level++, leaf /= BLOCK_BOXES) {
+        BoxBlock *block = &tree->blocks.items[tree->level_starts[level] + leaf / BLOCK_BOXES];
+        for (int axis = 0; axis < 3; axis++) {
+            float *low = &block->low[axis][leaf % BLOCK_BOXES];
+            float *high = &block->high[axis][leaf % BLOCK_BOXES];
+            *low = box->low[axis] < *low ? box->low[axis] : *low;
+            *high = box->high[axis] > *high ? box->high[axis] : *high;
+        }
+    }
 }
 
 Status morton_tree_find(const MortonTree *tree, Bounds bounds, IntArray *items)
 {
     FloatBox box = float_box_around(bounds, tree->origin);
-    for (int index = tree->packed_count; index < tree->boxes.count; index++) {
-        if (float_boxes_overlap(&tree->boxes.items[index], &box)) {
-            TRY(array_push(items, tree->items.items[index]));
-        }
-    }
     Branch stack[MOST_TREE_LEVELS * BLOCK_BOXES];
     stack[0] = (Branch){tree->level_count - 1, 0};
     for (int depth = tree->level_count > 0; depth > 0;) {
@@ -145,7 +157,7 @@ Status morton_tree_find(const MortonTree *tree, Bounds bounds, IntArray *items)
             if (branch.level > 0) {
                 stack[depth++] = (Branch){branch.level - 1, below};
             } else {
-                TRY(array_push(items, tree->order.items[below].value));
+                TRY(array_push(items, tree->leaves.items[below]));
             }
         }
     }

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "base/c_locale.h"
 
@@ -81,9 +82,16 @@ const char *number_parse(const char *text, double *value)
 /* Writes the last `count` digits of `value`. */
 static char *print_digits(char *text, uint64_t value, int count)
 {
-    for (int place = count - 1; place >= 0; place--) {
-        text[place] = (char)('0' + value % 10);
-        value /= 10;
+    static const char PAIRS[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    int left = count;
+    for (; left >= 2; left -= 2, value /= 100) {
+        memcpy(text + left - 2, PAIRS + 2 * (value % 100), 2);
+    }
+    if (left > 0) {
+        text[0] = (char)('0' + value % 10);
     }
     text[count] = '\0';
     return text + count;
@@ -93,7 +101,7 @@ char *integer_print(char *text, int64_t value)
 {
     uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
     int count = 1;
-    for (uint64_t rest = size; rest >= 10; rest /= 10) {
+    for (uint64_t limit = 10; size >= limit; limit *= 10) { /* 10^19 still fits */
         count++;
     }
     *text = '-';

@@ -9,7 +9,7 @@ from bench.scenes import race_blender, speedups
 GOALS = {
     ("Blender", "sphere_uniform"): 4,
     ("Blender", "sphere"): 10,
-    ("sphere_uniform", "sphere"): 1.5,
+    ("sphere_uniform", "sphere"): 2,
 }
 
 

@@ -111,7 +111,8 @@ static char *start_options(const Call *call)
     json_t *arguments = call->arguments;
     static const char *const OWN_KEYS[] = {"scene", "set", "frames", "usd", NULL};
     json_t *options = json_object();
-    int failed = json_object_update(options, arguments);
+    int failed = json_object_update(options, arguments) |
+                 json_object_set_new(options, "run_ahead", json_true());
     for (const char *const *key = OWN_KEYS; *key; key++) {
         (void)json_object_del(options, *key);
     }

@@ -79,7 +79,7 @@ static Chart chart_of(const PackedFace *face)
     }
     for (int side = 0; side < 3; side++) {
         if (face->gathered[side] > 0) {
-            take_up(&chart, side, face->gathered[side]);
+            take_up(&chart, side, face->gathered[side] / (UINT16_MAX + 1.0));
         }
     }
     return chart;

@@ -36,6 +36,7 @@ typedef struct ContactObject {
      * are measured: see spacing_point. */
     Vec3Array shape;
     ClosedSeams seams;
+    uint64_t source; /* a checksum of that mesh, if its owner keeps one */
 
     /* The rest is worked out here, but for a soft object's `outward`. */
     int first_point;

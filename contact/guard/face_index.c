@@ -5,7 +5,7 @@
 enum {
     GONE = -1,
     FACES_PER_CHUNK = 512,
-    PACKING_COST = 16, /* of a box, in tests of one: it balances the two */
+    BUILDING_COST = 32, /* of a face, in visits to one */
 };
 
 /* A cloth's Face slots have their places in a row, from `first`. */
@@ -20,9 +20,8 @@ void face_index_free(FaceIndex *index)
     for (int cloth = 0; cloth < index->places.count; cloth++) {
         array_free(&index->places.items[cloth]);
     }
-    array_free(&index->places, &index->faces);
+    array_free(&index->places, &index->faces, &index->hits);
     morton_tree_free(&index->tree);
-    morton_tree_free(&index->later);
 }
 
 void face_index_begin(FaceIndex *index, GuardedScene scene)
@@ -96,8 +95,7 @@ static Status build(FaceIndex *index, Vec3 origin)
 {
     index->tree.origin = origin;
     index->faces.count = 0;
-    index->gone_count = 0;
-    morton_tree_clear(&index->later);
+    index->visits = 0;
     morton_tree_clear(&index->tree);
     int count = index->scene.surfaces->soft_count;
     TRY(array_grow_zeroed(&index->places, count));
@@ -105,42 +103,71 @@ static Status build(FaceIndex *index, Vec3 origin)
         TRY((index->scene.objects[object].mesh ? add_cloth : add_triangles)(index, object));
     }
     TRY(morton_tree_pack(&index->tree));
+    for (int leaf = 0; leaf < index->tree.leaves.count; leaf++) {
+        IndexedFace *face = &index->faces.items[index->tree.leaves.items[leaf]];
+        face->leaf = leaf;
+        face->next = -1;
+    }
     index->is_built = true;
     return STATUS_OK;
 }
 
 Status face_index_find(FaceIndex *index, Bounds bounds, IntArray *found)
 {
-    TRY(index->is_built ? STATUS_OK : build(index, bounds.low));
+    if (!index->is_built || index->visits > (int64_t)BUILDING_COST * index->tree.leaves.count) {
+        TRY(build(index, bounds.low));
+    }
     found->count = 0;
-    MortonTree *later = &index->later;
-    if (square(later->boxes.count - later->packed_count) > PACKING_COST * later->boxes.count) {
-        TRY(morton_tree_pack(later));
+    index->hits.count = 0;
+    TRY(morton_tree_find(&index->tree, bounds, &index->hits));
+    FloatBox box = float_box_around(bounds, index->tree.origin);
+    IndexedFace *faces = index->faces.items;
+    for (int hit = 0; hit < index->hits.count; hit++) {
+        for (int place = index->hits.items[hit]; place >= 0; place = faces[place].next) {
+            if (faces[place].object != GONE &&
+                float_boxes_overlap(&index->tree.boxes.items[place], &box)) {
+                TRY(array_push(found, place));
+            }
+            int *next = &faces[place].next;
+            while (*next >= 0 && faces[*next].object == GONE) {
+                *next = faces[*next].next;
+            }
+            index->visits += *next >= 0;
+        }
     }
-    TRY(morton_tree_find(&index->tree, bounds, found));
-    return morton_tree_find(later, bounds, found);
+    return STATUS_OK;
 }
 
-static void forget_face(FaceIndex *index, int cloth, FaceHandle handle)
+/* Gives its leaf, or -1 if it was not there. */
+static int forget_face(FaceIndex *index, int cloth, FaceHandle handle)
 {
     IntArray *places = &index->places.items[cloth];
-    if ((int)handle.index < places->count && places->items[handle.index] > 0) {
-        index->faces.items[places->items[handle.index] - 1].object = GONE;
-        places->items[handle.index] = 0;
-        index->gone_count++;
+    if ((int)handle.index >= places->count || places->items[handle.index] == 0) {
+        return -1;
     }
+    IndexedFace *face = &index->faces.items[places->items[handle.index] - 1];
+    face->object = GONE;
+    places->items[handle.index] = 0;
+    return face->leaf;
 }
 
-static Status enter_face(FaceIndex *index, int cloth, FaceHandle handle)
+/* Into its own leaf if it has one, and else into the one given. */
+static Status enter_face(FaceIndex *index, int cloth, FaceHandle handle, int leaf)
 {
     IntArray *places = &index->places.items[cloth];
-    forget_face(index, cloth, handle);
+    int own = forget_face(index, cloth, handle);
+    IndexedFace face = {.leaf = own >= 0 ? own : leaf};
+    int first = index->tree.leaves.items[face.leaf];
+    face.next = index->faces.items[first].next;
+    FloatBox box = float_box_around(
+        read_face(index->scene.objects[cloth].mesh, cloth, handle, &face), index->tree.origin);
     TRY(array_grow_zeroed(places, handle.index + 1));
-    IndexedFace face;
-    Bounds bounds = read_face(index->scene.objects[cloth].mesh, cloth, handle, &face);
+    TRY(array_push(&index->tree.boxes, box));
     TRY(array_push(&index->faces, face));
+    index->faces.items[first].next = index->faces.count - 1;
     places->items[handle.index] = index->faces.count;
-    return morton_tree_add(&index->later, bounds, index->faces.count - 1);
+    morton_tree_widen(&index->tree, face.leaf, &box);
+    return STATUS_OK;
 }
 
 /* A Face is itself unchanged when its Node moves, or its Vert passes to another Node. */
@@ -150,7 +177,7 @@ static Status enter_changed_faces(FaceIndex *index, int cloth, const Operation *
     const Mesh *mesh = index->scene.objects[cloth].mesh;
     if (operation->kind == OPERATION_MOVE || operation->kind == OPERATION_WELD) {
         FOR_EACH_FACE_SPOKE (mesh, operation->ends[operation->kind == OPERATION_WELD], spoke) {
-            TRY(enter_face(index, cloth, spoke.face));
+            TRY(enter_face(index, cloth, spoke.face, 0));
         }
     } else if (operation->kind == OPERATION_COLLAPSE) {
         const IntArray *places = &index->places.items[cloth];
@@ -158,12 +185,12 @@ static Status enter_changed_faces(FaceIndex *index, int cloth, const Operation *
             const uint32_t *nodes = index->faces.items[places->items[spoke.face.index] - 1].nodes;
             uint32_t removed = operation->ends[0].index;
             if (nodes[0] == removed || nodes[1] == removed || nodes[2] == removed) {
-                TRY(enter_face(index, cloth, spoke.face));
+                TRY(enter_face(index, cloth, spoke.face, 0));
             }
         }
     } else {
         for (int face = 0; face < diff->changed.faces.count; face++) {
-            TRY(enter_face(index, cloth, diff->changed.faces.items[face]));
+            TRY(enter_face(index, cloth, diff->changed.faces.items[face], 0));
         }
     }
     return STATUS_OK;
@@ -175,13 +202,14 @@ Status face_index_follow(FaceIndex *index, int cloth, const Operation *operation
     if (!index->is_built) {
         return STATUS_OK;
     }
+    int leaves[2] = {0};
     for (int face = 0; face < diff->removed.faces.count; face++) {
-        forget_face(index, cloth, diff->removed.faces.items[face]);
+        leaves[1] = int_max(forget_face(index, cloth, diff->removed.faces.items[face]), 0);
+        leaves[0] = face == 0 ? leaves[1] : leaves[0];
     }
     for (int face = 0; face < diff->added.faces.count; face++) {
-        TRY(enter_face(index, cloth, diff->added.faces.items[face]));
+        TRY(enter_face(index, cloth, diff->added.faces.items[face],
+                       leaves[2 * face / diff->added.faces.count]));
     }
-    TRY(enter_changed_faces(index, cloth, operation, diff));
-    index->is_built = 2 * index->gone_count < index->faces.count;
-    return STATUS_OK;
+    return enter_changed_faces(index, cloth, operation, diff);
 }

@@ -9,19 +9,21 @@
 typedef struct IndexedFace {
     int object;        /* negative once the face has gone or changed */
     uint32_t nodes[3]; /* a Mesh's Node slots, or the object's points */
+    int leaf;          /* of the tree, which holds it */
+    int next;          /* the next face in that leaf, or -1 */
 } IndexedFace;
 
-/* The faces that were there when it was first asked are in a tree, and later ones in another.
- * Neither forgets, so a face that changes is entered again. Zero it, then set the pool. */
+/* Each face that was there when it was built has a leaf of a tree. One that is new or has changed
+ * is entered in the leaf of one that it replaces. Zero it, then set the pool. */
 typedef struct FaceIndex {
     Pool *pool;
     GuardedScene scene;
     bool is_built;
     ARRAY(IndexedFace) faces;
-    int gone_count;
+    int64_t visits;         /* to later faces, which pay for building it again */
     ARRAY(IntArray) places; /* by cloth and Face slot: one more than its place in `faces`, or 0 */
-    MortonTree tree;
-    MortonTree later;
+    MortonTree tree;        /* its boxes are by face, later ones too */
+    IntArray hits;
 } FaceIndex;
 
 void face_index_free(FaceIndex *index);
@@ -33,8 +35,7 @@ void face_index_begin(FaceIndex *index, GuardedScene scene);
 Status face_index_follow(FaceIndex *index, int cloth, const Operation *operation,
                          const MeshDiff *diff);
 
-/* Replaces `found` with places in `faces`: of all that reach into `bounds`, and of some that have
- * gone. */
+/* Replaces `found` with places in `faces`: of all that reach into `bounds`. */
 Status face_index_find(FaceIndex *index, Bounds bounds, IntArray *found);
 
 static inline Vec3 indexed_corner(const FaceIndex *index, const IndexedFace *face, int corner)

@@ -72,7 +72,7 @@ static Status gather_cloth_faces(Guard *guard, const Operation *operation, Bound
     for (int index = 0; index < guard->found.count; index++) {
         const IndexedFace *entry = &guard->soft_faces.faces.items[guard->found.items[index]];
         bool own = entry->object == guard->cloth;
-        if (entry->object < 0 || (own && is_in_fan(entry, operation))) {
+        if (own && is_in_fan(entry, operation)) {
             continue;
         }
         NearFace face = {.object = entry->object};

@@ -66,6 +66,7 @@ Status pair_search_reset(PairSearch *search)
 {
     const Surfaces *surfaces = search->surfaces;
     search->remembers = false;
+    search->moving_grid.refits_left = 0;
     search->moving.count = 0;
     for (int index = 0; index < surfaces->objects.count; index++) {
         const ContactObject *object = &surfaces->objects.items[index];

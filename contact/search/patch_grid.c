@@ -1,5 +1,9 @@
 #include "contact/search/patch_grid.h"
 
+enum {
+    MOST_REFITS = 24 /* about two frames of fast cloth */
+};
+
 void patch_grid_free(PatchGrid *grid)
 {
     morton_tree_free(&grid->host);
@@ -17,7 +21,9 @@ Status patch_grid_mark(PatchGrid *grid)
     for (int box = 0; box < grid->boxes.count; box++) {
         TRY(morton_tree_add(&grid->host, grid->boxes.items[box], grid->patches.items[box]));
     }
-    return morton_tree_pack(&grid->host);
+    bool refits = grid->refits_left-- > 0 && grid->host.order.count == grid->boxes.count;
+    grid->refits_left = refits ? grid->refits_left : MOST_REFITS;
+    return (refits ? morton_tree_refit : morton_tree_pack)(&grid->host);
 }
 
 Status patch_grid_test(PatchGrid *grid, Wanted wanted)

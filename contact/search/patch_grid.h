@@ -9,6 +9,7 @@
 /* A zeroed PatchGrid is empty, and on the host. */
 typedef struct PatchGrid {
     MortonTree host;
+    int refits_left;  /* before that is sorted again; 0 for new patches */
     BoxGrid kernels;  /* used instead if it has a device */
     IntArray patches; /* by box */
     BoundsArray boxes;

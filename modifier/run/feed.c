@@ -122,13 +122,23 @@ Status feed_restore(const Feed *feed, Scene *scene, int frame, bool is_unsaved,
     return scene_apply_inputs(scene, frame, inputs, inputs);
 }
 
+static bool has_any(const FrameInputs *inputs)
+{
+    bool has = false;
+    for (int index = 0; index < inputs->count; index++) {
+        has |= frame_inputs_has(inputs, index);
+    }
+    return has;
+}
+
 bool feed_is_set(const Feed *feed)
 {
-    bool is_set = false;
-    for (int index = 0; index < feed->wanted.count; index++) {
-        is_set |= frame_inputs_has(&feed->wanted, index);
-    }
-    return is_set;
+    return has_any(&feed->wanted);
+}
+
+bool feed_is_unused(const Feed *feed)
+{
+    return !has_any(&feed->wanted) && !has_any(&feed->made);
 }
 
 Status feed_matches(Feed *feed, const Scene *scene, int frame, const char *directory, bool *matches,

@@ -31,6 +31,9 @@ Status feed_restore(const Feed *feed, Scene *scene, int frame, bool is_unsaved,
 bool feed_is_set(const Feed *feed);
 Status feed_matches(Feed *feed, const Scene *scene, int frame, const char *directory, bool *matches,
                     Error *error);
+/* Whether the last simulated frame and the next have only the scene's own values. */
+bool feed_is_unused(const Feed *feed);
+
 /* Once a simulated frame is finished. */
 void feed_keep(Feed *feed, int frame);
 /* If it is given up instead: its values are wanted again, but for those set since. */

@@ -9,7 +9,7 @@ Status run_read_options(Field *field, RunOptions *options)
     bool resume = false;
     bool overwrite = false;
     TRY(field_object(field, NAMES("device", "threads", "directory", "resume", "overwrite", "obj",
-                                  "snapshots", "snapshot_frames", "read_only")));
+                                  "snapshots", "snapshot_frames", "read_only", "run_ahead")));
     TRY(field_text(field, "device", &options->device));
     TRY(field_integer(field, "threads", THREADS_RANGE, &options->threads));
     TRY(field_text(field, "directory", &options->directory));
@@ -17,6 +17,7 @@ Status run_read_options(Field *field, RunOptions *options)
     TRY(field_flag(field, "overwrite", &overwrite));
     TRY(field_flag(field, "obj", &options->writes_obj));
     TRY(field_flag(field, "read_only", &options->is_read_only));
+    TRY(field_flag(field, "run_ahead", &options->runs_ahead));
     TRY(recording_read_options(field, &options->recording));
     if (resume && overwrite) {
         return FIELD_FAIL(field, "a run cannot both resume and overwrite an earlier one");

@@ -1,150 +1,9 @@
 #include "modifier/run/run.h"
 
 #include "base/os/clock.h"
-#include "base/os/file.h"
 #include "gpu/open.h"
 #include "scene/cache/cache.h"
-#include "scene/cache/layout.h"
 #include "scene/export/obj_frames.h"
-
-static int next_frame(const Run *run)
-{
-    return run->report.rows.count;
-}
-
-static Status on_remesh_begins(void *context, int frame, int round, int cloth, const Mesh *mesh)
-{
-    Run *run = context;
-    const Surface *input = reference_surface(run->scene.model.cloths.items[cloth].reference);
-    return recording_begin(&run->recording, (SnapshotSubject){frame, cloth, input, round}, mesh);
-}
-
-static Status on_remesh_ends(void *context, const Mesh *mesh)
-{
-    Run *run = context;
-    return recording_end(&run->recording, mesh);
-}
-
-static Status on_operation(void *context, const Mesh *mesh, const Operation *operation,
-                           const MeshDiff *diff)
-{
-    Run *run = context;
-    TRY(recording_add(&run->recording, mesh, operation, diff));
-    return host_poll_sometimes(run->host, run->error);
-}
-
-static Status on_step(void *context, double share, const Vec3 *positions)
-{
-    (void)positions;
-    Run *run = context;
-    host_report_progress(run->host, larger(next_frame(run) - 1 + share, 0));
-    return host_poll(run->host, run->error);
-}
-
-/* A simulation indexes still colliders once, so it is made anew when one begins to move. */
-static Status ready_simulation(Run *run)
-{
-    if (run->simulation && run->collider_changes == run->scene.collider_changes) {
-        return STATUS_OK;
-    }
-    simulation_free(run->simulation);
-    run->simulation = NULL;
-    run->collider_changes = run->scene.collider_changes;
-    return simulation_create(&run->scene.model, run->device, run->pool, &run->simulation,
-                             run->error);
-}
-
-static Status simulate_frame(Run *run)
-{
-    int frame = next_frame(run);
-    TRY(feed_frame(&run->feed, &run->scene, frame, run->directory.text, run->error));
-    TRY(ready_simulation(run));
-    TRY(run_reserve_speeds(run, frame));
-    run->warnings.count = 0;
-    FrameOutput output = {
-        .watcher = {.remesh_begins = on_remesh_begins,
-                    .remesh = {on_operation, run},
-                    .remesh_ends = on_remesh_ends,
-                    .step_done = on_step,
-                    .context = run},
-        .warnings = &run->warnings,
-        .error = run->error,
-    };
-    DeviceTraffic before = device_traffic(run->device);
-    Status status = frame == 0 ? simulation_start(run->simulation, &run->state, &output)
-                               : simulation_advance(run->simulation, &run->state, &output);
-    device_add_traffic(run->device, before, &run->report.traffic);
-    if (status != STATUS_OK) {
-        recording_salvage(&run->recording);
-        return run_recover_device(run, status);
-    }
-    run->row = (FrameRow){.report = output.report};
-    run_note_speeds(run);
-    run->is_unsaved = true;
-    frame_inputs_clear(&run->feed.wanted);
-    return STATUS_OK;
-}
-
-static Status find_obj(const Run *run, Path *path, bool *exists)
-{
-    TRY(layout_frame(run->writer.directory.text, FRAME_OBJ, next_frame(run), path, run->error));
-    *exists = file_exists(path->text);
-    return STATUS_OK;
-}
-
-/* The cache goes first: from it, a resumed run can make the rest. The journal gets the frame's
- * times before that and again after, so that no frame in the cache is without them. An OBJ file
- * that is left of a frame that was made again is replaced, whether or not it was asked for. */
-static Status save_frame(Run *run)
-{
-    const char *directory = run->writer.directory.text;
-    FrameRow *row = &run->row;
-    double began = clock_seconds();
-    double shared = pool_shared_seconds(run->pool);
-    if (next_frame(run) > 0) {
-        TRY(report_journal(directory, row, run->error));
-    }
-    TRY(cache_writer_save(&run->writer, &run->state, &run->feed.made, &row->report, &run->warnings,
-                          run->error));
-    row->cache_seconds = clock_seconds() - began;
-    Path obj;
-    bool has_obj = false;
-    TRY(find_obj(run, &obj, &has_obj));
-    if (run->writes_obj || has_obj) {
-        TRY(scene_write_obj(&run->scene, &run->state, obj.text, run->error));
-    }
-    row->output_seconds = clock_seconds() - began;
-    row->seconds += row->output_seconds;
-    row->serial_seconds += row->output_seconds - (pool_shared_seconds(run->pool) - shared);
-    return report_journal(directory, row, run->error);
-}
-
-static Status finish_frame(Run *run)
-{
-    TRY(array_reserve(&run->report.rows, next_frame(run) + 1));
-    TRY(array_append(&run->report.warnings, run->warnings.items, run->warnings.count));
-    TRY(array_push(&run->report.rows, run->row));
-    cache_writer_pass(&run->writer);
-    run->is_unsaved = false;
-    host_report_progress(run->host, run->row.report.frame);
-    return STATUS_OK;
-}
-
-static Status make_frame(Run *run, double began)
-{
-    if (!run->is_unsaved) {
-        double shared = pool_shared_seconds(run->pool);
-        TRY(simulate_frame(run));
-        run->row.seconds = clock_seconds() - began;
-        run->row.serial_seconds = run->row.seconds - (pool_shared_seconds(run->pool) - shared);
-    }
-    if (run->has_directory) {
-        TRY(save_frame(run));
-    }
-    TRY(finish_frame(run));
-    feed_keep(&run->feed, run_current_frame(run));
-    return STATUS_OK;
-}
 
 static Status load_state(Run *run, int frame)
 {
@@ -164,23 +23,23 @@ static Status reuse_frame(Run *run, bool wants_state, bool *is_found)
     }
     run->warnings.count = 0;
     FrameRow row;
-    TRY(cache_writer_find(&run->writer, next_frame(run), is_found, &row, &run->warnings,
+    TRY(cache_writer_find(&run->writer, run_next_frame(run), is_found, &row, &run->warnings,
                           run->error));
     if (!*is_found) {
         return array_append(&run->report.warnings, run->warnings.items, run->warnings.count);
     }
     Path obj;
     bool has_obj = false;
-    TRY(find_obj(run, &obj, &has_obj));
+    TRY(run_find_obj(run, &obj, &has_obj, run->error));
     bool wants_obj = run->writes_obj && !has_obj;
     if (wants_state || wants_obj) {
-        TRY(load_state(run, next_frame(run)));
+        TRY(load_state(run, run_next_frame(run)));
     }
     if (wants_obj) {
         TRY(scene_write_obj(&run->scene, &run->state, obj.text, run->error));
     }
     run->row = row;
-    return finish_frame(run);
+    return run_finish_frame(run);
 }
 
 static Status reuse_all_frames(Run *run)
@@ -189,7 +48,7 @@ static Status reuse_all_frames(Run *run)
         TRY(host_poll(run->host, run->error));
         TRY(reuse_frame(run, false, &is_found));
     }
-    return next_frame(run) > 0 ? load_state(run, next_frame(run) - 1) : STATUS_OK;
+    return run_next_frame(run) > 0 ? load_state(run, run_next_frame(run) - 1) : STATUS_OK;
 }
 
 static Status open_playback(Run *run, const char *directory, uint64_t identity)
@@ -238,6 +97,7 @@ Status run_start(Run *run, const SceneSource *source, const RunOptions *options,
 {
     double began = clock_seconds();
     run->host = host;
+    run->runs_ahead = options->runs_ahead;
     run->error = error;
     if (options->is_read_only) {
         return start_reading(run, options->directory);
@@ -257,14 +117,14 @@ Status run_start(Run *run, const SceneSource *source, const RunOptions *options,
         TRY(open_playback(run, options->directory, run->writer.links.identity));
     }
     TRY(reuse_all_frames(run));
-    TRY(recording_open(&run->recording, &options->recording, options->directory, next_frame(run),
-                       &run->report.warnings, error));
-    return next_frame(run) == 0 ? make_frame(run, began) : STATUS_OK;
+    TRY(recording_open(&run->recording, &options->recording, options->directory,
+                       run_next_frame(run), &run->report.warnings, error));
+    return run_next_frame(run) == 0 ? run_make_frame(run, began) : STATUS_OK;
 }
 
 Status run_advance(Run *run)
 {
-    if (next_frame(run) > run->scene.frames) {
+    if (run_next_frame(run) > run->scene.frames) {
         return FAIL(run->error, STATUS_BAD_INPUT,
                     "the scene ends at frame %d; raise its \"frames\"", run->scene.frames);
     }
@@ -275,7 +135,7 @@ Status run_advance(Run *run)
     }
     bool is_found = false;
     TRY(reuse_frame(run, true, &is_found));
-    return is_found ? STATUS_OK : make_frame(run, clock_seconds());
+    return is_found ? STATUS_OK : run_make_frame(run, clock_seconds());
 }
 
 /* A finished job that is run again leaves the report of the process that did the work. */
@@ -283,7 +143,7 @@ Status run_write_report(Run *run, Error *error)
 {
     const char *directory = run->writer.directory.text;
     if (!run->has_directory ||
-        (run->writer.times.count == next_frame(run) && !report_has_journal(directory))) {
+        (run->writer.times.count == run_next_frame(run) && !report_has_journal(directory))) {
         return STATUS_OK;
     }
     TRY(run_update_outcome(run));
@@ -300,7 +160,7 @@ void run_free(Run *run)
     device_close(run->device);
     pool_free(run->pool);
     state_free(&run->state);
-    array_free(&run->warnings, &run->speeds);
+    array_free(&run->warnings, &run->ahead.warnings, &run->speeds);
     report_free(&run->report);
     scene_free(&run->scene);
     *run = (Run){0};

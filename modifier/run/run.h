@@ -15,8 +15,18 @@ typedef struct RunOptions {
     EarlierRun earlier;
     bool writes_obj;
     bool is_read_only;
+    bool runs_ahead;
     RecordingOptions recording;
 } RunOptions;
+
+/* The frame after the current one, simulated while that was saved. The Simulation has its State. */
+typedef struct Ahead {
+    bool is_made;
+    Status status;
+    Error error;
+    FrameRow row;
+    WarningArray warnings;
+} Ahead;
 
 typedef struct Run {
     Host *host;
@@ -44,6 +54,10 @@ typedef struct Run {
     FrameRow row;
     WarningArray warnings;
     bool is_unsaved;
+
+    bool runs_ahead;
+    Ahead ahead;
+    int making; /* the frame that is being simulated */
 } Run;
 
 /* The options' text is the field's. */
@@ -69,6 +83,12 @@ const State *run_shown(const Run *run);
 
 Status run_write_report(Run *run, Error *error);
 void run_free(Run *run);
+
+/* making.c, for run.c. The next frame is the first that is not finished. */
+int run_next_frame(const Run *run);
+Status run_make_frame(Run *run, double began);
+Status run_finish_frame(Run *run);
+Status run_find_obj(const Run *run, Path *path, bool *exists, Error *error);
 
 /* outcome.c. `frame` is the current one, or any that is stored. */
 Status run_is_at_rest(Run *run, int frame, bool *is_at_rest);

@@ -39,6 +39,7 @@ static Status check_cached(const Run *run, int frame)
 Status run_seek(Run *run, int frame)
 {
     TRY(check_cached(run, frame));
+    run->ahead.is_made = false;
     FrameRow row = {0};
     WarningArray warnings = {0};
     Status status = playback_read(&run->playback, frame, &row.report, &warnings, run->error);

@@ -124,7 +124,8 @@ static int name_column(const char *group, const char *name, char full[COLUMN_NAM
 
 void archive_writer_free(ArchiveWriter *writer)
 {
-    array_free(&writer->bytes, &writer->planes);
+    array_free(&writer->bytes, &writer->columns, &writer->earlier_bytes, &writer->earlier_columns,
+               &writer->planes);
     ZSTD_freeCCtx(writer->compressor);
     writer->compressor = NULL;
 }
@@ -132,6 +133,14 @@ void archive_writer_free(ArchiveWriter *writer)
 void archive_writer_retire(ArchiveWriter *writer)
 {
     array_retire(&writer->bytes);
+    ByteArray spare = writer->earlier_bytes;
+    writer->earlier_bytes = writer->bytes;
+    writer->bytes = spare;
+    if (!writer->earlier_bytes.items ||
+        array_copy(&writer->earlier_columns, &writer->columns) != STATUS_OK) {
+        writer->earlier_columns.count = 0;
+    }
+    writer->columns.count = 0;
     array_retire(&writer->planes);
 }
 
@@ -140,23 +149,18 @@ Status archive_begin(ArchiveWriter *writer)
     if (!writer->compressor) {
         writer->compressor = ZSTD_createCCtx();
     }
+    writer->columns.count = 0;
     TRY(array_resize_zeroed(&writer->bytes, HEADER_BYTES));
     memcpy(writer->bytes.items, MAGIC, MAGIC_BYTES);
     store_number(writer->bytes.items + VERSION_AT, ARCHIVE_VERSION, 4);
     return writer->compressor ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
-Status archive_put(ArchiveWriter *writer, const char *group, const char *name, ColumnType type,
-                   const void *values, int64_t count)
+static Status compress_column(ArchiveWriter *writer, const char *full, int name_bytes,
+                              ColumnType type, const void *values, int64_t count)
 {
-    if (count == 0) {
-        return STATUS_OK;
-    }
     TRY(array_resize(&writer->planes, count * type));
     split_planes(values, count, type, writer->planes.items);
-
-    char full[COLUMN_NAME_BYTES];
-    int name_bytes = name_column(group, name, full);
     TRY(array_push(&writer->bytes, (uint8_t)name_bytes));
     TRY(array_append(&writer->bytes, (const uint8_t *)full, name_bytes));
     size_t room = ZSTD_compressBound(writer->planes.count);
@@ -173,6 +177,28 @@ Status archive_put(ArchiveWriter *writer, const char *group, const char *name, C
     store_number(head + 5, packed, 4);
     writer->bytes.count += COLUMN_HEAD_BYTES + (int)packed;
     return STATUS_OK;
+}
+
+Status archive_put(ArchiveWriter *writer, const char *group, const char *name, ColumnType type,
+                   const void *values, int64_t count)
+{
+    if (count == 0) {
+        return STATUS_OK;
+    }
+    char full[COLUMN_NAME_BYTES];
+    int name_bytes = name_column(group, name, full);
+    uint64_t seed = XXH3_64bits_withSeed(full, (size_t)name_bytes, type);
+    WrittenColumn column = {XXH3_64bits_withSeed(values, (size_t)count * type, seed),
+                            writer->bytes.count, 0};
+    const WrittenColumn *same = NULL;
+    for (int index = 0; index < writer->earlier_columns.count && !same; index++) {
+        const WrittenColumn *earlier = &writer->earlier_columns.items[index];
+        same = earlier->checksum == column.checksum ? earlier : NULL;
+    }
+    TRY(same ? array_append(&writer->bytes, writer->earlier_bytes.items + same->start, same->count)
+             : compress_column(writer, full, name_bytes, type, values, count));
+    column.count = writer->bytes.count - column.start;
+    return array_push(&writer->columns, column);
 }
 
 Status archive_put_all(ArchiveWriter *writer, const ArchiveWriter *other)

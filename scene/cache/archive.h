@@ -15,8 +15,19 @@ typedef enum ColumnType {
 } ColumnType;
 
 /* A zeroed ArchiveWriter is ready, and keeps its memory from one archive to the next. */
+/* Where a column is among a writer's bytes, with its name and head. */
+typedef struct WrittenColumn {
+    uint64_t checksum; /* of its name and values */
+    int start;
+    int count;
+} WrittenColumn;
+
 typedef struct ArchiveWriter {
     ByteArray bytes;
+    ARRAY(WrittenColumn) columns;
+    /* Of the archive that it last retired. Most columns are the same between two remeshes. */
+    ByteArray earlier_bytes;
+    ARRAY(WrittenColumn) earlier_columns;
     ByteArray planes;
     struct ZSTD_CCtx_s *compressor;
 } ArchiveWriter;

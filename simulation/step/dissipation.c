@@ -59,7 +59,8 @@ static Status work_of_pins(const UnsolvedStep *step, double *work, Error *error)
     for (int node = 0; node < move->node_count; node++) {
         TRY(array_push(&ends, step->packed->fixed.items[node] ? move->to[node] : move->from[node]));
     }
-    TRY(energy_strain_change(step->energy, move->from, move->from, ends.items, 1, work, error));
+    *work = 1;
+    TRY(energy_strain_changes(step->energy, move->from, move->from, ends.items, work, 1, error));
     *work = larger(*work, 0);
     return STATUS_OK;
 }
@@ -75,9 +76,9 @@ Status dissipation_shorten(const UnsolvedStep *step, double *kinetic_energy, Err
     *kinetic_energy = before;
     for (int halvings = 0; halvings <= MOST_HALVINGS && share == 0; halvings++) {
         double tried = ldexp(1, -halvings);
-        double strain = 0;
-        TRY(energy_strain_change(step->energy, move->from, move->from, move->to, tried, &strain,
-                                 error));
+        double strain = tried;
+        TRY(energy_strain_changes(step->energy, move->from, move->from, move->to, &strain, 1,
+                                  error));
         if (before + tried * work - strain >= 0) {
             share = tried;
             *kinetic_energy = before + tried * work - strain;

@@ -309,8 +309,8 @@ Status energy_read_direction(Energy *energy, double step_size, Vec3Array *direct
 }
 
 /* At a rate of zero, nothing is damped. */
-Status energy_strain_change(Energy *energy, const Vec3 *from, const Vec3 *at, const Vec3 *to,
-                            double step_size, double *change, Error *error)
+Status energy_strain_changes(Energy *energy, const Vec3 *from, const Vec3 *at, const Vec3 *to,
+                             double *steps, int count, Error *error)
 {
     const int sweeps = 8;
     Buffer *direction = system_buffers(energy->rows.system)->solution;
@@ -318,8 +318,8 @@ Status energy_strain_change(Energy *energy, const Vec3 *from, const Vec3 *at, co
     float rate = energy->rate;
     energy->rate = 0;
     Status status = energy_move(energy, from, at, sweeps);
-    if (status == STATUS_OK) {
-        status = sum_changes(energy, step_size, false, &(BufferView){0}, change, error);
+    for (double *step = steps; step < steps + count && status == STATUS_OK; step++) {
+        status = sum_changes(energy, *step, false, &(BufferView){0}, step, error);
     }
     energy->rate = rate;
     return status;

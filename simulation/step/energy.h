@@ -49,7 +49,8 @@ Status energy_change(Energy *energy, double step_size, double *change, Error *er
 Status energy_read_direction(Energy *energy, double step_size, Vec3Array *direction, double *change,
                              Error *error);
 
-/* The change of elastic energy alone, from `at` over `step_size` times the way to `to`, in a step
- * that starts at `from`. It replaces the displacement and the direction. */
-Status energy_strain_change(Energy *energy, const Vec3 *from, const Vec3 *at, const Vec3 *to,
-                            double step_size, double *change, Error *error);
+/* Replaces each of `steps` with the change of elastic energy alone, from `at` over that many times
+ * the way to `to`, in a step that starts at `from`. It replaces the displacement and the direction.
+ */
+Status energy_strain_changes(Energy *energy, const Vec3 *from, const Vec3 *at, const Vec3 *to,
+                             double *steps, int count, Error *error);

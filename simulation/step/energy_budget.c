@@ -92,11 +92,11 @@ static bool pins_have_moved(const EnergyBudget *budget, const Packed *packed)
 static Status strain_gained(Energy *energy, const Vec3 *from, const Vec3 *to, double *gain,
                             Error *error)
 {
-    double back = 0;
-    double forth = 0;
+    double back = 1;
+    double forth = 1;
     TRY(energy_start_step(energy, from, 1));
-    TRY(energy_strain_change(energy, from, to, from, 1, &back, error));
-    TRY(energy_strain_change(energy, from, from, to, 1, &forth, error));
+    TRY(energy_strain_changes(energy, from, to, from, &back, 1, error));
+    TRY(energy_strain_changes(energy, from, from, to, &forth, 1, error));
     *gain = (forth - back) / 2;
     return STATUS_OK;
 }

@@ -154,11 +154,9 @@ static Status nudge(Step *step, double *strain, Error *error)
     SCRATCH Vec3Array solved = {0};
     TRY(array_append(&solved, move.to, move.node_count));
     TRY(collisions_nudge(&step->world->collisions, &move));
-    double ahead = 0;
-    double behind = 0;
-    TRY(energy_strain_change(step->energy, move.from, solved.items, move.to, 1, &ahead, error));
-    TRY(energy_strain_change(step->energy, move.from, solved.items, move.to, -1, &behind, error));
-    *strain = sqrt(larger(ahead + behind, 0));
+    double ways[2] = {1, -1};
+    TRY(energy_strain_changes(step->energy, move.from, solved.items, move.to, ways, 2, error));
+    *strain = sqrt(larger(ways[0] + ways[1], 0));
     return STATUS_OK;
 }
 

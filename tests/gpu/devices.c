@@ -11,7 +11,8 @@
 
 bool test_has_opencl(void)
 {
-    assert_int_equal(setenv("XDG_CACHE_HOME", PLEAT_TEST_CACHE, 1), 0);
+    const char *cache = getenv("PLEAT_TEST_CACHE"); /* away from the build */
+    assert_int_equal(setenv("XDG_CACHE_HOME", cache ? cache : PLEAT_TEST_CACHE, 1), 0);
     /* Else PoCL compiles every kernel twice. */
     assert_int_equal(setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 1), 0);
     DeviceInfoArray found = {0};

@@ -50,12 +50,13 @@ Field probe_forces(Probe *probe, const Field *positions)
 {
     linearise_at(probe, positions);
     const System *system = energy_system(probe->energy);
-    const void *view = NULL;
-    assert_ok(buffer_view(probe->rig.device, system_buffers(system)->right,
-                          (size_t)system_row_count(system) * QUAD_BYTES, &view, &probe->rig.error));
+    BufferView view = {.buffer = system_buffers(system)->right,
+                       .bytes = (size_t)system_row_count(system) * QUAD_BYTES};
+    assert_ok(buffers_view(probe->rig.device, &view, 1, &probe->rig.error));
+    const float *table = view.data;
     Field forces = {0};
     for (int node = 0; node < probe->nodes; node++) {
-        const float *quad = (const float *)view + 4L * system_node_rows(system)[node];
+        const float *quad = table + 4L * system_node_rows(system)[node];
         forces.at[node] = vec3(quad[0], quad[1], quad[2]);
     }
     return forces;

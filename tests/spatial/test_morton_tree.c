@@ -14,15 +14,24 @@ static Bounds random_box(Random *random, Vec3 centre, double spread)
     return bounds_with(bounds_at(corner), vec3_add(corner, random_vec3(random, size)));
 }
 
-/* The last seventh of the boxes come after the packing. */
+/* It is packed with other boxes, refitted, and then some of its leaves are widened. */
 static void check_tree(MortonTree *tree, Random *random, int count, Vec3 centre, double spread)
 {
     Bounds boxes[BOXES];
-    morton_tree_clear(tree);
-    for (int box = 0; box < count; box++) {
-        boxes[box] = random_box(random, centre, spread);
-        assert_ok(morton_tree_add(tree, boxes[box], count - 1 - box));
-        assert_ok(box == count * 6 / 7 ? morton_tree_pack(tree) : STATUS_OK);
+    for (int round = 0; round < 2; round++) {
+        morton_tree_clear(tree);
+        for (int box = 0; box < count; box++) {
+            boxes[box] = random_box(random, centre, spread);
+            assert_ok(morton_tree_add(tree, boxes[box], count - 1 - box));
+        }
+        assert_ok((round == 0 ? morton_tree_pack : morton_tree_refit)(tree));
+    }
+    for (int leaf = 0; leaf < count; leaf += 7) {
+        Bounds more = random_box(random, centre, spread);
+        FloatBox box = float_box_around(more, tree->origin);
+        Bounds *own = &boxes[tree->order.items[leaf].value];
+        *own = bounds_joined(*own, more);
+        morton_tree_widen(tree, leaf, &box);
     }
     IntArray found = {0};
     for (int query = 0; query < 50; query++) {

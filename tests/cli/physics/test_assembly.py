@@ -137,7 +137,8 @@ class AssemblyTest(StageTest):
         panels = [outline([(side * x, y) for x, y in corners[::side * face]],
                           (-0.03 * side, 0.75, 0.2 * face), 0, label="leg")
                   for side in (1, -1) for face in (1, -1)]
-        stitches = [((a, edge), (b, (4 - edge) % 6)) for a, b in ((0, 1), (3, 2)) for edge in (1, 5)]
+        stitches = [((a, side), (b, (4 - side) % 6))
+                    for a, b in ((0, 1), (3, 2)) for side in (1, 5)]
         stitches += [((a, edge), (b, 4 - edge)) for a, b in ((0, 2), (3, 1)) for edge in (3, 4)]
         shorts = {"pattern": self.write("shorts.json", sewn(panels, stitches)),
                   "remesh": {"min_edge": 0.02}}

@@ -30,8 +30,8 @@ class SqueezingTest(StageTest):
         self.assertLess(self.grip(0.01, 1), 0.02)
 
     def test_a_grip_holds_better_the_harder_it_presses(self) -> None:
-        self.assertGreater(self.grip(-0.001, 0, friction=0.008), 0.1)
-        self.assertLess(self.grip(0.02, 0, friction=0.008), 0.006)
+        self.assertGreater(self.grip(-0.001, 0, friction=0.006), 0.1)
+        self.assertLess(self.grip(0.02, 0, friction=0.006), 0.006)
 
     def test_pins_that_dip_into_a_collider_stay_on_it_and_travel(self) -> None:
         for dip, warnings in (0.006, set()), (0.04, {"pinched"}):

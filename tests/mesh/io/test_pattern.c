@@ -522,6 +522,7 @@ int main(void)
         cmocka_unit_test(random_outlines_are_filled_exactly_and_without_slivers),
         cmocka_unit_test(samples_in_line_and_thin_darts_make_no_flat_face),
         cmocka_unit_test(an_edge_that_doubles_back_is_refused_or_adds_no_area),
+        cmocka_unit_test(a_hem_that_passes_just_outside_its_neighbour_loses_that_sliver),
         cmocka_unit_test(a_bad_pattern_is_refused_with_its_file_line_and_panel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
