@@ -90,12 +90,11 @@ Status sample_system_set_up(SampleSystem *sample)
 static Status append_rows(SampleSystem *sample, const MatrixCopy *matrix, const Buffer *buffer,
                           size_t row_bytes, CharArray *bytes)
 {
-    const void *view = NULL;
-    TRY(buffer_view(sample->device, buffer, system_row_count(sample->system) * row_bytes, &view,
-                    &sample->error));
+    BufferView view = {.buffer = buffer, .bytes = system_row_count(sample->system) * row_bytes};
+    TRY(buffers_view(sample->device, &view, 1, &sample->error));
     for (int index = 0; index < matrix->row_nodes.count; index++) {
         int row = system_node_rows(sample->system)[matrix->row_nodes.items[index]];
-        TRY(array_append(bytes, (const char *)view + row * row_bytes, row_bytes));
+        TRY(array_append(bytes, (const char *)view.data + row * row_bytes, row_bytes));
     }
     return STATUS_OK;
 }
