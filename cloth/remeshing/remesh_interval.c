@@ -11,7 +11,8 @@ static const double MEAN_SHARE = 1.5;
 static const double LONGEST_FORESIGHT = 0.085;
 
 enum {
-    MOST_FRAMES_PER_REMESH = 8, /* a power of two */
+    MOST_FRAMES_PER_REMESH = 16, /* a power of two */
+    FIRST_FRAMES = 4,
     EDGES_PER_CHUNK = 2048,
 };
 
@@ -80,8 +81,8 @@ Status remesh_interval(World *world, const State *state, int *frames)
 {
     const Model *model = world->model;
     *frames = 1;
-    /* Cloth that has only just been let go is slow, but not still. */
-    if (state->frame - model_first_frame(model) < MOST_FRAMES_PER_REMESH) {
+    int age = state->frame - model_first_frame(model);
+    if (age < FIRST_FRAMES) {
         return STATUS_OK;
     }
     double approach = 0;
@@ -97,7 +98,9 @@ Status remesh_interval(World *world, const State *state, int *frames)
         }
         seconds = smaller(seconds, own);
     }
-    while (*frames < MOST_FRAMES_PER_REMESH && 2 * *frames <= seconds * model->fps) {
+    /* Cloth that has only just been let go is slow, but not still. */
+    while (*frames < MOST_FRAMES_PER_REMESH && 4 * *frames <= age &&
+           2 * *frames <= seconds * model->fps) {
         *frames *= 2;
     }
     return STATUS_OK;

@@ -4,6 +4,8 @@
 
 enum {
     MOST_STEPS = 300,
+    /* Assembly leaves only shallow crossings, unless a garment is too small to come out at all. */
+    MOST_ASSEMBLED_STEPS = 50,
     MOST_FRUITLESS_STEPS = 40,
 };
 
@@ -57,7 +59,7 @@ static void flag_involved(const Collisions *collisions, const State *state, uint
     }
 }
 
-Status untangle_start(Step *step, State *state, FrameOutput *output)
+Status untangle_start(Step *step, State *state, bool is_assembled, FrameOutput *output)
 {
     if (step->world->collisions.detector.tangles.extent == 0) {
         return STATUS_OK;
@@ -70,7 +72,8 @@ Status untangle_start(Step *step, State *state, FrameOutput *output)
     TRY(array_resize_zeroed(&involved, collisions->detector.surfaces.objects.count));
     double least = INFINITY;
     int fruitless = 0;
-    for (int steps = 0; steps < MOST_STEPS && tangles->extent > 0; steps++) {
+    int most_steps = is_assembled ? MOST_ASSEMBLED_STEPS : MOST_STEPS;
+    for (int steps = 0; steps < most_steps && tangles->extent > 0; steps++) {
         fruitless = tangles->extent < FRUITFUL_SHARE * least ? 0 : fruitless + 1;
         least = fruitless == 0 ? tangles->extent : least;
         if (fruitless > MOST_FRUITLESS_STEPS) {

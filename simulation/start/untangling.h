@@ -9,7 +9,7 @@ Status separate_start(World *world, State *state);
 /* After that, takes steps in which no time passes and nothing acts but the cloth itself, contact
  * and the untangler's pulls, until nothing crosses or no more is gained. The rest shape stays the
  * input's, and a State with no crossings stays as it is. */
-Status untangle_start(Step *step, State *state, FrameOutput *output);
+Status untangle_start(Step *step, State *state, bool is_assembled, FrameOutput *output);
 
 /* Takes such steps until one is solved. Assembly leaves gathers crushed, and the energy that they
  * let out with is no part of the scene. */

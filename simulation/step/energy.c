@@ -161,6 +161,7 @@ Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed,
     TRY(device_overlap(energy->rows.device, measure, set_pattern,
                        &(NewMesh){energy, model, packed, error}));
     array_retire(&energy->couplings);
+    array_retire(&energy->links);
     energy->has_mesh = true;
     energy->checksum = checksum;
     return STATUS_OK;

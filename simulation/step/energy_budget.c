@@ -6,6 +6,9 @@
  * loses at most this share of its kinetic energy, which is more than its own error mostly gains. */
 static const double MOST_TAKEN = 0.04;
 
+/* m/s: slower than this on the mean, a lone body has next to nothing that could be taken. */
+static const double UNSEEN_SPEED = 0.005;
+
 void energy_budget_free(EnergyBudget *budget)
 {
     array_free(&budget->positions, &budget->rigid_energies, &budget->pins);
@@ -135,9 +138,15 @@ Status energy_budget_close(const EnergyBudget *budget, Step *step, Error *error)
     }
     const Vec3 *from = budget->positions.items;
     const Vec3 *to = packed->positions.items;
+    double kinetic_energy = packed_kinetic_energy(packed);
+    bool is_still = step->bodies.list.count == 1 &&
+                    2 * kinetic_energy < step->bodies.list.items[0].mass * square(UNSEEN_SPEED);
+    if (is_still) {
+        return STATUS_OK;
+    }
     double gain = 0;
     TRY(strain_gained(step->energy, from, to, &gain, error));
-    gain += packed_kinetic_energy(packed) - budget->kinetic_energy -
+    gain += kinetic_energy - budget->kinetic_energy -
             work_of_loads(packed, step->world->model->gravity, from, to);
     gain -= gain > 0 && step->bodies.list.count > 1 ? gain_of_free_bodies(budget, step) : 0;
     if (gain > 0) {
