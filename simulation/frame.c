@@ -99,13 +99,16 @@ Status frame_advance(Step *step, State *state, FrameOutput *output)
     double started = clock_seconds();
     *report = (FrameReport){.frame = state->frame + 1};
     world->collisions.set.seconds = 0;
-    bool assembles = state->frame == model_first_frame(world->model) &&
-                     memchr(world->is_assembled.items, true, (size_t)world->is_assembled.count);
+    int age = state->frame - model_first_frame(world->model);
+    bool has_garment = memchr(world->is_assembled.items, true, (size_t)world->is_assembled.count);
+    bool assembles = has_garment && age == 0;
     if (assembles) {
         TRY_KINDS(step->kinds, assemble, state, output);
     }
     TRY(remesh(step->kinds, state, output));
     TRY(assembles ? part(step, state, true, output) : STATUS_OK);
+    /* Its first refining finds the pleats that a coarse mesh had taken up. */
+    TRY(has_garment && age == 1 ? let_out_assembled(step, state, output) : STATUS_OK);
     TRY(take_steps(step, state, output));
     TRY(count(world->model, state, report));
     TRY_KINDS(step->kinds, warn, output);

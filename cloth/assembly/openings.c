@@ -216,25 +216,41 @@ static void admit_limb(Toile *toile, const KeyedArray *hems, const Opening *open
     }
 }
 
-/* The leg that leaves by the opening, if one is twice as near as any other; else TRUNK. */
-static int leg_through(const Forms *forms, const Opening *opening)
+/* A leg, and the way to it from the middle between it and the next. */
+typedef struct Leg {
+    int limb;
+    Vec3 middle;
+    Vec3 aside;
+} Leg;
+
+/* The leg that leaves by the opening; or the TRUNK, if that is not well to one side. */
+static Leg leg_through(const Forms *forms, const Opening *opening)
 {
     double distances[2] = {INFINITY, INFINITY}; /* to the nearest, and to the next */
+    Vec3 places[2] = {0};
     int nearest = TRUNK;
     for (int limb = 1; limb <= forms->bones.count; limb++) {
         const Bone *bone = &forms->bones.items[limb - 1];
         Vec3 way = vec3_unit(vec3_sub(bone->points[BONE_POINTS - 1], bone->points[0]));
-        if (!forms_is_arm(forms, limb) && forms_is_hanging(forms, limb) &&
-            vec3_dot(opening->facing, way) > ALIKE) {
-            Vec3 offset =
-                vec3_sub(opening->centre, bone->points[bone_point_near(bone, opening->centre)]);
-            double distance = vec3_length(vec3_across(offset, way));
-            nearest = distance < distances[0] ? limb : nearest;
-            distances[1] = clamped(distance, distances[0], distances[1]);
-            distances[0] = smaller(distance, distances[0]);
+        Vec3 offset =
+            vec3_sub(bone->points[bone_point_near(bone, opening->centre)], opening->centre);
+        Vec3 place = vec3_add(opening->centre, vec3_across(offset, way));
+        double distance = vec3_distance(place, opening->centre);
+        if (forms_is_arm(forms, limb) || !forms_is_hanging(forms, limb) ||
+            vec3_dot(opening->facing, way) < ALIKE || distance >= distances[1]) {
+            continue;
         }
+        int rank = distance >= distances[0];
+        distances[1] = distances[0];
+        places[1] = places[0];
+        distances[rank] = distance;
+        places[rank] = place;
+        nearest = rank == 0 ? limb : nearest;
     }
-    return isfinite(distances[1]) && 2 * distances[0] < distances[1] ? nearest : TRUNK;
+    bool is_round_one = isfinite(distances[1]) && 2 * distances[0] < distances[1] &&
+                        opening->length > vec3_distance(places[0], places[1]);
+    Vec3 middle = vec3_lerp(places[0], places[1], 0.5);
+    return (Leg){is_round_one ? nearest : TRUNK, middle, vec3_sub(places[0], middle)};
 }
 
 /* The panels of shorts lie mostly by the trunk, and only their hems tell that they are for legs. */
@@ -242,11 +258,15 @@ static void find_short_legs(Toile *toile, const KeyedArray *hems)
 {
     for (int first = 0; first < hems->count; first = keyed_run_end(hems, first)) {
         Opening opening = opening_at(toile, hems, first);
-        int leg = leg_through(&toile->forms, &opening);
+        Leg leg = leg_through(&toile->forms, &opening);
         for (int hem = first; hem < opening.end; hem++) {
             int node = hem_node(toile, hems->items[hem]);
             Panel *panel = &toile->panels.items[toile->nodes.items[node].panel];
-            panel->limb = panel->limb == TRUNK && panel->label != LABEL_BODY ? leg : panel->limb;
+            bool is_aside = 2 * vec3_dot(vec3_sub(panel->centre, leg.middle), leg.aside) >
+                            vec3_length_squared(leg.aside);
+            if (panel->limb == TRUNK && panel->label != LABEL_BODY && is_aside) {
+                panel->limb = leg.limb;
+            }
         }
     }
 }

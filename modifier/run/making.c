@@ -178,19 +178,22 @@ static Status prepare(Simulation *simulation, State *state, FrameOutput *output)
 
 typedef struct Overlap {
     Run *run;
-    Error error; /* of the saving */
+    Error error;  /* of the saving */
+    double ended; /* s: when the simulating did */
 } Overlap;
 
 /* Its failure is the next frame's. A cancel will be seen again then. */
 static Status simulate_ahead(void *context)
 {
-    Run *run = ((Overlap *)context)->run;
+    Overlap *overlap = context;
+    Run *run = overlap->run;
     Ahead *ahead = &run->ahead;
     Error earlier = *run->error;
     ahead->status = simulate(run, run_next_frame(run) + 1, prepare, &ahead->row, &ahead->warnings);
     ahead->is_made = ahead->status != STATUS_CANCELLED;
     ahead->error = *run->error;
     *run->error = earlier;
+    overlap->ended = clock_seconds();
     return STATUS_OK;
 }
 
@@ -209,7 +212,14 @@ static Status save_and_run_ahead(Run *run)
     const FrameInputs none = {0};
     TRY(scene_apply_inputs(&run->scene, run_next_frame(run) + 1, &none, &none));
     Status status = pool_overlap(run->pool, simulate_ahead, save_aside, &overlap);
+    /* Only the output that was waited for counts. */
+    double waited = clock_seconds() - overlap.ended;
+    watch.began += waited;
     stopwatch_add(run, watch, &run->ahead.row);
+    run->row.cache_seconds *= waited / larger(run->row.output_seconds, waited);
+    run->row.output_seconds = waited;
+    run->row.seconds += waited;
+    run->row.serial_seconds += waited;
     *run->error = status == STATUS_OK ? *run->error : overlap.error;
     return status;
 }

@@ -1,3 +1,8 @@
+#include <stdatomic.h>
+#include <threads.h>
+
+#include "base/array.h"
+#include "base/os/clock.h"
 #include "base/os/pool.h"
 #include "tests/support/check.h"
 
@@ -71,10 +76,66 @@ TEST(overlapped_jobs_both_run_their_loops_and_pass_on_a_failure)
     }
 }
 
+static void sum_inverse_squares(void *context, int first, int end, void *sum)
+{
+    (void)context;
+    for (int item = first; item < end; item++) {
+        ((Vec2 *)sum)->x += 1 / square(item + 1.0);
+        ((Vec2 *)sum)->y++;
+    }
+}
+
+TEST(a_sum_is_right_and_has_the_same_bits_at_any_thread_count)
+{
+    const int counts[] = {0, 1, 64, 65, 4096, 100003};
+    for (int index = 0; index < ARRAY_LENGTH(counts); index++) {
+        int count = counts[index];
+        Vec2 alone = {0, 5};
+        pool_sum(NULL, count, 1, sum_inverse_squares, NULL, &alone);
+        assert_near(alone.y, count + 5, 0);
+        assert_near(alone.x, PI * PI / 6 - 1 / (count + 0.5), 0.4 / square(count + 1.0));
+        for (int threads = 2; threads <= 5; threads++) {
+            Pool *pool = NULL;
+            assert_ok(pool_create(threads, &pool));
+            Vec2 shared = {0, 5};
+            pool_sum(pool, count, 1, sum_inverse_squares, NULL, &shared);
+            assert_memory_equal(&shared, &alone, sizeof alone);
+            pool_free(pool);
+        }
+    }
+}
+
+/* Each of two chunks waits for the other, so two threads must have had work at once. */
+static void meet(void *context, int first, int end)
+{
+    atomic_int *arrived = context;
+    *arrived += end - first;
+    while (*arrived < 2) {
+        thrd_yield();
+    }
+}
+
+TEST(only_the_time_in_which_two_threads_work_is_shared)
+{
+    Pool *pool = NULL;
+    assert_ok(pool_create(2, &pool));
+    int visits[ITEMS] = {0};
+    pool_run(pool, ITEMS, ITEMS, count_visits, visits);
+    assert_near(pool_shared_seconds(pool), 0, 0);
+    atomic_int arrived = 0;
+    double began = clock_seconds();
+    pool_run(pool, 2, 1, meet, &arrived);
+    assert_true(pool_shared_seconds(pool) > 0);
+    assert_true(pool_shared_seconds(pool) <= clock_seconds() - began);
+    pool_free(pool);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_item_is_done_once_at_any_thread_count),
+        cmocka_unit_test(a_sum_is_right_and_has_the_same_bits_at_any_thread_count),
+        cmocka_unit_test(only_the_time_in_which_two_threads_work_is_shared),
         cmocka_unit_test(overlapped_jobs_both_run_their_loops_and_pass_on_a_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -20,10 +20,12 @@ class SimulateTest(ProgramTest):
         seconds = report["seconds"]
         parts = sum(seconds[key] for key in ("solve", "contact", "remesh", "output"))
         self.assertTrue(0 < parts <= seconds["total"], seconds)
+        self.assertAlmostEqual(seconds["serial"], seconds["total"])
         self.assertEqual([row["frame"] for row in report["frames"]], [1, 2, 3, 4, 5])
         traffic = report["traffic"]
         self.assertGreater(traffic["launches"], sum(row["cg"] for row in report["frames"]))
         self.assertTrue(0 < traffic["bytes_read"] < traffic["bytes_written"], traffic)
+        self.assertEqual(traffic["waits"], 0)
         self.assertEqual(len(list(self.folder.glob("hang/frame_*.obj"))), 6)
         for row in report["frames"]:
             mesh = read_obj(self.folder / "hang" / f"frame_{row['frame']:04}.obj")

@@ -90,6 +90,7 @@ TEST(an_edit_reaches_the_buffer_and_traffic_is_counted)
         assert_int_equal(found[1], 31);
         assert_int_equal(device_traffic(device).bytes_written - before.bytes_written, 24);
         assert_int_equal(device_traffic(device).bytes_read - before.bytes_read, 8);
+        assert_int_equal(device_traffic(device).waits - before.waits, !device->is_host);
         buffer_free(&buffer);
     }
     test_devices_close(&devices);
