@@ -46,9 +46,14 @@ static Status on_step(void *context, double share, const Vec3 *positions)
 }
 
 /* A simulation indexes still colliders once, so it is made anew when one begins to move. */
+static bool is_simulation_ready(const Run *run)
+{
+    return run->simulation && run->collider_changes == run->scene.collider_changes;
+}
+
 static Status ready_simulation(Run *run)
 {
-    if (run->simulation && run->collider_changes == run->scene.collider_changes) {
+    if (is_simulation_ready(run)) {
         return STATUS_OK;
     }
     simulation_free(run->simulation);
@@ -165,10 +170,10 @@ static void stopwatch_add(const Run *run, Stopwatch watch, FrameRow *row)
 static bool may_run_ahead(const Run *run)
 {
     int frame = run_next_frame(run);
-    return run->runs_ahead && pool_threads(run->pool) > 1 && !run->ahead.is_made &&
-           run->simulation && frame > 0 && frame < run->scene.frames &&
-           frame >= run->writer.last_earlier && run->row.report.faces <= MOST_FACES_AHEAD &&
-           !run->recording.recorder && feed_is_unused(&run->feed);
+    return run->runs_ahead && pool_threads(run->pool) > 1 && !run->ahead.is_made && frame > 0 &&
+           frame < run->scene.frames && frame >= run->writer.last_earlier &&
+           run->row.report.faces <= MOST_FACES_AHEAD && !run->recording.recorder &&
+           feed_is_unused(&run->feed);
 }
 
 static Status prepare(Simulation *simulation, State *state, FrameOutput *output)
@@ -182,7 +187,7 @@ typedef struct Overlap {
     double ended; /* s: when the simulating did */
 } Overlap;
 
-/* Its failure is the next frame's. A cancel will be seen again then. */
+/* Its failure, or a cancel, is the next frame's. */
 static Status simulate_ahead(void *context)
 {
     Overlap *overlap = context;
@@ -190,7 +195,7 @@ static Status simulate_ahead(void *context)
     Ahead *ahead = &run->ahead;
     Error earlier = *run->error;
     ahead->status = simulate(run, run_next_frame(run) + 1, prepare, &ahead->row, &ahead->warnings);
-    ahead->is_made = ahead->status != STATUS_CANCELLED;
+    ahead->is_made = true;
     ahead->error = *run->error;
     *run->error = earlier;
     overlap->ended = clock_seconds();
@@ -209,8 +214,6 @@ static Status save_and_run_ahead(Run *run)
 {
     Stopwatch watch = stopwatch_start(run);
     Overlap overlap = {.run = run};
-    const FrameInputs none = {0};
-    TRY(scene_apply_inputs(&run->scene, run_next_frame(run) + 1, &none, &none));
     Status status = pool_overlap(run->pool, simulate_ahead, save_aside, &overlap);
     /* Only the output that was waited for counts. */
     double waited = clock_seconds() - overlap.ended;
@@ -226,7 +229,11 @@ static Status save_and_run_ahead(Run *run)
 
 static Status save(Run *run)
 {
-    if (run->has_directory && may_run_ahead(run)) {
+    const FrameInputs none = {0};
+    bool runs_ahead = run->has_directory && may_run_ahead(run);
+    TRY(runs_ahead ? scene_apply_inputs(&run->scene, run_next_frame(run) + 1, &none, &none)
+                   : STATUS_OK);
+    if (runs_ahead && is_simulation_ready(run)) {
         TRY(save_and_run_ahead(run));
     } else {
         Stopwatch watch = stopwatch_start(run);

@@ -128,7 +128,8 @@ Status run_advance(Run *run)
         return FAIL(run->error, STATUS_BAD_INPUT,
                     "the scene ends at frame %d; raise its \"frames\"", run->scene.frames);
     }
-    TRY(host_poll(run->host, run->error));
+    bool has_failed = run->ahead.is_made && run->ahead.status != STATUS_OK;
+    TRY(has_failed ? STATUS_OK : host_poll(run->host, run->error));
     if (run->is_outline) {
         TRY(playback_read_whole(&run->playback, &run->state, run->error));
         run->is_outline = false;

@@ -14,7 +14,6 @@ typedef enum ColumnType {
     COLUMN_DOUBLES = 8, /* or 64-bit checksums */
 } ColumnType;
 
-/* A zeroed ArchiveWriter is ready, and keeps its memory from one archive to the next. */
 /* Where a column is among a writer's bytes, with its name and head. */
 typedef struct WrittenColumn {
     uint64_t checksum; /* of its name and values */
@@ -22,6 +21,7 @@ typedef struct WrittenColumn {
     int count;
 } WrittenColumn;
 
+/* A zeroed ArchiveWriter is ready, and keeps its memory from one archive to the next. */
 typedef struct ArchiveWriter {
     ByteArray bytes;
     ARRAY(WrittenColumn) columns;

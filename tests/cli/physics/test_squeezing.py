@@ -1,5 +1,7 @@
 """Cloth that is squeezed between colliders and pins travels with them, or is let go."""
 
+import json
+
 import numpy as np
 
 from bench.quality import crossings, stretch
@@ -32,6 +34,18 @@ class SqueezingTest(StageTest):
     def test_a_grip_holds_better_the_harder_it_presses(self) -> None:
         self.assertGreater(self.grip(-0.001, 0, friction=0.006), 0.1)
         self.assertLess(self.grip(0.02, 0, friction=0.006), 0.006)
+
+    def test_a_sequence_that_starts_late_carries_cloth_at_any_thread_count(self) -> None:
+        for frame in range(13):
+            plate = placed(CUBE, (1, 1, 0.1), (0, 0, 0.02 * max(frame - 4, 0) - 0.05))
+            self.mesh(plate, f"plate_{frame:04}.obj")
+        scene = self.write("late.json", json.dumps({
+            "frames": 12, "colliders": [{"sequence": "plate_%04d.obj"}],
+            "cloths": [{"mesh": self.mesh(sheet(0.3, 0.3, 2, (0, 0, 0.003)))}]}))
+        for name, threads in ("alone", 1), ("run", 2):
+            self.pleat("simulate", scene, "-o", name, "--obj", "--threads", threads)
+        self.assert_same_run("alone", "run")
+        self.assertGreater(self.frame(12).positions[:, 2].min(), 0.16)
 
     def test_pins_that_dip_into_a_collider_stay_on_it_and_travel(self) -> None:
         for dip, warnings in (0.006, set()), (0.04, {"pinched"}):
