@@ -9,6 +9,9 @@ static const double MEAN_SHARE = 1.5;
 /* s: faster cloth keeps it for up to this long, while its edges turn by under `max_angle` on the
  * mean. Any longer, and obstacle sizing could not tell where it is going. */
 static const double LONGEST_FORESIGHT = 0.085;
+/* Cloth that can tear waits only this share as long, and never by foresight: a crack runs in a
+ * frame, and its slivers are the next remesh's to mend. */
+static const double TEARING_SHARE = 0.3;
 
 enum {
     MOST_FRAMES_PER_REMESH = 16, /* a power of two */
@@ -92,7 +95,9 @@ Status remesh_interval(World *world, const State *state, int *frames)
         const Mesh *mesh = &state->meshes.items[cloth];
         const RemeshSettings *settings = &model->cloths.items[cloth].remesh;
         double own = time_to_keep(mesh, settings->min_edge, approach);
-        if (own < LONGEST_FORESIGHT) {
+        if (model->cloths.items[cloth].material.tear_strain > 0) {
+            own *= TEARING_SHARE;
+        } else if (own < LONGEST_FORESIGHT) {
             own = clamped(time_to_turn(world->pool, mesh, settings->max_angle), own,
                           LONGEST_FORESIGHT);
         }
