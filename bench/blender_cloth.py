@@ -20,6 +20,10 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+sys.dont_write_bytecode = True
+sys.path.append(str(Path(__file__).resolve().parent.parent))
+from bench.peer_frames import write_obj  # noqa: E402
+
 FRAMES = {"sphere": 48, "hang": 72, "twist": 72}
 HEIGHT = 0.30
 
@@ -101,13 +105,6 @@ def add_cloth(cloth: Any, s: dict[str, float], frames: int) -> None:
     contact.impulse_clamp = contact.self_impulse_clamp = s["impulse_clamp"]
     modifier.point_cache.frame_end = frames + 1
     s["mass"] = fabric.mass  # as Blender kept it
-
-
-def write_obj(path: Path, x: NDArray[Any], uv: NDArray[Any], triangles: NDArray[Any]) -> None:
-    with path.open("w") as file:
-        np.savetxt(file, x, "v %.9g %.9g %.9g")
-        np.savetxt(file, uv, "vt %.9g %.9g")
-        np.savetxt(file, np.repeat(triangles + 1, 2, axis=1), "f %d/%d %d/%d %d/%d")
 
 
 def main() -> None:

@@ -95,17 +95,13 @@ static FloatVector narrowed(Vec3 vector)
     return (FloatVector){(float)vector.x, (float)vector.y, (float)vector.z};
 }
 
-static double rest_length(const Mesh *mesh, const Edge *edge)
-{
-    return vec3_distance(mesh_rest_of(mesh, edge->verts[0]), mesh_rest_of(mesh, edge->verts[1]));
-}
-
 static double gathered_share(const Mesh *mesh, const Edge *edge)
 {
     if (!(edge->flags & EDGE_SEWN) || !HANDLE_IS_SET(edge->twin)) {
         return 0;
     }
-    return larger(1 - rest_length(mesh, mesh_edge(mesh, edge->twin)) / rest_length(mesh, edge), 0);
+    double other = mesh_rest_length(mesh, mesh_edge(mesh, edge->twin));
+    return larger(1 - other / mesh_rest_length(mesh, edge), 0);
 }
 
 static PackedFace pack_face(const Part *part, FaceHandle handle)
@@ -178,7 +174,7 @@ static double seam_length_at(const Mesh *mesh, NodeHandle node)
     FOR_EACH_SPOKE (mesh, node, spoke) {
         const Edge *edge = mesh_edge(mesh, spoke.edge);
         if (!edge_is_thread(edge)) {
-            double length = rest_length(mesh, edge);
+            double length = mesh_rest_length(mesh, edge);
             sewn += (edge->flags & EDGE_SEWN) && edge_is_boundary(edge) ? length / 2 : 0;
             all += length;
             count++;

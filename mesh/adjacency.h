@@ -82,6 +82,11 @@ static inline Vec3 mesh_rest_of(const Mesh *mesh, VertHandle vert)
     return mesh_vert(mesh, vert)->rest;
 }
 
+static inline double mesh_rest_length(const Mesh *mesh, const Edge *edge)
+{
+    return vec3_distance(mesh_rest_of(mesh, edge->verts[0]), mesh_rest_of(mesh, edge->verts[1]));
+}
+
 /* The Vert of `face` that is not on `edge`. */
 static inline VertHandle mesh_vert_opposite(const Mesh *mesh, FaceHandle face, EdgeHandle edge)
 {

@@ -19,9 +19,8 @@ typedef struct PackedFace {
      * (across / 3), or NO_SIDE at a boundary. */
     int across[3];
     uint16_t flat_sides; /* bit k: at rest, whatever the rest points say, as across a sewn seam */
-    /* By side: how much of it a seam takes up, as the longer side of a gather. In 65,536ths,
-     * so some is always left.
-     */
+    /* By side: how much of it a seam takes up, as the longer side of a gather. In 65,536ths, so
+     * some is always left. */
     uint16_t gathered[3];
     int cloth;
     /* In rest space: corners 1 and 2, from corner 0; and the warp, which is zero if there is none.

@@ -17,7 +17,7 @@ from bench.runs import PLEAT, ROOT, Figures, Settings, Unavailable, alternate, r
 from bench.scenes import THREADS, simulate, speedups
 from examples.meshes.walker.body import Skin, make_skin
 from examples.meshes.walker.gait import Clip, make_walk
-from examples.meshes.walker.skeleton import JOINTS, NAMES, offset
+from examples.meshes.walker.skeleton import JOINTS, offset
 
 REST, BLEND, CLIP = 36, 12, 72  # frames
 BLENDER_EDGE = 0.0135  # m
@@ -38,7 +38,7 @@ def pose(skin: Skin, clip: Clip, frame: int) -> Floats:
         if parent:
             turns[name] = turns[parent] * own
             places[name] = places[parent] + turns[parent].apply(offset(name))
-        weights = (skin.weights * (skin.joints == NAMES.index(name))).sum(axis=1, keepdims=True)
+        weights = (skin.weights * (skin.joints == joint)).sum(axis=1, keepdims=True)
         moved += weights * (places[name] + turns[name].apply(skin.positions - rest))
     return moved
 

@@ -13,8 +13,7 @@ static double outline_length(const Mesh *mesh)
     FOR_EACH_EDGE (mesh, handle) {
         const Edge *edge = mesh_edge(mesh, handle);
         if (edge_is_boundary(edge) && !(edge->flags & EDGE_SEWN)) {
-            length += vec3_distance(mesh_rest_of(mesh, edge->verts[0]),
-                                    mesh_rest_of(mesh, edge->verts[1]));
+            length += mesh_rest_length(mesh, edge);
         }
     }
     return length;

@@ -1,9 +1,10 @@
 #include "gpu/tables/host_terms.h"
 
-void host_terms_clear(HostTerms *host, Rows rows, const NodeLoad *loads, int node_count)
+void host_terms_clear(HostTerms *host, System *system, Pool *pool, const NodeLoad *loads,
+                      int node_count)
 {
-    host->system = rows.system;
-    host->pool = rows.pool;
+    host->system = system;
+    host->pool = pool;
     host->loads = loads;
     host->node_count = node_count;
     host->terms.count = 0;

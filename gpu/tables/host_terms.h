@@ -21,7 +21,8 @@ typedef struct HostTerms {
 } HostTerms;
 
 /* Starts again with none. */
-void host_terms_clear(HostTerms *host, Rows rows, const NodeLoad *loads, int node_count);
+void host_terms_clear(HostTerms *host, System *system, Pool *pool, const NodeLoad *loads,
+                      int node_count);
 
 /* Adds one that acts on a weighted sum of points. Only free nodes feel it; -1 is no point. */
 Status host_terms_add(HostTerms *host, const int points[4], const double weights[4], Vec3 force,

@@ -58,9 +58,7 @@ static bool follows_split(const Remesher *remesher, EdgeHandle partner)
     if (job->settings.mode == REMESH_STATIC) {
         return edge_length_squared(mesh, partner) > square(NEARLY);
     }
-    const VertHandle *ends = mesh_edge(mesh, partner)->verts;
-    return vec3_distance(mesh_rest_of(mesh, ends[0]), mesh_rest_of(mesh, ends[1])) >
-           NEARLY * job->settings.min_edge;
+    return mesh_rest_length(mesh, mesh_edge(mesh, partner)) > NEARLY * job->settings.min_edge;
 }
 
 Status try_split_with_partner(Remesher *remesher, EdgeHandle edge, double fraction, bool forced,

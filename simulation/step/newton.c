@@ -158,8 +158,7 @@ static Status solve_linearised(const NewtonProblem *problem, int iteration, doub
     System *system = energy_system(problem->energy);
     HostTerms *host = problem->host;
     const Move *move = &problem->move;
-    host_terms_clear(host, (Rows){.pool = problem->packed->pool, .system = system}, move->loads,
-                     move->node_count);
+    host_terms_clear(host, system, problem->packed->pool, move->loads, move->node_count);
     bool is_timed = problem->kinds != NULL;
     TRY(collisions_add_terms(problem->collisions, move, problem->length, is_timed, host));
     if (is_timed) {
