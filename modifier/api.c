@@ -102,7 +102,14 @@ const char *pleat_error(const Pleat *pleat)
 
 void pleat_set_callbacks(Pleat *pleat, PleatProgress *progress, PleatCancel *cancel, void *context)
 {
-    pleat->host = (Host){.progress = progress, .cancel = cancel, .context = context};
+    pleat->host.progress = progress;
+    pleat->host.cancel = cancel;
+    pleat->host.context = context;
+}
+
+void pleat_interrupt(Pleat *pleat, int is_on)
+{
+    pleat->host.is_interrupted = is_on != 0;
 }
 
 /* The scene's name, in the current folder; a run that is given as the scene goes on in place. */

@@ -6,7 +6,7 @@ enum {
 
 Status host_poll(const Host *host, Error *error)
 {
-    if (host->cancel && host->cancel(host->context)) {
+    if (host->is_interrupted || (host->cancel && host->cancel(host->context))) {
         return FAIL(error, STATUS_CANCELLED, "interrupted");
     }
     return STATUS_OK;

@@ -1,6 +1,8 @@
 /* The callbacks of the program that uses the library. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "base/cancel.h"
 #include "modifier/pleat.h"
 
@@ -8,7 +10,8 @@ typedef struct Host {
     PleatProgress *progress;
     PleatCancel *cancel;
     void *context;
-    unsigned operations; /* since the host was last asked */
+    atomic_bool is_interrupted; /* any thread may set it */
+    unsigned operations;        /* since the host was last asked */
 } Host;
 
 /* STATUS_CANCELLED if the host wants the work stopped. */

@@ -79,6 +79,10 @@ PLEAT_API const char *pleat_error(const Pleat *pleat);
 PLEAT_API void pleat_set_callbacks(Pleat *pleat, PleatProgress *progress, PleatCancel *cancel,
                                    void *context);
 
+/* While `is_on` is not 0, calls stop as if the cancel callback had asked them to. Unlike the other
+ * functions, this may be called while another thread uses the Pleat. */
+PLEAT_API void pleat_interrupt(Pleat *pleat, int is_on);
+
 /* Replaces the scene with that of a scene file, or of an earlier run's directory. */
 PLEAT_API PleatStatus pleat_load(Pleat *pleat, const char *path);
 

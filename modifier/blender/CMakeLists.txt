@@ -60,7 +60,7 @@ configure_file(blender_manifest.toml.in blender_manifest.toml @ONLY)
 
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pleat/*.py)
 set(extras $<TARGET_FILE:pleat_blender> ${CMAKE_CURRENT_BINARY_DIR}/blender_manifest.toml
-    ${PROJECT_SOURCE_DIR}/LICENSE)
+    ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/modifier/python/pleat_cloth/library.py)
 set(zip ${PROJECT_BINARY_DIR}/pleat-blender.zip)
 add_custom_command(OUTPUT ${zip}
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${stage}

@@ -141,6 +141,23 @@ TEST(a_frame_that_is_cancelled_and_made_again_is_the_same)
     pleat_destroy(pleats[1]);
 }
 
+TEST(an_interrupt_holds_until_it_is_taken_back)
+{
+    Pleat *pleats[2] = {make_house(), make_house()};
+    check(pleats[0], pleat_start(pleats[0], CPU));
+    check(pleats[1], pleat_start(pleats[1], CPU));
+    pleat_interrupt(pleats[1], 1);
+    assert_int_equal(pleat_advance(pleats[1]), PLEAT_CANCELLED);
+    pleat_set_callbacks(pleats[1], NULL, NULL, NULL);
+    assert_int_equal(pleat_advance(pleats[1]), PLEAT_CANCELLED);
+    pleat_interrupt(pleats[1], 0);
+    check(pleats[0], pleat_advance(pleats[0]));
+    check(pleats[1], pleat_advance(pleats[1]));
+    assert_same_positions(pleats[0], pleats[1]);
+    pleat_destroy(pleats[0]);
+    pleat_destroy(pleats[1]);
+}
+
 TEST(a_directory_has_one_writer_and_is_enough_to_go_on)
 {
     Path scratch = scratch_make();

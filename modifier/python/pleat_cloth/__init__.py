@@ -1,0 +1,1 @@
+"""Adaptive cloth simulation."""
