@@ -254,6 +254,7 @@ int main(void)
         cmocka_unit_test(a_hosts_mesh_falls_as_gravity_says),
         cmocka_unit_test(source_corners_carry_the_inputs_positions_and_uvs_to_the_new_mesh),
         cmocka_unit_test(a_frame_that_is_cancelled_and_made_again_is_the_same),
+        cmocka_unit_test(an_interrupt_holds_until_it_is_taken_back),
         cmocka_unit_test(a_directory_has_one_writer_and_is_enough_to_go_on),
         cmocka_unit_test(bad_arrays_are_refused_by_name),
         cmocka_unit_test(calls_out_of_turn_are_errors),
