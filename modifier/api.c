@@ -275,6 +275,13 @@ PleatStatus pleat_get_doubles(Pleat *pleat, const char *object, PleatDoubles arr
                               const double **values, size_t *count)
 {
     REQUIRE(pleat, check_given(pleat, object && values && count));
+    if (array == PLEAT_GIVEN_VALUES) {
+        REQUIRE(pleat, check_running(pleat));
+        Run *run = &pleat->run;
+        return conclude(pleat, feed_recall(&run->feed, &run->scene, run_current_frame(run),
+                                           run->is_unsaved, run->directory.text, object, values,
+                                           count, &pleat->error));
+    }
     const Scene *scene = NULL;
     const State *state = NULL;
     REQUIRE(pleat, find_shown(pleat, &scene, &state));

@@ -35,16 +35,17 @@ typedef enum PleatStatus {
 
 /* A corner is one polygon's use of one node. Indices count from 0. */
 typedef enum PleatDoubles {
-    PLEAT_POSITIONS = 0,        /* in and out: x, y, z for each node */
-    PLEAT_UVS = 1,              /* in and out: u, v pairs */
-    PLEAT_VELOCITIES = 2,       /* out: x, y, z for each node */
-    PLEAT_SOURCE_WEIGHTS = 3,   /* out: for each corner, the shares of its PLEAT_SOURCE_CORNERS */
-    PLEAT_PIN_WEIGHTS = 4,      /* in: for each node, from 0 (free) to 1 (held) */
-    PLEAT_DETAIL_WEIGHTS = 5,   /* in: for each node, from 0 (no wish) to 1 (the finest edges) */
-    PLEAT_INPUT_POSITIONS = 6,  /* out: x, y, z for each node of the input, where it is now */
-    PLEAT_INPUT_VELOCITIES = 7, /* out: likewise */
-    PLEAT_CONTACT_WEIGHTS = 8,  /* in: for each node; a face with a 0 collides with nothing */
-    PLEAT_PREROLL_POSITIONS = 9 /* in: poses that lead from PLEAT_POSITIONS into frame 0's */
+    PLEAT_POSITIONS = 0,         /* in and out: x, y, z for each node */
+    PLEAT_UVS = 1,               /* in and out: u, v pairs */
+    PLEAT_VELOCITIES = 2,        /* out: x, y, z for each node */
+    PLEAT_SOURCE_WEIGHTS = 3,    /* out: for each corner, the shares of its PLEAT_SOURCE_CORNERS */
+    PLEAT_PIN_WEIGHTS = 4,       /* in: for each node, from 0 (free) to 1 (held) */
+    PLEAT_DETAIL_WEIGHTS = 5,    /* in: for each node, from 0 (no wish) to 1 (the finest edges) */
+    PLEAT_INPUT_POSITIONS = 6,   /* out: x, y, z for each node of the input, where it is now */
+    PLEAT_INPUT_VELOCITIES = 7,  /* out: likewise */
+    PLEAT_CONTACT_WEIGHTS = 8,   /* in: for each node; a face with a 0 collides with nothing */
+    PLEAT_PREROLL_POSITIONS = 9, /* in: poses that lead from PLEAT_POSITIONS into frame 0's */
+    PLEAT_GIVEN_VALUES = 10      /* out: what the frame was made from; ask for "gravity", say */
 } PleatDoubles;
 
 typedef enum PleatInts {

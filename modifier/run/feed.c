@@ -20,15 +20,14 @@ Status fail_during_run(const char *what, Error *error)
                 what);
 }
 
-static int find_setting(const ChannelArray *channels, const char *path)
+static int find_channel(const ChannelArray *channels, const char *path)
 {
     for (int index = 0; index < channels->count; index++) {
         const Channel *channel = &channels->items[index];
         Error name;
         error_write(&name, "%s%s%s", channel->object, channel->object[0] ? "." : "",
                     channel_key(channel->kind));
-        bool is_vector = channel->kind == CHANNEL_GRAVITY || channel->kind == CHANNEL_WIND;
-        if (is_vector && strcmp(name.message, path) == 0) {
+        if (strcmp(name.message, path) == 0) {
             return index;
         }
     }
@@ -47,11 +46,11 @@ static Status parse_vector(ChannelKind kind, const char *json, double value[3], 
 Status feed_setting(Feed *feed, const Scene *scene, const char *path, const char *json,
                     Error *error)
 {
-    int index = find_setting(&scene->channels, path);
-    if (index < 0) {
+    int index = find_channel(&scene->channels, path);
+    const Channel *channel = index < 0 ? NULL : &scene->channels.items[index];
+    if (!channel || (channel->kind != CHANNEL_GRAVITY && channel->kind != CHANNEL_WIND)) {
         return fail_during_run(path[0] ? path : "the settings", error);
     }
-    const Channel *channel = &scene->channels.items[index];
     double value[3];
     Status status = parse_vector(channel->kind, json, value, error);
     if (status == STATUS_BAD_INPUT && channel->object[0]) {
@@ -92,13 +91,20 @@ static void drop_unchanged(Feed *feed, const ChannelArray *channels)
     }
 }
 
+static Status hold(Feed *feed, const Scene *scene, int frame, const char *directory, Error *error)
+{
+    if (frame >= 0 && feed->held_frame != frame) {
+        feed->held_frame = -1;
+        TRY(frame_inputs_read(directory, frame, &scene->channels, &feed->held, error));
+        feed->held_frame = frame;
+    }
+    return STATUS_OK;
+}
+
 static Status make_inputs(Feed *feed, const Scene *scene, int frame, const char *directory,
                           Error *error)
 {
-    if (frame > 0 && feed->held_frame != frame - 1) {
-        TRY(frame_inputs_read(directory, frame - 1, &scene->channels, &feed->held, error));
-        feed->held_frame = frame - 1;
-    }
+    TRY(hold(feed, scene, frame - 1, directory, error));
     frame_inputs_clear(&feed->made);
     TRY(frame_inputs_overlay(&feed->made, &feed->held));
     TRY(frame_inputs_overlay(&feed->made, &feed->wanted));
@@ -120,6 +126,22 @@ Status feed_restore(const Feed *feed, Scene *scene, int frame, bool is_unsaved,
     }
     const FrameInputs *inputs = is_unsaved ? &feed->made : &feed->held;
     return scene_apply_inputs(scene, frame, inputs, inputs);
+}
+
+Status feed_recall(Feed *feed, const Scene *scene, int frame, bool is_unsaved,
+                   const char *directory, const char *path, const double **values, size_t *count,
+                   Error *error)
+{
+    int index = find_channel(&scene->channels, path);
+    if (index < 0) {
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: is nothing that can change during this run, as gravity is", path);
+    }
+    TRY(is_unsaved ? STATUS_OK : hold(feed, scene, frame, directory, error));
+    const FrameInputs *inputs = is_unsaved ? &feed->made : &feed->held;
+    *values = frame_inputs_value(inputs, &scene->channels, index, frame);
+    *count = *values ? (size_t)scene->channels.items[index].width : 0;
+    return STATUS_OK;
 }
 
 static bool has_any(const FrameInputs *inputs)

@@ -26,6 +26,10 @@ Status feed_frame(Feed *feed, Scene *scene, int frame, const char *directory, Er
 /* Gives the model the inputs of a frame that is finished, or of the one that waits to be saved. */
 Status feed_restore(const Feed *feed, Scene *scene, int frame, bool is_unsaved,
                     const char *directory, Error *error);
+/* Gives one of those inputs, by its path: "gravity", or "cloths.0.positions". */
+Status feed_recall(Feed *feed, const Scene *scene, int frame, bool is_unsaved,
+                   const char *directory, const char *path, const double **values, size_t *count,
+                   Error *error);
 /* Whether the host has set anything for the next frame; and whether the stored one was made of the
  * same. */
 bool feed_is_set(const Feed *feed);

@@ -207,6 +207,44 @@ static void a_stored_frame_is_made_again_if_its_animation_has_changed(void **fix
     assert_same_last_file(&runs[0], &runs[1]);
 }
 
+static double last_given(Pleat *pleat, const char *path, size_t expected_count)
+{
+    const double *values = NULL;
+    size_t count = 0;
+    check(pleat, pleat_get_doubles(pleat, path, PLEAT_GIVEN_VALUES, &values, &count));
+    assert_int_equal(count, expected_count);
+    return values[count - 1];
+}
+
+static void assert_given_as_fed(Pleat *pleat, int frame)
+{
+    assert_true(last_given(pleat, COLLIDER ".positions", 75) == collider_shift(frame).z);
+    assert_true(last_given(pleat, CLOTH ".pin_weights", 25) == (frame < 3 ? 1 : 0.5));
+    assert_true((last_given(pleat, "gravity", 3) == -5) == (frame >= 2));
+}
+
+static void each_frame_gives_back_what_it_was_made_from(void **fixture)
+{
+    const Stage *stage = *fixture;
+    Pleat *reader = pleat_create();
+    Pleat *unstored = host_stage(stage);
+    check(reader, start_in(reader, &stage->run, "read_only"));
+    check(unstored, start_in(unstored, NULL, NULL));
+    for (int frame = 1; frame <= FRAMES; frame++) {
+        play(unstored, stage, frame, frame);
+        assert_given_as_fed(unstored, frame);
+        check(reader, pleat_seek(reader, FRAMES - frame));
+        assert_given_as_fed(reader, FRAMES - frame);
+    }
+    assert_same_cloth(unstored, stage->straight);
+    check_refused(
+        reader,
+        pleat_get_doubles(reader, CLOTH, PLEAT_GIVEN_VALUES, &(const double *){0}, &(size_t){0}),
+        "cloths.0: is nothing that can change");
+    pleat_destroy(reader);
+    pleat_destroy(unstored);
+}
+
 static void a_seek_shows_the_threads_that_are_left(void **fixture)
 {
     const Stage *stage = *fixture;
@@ -406,6 +444,7 @@ int main(void)
         cmocka_unit_test(a_run_resumes_from_its_directory_alone),
         cmocka_unit_test(seeking_shows_each_frame_and_changes_no_later_one),
         cmocka_unit_test(a_stored_frame_is_made_again_if_its_animation_has_changed),
+        cmocka_unit_test(each_frame_gives_back_what_it_was_made_from),
         cmocka_unit_test(a_seek_shows_the_threads_that_are_left),
         cmocka_unit_test(a_cancelled_frame_keeps_what_was_set_for_it),
         cmocka_unit_test(scene_keys_give_the_frames_that_arrays_do),

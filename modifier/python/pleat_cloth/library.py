@@ -32,6 +32,7 @@ class Doubles(Enum):
     INPUT_VELOCITIES = 7
     CONTACT_WEIGHTS = 8
     PREROLL_POSITIONS = 9
+    GIVEN_VALUES = 10
 
 
 class Ints(Enum):
