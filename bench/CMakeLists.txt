@@ -13,6 +13,7 @@ set_source_files_properties(scalar/solid_scalar.c PROPERTIES
 target_link_libraries(bench_support PUBLIC pleat_scene)
 
 add_custom_target(bench DEPENDS pleat)
+add_dependencies(bench pleat_python)
 file(GLOB programs CONFIGURE_DEPENDS programs/*.c)
 foreach(program ${programs})
     get_filename_component(name ${program} NAME_WE)

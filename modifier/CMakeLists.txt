@@ -18,3 +18,4 @@ set_target_properties(pleat_shared PROPERTIES
 add_library(pleat::pleat ALIAS pleat_shared)
 
 add_subdirectory(blender)
+add_subdirectory(python)

@@ -12,8 +12,8 @@ static const struct {
     Status (*run)(ToolCall *call);
 } TOOLS[] = {
     {"devices", tool_devices}, {"export", tool_export},   {"fill", tool_fill},
-    {"info", tool_info},       {"inspect", tool_inspect}, {"pattern", tool_pattern},
-    {"remesh", tool_remesh},   {"view", tool_view},
+    {"info", tool_info},       {"inspect", tool_inspect}, {"mesh", tool_mesh},
+    {"pattern", tool_pattern}, {"remesh", tool_remesh},   {"view", tool_view},
 };
 
 static Status check_input_is_spared(const ToolCall *call)

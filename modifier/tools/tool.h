@@ -43,6 +43,7 @@ Status tool_export(ToolCall *call);
 Status tool_fill(ToolCall *call);
 Status tool_info(ToolCall *call);
 Status tool_inspect(ToolCall *call);
+Status tool_mesh(ToolCall *call);
 Status tool_pattern(ToolCall *call);
 Status tool_remesh(ToolCall *call);
 Status tool_view(ToolCall *call);

@@ -10,9 +10,9 @@ from tests.cli.harness import EXAMPLES, PROGRAM, PROJECT, ProgramTest
 from tests.docs.pages import PAGES, blocks
 
 # These install, build, test or measure, so they would run this test again or take minutes.
-# tests/package runs those that install.
+# tests/package runs those that install, and tests/python those that need the Python package.
 NOT_RUN = re.compile(r"(scripts/|bench/|build[\w-]*/tests/|cmake |cpack |ctest |npm |sudo "
-                     r"|python3 -m tests\.)")
+                     r"|pip |python3 -m (tests|pleat_cloth)\.)")
 
 
 def commands(page: Path) -> list[str]:

@@ -158,6 +158,7 @@ TEST(the_tools_for_meshes_survive_a_failed_allocation)
     fail_allocations(
         (Job){run_tool, "inspect", json_format("{'input': '%s', 'node': 0}", steps.text), page});
     fail_allocations((Job){run_tool, "info", json_format("{'input': '%s'}", PATTERN), page});
+    fail_allocations((Job){run_tool, "mesh", json_format("{'input': '%s'}", CUBE), page});
     fail_allocations((Job){run_tool, "pattern", json_format("{'input': '%s'}", PATTERN), page});
     fail_allocations((Job){run_tool, "info", json_format("{'input': '%s'}", gmsh.text), page});
     scratch_remove(&scratch);

@@ -1,3 +1,5 @@
 if(NOT PLEAT_SANITIZE AND NOT PLEAT_FUZZ AND NOT CMAKE_CROSSCOMPILING)
-    pleat_python_tests(PYTHONPATH=${PROJECT_SOURCE_DIR}/modifier/python)
+    add_custom_target(python_tests ALL)
+    add_dependencies(python_tests pleat_python)
+    pleat_python_tests(PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 endif()

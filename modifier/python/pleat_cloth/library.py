@@ -151,9 +151,16 @@ def open_library(folder: Path) -> ctypes.CDLL:
     return library
 
 
+def built_folder() -> Path:
+    """Where the library is. An editable install keeps it apart from the sources."""
+    folders = map(Path, getattr(sys.modules.get(__package__ or ""), "__path__", ()))
+    built = (each for each in folders for name in LIBRARY_NAMES.values() if (each / name).exists())
+    return next(built, Path(__file__).parent)
+
+
 @cache
 def _library() -> ctypes.CDLL:
-    return open_library(Path(__file__).parent)
+    return open_library(built_folder())
 
 
 def _number_type(array: Doubles | Ints) -> tuple[str, Any]:
@@ -190,6 +197,7 @@ class Pleat:
         self._turn = threading.RLock()
         self._lifetime = threading.RLock()
         self._progress: object = None
+        self._process = os.getpid()  # a fork has the handle, but not the library's threads
         self._handle = _library().pleat_create()
         if not self._handle:
             raise NoMemoryError("out of memory")
@@ -203,7 +211,8 @@ class Pleat:
     def close(self) -> None:
         with self._turn, self._lifetime:
             handle, self._handle = self._handle, None
-            _library().pleat_destroy(handle)
+            if self._process == os.getpid():
+                _library().pleat_destroy(handle)
 
     def interrupt(self, is_on: bool = True) -> None:
         """While it is on, long calls raise CancelledError. Any thread may call this at any time."""
@@ -221,6 +230,8 @@ class Pleat:
     def _open_handle(self) -> Any:
         if not self._handle:
             raise PleatError("The simulation has been closed")
+        if self._process != os.getpid():
+            raise PleatError("The simulation belongs to another process; start one in this process")
         return self._handle
 
     def _call(self, name: str, *arguments: Any) -> None:

@@ -1,0 +1,65 @@
+"""Gives the library a scene that Python holds: its meshes as arrays, and the rest as JSON."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from .library import Arrays, BadInputError, Doubles, Pleat
+from .mesh import Mesh, arrays_of, numbers
+
+PathLike = str | os.PathLike[str]
+
+
+def _settings(value: object, place: str, meshes: dict[str, Arrays]) -> object:
+    """`value` as JSON can hold it. Its meshes go to `meshes`, by their objects' names."""
+    if isinstance(value, os.PathLike):
+        return os.path.join(os.getcwd(), value)
+    if place.endswith(".mesh") and not isinstance(value, str | None):
+        meshes[place.removesuffix(".mesh")] = arrays_of(value, place)
+        return None
+    if isinstance(value, (np.ndarray, np.generic)):
+        is_mask = value.dtype == bool and value.ndim > 0
+        value = (value.astype(int) if is_mask else value).tolist()
+    if isinstance(value, float) and not np.isfinite(value):
+        raise BadInputError(f"{place}: must be a finite number, not {value}")
+    prefix = f"{place}." if place else ""
+    if isinstance(value, Mapping):
+        return _object_settings(dict(value), prefix, meshes)
+    if isinstance(value, (list, tuple, range)):
+        return [_settings(each, f"{prefix}{index}", meshes) for index, each in enumerate(value)]
+    if value is None or isinstance(value, (str, int, float)):
+        return value
+    raise BadInputError(f"{place}: a {type(value).__name__} cannot be part of a scene")
+
+
+def _object_settings(value: dict[str, object], prefix: str, meshes: dict[str, Arrays]) -> object:
+    has_arrays = prefix and isinstance(value.get("mesh"), Mesh)
+    poses = value.pop("preroll_poses", None) if has_arrays else None
+    settings = {str(key): _settings(each, f"{prefix}{key}", meshes) for key, each in value.items()}
+    if poses is not None:
+        _lead_in(meshes[prefix[:-1]], poses, f"{prefix}preroll_poses")
+    return settings
+
+
+def _lead_in(arrays: Arrays, poses: Any, place: str) -> None:
+    """A scene's mesh is frame 0, which its poses lead to. The library starts from the rest pose."""
+    last = arrays[Doubles.POSITIONS]
+    path = [*numbers(poses, place, ("poses", *last.shape)), last]
+    arrays[Doubles.POSITIONS] = path[0]
+    arrays[Doubles.PREROLL_POSITIONS] = np.array(path[1:])
+
+
+def give_value(pleat: Pleat, place: str, value: object) -> None:
+    meshes: dict[str, Arrays] = {}
+    pleat.set(place, _settings(value, place, meshes))
+    for item, arrays in meshes.items():
+        pleat.set_arrays(item, arrays)
+
+
+def give_scene(pleat: Pleat, scene: PathLike | Mapping[str, object]) -> None:
+    if isinstance(scene, Mapping):
+        give_value(pleat, "", scene)
+    else:
+        pleat.load(scene)

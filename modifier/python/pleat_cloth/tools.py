@@ -1,0 +1,69 @@
+"""The jobs that need no simulation."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .interrupts import interruptibly
+from .library import Doubles, Json, Pleat
+from .mesh import SURFACE, Mesh
+from .notices import Notices
+from .run import Run
+from .scene import PathLike
+
+
+def use_tool(pleat: Pleat, name: str, **arguments: object) -> Any:
+    """Arguments that are None are left to their defaults."""
+    given = {key: value for key, value in arguments.items() if value is not None}
+    notices = Notices()
+    try:
+        return interruptibly(pleat, partial(pleat.tool, name, **given))
+    finally:
+        notices.gather(pleat)
+        notices.issue()
+
+
+def run_tool(name: str, **arguments: object) -> Any:
+    with Pleat() as pleat:
+        return use_tool(pleat, name, **arguments)
+
+
+def path_of(source: PathLike | Run) -> PathLike:
+    return source.directory if isinstance(source, Run) else source
+
+
+def read_mesh(path: PathLike) -> Mesh:
+    """An OBJ or glTF file, or a sewing pattern, in triangles. Its nodes are in the order in which a
+    scene counts them."""
+    lists = run_tool("mesh", input=path)
+    return Mesh(**{name: np.array(lists[array.name.lower()],
+                                  np.float64 if isinstance(array, Doubles) else np.int32)
+                   .reshape(-1, width) for name, array, width in SURFACE})
+
+
+def export(run: PathLike | Run, *, obj: PathLike | None = None, usd: PathLike | None = None,
+           original_topology: bool = False, edge: float | None = None) -> int:
+    """Writes a run as a folder of OBJ files, a USD file, or both. Returns the number of frames.
+
+    For one mesh in all frames, ask for the input's own, or for an even one with this `edge`.
+    """
+    result = run_tool("export", input=path_of(run), obj=obj, usd=usd,
+                      original_topology=original_topology, edge=edge)
+    return int(result["frames"])
+
+
+def info(source: PathLike | Run) -> Json:
+    """The counts and problems of a mesh file, a pattern or a run, as `pleat info` has them."""
+    return dict(run_tool("info", input=path_of(source)))
+
+
+def devices() -> list[Json]:
+    """The `name` and `description` of each device that a Simulation can use."""
+    return list(run_tool("devices")["devices"])
+
+
+def fabrics() -> dict[str, Json]:
+    """Each preset's name, with its material."""
+    with Pleat() as pleat:
+        return dict(pleat.query("presets"))
