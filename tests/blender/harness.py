@@ -15,11 +15,13 @@ from bpy.types import Mesh, Object
 from mathutils.bvhtree import BVHTree
 from numpy.typing import NDArray
 
+from tests.blender.launch import blender_command
 from tests.cli.harness import PROGRAM, read_obj
 
 Array = NDArray[Any]
 
 ZIP = PROGRAM.with_name("pleat-blender.zip")
+ADDON = "pleat" if bpy.app.version < (4, 2) else "bl_ext.user_default.pleat"
 # Edges this coarse keep a square metre to a few hundred faces.
 COARSE = 0.08
 
@@ -116,6 +118,13 @@ def weights(owner: Object, name: str) -> Array:
                      for vertex in evaluated(owner).vertices])
 
 
+def edge_numbers(mesh: Mesh, name: str) -> Array:
+    """Creases or bevel weights."""
+    if bpy.app.version < (4, 0):
+        return column(mesh.edges, name)
+    return column(mesh.attributes[f"{name}_edge"].data, "value")
+
+
 def crossings(one: Object, other: Object) -> int:
     """Pairs of faces that pass through each other, by Blender's own test."""
     faces = [[tuple(face.vertices) for face in evaluated(each).polygons] for each in (one, other)]
@@ -127,11 +136,24 @@ def crossings(one: Object, other: Object) -> int:
 
 def module(name: str) -> Any:
     """One of the installed add-on's."""
-    return importlib.import_module(f"pleat.{name}")
+    return importlib.import_module(f"{ADDON}.{name}")
 
 
 def session() -> Any:
     return module("sessions").find(bpy.context.scene)
+
+
+def is_stale() -> bool:
+    bpy.context.view_layer.update()
+    return bool(session().is_stale)
+
+
+def render_elsewhere(file: Path, output: Path, frame: int) -> subprocess.CompletedProcess[str]:
+    """In another Blender, as a farm does."""
+    command = ([bpy.app.binary_path, "-b", "-noaudio", file, "-o", output, "-f", str(frame)]
+               if bpy.app.binary_path
+               else blender_command(Path(__file__).with_name("render.py"), file, output, frame))
+    return subprocess.run(command, capture_output=True, text=True, check=True)
 
 
 def messages() -> str:
@@ -147,6 +169,8 @@ class BlenderTest(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
         bpy.ops.wm.read_homefile(use_empty=True)
+        # As a module, Blender takes no --threads.
+        bpy.context.scene.render.threads_mode, bpy.context.scene.render.threads = "FIXED", 1
         self.printed = io.StringIO()
         redirect = contextlib.redirect_stderr(self.printed)
         redirect.__enter__()
@@ -154,7 +178,7 @@ class BlenderTest(unittest.TestCase):
 
     def tearDown(self) -> None:
         printed = self.printed.getvalue()
-        self.assertFalse("addons/pleat/" in printed, printed)
+        self.assertNotIn(str(Path(module("session").__file__).parent), printed)
 
     def assert_close(self, found: Any, expected: Any, tolerance: float = 1e-6) -> None:
         np.testing.assert_allclose(found, expected, rtol=0, atol=tolerance)

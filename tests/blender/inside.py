@@ -10,10 +10,13 @@ import bpy
 def main() -> None:
     sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
     sys.dont_write_bytecode = True
-    from tests.blender.harness import ZIP
+    from tests.blender.harness import ADDON, ZIP
 
-    bpy.ops.preferences.addon_install(filepath=str(ZIP))
-    bpy.ops.preferences.addon_enable(module="pleat")
+    if ADDON.startswith("bl_ext."):
+        bpy.ops.extensions.package_install_files(filepath=str(ZIP), repo="user_default")
+    else:
+        bpy.ops.preferences.addon_install(filepath=str(ZIP))
+    bpy.ops.preferences.addon_enable(module=ADDON)
     bpy.context.preferences.filepaths.file_preview_type = "NONE"
     bpy.ops.wm.save_userpref()
     names = [f"tests.blender.{name}" for name in sys.argv[sys.argv.index("--") + 1 :]]

@@ -1,11 +1,14 @@
 """What arrives on the new mesh. Each layer is a known function of the first UV map."""
 
+import math
+import unittest
+
 import bpy
 import numpy as np
 from bpy.types import Object
 
-from tests.blender.harness import (BlenderTest, add_cloth, column, curtain, evaluated, grid, key,
-                                   paint, play, points, points_at, weights)
+from tests.blender.harness import (BlenderTest, add_cloth, column, curtain, edge_numbers, evaluated,
+                                   grid, key, paint, play, points, points_at, weights)
 
 
 def decorate(sheet: Object) -> Object:
@@ -27,8 +30,12 @@ def decorate(sheet: Object) -> Object:
     ramp.data.foreach_set("color", np.repeat(column(mesh.vertices, "co")[:, 0] + 0.5, 4))
     for edge in mesh.edges:
         edge.use_edge_sharp = all(mesh.vertices[end].co.y == 0.25 for end in edge.vertices)
-        if all(mesh.vertices[end].co.y == 0 for end in edge.vertices):
-            edge.crease, edge.bevel_weight = 0.5, 0.25
+    is_middle = (column(mesh.vertices, "co")[column(mesh.edges, "vertices"), 1] == 0).all(axis=1)
+    for name, numbers in (("crease", 0.5 * is_middle), ("bevel_weight", 0.25 * is_middle)):
+        if bpy.app.version < (4, 0):
+            mesh.edges.foreach_set(name, numbers)
+        else:
+            mesh.attributes.new(f"{name}_edge", "FLOAT", "EDGE").data.foreach_set("value", numbers)
     sheet.vertex_groups.new(name="Empty")
     paint(sheet, "Slope", lambda at: at.y + 0.5)
     return sheet
@@ -55,8 +62,8 @@ class Attributes(BlenderTest):
         self.assertEqual(list(column(mesh.edges, "use_edge_sharp")),
                          list((np.abs(ends - 0.75) < 1e-5).all(axis=1)))
         is_middle = (np.abs(ends - 0.5) < 1e-5).all(axis=1)
-        self.assert_close(column(mesh.edges, "crease"), 0.5 * is_middle)
-        self.assert_close(column(mesh.edges, "bevel_weight"), 0.25 * is_middle)
+        self.assert_close(edge_numbers(mesh, "crease"), 0.5 * is_middle)
+        self.assert_close(edge_numbers(mesh, "bevel_weight"), 0.25 * is_middle)
 
     def test_every_layer_arrives_unblurred_after_many_remeshes(self) -> None:
         sheet = decorate(grid(8))
@@ -112,3 +119,98 @@ class Attributes(BlenderTest):
         velocities = column(evaluated(sheet).attributes["velocity"].data, "vector")
         self.assertGreater(np.abs(velocities).max(), 0.8)
         self.assert_close(velocities, (local[0] - local[1]) * 120, 0.06)
+
+
+def own_property(attribute: bpy.types.Attribute) -> bpy.types.Property:
+    return next(each for each in attribute.data[0].bl_rna.properties if not each.is_readonly)
+
+
+class Types(BlenderTest):
+    def test_every_type_that_blender_has_arrives_on_every_domain(self) -> None:
+        sheet, expected = grid(), {}
+        for kind in bpy.types.Attribute.bl_rna.properties["data_type"].enum_items.keys():
+            for domain in ("POINT", "FACE", "CORNER"):
+                attribute = sheet.data.attributes.new(f"{kind} {domain}", kind, domain)
+                own = own_property(attribute)
+                if kind == "STRING":
+                    is_text = isinstance(attribute.data[0].value, str)
+                    for element in attribute.data:
+                        element.value = "seam é" if is_text else "seam é".encode()
+                else:
+                    value = {"BOOLEAN": [True], "INT": [3, -4], "FLOAT": [0.5, 0.1, 0.7, 0.5] * 4}
+                    row = value[own.type][:own.array_length or 1]
+                    attribute.data.foreach_set(own.identifier, row * len(attribute.data))
+                expected[attribute.name] = column(attribute.data, own.identifier)[0]
+        add_cloth(sheet)
+        play(2)
+        for name, value in expected.items():
+            with self.subTest(name):
+                attribute = evaluated(sheet).attributes[name]
+                self.assertEqual(f"{attribute.data_type} {attribute.domain}", name)
+                self.assertTrue((column(attribute.data, own_property(attribute).identifier)
+                                 == value).all())
+
+    @unittest.skipIf(bpy.app.version < (4, 2), "there are no such types")
+    def test_rotations_and_matrices_are_blended_and_pairs_are_not(self) -> None:
+        sheet = grid()
+        across = column(sheet.data.vertices, "co")[:, 0]
+        for name, kind in (("Turn", "QUATERNION"), ("Shift", "FLOAT4X4"), ("Cell", "INT32_2D")):
+            sheet.data.attributes.new(name, kind, "POINT")
+        for index, x in enumerate(across):
+            sign = (-1) ** index
+            sheet.data.attributes["Turn"].data[index].value = (
+                sign * math.cos(x), 0, 0, sign * math.sin(x))
+            sheet.data.attributes["Cell"].data[index].value = (round(4 * x), 7)
+        shifts = np.tile(np.eye(4).ravel(), (len(across), 1))
+        shifts[:, 12] = across
+        sheet.data.attributes["Shift"].data.foreach_set("value", shifts.ravel())
+        mesh = evaluated(add_cloth(sheet, remesh_mode="static"))
+        across = column(mesh.vertices, "co")[:, 0]
+        turns = column(mesh.attributes["Turn"].data, "value")
+        self.assertGreater(len(across), 100)
+        self.assert_close(np.abs(turns[:, 0] * np.cos(across) + turns[:, 3] * np.sin(across)), 1,
+                          1e-5)
+        self.assert_close(column(mesh.attributes["Shift"].data, "value")[:, 0, 3], across, 1e-5)
+        cells = column(mesh.attributes["Cell"].data, "value")
+        self.assertLess(np.abs(cells[:, 0] - 4 * across).max(), 1)
+        self.assertEqual(set(cells[:, 1]), {7})
+
+
+@unittest.skipIf(bpy.app.version < (4, 5), "normals cannot be vectors")
+class Normals(BlenderTest):
+    def leaning(self, domain: str) -> Object:
+        """Its normals lean along x, as far as it is from its middle."""
+        sheet = grid()
+        mesh = sheet.data
+        across = column(mesh.vertices, "co")[:, 0]
+        across = across if domain == "POINT" else across[column(mesh.loops, "vertex_index")]
+        normals = np.column_stack([np.sin(across), 0 * across, np.cos(across)])
+        mesh.attributes.new("custom_normal", "FLOAT_VECTOR", domain).data.foreach_set(
+            "vector", normals.ravel())
+        return sheet
+
+    def test_cloth_is_shaded_as_it_lies(self) -> None:
+        for domain, keeps_topology in (("POINT", False), ("CORNER", True), ("packed", False)):
+            with self.subTest(domain):
+                bpy.ops.wm.read_homefile(use_empty=True)
+                if domain == "packed":
+                    (sheet := grid()).data.normals_split_custom_set_from_vertices([(1, 0, 1)] * 25)
+                else:
+                    sheet = self.leaning(domain)
+                paint(sheet, "Pin", lambda at: at.y > 0.49)
+                add_cloth(sheet, keep_topology=keeps_topology)
+                play(10)
+                mesh = evaluated(sheet)
+                faces = column(mesh.polygons, "normal")
+                self.assertLess(faces[:, 2].min(), 0.5)
+                self.assert_close(column(mesh.corner_normals, "vector"),
+                                  faces.repeat(mesh.polygons[0].loop_total, axis=0), 1e-3)
+
+    def test_adaptive_remesh_keeps_them(self) -> None:
+        sheet = self.leaning("POINT")
+        bpy.ops.pleat.add_remesh()
+        mesh = evaluated(sheet)
+        normals = column(mesh.corner_normals, "vector")
+        across = column(mesh.vertices, "co")[column(mesh.loops, "vertex_index"), 0]
+        self.assert_close(normals[:, 0], np.sin(across), 1e-3)
+        self.assert_close(np.linalg.norm(normals, axis=1), 1, 1e-5)

@@ -8,8 +8,8 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from tests.blender.harness import (Array, BlenderTest, bake, ball, collide, curtain, key, messages,
-                                   play, points, points_at, session)
+from tests.blender.harness import (Array, BlenderTest, bake, ball, collide, curtain, is_stale, key,
+                                   messages, play, points, points_at, render_elsewhere, session)
 from tests.cli.harness import PROGRAM
 
 
@@ -17,11 +17,6 @@ def stamps(folder: Path | None = None) -> dict[str, int]:
     """Each frame's file is a new one whenever the frame is made."""
     files = Path(folder or session().simulation.folder).glob("state*")
     return {path.name: path.stat().st_mtime_ns for path in files}
-
-
-def is_stale() -> bool:
-    bpy.context.view_layer.update()
-    return bool(session().is_stale)
 
 
 class Playing(BlenderTest):
@@ -230,10 +225,8 @@ class Rendering(BlenderTest):
         sheet.hide_viewport = True
         bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / "shot.blend"))
         made = stamps()
-        done = subprocess.run([bpy.app.binary_path, "-b", "-noaudio", self.folder / "shot.blend",
-                               "-o", self.folder / "there", "-f", "7"],
-                              capture_output=True, text=True)
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        done = render_elsewhere(self.folder / "shot.blend", self.folder / "there", 7)
+        self.assertEqual(done.stderr, "")
         self.assert_close(coverage(self.folder / "there0007.png"),
                           coverage(self.folder / "here.png"), 0)
         self.assertEqual(stamps(), made)

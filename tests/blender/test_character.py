@@ -1,7 +1,6 @@
 """The preroll, contact groups and layers."""
 
 import math
-import subprocess
 from typing import Any
 
 import bpy
@@ -10,7 +9,7 @@ from bpy.types import Object
 
 from tests.blender.harness import (Array, BlenderTest, add_cloth, bake, ball, collide, curtain,
                                    grid, key, messages, module, paint, play, points, points_at,
-                                   session)
+                                   render_elsewhere, session)
 
 
 def armature() -> Object:
@@ -148,8 +147,7 @@ class Preroll(BlenderTest):
         scene.render.resolution_percentage, scene.cycles.use_denoising = 1, False
         file = self.folder / "shot.blend"
         bpy.ops.wm.save_as_mainfile(filepath=str(file))
-        subprocess.run([bpy.app.binary_path, "-b", "-noaudio", file, "-o", self.folder / "shot",
-                        "-f", "2"], capture_output=True, check=True)
+        render_elsewhere(file, self.folder / "shot", 2)
         state = self.folder / "shot_pleat/Scene/state_0001.pleat"
         rendered = state.read_bytes()
         bpy.ops.pleat.free_cache()

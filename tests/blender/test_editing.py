@@ -2,8 +2,8 @@
 
 import bpy
 
-from tests.blender.harness import (BlenderTest, activate, add_cloth, curtain, evaluated, grid,
-                                   messages, play, points, points_at, session, weights)
+from tests.blender.harness import (ADDON, BlenderTest, activate, add_cloth, curtain, evaluated,
+                                   grid, messages, play, points, points_at, session, weights)
 
 
 def census() -> list[int]:
@@ -122,11 +122,11 @@ class CleanFile(BlenderTest):
     def test_disabling_the_add_on_keeps_the_picture(self) -> None:
         sheet = curtain()
         expected = points_at(sheet, 3)
-        bpy.ops.preferences.addon_disable(module="pleat")
+        bpy.ops.preferences.addon_disable(module=ADDON)
         try:
             self.assert_close(points_at(sheet, 5), expected, 0)
         finally:
-            bpy.ops.preferences.addon_enable(module="pleat")
+            bpy.ops.preferences.addon_enable(module=ADDON)
         self.assert_differ(points_at(sheet, 5), expected)
 
 

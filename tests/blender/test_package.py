@@ -9,8 +9,9 @@ import zipfile
 from pathlib import Path
 
 import bpy
+import addon_utils
 
-from tests.blender.harness import (ZIP, BlenderTest, contents, evaluated, messages, module,
+from tests.blender.harness import (ADDON, ZIP, BlenderTest, contents, evaluated, messages, module,
                                    points_at, session)
 from tests.cli.harness import PROGRAM, PROJECT
 
@@ -33,7 +34,7 @@ class Package(BlenderTest):
         with zipfile.ZipFile(ZIP) as archive:
             manifest = tomllib.loads(archive.read("pleat/blender_manifest.toml").decode())
             notices = {Path(name).stem for name in archive.namelist() if name.endswith(".txt")}
-        version = ".".join(map(str, sys.modules["pleat"].bl_info["version"]))
+        version = ".".join(map(str, addon_utils.module_bl_info(sys.modules[ADDON])["version"]))
         self.assertEqual((manifest["id"], manifest["version"]), ("pleat", version))
         self.assertIn(version, subprocess.check_output([PROGRAM, "--version"], text=True))
         self.assertEqual(notices, {"jansson", "msgpack-c", "xxhash", "zlib", "zstd"})

@@ -6,13 +6,13 @@ from unittest.mock import Mock, patch
 
 import bpy
 
-from tests.blender.harness import (BlenderTest, activate, bake, ball, collide, curtain, grid,
-                                   module, play, points, points_at, session)
+from tests.blender.harness import (ADDON, BlenderTest, activate, bake, ball, collide, curtain,
+                                   grid, module, play, points, points_at, session)
 
 
 def stand_in(registered: type) -> Any:
     """Blender alone makes instances of its classes, so this has only their Python members."""
-    mixins = tuple(base for base in registered.__bases__ if base.__module__.startswith("pleat"))
+    mixins = tuple(base for base in registered.__bases__ if base.__module__.startswith(ADDON))
     members = {name: value for name, value in vars(registered).items()
                if isinstance(value, (FunctionType, str, tuple))}
     return type(registered.__name__, mixins, members)()

@@ -4,8 +4,11 @@ import hashlib
 import json
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 HEX_DIGITS = 24
+# Of the largest number. Blender works in single precision, and a chain of bones loses two digits.
+ROUNDING = 1e-5
 
 
 def digest(*parts: object) -> str:
@@ -18,3 +21,10 @@ def digest(*parts: object) -> str:
         else:
             state.update(json.dumps(part, sort_keys=True).encode())
     return state.hexdigest()[:HEX_DIGITS]
+
+
+def is_close(one: ArrayLike, other: ArrayLike) -> bool:
+    """Whether they are the same numbers, as far as two builds of Blender can agree."""
+    one, other = np.ravel(one), np.ravel(other)
+    tolerance = ROUNDING * np.abs(one[np.isfinite(one)]).max(initial=0)
+    return len(one) == len(other) and np.allclose(one, other, 0, tolerance, equal_nan=True)

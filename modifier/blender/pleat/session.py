@@ -108,9 +108,16 @@ class Session:
         if not journal.rows:
             self.is_stale = False
         elif (index != journal.last_frame + 1 or self.is_stale
-              or visit.state(index).plan != journal.header.plan):
+              or not self.simulation.has_plan(visit.state(index))):
             known = min(index, journal.last_frame)
-            self.is_stale = visit.state(known).digest != journal.rows[known].digest
+            self._compare(visit.state(known), known)
+
+    def _compare(self, state: SceneState, index: int) -> None:
+        try:
+            self.is_stale = not self.simulation.is_made_from(state, index)
+        except (PleatError, OSError):
+            # Damage is no edit. It is mended, or reported, when the frame is shown.
+            self.is_stale = False
 
     def _mend(self, scene: Scene, index: int) -> None:
         """Gives up the cache from a frame that cannot be read, but never the whole of a bake."""
@@ -181,9 +188,9 @@ class Session:
         with self.timeline.visit(scene, layer) as visit:
             self._latest = now = visit.state(index)
         if 0 <= index <= journal.last_frame:
-            self.is_stale = now.digest != journal.rows[index].digest
+            self._compare(now, index)
         elif journal.rows:
-            self.is_stale |= now.plan != journal.header.plan
+            self.is_stale |= not self.simulation.has_plan(now)
         self._note_unusable_bake(scene)
 
     def is_behind(self, scene: Scene) -> bool:

@@ -10,6 +10,7 @@ from bpy.props import (BoolProperty, CollectionProperty, EnumProperty, FloatProp
 from bpy.types import Context, PropertyGroup
 
 from .library import fabric_presets
+from .versions import PATH_OPTIONS
 
 MICRO = 1e-6
 
@@ -60,8 +61,8 @@ def _fabric_changed(self: PropertyGroup, context: Context) -> None:
 
 def _setting(kind: Any, name: str, description: str, default: Any, **details: Any) -> Any:
     """A setting cannot be keyframed, and a change to it updates its object."""
-    details = {"update": _changed} | details
-    return kind(name=name, description=description, default=default, options=set(), **details)
+    details = {"update": _changed, "options": set()} | details
+    return kind(name=name, description=description, default=default, **details)
 
 
 def _length(name: str, description: str) -> Any:
@@ -173,7 +174,7 @@ class SceneSettings(PropertyGroup):
                            "start frame", 2, min=0.01, max=1000, soft_max=10)
     device: _setting(EnumProperty, "Device", "What simulates", "auto", items=DEVICES)
     cache_folder: _setting(StringProperty, "Cache Folder", "Where frames are kept; by default, "
-                           "beside the .blend file", "", subtype="DIR_PATH")
+                           "beside the .blend file", "", subtype="DIR_PATH", options=PATH_OPTIONS)
     cache_name: StringProperty(options={"HIDDEN"})
 
 

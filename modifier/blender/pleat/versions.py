@@ -3,7 +3,7 @@
 from typing import Any
 
 import bpy
-from bpy.types import Action, Mesh, NodeTree
+from bpy.types import Action, Mesh, MeshUVLoopLayer, NodeTree
 
 VERSION = bpy.app.version
 
@@ -12,13 +12,28 @@ FLAGS = [("EDGE", "use_seam")]
 if VERSION < (4, 1):
     FLAGS += [("FACE", "use_smooth"), ("EDGE", "use_edge_sharp")]
 
-# Numbers on edges that are not attributes.
-EDGE_NUMBERS = ("crease", "bevel_weight") if VERSION < (4, 0) else ()
+# Numbers on edges, and the attributes that they became.
+EDGE_ATTRIBUTES = {"crease": "crease_edge", "bevel_weight": "bevel_weight_edge"}
+HAS_EDGE_ATTRIBUTES = VERSION >= (4, 0)
+
+# What some versions have as attributes, and others keep elsewhere.
+LATER_ATTRIBUTES = {"custom_normal", "face_maps", "freestyle_edge", "freestyle_face"}
 
 # Properties of a mesh as a whole that say how it is shaded.
 SHADING = ("use_auto_smooth", "auto_smooth_angle") if VERSION < (4, 1) else ()
 
 STORES_POLYGON_SIZES = VERSION < (3, 6)
+
+# A mesh's own arrays: the elements and their property, then the attribute and its property.
+MESH_ARRAYS = {
+    "positions": ("vertices", "co", "position", "vector"),
+    "edges": ("edges", "vertices", ".edge_verts", "value"),
+    "corners": ("loops", "vertex_index", ".corner_vert", "value"),
+    "corner_edges": ("loops", "edge_index", ".corner_edge", "value"),
+}
+
+# Of a property that holds a path. Without it, a path such as //cache draws a warning.
+PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if VERSION >= (4, 5) else set()
 
 
 def add_modifier_menu() -> Any:
@@ -35,15 +50,25 @@ def add_geometry_sockets(tree: NodeTree) -> None:
             tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
 
 
-def position_data(mesh: Mesh) -> tuple[Any, str]:
-    """The collection and the property that hold the positions."""
-    if VERSION < (4, 1) or not mesh.vertices:
-        return mesh.vertices, "co"
-    return mesh.attributes["position"].data, "vector"
+def mesh_array(mesh: Mesh, name: str) -> tuple[Any, str]:
+    """The collection and the property through which one of MESH_ARRAYS is copied in bulk."""
+    elements, own, attribute, value = MESH_ARRAYS[name]
+    if VERSION < (4, 1) or not getattr(mesh, elements):
+        return getattr(mesh, elements), own
+    return mesh.attributes[attribute].data, value
 
 
-def action_curves(action: Action) -> list[Any]:
+def uv_array(uv_map: MeshUVLoopLayer) -> tuple[Any, str]:
+    return (uv_map.data, "uv") if VERSION < (4, 1) else (uv_map.uv, "vector")
+
+
+def slot_of(player: Any) -> int | None:
+    """Which part of its action an object's animation or a strip plays. None is all of it."""
+    return int(player.action_slot_handle) if VERSION >= (4, 4) else None
+
+
+def action_curves(action: Action, slot: int | None) -> list[Any]:
     if VERSION < (4, 4):
         return list(action.fcurves)
-    return [curve for layer in action.layers for strip in layer.strips
-            for bag in strip.channelbags for curve in bag.fcurves]
+    return [curve for layer in action.layers for strip in layer.strips for bag in strip.channelbags
+            if slot in (None, bag.slot_handle) for curve in bag.fcurves]

@@ -13,14 +13,26 @@ from .layers import Layer
 from .surface import Topology
 
 
-def _blend(values: Array, sources: Array, weights: Array) -> Array:
-    """Numbers are interpolated. Integers and truths come from the nearest source."""
+def _nearest(values: Array, sources: Array, weights: Array) -> Array:
+    return np.array(values[sources[np.arange(len(sources)), weights.argmax(axis=1)]])
+
+
+def _blend(layer: Layer, sources: Array, weights: Array) -> Layer:
+    """Numbers are interpolated. Integers, truths and text come from the nearest source."""
+    values = layer.values
     if values.dtype.kind != "f":
-        return np.array(values[sources[np.arange(len(sources)), weights.argmax(axis=1)]])
+        return replace(layer, values=_nearest(values, sources, weights))
+    if layer.kind == "QUATERNION":
+        # A quaternion and its negative are one rotation, and must not cancel.
+        agreements = np.einsum("ijk,ik->ij", values[sources], _nearest(values, sources, weights))
+        weights = np.copysign(weights, agreements)
     blended = np.empty((len(sources), values.shape[1]), values.dtype)
     for index, column in enumerate(values.T):
         blended[:, index] = np.einsum("ij,ij->i", column.take(sources), weights)
-    return blended
+    if layer.kind == "QUATERNION" or layer.is_normals:
+        lengths = np.linalg.norm(blended, axis=1, keepdims=True)
+        np.divide(blended, lengths, out=blended, where=lengths > 0)
+    return replace(layer, values=blended)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +90,8 @@ class Addresses:
                      "CORNER": len(self.output.corners)}[layer.domain]
             return replace(layer, values=layer.values[:1].repeat(count, axis=0))
         if layer.domain == "POINT":
-            return replace(layer, values=_blend(layer.values, *self._node_sources))
+            return _blend(layer, *self._node_sources)
         if layer.domain == "FACE":
             polygons = self.input.corner_polygons.take(self.sources[::3, 0])
             return replace(layer, values=layer.values.take(polygons, axis=0))
-        return replace(layer, values=_blend(layer.values, self.sources, self.weights))
+        return _blend(layer, self.sources, self.weights)

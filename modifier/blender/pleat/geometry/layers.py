@@ -1,27 +1,40 @@
 """What a mesh carries on its elements: attributes, UV maps, vertex groups and flags."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from bpy.types import Mesh, Object
+from bpy.types import Attribute, Mesh, Object
 
 from .. import versions
 from ..library import Array
 
 # Each type of attribute: the property that holds it, its numbers' type, and how many there are.
+# Blender copies only C's int in bulk, and on Windows numpy's int32 is a long.
 ATTRIBUTE_TYPES: dict[str, tuple[str, Any, int]] = {
     "FLOAT": ("value", np.float32, 1),
-    "INT": ("value", np.int32, 1),
-    "INT8": ("value", np.int32, 1),
+    "INT": ("value", np.intc, 1),
+    "INT8": ("value", np.intc, 1),
     "BOOLEAN": ("value", np.bool_, 1),
     "FLOAT2": ("vector", np.float32, 2),
     "FLOAT_VECTOR": ("vector", np.float32, 3),
     "FLOAT_COLOR": ("color", np.float32, 4),
     "BYTE_COLOR": ("color", np.float32, 4),
 }
+# The add-on's first release left these out, and Blender 3.4 has only strings.
+LATER_TYPES: dict[str, tuple[str, Any, int]] = {
+    "INT16_2D": ("value", np.intc, 2),
+    "INT32_2D": ("value", np.intc, 2),
+    "FLOAT4": ("vector", np.float32, 4),
+    "QUATERNION": ("value", np.float32, 4),
+    "FLOAT4X4": ("value", np.float32, 16),
+    "STRING": ("value", np.uint8, 0),  # UTF-8, padded with zeros to the longest
+}
+ATTRIBUTE_TYPES |= LATER_TYPES
+
+CUSTOM_NORMALS = "custom_normal"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +48,14 @@ class Layer:
     def is_uniform(self) -> bool:
         return bool((self.values == self.values[:1]).all())
 
+    @property
+    def is_normals(self) -> bool:
+        return (self.name, self.kind) == (CUSTOM_NORMALS, "FLOAT_VECTOR")
+
+    @property
+    def is_in_every_version(self) -> bool:
+        return self.kind not in LATER_TYPES and self.name not in versions.LATER_ATTRIBUTES
+
 
 def read_array(collection: Any, name: str, dtype: Any, width: int = 1) -> Array:
     values: Array = np.empty(len(collection) * width, dtype)
@@ -42,13 +63,41 @@ def read_array(collection: Any, name: str, dtype: Any, width: int = 1) -> Array:
     return values.reshape(-1, width)
 
 
+def read_positions(mesh: Mesh) -> Array:
+    return read_array(*versions.mesh_array(mesh, "positions"), np.float32, 3)
+
+
+def _index_type(name: str) -> Any:
+    """Blender copies in bulk only if the sign agrees, and an attribute's values have one."""
+    return np.intc if name == "value" else np.uintc
+
+
 def read_indices(collection: Any, name: str, width: int = 1) -> Array:
-    """Flat. Blender copies indices in bulk only as unsigned numbers."""
-    return read_array(collection, name, np.uint32, width).ravel().view(np.int32)
+    """Flat."""
+    return read_array(collection, name, _index_type(name), width).ravel().view(np.int32)
 
 
 def write_indices(collection: Any, name: str, indices: Array) -> None:
-    collection.foreach_set(name, indices.ravel().view(np.uint32))
+    collection.foreach_set(name, indices.ravel().view(_index_type(name)))
+
+
+def _read_attribute(attribute: Attribute) -> Array:
+    if attribute.data_type != "STRING":
+        return read_array(attribute.data, *ATTRIBUTE_TYPES[attribute.data_type])
+    texts = (each.value for each in attribute.data)
+    padded = np.array([each.encode() if isinstance(each, str) else each for each in texts], bytes)
+    return padded.view(np.uint8).reshape(-1, padded.itemsize)
+
+
+def _write_attribute(attribute: Attribute, values: Array) -> None:
+    name, dtype, _ = ATTRIBUTE_TYPES[attribute.data_type]
+    if attribute.data_type != "STRING":
+        attribute.data.foreach_set(name, np.asarray(values, dtype).ravel().view(dtype))
+        return
+    # It is bytes in some versions, and text in others.
+    for element, row in zip(attribute.data, values):
+        text = row.tobytes().rstrip(b"\0")
+        element.value = text.decode(errors="replace") if isinstance(element.value, str) else text
 
 
 def _flagged(mesh: Mesh, domain: str) -> Any:
@@ -66,19 +115,37 @@ def read_groups(mesh: Mesh, names: list[str]) -> Iterator[Layer]:
 
 def read_layers(mesh: Mesh, group_names: list[str]) -> Iterator[Layer]:
     for uv_map in mesh.uv_layers:
-        yield Layer(uv_map.name, "UV", "CORNER", read_array(uv_map.data, "uv", np.float32, 2))
+        yield Layer(uv_map.name, "UV", "CORNER",
+                    read_array(*versions.uv_array(uv_map), np.float32, 2))
     for attribute in mesh.attributes:
         name = attribute.name
         is_own = name.startswith(".") or name == "position" or name in mesh.uv_layers
-        if attribute.data_type in ATTRIBUTE_TYPES and not is_own:
-            values = read_array(attribute.data, *ATTRIBUTE_TYPES[attribute.data_type])
-            yield Layer(name, attribute.data_type, attribute.domain, values)
+        # These are angles to the faces around each corner, which mean nothing on other faces.
+        is_packed = (name, attribute.data_type) == (CUSTOM_NORMALS, "INT16_2D")
+        if attribute.data_type in ATTRIBUTE_TYPES and not is_own and not is_packed:
+            yield Layer(name, attribute.data_type, attribute.domain, _read_attribute(attribute))
     for domain, name in versions.FLAGS:
         yield Layer(name, "FLAG", domain, read_array(_flagged(mesh, domain), name, np.bool_))
-    for name in versions.EDGE_NUMBERS:
+    for name in () if versions.HAS_EDGE_ATTRIBUTES else versions.EDGE_ATTRIBUTES:
         if (values := read_array(mesh.edges, name, np.float32)).any():
             yield Layer(name, "FLAG", "EDGE", values)
     yield from read_groups(mesh, group_names)
+
+
+def for_this_blender(layers: list[Layer], face_count: int) -> list[Layer]:
+    """Layers that another version of Blender has stored, as this one has them."""
+    known = {"UV", "GROUP", "FLAG", *Attribute.bl_rna.properties["data_type"].enum_items.keys()}
+    if versions.HAS_EDGE_ATTRIBUTES:
+        forms = {(old, "FLAG"): (new, "FLOAT") for old, new in versions.EDGE_ATTRIBUTES.items()}
+    else:
+        forms = {(new, "FLOAT"): (old, "FLAG") for old, new in versions.EDGE_ATTRIBUTES.items()}
+        forms["sharp_edge", "BOOLEAN"] = "use_edge_sharp", "FLAG"
+    named = {each.name: each.values for each in layers}
+    if ("FACE", "use_smooth") in versions.FLAGS and "use_smooth" not in named:
+        is_sharp = named.get("sharp_face", np.zeros((face_count, 1), np.bool_))
+        layers = [*layers, Layer("use_smooth", "FLAG", "FACE", ~is_sharp)]
+    return [replace(each, name=name, kind=kind) for each in layers if each.kind in known
+            for name, kind in [forms.get((each.name, each.kind), (each.name, each.kind))]]
 
 
 def _write_group(group: Any, weights: Array) -> None:
@@ -94,7 +161,8 @@ def _write_group(group: Any, weights: Array) -> None:
 def write_layer(target: Object, layer: Layer) -> None:
     mesh, flat = target.data, layer.values.ravel()
     if layer.kind == "UV":
-        mesh.uv_layers.new(name=layer.name, do_init=False).data.foreach_set("uv", flat)
+        collection, name = versions.uv_array(mesh.uv_layers.new(name=layer.name, do_init=False))
+        collection.foreach_set(name, flat)
     elif layer.kind == "GROUP":
         _write_group(target.vertex_groups.new(name=layer.name), flat)
     elif layer.kind == "FLAG":
@@ -102,4 +170,4 @@ def write_layer(target: Object, layer: Layer) -> None:
     else:
         attribute = (mesh.attributes.get(layer.name)
                      or mesh.attributes.new(layer.name, layer.kind, layer.domain))
-        attribute.data.foreach_set(ATTRIBUTE_TYPES[layer.kind][0], flat)
+        _write_attribute(attribute, layer.values)

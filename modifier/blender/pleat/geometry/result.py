@@ -12,11 +12,13 @@ from .lines import carry_to_edges
 from .surface import Surface, Topology
 
 
-def _layers_to_show(surface: Surface, extras: Sequence[Layer]) -> list[Layer]:
+def _layers_to_show(surface: Surface, extras: Sequence[Layer], is_deformed: bool) -> list[Layer]:
+    """The input's normals would shade a deformed surface as if it were still at rest."""
     replaced = {extra.name for extra in extras}
     return [layer for layer in surface.layers
             if (layer.name not in replaced or layer.kind == "GROUP")
-            and (layer.domain != "EDGE" or layer.values.any())]
+            and (layer.domain != "EDGE" or layer.values.any())
+            and not (is_deformed and layer.is_normals)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +31,13 @@ class Result:
 
     @staticmethod
     def on_input(surface: Surface, positions: Array, extras: Sequence[Layer]) -> "Result":
-        return Result(surface.topology, _layers_to_show(surface, extras), positions, extras,
+        layers = _layers_to_show(surface, extras, is_deformed=True)
+        return Result(surface.topology, layers, positions, extras,
                       len(surface.topology.loose_edges) > 0)
 
     @staticmethod
     def remeshed(pleat: Pleat, item: str, surface: Surface, given: Surface, positions: Array,
-                 extras: Sequence[Layer] = ()) -> "Result":
+                 extras: Sequence[Layer], is_deformed: bool) -> "Result":
         """`surface` may have been painted since the library was `given` its own."""
         corners = pleat.get(item, Ints.CORNER_NODES)
         topology = Topology(np.full(len(corners) // 3, 3, np.int32), corners,
@@ -50,7 +53,7 @@ class Result:
                 return carry_to_edges(layer, addresses)
             return addresses.carry(layer)
 
-        layers = [carry(layer) for layer in _layers_to_show(surface, extras)]
+        layers = [carry(layer) for layer in _layers_to_show(surface, extras, is_deformed)]
         extras = [replace(extra, values=extra.values[:count]) for extra in extras]
         return Result(topology, layers, positions[:count], extras,
                       len(surface.topology.loose_edges) > 0)

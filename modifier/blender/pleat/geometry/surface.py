@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 from bpy.types import Mesh
 
-from ..digest import digest
+from .. import versions
+from ..digest import digest, is_close
 from ..library import Array, Arrays, Doubles, Ints
-from .layers import Layer, read_indices
+from .layers import Layer, for_this_blender, read_indices
 
 # Values that differ by less across an edge are the same but for rounding. It is under one step of
 # a byte colour, and a twentieth of a pixel of a 4K texture.
@@ -26,10 +27,14 @@ class Topology:
 
     @staticmethod
     def read(mesh: Mesh) -> "Topology":
-        return Topology(read_indices(mesh.polygons, "loop_total"),
-                        read_indices(mesh.loops, "vertex_index"),
-                        read_indices(mesh.loops, "edge_index"),
-                        read_indices(mesh.edges, "vertices", 2).reshape(-1, 2))
+        corners = read_indices(*versions.mesh_array(mesh, "corners"))
+        if versions.STORES_POLYGON_SIZES:
+            sizes = read_indices(mesh.polygons, "loop_total")
+        else:
+            starts = read_indices(mesh.polygons, "loop_start")
+            sizes = np.diff(starts, append=len(corners)).astype(np.int32)
+        return Topology(sizes, corners, read_indices(*versions.mesh_array(mesh, "corner_edges")),
+                        read_indices(*versions.mesh_array(mesh, "edges"), 2).reshape(-1, 2))
 
     @cached_property
     def digest(self) -> str:
@@ -128,6 +133,18 @@ class Surface:
     def digest(self) -> str:
         return digest(self.topology.digest, *self.arrays.values())
 
+    @cached_property
+    def _common_borders(self) -> set[frozenset[int]]:
+        layers = [each for each in self.layers if each.is_in_every_version]
+        return set(map(frozenset, Surface(self.topology, layers)._kept_edges().tolist()))
+
+    def is_like(self, other: "Surface") -> bool:
+        """Whether the library gets the same of both, but for what versions of Blender differ in."""
+        if self.topology.digest != other.topology.digest:
+            return False
+        mine, theirs = (each.grain.values if each.grain else np.zeros(0) for each in (self, other))
+        return is_close(mine, theirs) and self._common_borders == other._common_borders
+
     def save(self, path: Path) -> None:
         shape = self.topology
         names = json.dumps([(layer.name, layer.kind, layer.domain) for layer in self.layers])
@@ -140,7 +157,8 @@ class Surface:
             names, sizes, corners, corner_edges, edges, *values = archive.values()
         layers = [Layer(name, kind, domain, rows)
                   for (name, kind, domain), rows in zip(json.loads(str(names)), values)]
-        return Surface(Topology(sizes, corners, corner_edges, edges), layers)
+        return Surface(Topology(sizes, corners, corner_edges, edges),
+                       for_this_blender(layers, len(sizes)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import StringProperty
 from bpy.types import Context, Event, Operator
 
-from .. import handlers, sessions
+from .. import handlers, sessions, versions
 from ..library import PleatError
 from ..reading import scene_state
 from ..running import export
@@ -33,10 +33,12 @@ class PLEAT_OT_bake(_OnSimulation, Operator):
         self._session = refresh(context)
         self._session.retry()
         try:
-            self._make(context, max(self._session.simulation.last_frame, 0))
-            if self._session.is_stale:
-                self._session.free()
-                self._make(context, 0)
+            # Some edits show only at the start, and some only later.
+            for is_last in (False, True):
+                self._make(context, max(self._session.simulation.last_frame, 0) * is_last)
+                if self._session.is_stale:
+                    self._session.free()
+                    self._make(context, 0)
         except (PleatError, OSError):
             context.scene.frame_set(self._frame)
             self._session.simulation.close()
@@ -115,7 +117,7 @@ class PLEAT_OT_export_scene(_OnSimulation, Operator):
     bl_idname = "pleat.export_scene"
     bl_label = "Export Scene"
 
-    filepath: StringProperty(name="File Path", subtype="FILE_PATH")
+    filepath: StringProperty(name="File Path", subtype="FILE_PATH", options=versions.PATH_OPTIONS)
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
     def invoke(self, context: Context, _: Event) -> set[str]:

@@ -8,7 +8,8 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
 from .. import stack, versions
-from ..geometry.layers import read_array, read_indices
+from ..geometry.layers import read_positions
+from ..geometry.surface import Topology
 from ..library import Pleat, PleatError
 from ..reading import world
 from ..running import folders
@@ -19,9 +20,8 @@ from .base import Action, editable_mesh, refresh
 
 def _edge_near_cursor(entry: Entry, context: Context) -> int:
     mesh = entry.proxy.data
-    points = world.transform(np.array(entry.owner.matrix_world)[:3],
-                             read_array(*versions.position_data(mesh), np.float32, 3))
-    ends = points[read_indices(mesh.edges, "vertices", 2).reshape(-1, 2)]
+    points = world.transform(world.matrix_of(entry.owner), read_positions(mesh))
+    ends = points[Topology.read(mesh).edges]
     along, offset = ends[:, 1] - ends[:, 0], np.array(context.scene.cursor.location) - ends[:, 0]
     shares = (offset * along).sum(axis=1) / (along * along).sum(axis=1).clip(min=1e-30)
     return int(np.linalg.norm(offset - along * shares.clip(0, 1)[:, None], axis=1).argmin())
@@ -81,7 +81,7 @@ class PLEAT_OT_dump_snapshots(_OnRemesher, Operator):
     bl_idname = "pleat.dump_snapshots"
     bl_label = "Dump Snapshots"
 
-    directory: StringProperty(name="Folder", subtype="DIR_PATH")
+    directory: StringProperty(name="Folder", subtype="DIR_PATH", options=versions.PATH_OPTIONS)
 
     def invoke(self, context: Context, _: Event) -> set[str]:
         context.window_manager.fileselect_add(self)
@@ -101,7 +101,8 @@ class PLEAT_OT_open_viewer(_OnRemesher, Operator):
     bl_label = "Open Viewer"
 
     filepath: StringProperty(name="Page", description="Where to write it; by default a temporary "
-                             "file", subtype="FILE_PATH", options={"SKIP_SAVE"})
+                             "file", subtype="FILE_PATH",
+                             options={"SKIP_SAVE", *versions.PATH_OPTIONS})
 
     def act(self, context: Context) -> None:
         folder = folders.scratch() / "snapshots"

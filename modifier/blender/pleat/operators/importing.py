@@ -11,7 +11,7 @@ from bpy.types import Context, Event, Object, Operator
 from mathutils import Matrix
 
 from .. import stack, versions
-from ..geometry.layers import read_array
+from ..geometry.layers import read_positions
 from ..geometry.pattern import Pattern
 from ..library import PleatError, fabric_presets
 from ..reading import scene_state, world
@@ -56,9 +56,9 @@ def _stance(body: Object) -> Matrix:
 
     Only its x axis tells that: importers leave a y-up body turned about x, and others not.
     """
-    matrix = np.array(body.matrix_world)[:3]
+    matrix = world.matrix_of(body)
     across = matrix[:, 0] * np.sign(np.linalg.det(matrix[:, :3]))
-    at_rest = world.transform(matrix, read_array(*versions.position_data(body.data), np.float32, 3))
+    at_rest = world.transform(matrix, read_positions(body.data))
     x, y, z = matrix[:, 3]
     return (Matrix.Translation((x, y, at_rest[:, 2].min(initial=z)))
             @ Matrix.Rotation(math.atan2(across[1], across[0]), 4, "Z"))
@@ -78,7 +78,7 @@ class PLEAT_OT_import_pattern(Action, Operator):
     bl_label = "Import Sewing Pattern"
     bl_options = {"REGISTER", "UNDO"}
 
-    filepath: StringProperty(name="File Path", subtype="FILE_PATH")
+    filepath: StringProperty(name="File Path", subtype="FILE_PATH", options=versions.PATH_OPTIONS)
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
     body: StringProperty(name="Body", options={"SKIP_SAVE"}, description="The object that wears "
                          "it; by default the active mesh, or else the scene's only collider")

@@ -4,11 +4,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import numpy as np
 from bpy.types import Depsgraph, Mesh, Modifier, Object
 
-from .. import versions
-from ..geometry.layers import Layer, read_array, read_groups, read_layers
+from ..geometry.layers import Layer, read_groups, read_layers, read_positions
 from ..geometry.surface import Shape, Surface, Topology
 from ..library import Array
 from ..stack import Entry, entries
@@ -38,6 +36,11 @@ def _deforms_without_modifiers(owner: Object) -> bool:
                 or owner.parent_type in ("ARMATURE", "LATTICE"))
 
 
+def may_deform(entry: Entry) -> bool:
+    """Whether the mesh above an entry can be another at another frame."""
+    return entry.index > 0 or _deforms_without_modifiers(entry.owner)
+
+
 @contextmanager
 def _mesh_above(entry: Entry, depsgraph: Depsgraph) -> Iterator[Mesh]:
     owner, index = entry.owner, entry.index
@@ -58,17 +61,13 @@ def _mesh_above(entry: Entry, depsgraph: Depsgraph) -> Iterator[Mesh]:
             setattr(modifier, switch, True)
 
 
-def _read_positions(mesh: Mesh) -> Array:
-    return read_array(*versions.position_data(mesh), np.float32, 3)
-
-
 def read_positions_now(owner: Object, entry: Entry | None, depsgraph: Depsgraph) -> Array:
     """Of the mesh above an entry, or else as it is seen. Nothing is kept."""
     if entry is None:
         depsgraph.update()
-        return _read_positions(owner.evaluated_get(depsgraph).data)
+        return read_positions(owner.evaluated_get(depsgraph).data)
     with _mesh_above(entry, depsgraph) as mesh:
-        return _read_positions(mesh)
+        return read_positions(mesh)
 
 
 def _is_painted(modifiers: Iterable[Modifier]) -> bool:
@@ -121,7 +120,7 @@ class Inputs:
         before = kept.shape.surface if kept and not (kept.is_edited or is_painted) else None
         with _mesh_above(entry, depsgraph) as mesh:
             surface = _read_surface(mesh, read_layers(mesh, owner.vertex_groups.keys()), before)
-            slots[entry.serial] = _Kept(Shape(surface, _read_positions(mesh)))
+            slots[entry.serial] = _Kept(Shape(surface, read_positions(mesh)))
         return slots[entry.serial].shape
 
     def collider(self, owner: Object, depsgraph: Depsgraph) -> Shape:
@@ -141,5 +140,5 @@ class Inputs:
             is_painted = group and _is_painted(owner.modifiers)
             surface = _read_surface(mesh, layers,
                                     kept.shape.surface if kept and not is_painted else None)
-            kept = slots[None] = _Kept(Shape(surface, _read_positions(mesh)), group=group)
+            kept = slots[None] = _Kept(Shape(surface, read_positions(mesh)), group=group)
         return kept.shape

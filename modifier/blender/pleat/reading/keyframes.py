@@ -38,11 +38,13 @@ def with_influences(objects: Iterable[Object]) -> set[Object]:
     return found
 
 
-def _actions(holder: ID | None) -> Iterator[Action]:
+def _actions(holder: ID | None) -> Iterator[tuple[Action, int | None]]:
+    """Each with the slot that it is played in."""
     animation = getattr(holder, "animation_data", None)
     if animation:
         strips = (strip for track in animation.nla_tracks for strip in track.strips)
-        yield from (each.action for each in (animation, *strips) if each.action)
+        yield from ((each.action, versions.slot_of(each))
+                    for each in (animation, *strips) if each.action)
 
 
 def _curve_parts(curve: Any) -> Iterator[object]:
@@ -54,7 +56,7 @@ def _curve_parts(curve: Any) -> Iterator[object]:
 
 class Keyframes:
     def __init__(self) -> None:
-        self._digests: dict[int, str] = {}  # by the action's address
+        self._digests: dict[tuple[int, int | None], str] = {}  # by the action's address and slot
 
     def forget(self) -> None:
         self._digests.clear()
@@ -63,16 +65,17 @@ class Keyframes:
         if depsgraph.id_type_updated("ACTION"):
             self.forget()
 
-    def _of_action(self, action: Action) -> str:
-        if action.as_pointer() not in self._digests:
-            curves = versions.action_curves(action)
-            parts = (part for curve in curves for part in _curve_parts(curve))
-            self._digests[action.as_pointer()] = digest(*parts)
-        return self._digests[action.as_pointer()]
+    def _of_action(self, action: Action, slot: int | None) -> str:
+        if (key := (action.as_pointer(), slot)) not in self._digests:
+            curves = versions.action_curves(action, slot)
+            self._digests[key] = digest(*(part for curve in curves for part in _curve_parts(curve)))
+        return self._digests[key]
 
-    def digest(self, scene: ID, objects: Iterable[Object]) -> str:
+    def digests(self, scene: ID, objects: Iterable[Object]) -> tuple[str, str]:
+        """Of the slots that they play; and of those actions whole, as the first release took it."""
         holders = [scene]
         for owner in with_influences(objects):
             holders += [owner, owner.data, getattr(owner.data, "shape_keys", None)]
-        return digest(sorted(self._of_action(each) for holder in holders
-                             for each in _actions(holder)))
+        played = [each for holder in holders for each in _actions(holder)]
+        return (digest(sorted(self._of_action(action, slot) for action, slot in played)),
+                digest(sorted(self._of_action(action, None) for action, _ in played)))

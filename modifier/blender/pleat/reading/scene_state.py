@@ -15,11 +15,12 @@ from ..library import Array, Arrays, Doubles, Ints, Json, PleatError
 from ..notices import Notice
 from ..stack import Entry
 from . import translate, world
-from .inputs import Inputs, is_readable
+from .inputs import Inputs, is_readable, may_deform
 from .keyframes import Keyframes
 from .rigs import rigs_of
 
 LISTS = {"cloth": "cloths", "soft_body": "solids"}
+WEIGHT_KEYS = {Doubles.PIN_WEIGHTS: "pin_weights", Doubles.DETAIL_WEIGHTS: "detail"}
 # Painting seldom reaches 1 exactly.
 FULL_WEIGHT = 0.999
 
@@ -39,6 +40,7 @@ class Item:
     wind: list[float] | None = None
     contact_weights: Array | None = None  # only the start's count
     uv_scale: float = 1  # a pattern's UVs are its size at rest, so they grow with its object
+    may_deform: bool = False
     # At the start of a preroll: its rest pose in the world, then the poses on the way to this one.
     lead_in: list[Array] = field(default_factory=list)
 
@@ -91,6 +93,7 @@ class SceneState:
     gravity: list[float]
     items: dict[str, Item]  # by the library's path, such as "cloths.0"
     keyframes: str
+    whole_actions: str  # what the first release had in the place of `keyframes`
     notices: list[Notice]
 
     @property
@@ -108,11 +111,14 @@ class SceneState:
     @cached_property
     def plan(self) -> str:
         """A digest of what is the same at every frame."""
+        return self.plan_with(self.keyframes)
+
+    def plan_with(self, keyframes: str) -> str:
         items = [(each.serial, each.keys, each.has_threads, [array.name for array in each.weights])
                  for each in self.items.values()]
         # Bakes from before the preroll keep their digests.
         preroll = (self.preroll,) if self.preroll else ()
-        return digest(self.fps, self.keyframes, self.vertex_counts, items, *preroll)
+        return digest(self.fps, keyframes, self.vertex_counts, items, *preroll)
 
     @cached_property
     def digest(self) -> str:
@@ -221,7 +227,8 @@ class _Reader:
                 uv_scale = world.tidy(abs(np.linalg.det(placement[:, :3])) ** (1 / 3) / unit)
         self.add(Item(LISTS[entry.kind], entry.owner.name, entry.serial, keys, shape, placement,
                       weights, has_threads, wind,
-                      _contact_weights(entry.settings, shape, self.notices), uv_scale))
+                      _contact_weights(entry.settings, shape, self.notices), uv_scale,
+                      may_deform(entry)))
 
     def wind_on(self, shape: Shape, placement: Array) -> list[float]:
         if not self.winds or not len(shape.positions):
@@ -248,4 +255,4 @@ def read_state(depsgraph: Depsgraph, inputs: Inputs, keyframes: Keyframes) -> Sc
         reader.add_collider(owner)
     moved = [*(entry.owner for entry in entries), *obstacles, *reader.winds]
     return SceneState(world.frames_per_second(scene), preroll_seconds(scene), world.gravity(scene),
-                      reader.items, keyframes.digest(scene, moved), reader.notices)
+                      reader.items, *keyframes.digests(scene, moved), reader.notices)

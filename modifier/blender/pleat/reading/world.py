@@ -33,10 +33,14 @@ def gravity(scene: Scene) -> list[float]:
     return [each * scale for each in vector]
 
 
+def matrix_of(owner: Object) -> Array:
+    """Its 3 by 4 matrix in the world. Left to choose, later versions give single precision."""
+    return np.array(owner.matrix_world, np.float64)[:3]
+
+
 def placement(owner: Object, depsgraph: Depsgraph) -> Array:
     """The 3 by 4 matrix from an object's own coordinates to metres in the world."""
-    matrix = np.array(owner.evaluated_get(depsgraph).matrix_world)[:3]
-    return np.array(matrix * metres_per_unit(depsgraph.scene))
+    return np.array(matrix_of(owner.evaluated_get(depsgraph)) * metres_per_unit(depsgraph.scene))
 
 
 def transform(matrix: Array, points: Array) -> Array:
@@ -54,7 +58,7 @@ def is_wind(owner: Object) -> bool:
 
 def _push(source: Object, place: Array) -> Array:
     """`source` is evaluated, and `place` is in Blender's units."""
-    field, matrix = source.field, np.array(source.matrix_world)[:3]
+    field, matrix = source.field, matrix_of(source)
     axis = matrix[:, 2] / (np.linalg.norm(matrix[:, 2]) or 1)
     offset = place - matrix[:, 3]
     along = float(offset @ axis)

@@ -9,9 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from ..library import Array, Arrays, Doubles, Ints, Json, PleatError
-from ..reading.scene_state import SceneState
+from ..reading.scene_state import WEIGHT_KEYS, SceneState
 
-WEIGHT_KEYS = {Doubles.PIN_WEIGHTS: "pin_weights", Doubles.DETAIL_WEIGHTS: "detail"}
 # The library reads no larger scene file.
 MOST_SCENE_BYTES = 32 << 20
 
@@ -74,7 +73,7 @@ class _Track:
     def _write_file(self, ending: str, positions: Array) -> str:
         """Gives its name as the scene has it."""
         name = f"{self.stem}_{ending}.obj"
-        with (self.folder / name).open("w") as file:
+        with (self.folder / name).open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(_obj_lines(self.arrays, positions))
         return f"{self.folder.name}/{name}"
 

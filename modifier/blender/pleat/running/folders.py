@@ -14,6 +14,9 @@ from bpy.types import Scene
 
 # In NAME_pleat within a chosen folder: the path of the file whose caches those are.
 OWNER_FILE = "owner"
+# No folder can have these names on Windows.
+DEVICE_NAMES = {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt")
+                                              for n in range(10))}
 
 
 @cache
@@ -33,9 +36,10 @@ def name_cache(scene: Scene) -> None:
     scenes = list(bpy.data.scenes)
     name = scene.pleat.cache_name
     if not name or name in {each.pleat.cache_name for each in scenes[:scenes.index(scene)]}:
-        taken = {each.pleat.cache_name for each in scenes}
+        # To Windows and macOS, names that differ only in case are one folder.
+        taken = {each.pleat.cache_name.lower() for each in scenes} | DEVICE_NAMES
         names = (bpy.path.clean_name(scene.name) + (f"_{n}" if n else "") for n in count())
-        scene.pleat.cache_name = next(each for each in names if each not in taken)
+        scene.pleat.cache_name = next(each for each in names if each.lower() not in taken)
 
 
 def _claim(folder: Path, file: Path) -> bool:
@@ -58,6 +62,8 @@ def cache_folder(scene: Scene) -> Path:
     file = Path(saved) if saved else scratch()
     root = beside = file.parent if saved else file
     if chosen and (saved or not chosen.startswith("//")):
+        # The file may have been saved on a system with the other slash.
+        chosen = "//" + chosen[2:].replace("\\", "/") if chosen.startswith("//") else chosen
         root = Path(bpy.path.abspath(chosen)).absolute()
     stem = file.stem if saved else "untitled"
     folders = (root / (f"{stem}_pleat" + (f"_{n}" if n > 1 else "")) for n in count(1))

@@ -11,6 +11,7 @@ from zipfile import BadZipFile
 from ..geometry.surface import Surface
 from ..library import Json
 from ..reading.scene_state import SceneState
+from .origin import Origin
 
 VERSION = 1
 # A line of JSON for the run, then one for each frame.
@@ -53,8 +54,9 @@ def copy_cache(origin: Path, target: Path) -> None:
     remove_cache(target)
     if files:
         target.mkdir(parents=True, exist_ok=True)
+    # Not their modes: Windows cannot remove a copy that is read-only.
     for path in files:
-        shutil.copy(path, target)
+        shutil.copyfile(path, target / path.name)
 
 
 class Journal:
@@ -62,6 +64,7 @@ class Journal:
         self.folder = folder
         self.header = Header()
         self.rows: list[Row] = []
+        self.origin = Origin(folder)
         self._surfaces: dict[str, Surface] = {}
         try:
             self._read()
@@ -115,16 +118,20 @@ class Journal:
         self._surfaces = {path: item.shape.surface for path, item in bodies}
         for path, surface in self._surfaces.items():
             surface.save(self._surface_file(path))
+        self.origin.begin(state)
         self.cut(-1)
 
     def cut(self, last_frame: int) -> None:
         del self.rows[last_frame + 1:]
         lines = (json.dumps(vars(each)) + "\n" for each in (self.header, *self.rows))
-        (self.folder / LOG_FILE).write_text("".join(lines), "utf-8")
+        # A bake is lost with its log, so that is never half written.
+        draft = self.folder / f"{LOG_FILE}.new"
+        draft.write_bytes("".join(lines).encode())
+        draft.replace(self.folder / LOG_FILE)
 
     def append(self, state: SceneState, warnings: list[Json]) -> None:
         placements = {path: item.placement.tolist() for path, item in state.bodies.items()}
         row = Row(len(self.rows), state.digest, placements, warnings)
-        with (self.folder / LOG_FILE).open("a", encoding="utf-8") as log:
-            log.write(json.dumps(vars(row)) + "\n")
+        with (self.folder / LOG_FILE).open("ab") as log:
+            log.write(json.dumps(vars(row)).encode() + b"\n")
         self.rows.append(row)

@@ -57,7 +57,8 @@ def _remesh(item: Item, **more: object) -> tuple[Result, list[Notice]]:
         notices = [from_warning(each, {PATH: item.name}) for each in pleat.query("warnings")]
         positions = pleat.get(PATH, Doubles.POSITIONS, 3) / item.placement.diagonal()
         surface = item.shape.surface
-        return Result.remeshed(pleat, PATH, surface, surface, positions), notices
+        result = Result.remeshed(pleat, PATH, surface, surface, positions, (), is_deformed=False)
+        return result, notices
 
 
 class Remesher:
@@ -93,7 +94,7 @@ class Remesher:
         if (made := self._made.get(entry.serial)) is None:
             return []
         scale = [*made.item.placement.diagonal(), 1]
-        to_world = np.array(entry.owner.matrix_world)[:3] * unit / scale
+        to_world = world.matrix_of(entry.owner) * unit / scale
         return [replace(each, position=tuple(to_world @ [*each.position, 1]))
                 if each.position else each for each in made.notices]
 

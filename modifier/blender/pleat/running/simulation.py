@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..digest import is_close
 from ..library import Pleat, PleatError
 from ..reading.scene_state import SceneState
 from .journal import Journal, remove_cache
@@ -17,6 +18,8 @@ class Simulation:
         self._is_writing = False
         self._frame: int | None = None  # the one that the library is at
         self._fed: SceneState | None = None  # the one that it was last given
+        self._same_plan = ""  # today's digest of a plan that the first release stored
+        self._alike: set[tuple[int, str]] = set()  # frames, and digests that were found to fit them
 
     @property
     def folder(self) -> Path:
@@ -37,6 +40,30 @@ class Simulation:
         remove_cache(self.folder)
         self.journal = Journal(self.folder)
 
+    def has_plan(self, state: SceneState) -> bool:
+        stored = self.journal.header.plan
+        if state.plan != stored and not self.journal.origin.is_this_blender:
+            if state.plan_with(state.whole_actions) == stored:
+                self._same_plan = state.plan
+            return state.plan == self._same_plan
+        return state.plan == stored
+
+    def is_made_from(self, state: SceneState, frame: int) -> bool:
+        if state.digest == self.journal.rows[frame].digest or (frame, state.digest) in self._alike:
+            return True
+        if self.journal.origin.is_this_blender or not self.has_plan(state):
+            return False
+        if is_alike := self._is_alike(state, frame):
+            self._alike.add((frame, state.digest))
+        return is_alike
+
+    def _is_alike(self, state: SceneState, frame: int) -> bool:
+        journal = self.journal
+        return all(is_close(item.placement, journal.rows[frame].placements[path])
+                   and item.shape.surface.is_like(journal.surface(path))
+                   for path, item in state.bodies.items()) and journal.origin.agrees(
+                       self.at(frame), state, frame, journal.rows[0].placements)
+
     def _open(self, start: SceneState | None, **options: object) -> Pleat:
         """Without a `start`, the scene is the one in the folder."""
         self.close()
@@ -56,6 +83,7 @@ class Simulation:
     def restart(self, state: SceneState, **options: object) -> None:
         self.close()
         self.journal.rows.clear()
+        self._alike.clear()
         self.folder.mkdir(parents=True, exist_ok=True)
         pleat = self._open(state, overwrite=True, **options)
         self.journal.begin(state)
@@ -67,6 +95,7 @@ class Simulation:
         if not self._is_writing:
             pleat = self._open(None, resume=True, **options)
             self.journal.cut(min(self.last_frame, pleat.query("progress")["cached"]))
+            self.journal.origin.go_on()
 
     def advance(self, state: SceneState) -> None:
         """Makes the frame after the last. It follows a restart or a resume."""

@@ -57,7 +57,7 @@ def _read_result(simulation: Simulation, frame: int, entry: Entry, path: str, su
     if entry.settings.use_tearing or entry.kind == "soft_body":
         extras.append(Layer("island", "INT", "POINT", pleat.get(path, Ints.ISLANDS)))
     given = simulation.journal.surface(path)
-    return Result.remeshed(pleat, path, surface, given, positions, extras)
+    return Result.remeshed(pleat, path, surface, given, positions, extras, is_deformed=True)
 
 
 class Display:

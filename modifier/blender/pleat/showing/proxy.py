@@ -16,9 +16,9 @@ def _build_topology(mesh: Mesh, topology: Topology, vertex_count: int) -> None:
     mesh.edges.add(len(topology.edges))
     mesh.loops.add(len(topology.corners))
     mesh.polygons.add(len(topology.sizes))
-    write_indices(mesh.edges, "vertices", topology.edges)
-    write_indices(mesh.loops, "edge_index", topology.corner_edges)
-    write_indices(mesh.loops, "vertex_index", topology.corners)
+    write_indices(*versions.mesh_array(mesh, "edges"), topology.edges)
+    write_indices(*versions.mesh_array(mesh, "corner_edges"), topology.corner_edges)
+    write_indices(*versions.mesh_array(mesh, "corners"), topology.corners)
     write_indices(mesh.polygons, "loop_start", topology.starts)
     if versions.STORES_POLYGON_SIZES:
         write_indices(mesh.polygons, "loop_total", topology.sizes)
@@ -52,7 +52,7 @@ def write_result(proxy: Object, result: Result, before: Result | None) -> None:
         _build_topology(mesh, result.topology, len(result.positions))
         for layer in result.layers:
             write_layer(proxy, layer)
-    collection, name = versions.position_data(mesh)
+    collection, name = versions.mesh_array(mesh, "positions")
     collection.foreach_set(name, np.ascontiguousarray(result.positions, np.float32).ravel())
     for extra in result.extras:
         write_layer(proxy, extra)

@@ -1,0 +1,93 @@
+"""Whether a cache that another Blender made is still that of the scene.
+
+A digest tells that exactly, but each version and platform rounds in its own way. So such a cache is
+compared by the numbers that its frames were made from.
+"""
+
+import contextlib
+import sysconfig
+from pathlib import Path
+from zipfile import BadZipFile
+
+import bpy
+import numpy as np
+
+from ..digest import is_close
+from ..library import Array, Doubles, Pleat
+from ..reading import world
+from ..reading.scene_state import WEIGHT_KEYS, Item, SceneState
+
+FILE = "blender.origin.npz"
+THIS_BLENDER = f"{bpy.app.version_string} {bpy.app.build_hash.decode()} {sysconfig.get_platform()}"
+
+
+def _fixed_arrays(item: Item) -> dict[str, Array]:
+    """What the library takes at the start, and does not give back."""
+    arrays = {} if item.contact_weights is None else {"contact_weights": item.contact_weights}
+    if item.serial is None:
+        arrays["corners"] = item.shape.surface.topology.corners
+    return arrays
+
+
+class Origin:
+    """Which Blender made a cache, and from what. The first release stored none."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = folder / FILE
+        self._arrays: dict[str, Array] = {}
+        with contextlib.suppress(OSError, ValueError, EOFError, BadZipFile):
+            with np.load(self._file, allow_pickle=False) as archive:
+                self._arrays = dict(archive)
+
+    @property
+    def is_this_blender(self) -> bool:
+        return str(self._arrays.get("blender")) == THIS_BLENDER
+
+    def begin(self, start: SceneState) -> None:
+        self._arrays = {"blender": np.array(THIS_BLENDER)}
+        for path, item in start.items.items():
+            self._arrays |= {f"{path}.{name}": each for name, each in _fixed_arrays(item).items()}
+            # The library has it where a preroll starts.
+            if item.lead_in and not item.is_led:
+                self._arrays[f"{path}.positions"] = item.positions
+        np.savez(self._file, **self._arrays)
+
+    def go_on(self) -> None:
+        """Before frames are added. A cache that two Blenders have made is neither's."""
+        if "blender" in self._arrays and not self.is_this_blender:
+            del self._arrays["blender"]
+            np.savez(self._file, **self._arrays)
+
+    def _has_fixed_arrays(self, path: str, item: Item) -> bool:
+        now = _fixed_arrays(item)
+        weights, corners = (self._arrays.get(f"{path}.{name}")
+                            for name in ("contact_weights", "corners"))
+        return (is_close(now.get("contact_weights", ()), () if weights is None else weights)
+                and (corners is None or np.array_equal(now["corners"], corners)))
+
+    def _has_positions(self, pleat: Pleat, path: str, item: Item, frame: int,
+                       first_placement: Array) -> bool:
+        if item.is_led:
+            return is_close(item.positions, pleat.get(f"{path}.positions", Doubles.GIVEN_VALUES))
+        # Only its start is stored, since nothing follows it later.
+        if frame > 0 and item.may_deform:
+            return True
+        start = self._arrays.get(f"{path}.positions")
+        return is_close(
+            world.transform(first_placement, item.shape.positions.astype(np.float64)),
+            pleat.get(f"{path}.positions", Doubles.GIVEN_VALUES) if start is None else start)
+
+    def agrees(self, pleat: Pleat, state: SceneState, frame: int,
+               first_placements: dict[str, list[list[float]]]) -> bool:
+        """The library is at that frame, and the state has the cache's plan."""
+        values: dict[str, Array | list[float]] = {"gravity": state.gravity}
+        for path, item in state.items.items():
+            values |= {f"{path}.{name}": item.weights[array]
+                       for array, name in WEIGHT_KEYS.items() if array in item.weights}
+            if item.wind is not None:
+                values[f"{path}.wind"] = item.wind
+        return (all(is_close(now, pleat.get(name, Doubles.GIVEN_VALUES))
+                    for name, now in values.items())
+                and all(self._has_fixed_arrays(path, item) and self._has_positions(
+                    pleat, path, item, frame, np.array(first_placements.get(path, ())))
+                    for path, item in state.items.items()))

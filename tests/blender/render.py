@@ -1,0 +1,13 @@
+"""What `blender -b FILE -o OUTPUT -f FRAME` does, for Blender as a module."""
+
+import sys
+
+import bpy
+
+file, output, frame = sys.argv[sys.argv.index("--") + 1 :]
+# As a module, Blender reads no preferences unless it is told to.
+bpy.ops.wm.read_userpref()
+bpy.ops.wm.open_mainfile(filepath=file)
+scene = bpy.context.scene
+scene.render.filepath, scene.frame_start, scene.frame_end = output, int(frame), int(frame)
+bpy.ops.render.render(animation=True)
