@@ -6,14 +6,14 @@ option(PLEAT_INSTALL "Add the rules that install and package pleat" ${PROJECT_IS
 option(PLEAT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PLEAT_FUZZ "Build tests/fuzz with libFuzzer and the sanitizers; needs clang" OFF)
 option(PLEAT_WERROR "Treat compiler warnings as errors" OFF)
+set(PLEAT_SOURCES "" CACHE PATH "Build the dependencies from these sources, not the system's")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
 include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
 include(cmake/layer.cmake)
 
 # Each folder uses only those before it.
@@ -41,10 +41,7 @@ if(PLEAT_INSTALL)
     include(cmake/install.cmake)
 endif()
 
-if(PLEAT_TESTS)
-    pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
-    if(CMOCKA_FOUND)
-        enable_testing()
-        add_subdirectory(tests)
-    endif()
+if(PLEAT_TESTS AND TARGET pleat_cmocka)
+    enable_testing()
+    add_subdirectory(tests)
 endif()

@@ -68,7 +68,8 @@ static Exit run(char **words)
 
 int main(int count, char **words)
 {
-    Exit status = run(count > 0 ? words + 1 : words);
+    words = terminal_begin(words);
+    Exit status = words ? run(count > 0 ? words + 1 : words) : print_no_memory();
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
         print_message("error: cannot write to standard output");
         status = EXIT_FAILED;

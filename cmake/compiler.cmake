@@ -6,6 +6,21 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 
+if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" OR CMAKE_C_SIMULATE_ID STREQUAL MSVC)
+    message(FATAL_ERROR "pleat needs gcc or clang, and on Windows the clang of MSYS2's CLANG64.")
+endif()
+
+if(WIN32)
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+        message(FATAL_ERROR "On Windows, gcc does not align AVX vectors on the stack, and pleat "
+                            "would crash. Use the clang of MSYS2's CLANG64.")
+    endif()
+    # Else windows.h, which msgpack.h includes too, gives STATUS_NO_MEMORY a value of its own.
+    add_compile_definitions(WIN32_NO_STATUS WIN32_LEAN_AND_MEAN)
+    set(CMAKE_SHARED_LIBRARY_PREFIX "")
+    add_link_options(LINKER:--stack,8388608) # as other systems give a program
+endif()
+
 # A project that embeds pleat and names no build type still wants it fast.
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     add_compile_options(-O2 -DNDEBUG)

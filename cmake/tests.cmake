@@ -4,8 +4,8 @@ set(PLEAT_TEST_CACHE ${PROJECT_BINARY_DIR}/cache CACHE PATH "Where tests keep co
 # The folder's other C files are helpers, which all of its tests link as test_FOLDER_helpers.
 function(pleat_tests)
     get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
-    file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
-    file(GLOB_RECURSE helpers CONFIGURE_DEPENDS *.c)
+    pleat_glob(programs test_*.c)
+    pleat_glob(helpers *.c)
     list(REMOVE_ITEM helpers ${programs})
     set(uses ${ARGN} test_support)
     if(helpers)
@@ -67,9 +67,12 @@ function(pleat_oclgrind_test program)
         ENVIRONMENT "${environment}" FAIL_REGULAR_EXPRESSION "${reports}")
 endfunction()
 
-# pleat_locale_tests(TESTS...) gives these the locale de_DE, which has a decimal comma. Few machines
-# have one installed, so it is compiled here.
+# pleat_locale_tests(TESTS...) gives these the locale de_DE, which has a decimal comma. Few Linux
+# machines have one installed, so it is compiled here.
 function(pleat_locale_tests)
+    if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+        return()
+    endif()
     set(locales ${PROJECT_BINARY_DIR}/locales)
     if(NOT EXISTS ${locales}/de_DE/LC_NUMERIC)
         file(MAKE_DIRECTORY ${locales})

@@ -1,5 +1,4 @@
-pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
-pleat_layer(debugtool pleat_scene PkgConfig::ZLIB)
+pleat_layer(debugtool pleat_scene pleat_zlib)
 
 # The viewer's sources go into the program as they are, so building needs no Node.
 set(viewer ${CMAKE_CURRENT_SOURCE_DIR}/viewer)

@@ -30,11 +30,7 @@ add_custom_command(
     DEPENDS ${embed} ${kernel_sources} opencl/program.cl ${generated}/gpu/kernel_list.h
     VERBATIM)
 
-# Only the headers: the loader is opened when a device is wanted.
-find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
-
-pleat_layer(gpu pleat_spatial PkgConfig::XXHASH)
+pleat_layer(gpu pleat_spatial pleat_xxhash pleat_opencl)
 target_sources(pleat_gpu PRIVATE ${generated}/opencl_source.c)
-target_include_directories(pleat_gpu SYSTEM PRIVATE ${OPENCL_HEADERS})
 target_include_directories(pleat_gpu PUBLIC ${generated})
 pleat_vector_sources(cpu)

@@ -9,7 +9,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(PLEAT_BUILDING)
+#define PLEAT_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define PLEAT_API __attribute__((visibility("default")))
 #else
 #define PLEAT_API

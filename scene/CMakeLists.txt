@@ -1,2 +1,1 @@
-pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET GLOBAL libzstd)
-pleat_layer(scene pleat_simulation PkgConfig::ZSTD PkgConfig::XXHASH)
+pleat_layer(scene pleat_simulation pleat_zstd pleat_xxhash)

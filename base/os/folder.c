@@ -1,31 +1,23 @@
-#define _DEFAULT_SOURCE
-
 #include "base/os/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "base/os/disk.h"
 #include "base/os/file.h"
 #include "base/os/system_error.h"
 #include "base/text/text.h"
 
-enum {
-    EVERYONE_MAY_ENTER = 0777 /* before the umask */
-};
-
 bool folder_exists(const char *path)
 {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+    return disk_entry(path).kind == ENTRY_FOLDER;
 }
 
 static Status make_last_folder(const char *path, Error *error)
 {
-    if (folder_exists(path) || mkdir(path, EVERYONE_MAY_ENTER) == 0) {
+    if (folder_exists(path) || disk_make_folder(path)) {
         return STATUS_OK;
     }
     if (errno != EEXIST) {
@@ -40,11 +32,12 @@ Status folder_make(const char *path, Error *error)
 {
     Path above;
     TRY(path_format(&above, error, "%s", path));
-    for (char *letter = above.text; *letter; letter++) {
-        if (*letter == '/' && letter != above.text) {
+    for (char *letter = above.text + path_root_length(path); *letter; letter++) {
+        char separator = *letter;
+        if (strchr(PATH_SEPARATORS, separator)) {
             *letter = '\0';
             TRY(make_last_folder(above.text, error));
-            *letter = '/';
+            *letter = separator;
         }
     }
     return make_last_folder(path, error);
@@ -53,16 +46,19 @@ Status folder_make(const char *path, Error *error)
 /* The absolute path, without links and with a slash at its end. Its last folders need not exist. */
 static Status resolve(const char *path, Path *resolved, Error *error)
 {
-    if (!realpath(path[0] == '/' ? "/" : ".", resolved->text)) {
+    Path root;
+    int root_length = path_root_length(path);
+    TRY(path_format(&root, error, "%.*s", root_length, path));
+    if (!disk_real_path(root_length > 0 ? root.text : ".", resolved)) {
         return SYSTEM_FAIL(error, path, "find the folder");
     }
-    for (const char *name = path; *name; name += strspn(name, "/")) {
-        int length = (int)strcspn(name, "/");
+    for (const char *name = path + root_length; *(name += strspn(name, PATH_SEPARATORS));) {
+        int length = (int)strcspn(name, PATH_SEPARATORS);
         Path longer;
         Path real;
         TRY(path_format(&longer, error, "%.*s", length, name));
         TRY(path_join(&longer, resolved->text, longer.text, error));
-        if (realpath(longer.text, real.text)) {
+        if (disk_real_path(longer.text, &real)) {
             *resolved = real;
         } else if (length != 1 || name[0] != '.') {
             *resolved = longer;
@@ -87,32 +83,34 @@ static int compare_names(const void *a, const void *b)
     return strcmp(((const FileName *)a)->text, ((const FileName *)b)->text);
 }
 
-static Status read_names(DIR *folder, const char *extension, FileNameArray *names)
+typedef struct Listing {
+    const char *extension;
+    FileNameArray *names;
+    Status status;
+} Listing;
+
+static bool add_name(void *context, const char *text)
 {
-    for (struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if (entry->d_name[0] != '.' &&
-            (!extension || path_has_extension(entry->d_name, extension))) {
-            FileName name = {0};
-            (void)snprintf(name.text, sizeof name.text, "%s", entry->d_name);
-            TRY(array_push(names, name));
-        }
+    Listing *listing = context;
+    if (text[0] != '.' && (!listing->extension || path_has_extension(text, listing->extension))) {
+        FileName name = {0};
+        (void)snprintf(name.text, sizeof name.text, "%s", text);
+        listing->status = array_push(listing->names, name);
     }
-    return STATUS_OK;
+    return listing->status == STATUS_OK;
 }
 
 Status folder_list(const char *path, const char *extension, FileNameArray *names, Error *error)
 {
     names->count = 0;
-    DIR *folder = opendir(path);
-    if (!folder) {
+    Listing listing = {extension, names, STATUS_OK};
+    if (!disk_list(path, add_name, &listing)) {
         return SYSTEM_FAIL(error, path, "list the folder");
     }
-    Status status = read_names(folder, extension, names);
-    closedir(folder);
     if (names->count > 1) {
         qsort(names->items, (size_t)names->count, sizeof(FileName), compare_names);
     }
-    return status;
+    return listing.status;
 }
 
 /* `name` is the end of `path`. */
@@ -142,8 +140,9 @@ static Status match_last_name(const char *path, char *name)
 Status folder_match_case(Path *path)
 {
     Path respelled = *path;
-    for (char *name = respelled.text; *(name += strspn(name, "/"));) {
-        char *end = name + strcspn(name, "/");
+    char *name = respelled.text + path_root_length(respelled.text);
+    while (*(name += strspn(name, PATH_SEPARATORS))) {
+        char *end = name + strcspn(name, PATH_SEPARATORS);
         char ending = *end;
         *end = '\0';
         TRY(file_exists(respelled.text) ? STATUS_OK : match_last_name(respelled.text, name));

@@ -7,7 +7,7 @@
 #include "base/os/path.h"
 
 enum {
-    FILE_NAME_BYTES = 256
+    FILE_NAME_BYTES = 768 /* Windows and macOS allow 255 characters, of up to three bytes */
 };
 
 typedef struct FileName {

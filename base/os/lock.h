@@ -2,13 +2,14 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/error.h"
 
 /* A zeroed Lock is not held. */
 typedef struct Lock {
     bool held;
-    int descriptor;
+    intptr_t descriptor;
 } Lock;
 
 /* Fails at once if it is held already, by this process or another. */

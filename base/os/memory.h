@@ -2,6 +2,11 @@
 
 #include <stddef.h>
 
+enum {
+    CACHE_LINE_BYTES = 64,
+    LEAST_DISCARDED_BYTES = 16 << 20,
+};
+
 /* The most memory that this process has held in RAM so far, in units of 2^20 bytes. */
 double peak_memory_mb(void);
 

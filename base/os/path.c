@@ -21,12 +21,50 @@ Status path_format(Path *path, Error *error, const char *format, ...)
     return STATUS_OK;
 }
 
+static bool is_separator(char letter)
+{
+    return letter && strchr(PATH_SEPARATORS, letter);
+}
+
+#ifdef _WIN32
+static int drive_length(const char *path)
+{
+    char letter = (char)(path[0] | ('a' - 'A'));
+    return letter >= 'a' && letter <= 'z' && path[1] == ':' ? 2 : 0;
+}
+
+/* //server/share, which also covers //?/C: and //./pipe; or //?/UNC/server/share. */
+static int share_length(const char *path)
+{
+    if (!is_separator(path[0]) || !is_separator(path[1])) {
+        return 0;
+    }
+    bool is_long_form =
+        path[2] == '?' && is_separator(path[3]) && _strnicmp(path + 4, "UNC", 3) == 0;
+    const char *end = path;
+    for (int names = is_long_form ? 4 : 2; names > 0; names--) {
+        end += strspn(end, PATH_SEPARATORS);
+        end += strcspn(end, PATH_SEPARATORS);
+    }
+    return (int)(end - path);
+}
+#else
+#define drive_length(path) 0
+#define share_length(path) 0
+#endif
+
+int path_root_length(const char *path)
+{
+    int length = drive_length(path) + share_length(path);
+    return length + is_separator(path[length]);
+}
+
 Status path_join(Path *path, const char *folder, const char *name, Error *error)
 {
-    if (name[0] == '/' || folder[0] == '\0') {
+    if (path_root_length(name) > 0) {
         return path_format(path, error, "%s", name);
     }
-    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    const char *slash = *path_name(folder) ? "/" : "";
     return path_format(path, error, "%s%s%s", folder, slash, name);
 }
 
@@ -47,7 +85,7 @@ Status path_beside(Path *path, const char *file, const char *name, Error *error)
 Status path_trim(Path *path, const char *folder, Error *error)
 {
     int length = (int)strlen(folder);
-    while (length > 1 && folder[length - 1] == '/') {
+    while (length > path_root_length(folder) && is_separator(folder[length - 1])) {
         length--;
     }
     return path_format(path, error, "%.*s", length, folder);
@@ -55,8 +93,11 @@ Status path_trim(Path *path, const char *folder, Error *error)
 
 const char *path_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + strlen(path);
+    while (name > path + drive_length(path) && !is_separator(name[-1])) {
+        name--;
+    }
+    return name;
 }
 
 const char *path_extension(const char *path)

@@ -1,9 +1,15 @@
-/* Paths as text. Nothing here touches the disk. */
+/* Paths as UTF-8 text. Nothing here touches the disk. On Windows, either slash parts names. */
 #pragma once
 
 #include <stdbool.h>
 
 #include "base/error.h"
+
+#ifdef _WIN32
+#define PATH_SEPARATORS "/\\"
+#else
+#define PATH_SEPARATORS "/"
+#endif
 
 enum {
     PATH_BYTES = 4096
@@ -22,6 +28,9 @@ Status path_beside(Path *path, const char *file, const char *name, Error *error)
 /* Without the slashes that end it, so that path_name gives a folder's name. */
 Status path_trim(Path *path, const char *folder, Error *error);
 
+/* The bytes of its root: "/", or on Windows also "C:/" or "//server/share/". 0 if it is relative.
+ */
+int path_root_length(const char *path);
 /* What follows the last slash. */
 const char *path_name(const char *path);
 /* The name's last dot and what follows, or the empty end of `path`. */

@@ -1,21 +1,17 @@
-#define _GNU_SOURCE
-
 #include "base/os/pool.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/math/vec.h"
 #include "base/os/clock.h"
+#include "base/os/memory.h"
+#include "base/os/thread.h"
 
 enum {
-    CACHE_LINE_BYTES = 64,
     MOST_THREADS = 256,
     TICKS_PER_SECOND = 1000000000,
     /* Polls before offering the core to others: a few microseconds. */
@@ -30,7 +26,7 @@ enum {
 typedef struct Share {
     alignas(CACHE_LINE_BYTES) atomic_uint_fast64_t next_and_end;
     Pool *pool;
-    pthread_t thread;
+    Thread thread;
 } Share;
 
 /* The second job of pool_overlap, on its caller's stack. */
@@ -55,15 +51,14 @@ struct Pool {
     atomic_int busy;               /* threads that have work, with the caller */
     _Atomic(int64_t) shared_ticks; /* the ends of the spans in which two had, less their starts */
     alignas(CACHE_LINE_BYTES) atomic_int sleepers;
-    pthread_mutex_t lock;
-    pthread_cond_t wake;
+    Monitor sleep;
     Share shares[];
 };
 
 static void wait_briefly(unsigned polls)
 {
     if (polls % POLLS_PER_YIELD == 0) {
-        sched_yield();
+        thread_yield();
     }
 #if defined(__x86_64__)
     __builtin_ia32_pause();
@@ -142,13 +137,13 @@ static void await_loop(Pool *pool, unsigned last_seen)
         }
         wait_briefly(polls);
     }
-    pthread_mutex_lock(&pool->lock);
+    monitor_enter(&pool->sleep);
     atomic_fetch_add(&pool->sleepers, 1);
     while (atomic_load(&pool->loops_started) == last_seen) {
-        pthread_cond_wait(&pool->wake, &pool->lock);
+        monitor_wait(&pool->sleep);
     }
     atomic_fetch_sub(&pool->sleepers, 1);
-    pthread_mutex_unlock(&pool->lock);
+    monitor_leave(&pool->sleep);
 }
 
 static void announce_loop(Pool *pool)
@@ -156,9 +151,9 @@ static void announce_loop(Pool *pool)
     atomic_store_explicit(&pool->resting, false, memory_order_relaxed);
     atomic_fetch_add(&pool->loops_started, 1);
     if (atomic_load(&pool->sleepers) > 0) {
-        pthread_mutex_lock(&pool->lock);
-        pthread_cond_broadcast(&pool->wake);
-        pthread_mutex_unlock(&pool->lock);
+        monitor_enter(&pool->sleep);
+        monitor_wake_all(&pool->sleep);
+        monitor_leave(&pool->sleep);
     }
 }
 
@@ -173,7 +168,7 @@ static void take_offer(Pool *pool)
     }
 }
 
-static void *worker_main(void *argument)
+static void worker_main(void *argument)
 {
     Share *share = argument;
     Pool *pool = share->pool;
@@ -182,36 +177,29 @@ static void *worker_main(void *argument)
         await_loop(pool, last_seen);
         last_seen = atomic_load(&pool->loops_started);
         if (atomic_load(&pool->stopping)) {
-            return NULL;
+            return;
         }
         take_offer(pool);
         work(pool, (int)(share - pool->shares));
     }
 }
 
-static int usable_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 Status pool_create(int threads, Pool **pool)
 {
-    int wanted = int_min(threads > 0 ? threads : usable_cores(), MOST_THREADS);
+    int wanted = int_min(threads > 0 ? threads : thread_usable_cores(), MOST_THREADS);
     size_t bytes = sizeof(Pool) + (size_t)wanted * sizeof(Share);
-    Pool *made = aligned_alloc(CACHE_LINE_BYTES, bytes);
+    Pool *made = bulk_allocate(bytes);
     if (!made) {
         return STATUS_NO_MEMORY;
     }
     memset(made, 0, bytes);
     atomic_init(&made->busy, 1);
-    pthread_mutex_init(&made->lock, NULL);
-    pthread_cond_init(&made->wake, NULL);
+    monitor_init(&made->sleep);
     /* Results do not depend on the thread count, so one that cannot start is only left out. */
     for (made->threads = 1; made->threads < wanted; made->threads++) {
         Share *share = &made->shares[made->threads];
         share->pool = made;
-        if (pthread_create(&share->thread, NULL, worker_main, share) != 0) {
+        if (!thread_start(&share->thread, worker_main, share)) {
             break;
         }
     }
@@ -227,11 +215,10 @@ void pool_free(Pool *pool)
     atomic_store(&pool->stopping, true);
     announce_loop(pool);
     for (int thread = 1; thread < pool->threads; thread++) {
-        pthread_join(pool->shares[thread].thread, NULL);
+        thread_join(&pool->shares[thread].thread);
     }
-    pthread_cond_destroy(&pool->wake);
-    pthread_mutex_destroy(&pool->lock);
-    free(pool);
+    monitor_free(&pool->sleep);
+    bulk_free(pool);
 }
 
 int pool_threads(const Pool *pool)
@@ -253,10 +240,9 @@ void pool_rest(Pool *pool)
 
 static bool is_on_worker(const Pool *pool)
 {
-    pthread_t self = pthread_self();
     bool found = false;
     for (int thread = 1; thread < pool->threads; thread++) {
-        found |= pthread_equal(self, pool->shares[thread].thread) != 0;
+        found |= thread_is_current(&pool->shares[thread].thread);
     }
     return found;
 }

@@ -1,7 +1,9 @@
 #define _DEFAULT_SOURCE
+#define _FILE_OFFSET_BITS 64 /* else Windows stops at 2 GB */
 
 #include "base/os/spool.h"
 
+#include "base/os/disk.h"
 #include "base/os/system_error.h"
 
 static const char *const NAME = "a scratch file in the system's temporary folder";
@@ -17,7 +19,7 @@ void spool_free(Spool *spool)
 Status spool_put(Spool *spool, const CharArray *text, SpoolPart *part, Error *error)
 {
     if (!spool->file) {
-        spool->file = tmpfile();
+        spool->file = disk_open_scratch();
     }
     size_t count = (size_t)text->count;
     if (!spool->file || fseeko(spool->file, spool->bytes, SEEK_SET) != 0 ||

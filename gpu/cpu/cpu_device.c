@@ -3,6 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
 #include "base/os/memory.h"
 #include "gpu/cpu/kernel_table.h"
@@ -65,17 +68,44 @@ static void close_device(Device *device)
     free(device);
 }
 
+#ifdef __x86_64__
+/* The registers that the system saves for a thread, as bits of XCR0. */
+enum {
+    SAVES_AVX = 0x06,
+    SAVES_AVX512 = 0xE0,
+};
+
+static bool has_all(unsigned bits, unsigned wanted)
+{
+    return (bits & wanted) == wanted;
+}
+
+/* __builtin_cpu_supports needs a table in the compiler's own library, which not every one has. */
 Instructions cpu_widest_instructions(void)
 {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-        bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-                    __builtin_cpu_supports("avx512vl");
-        return wide ? INSTRUCTIONS_AVX512 : INSTRUCTIONS_AVX2;
+    unsigned basic = 0;
+    unsigned extended = 0;
+    unsigned saved = 0;
+    unsigned unused = 0;
+    if (!__get_cpuid(1, &unused, &unused, &basic, &unused) ||
+        !has_all(basic, bit_OSXSAVE | bit_AVX | bit_FMA) ||
+        !__get_cpuid_count(7, 0, &unused, &extended, &unused, &unused)) {
+        return INSTRUCTIONS_BASELINE;
     }
-#endif
+    __asm__ volatile("xgetbv" : "=a"(saved) : "c"(0) : "edx");
+    if (!has_all(saved, SAVES_AVX) || !has_all(extended, bit_AVX2)) {
+        return INSTRUCTIONS_BASELINE;
+    }
+    bool is_wide = has_all(saved, SAVES_AVX512) &&
+                   has_all(extended, bit_AVX512F | bit_AVX512DQ | bit_AVX512VL);
+    return is_wide ? INSTRUCTIONS_AVX512 : INSTRUCTIONS_AVX2;
+}
+#else
+Instructions cpu_widest_instructions(void)
+{
     return INSTRUCTIONS_BASELINE;
 }
+#endif
 
 DeviceInfo cpu_device_info(Instructions instructions)
 {

@@ -1,37 +1,13 @@
-#define _DEFAULT_SOURCE
-
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "base/os/file.h"
+#include "base/os/drivers/user_cache.h"
 #include "base/os/folder.h"
 #include "base/os/lock.h"
 #include "base/os/memory.h"
 #include "base/os/system_error.h"
-#include "tests/support/scratch.h"
-
-static void write_text(Path path, const char *text)
-{
-    Error error;
-    assert_ok(file_write(path.text, text, strlen(text), &error));
-}
-
-static void assert_file_holds(Path path, const char *text)
-{
-    CharArray bytes = {0};
-    Error error;
-    assert_ok(file_read(path.text, LARGEST_FILE_BYTES, &bytes, &error));
-    assert_int_equal(bytes.count, strlen(text));
-    assert_string_equal(bytes.items, text);
-    array_free(&bytes);
-}
+#include "tests/base/files.h"
+#include "tests/support/system.h"
 
 TEST(reading_names_the_file_and_the_cause)
 {
@@ -51,27 +27,6 @@ TEST(reading_names_the_file_and_the_cause)
     scratch_remove(&scratch);
 }
 
-TEST(a_failed_write_leaves_the_old_file_and_nothing_else)
-{
-    Path scratch = scratch_make();
-    Path path = scratch_path(&scratch, "a.txt");
-    write_text(path, "old");
-
-    struct rlimit before;
-    assert_int_equal(getrlimit(RLIMIT_FSIZE, &before), 0);
-    assert_true(signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
-    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){4, before.rlim_max}), 0);
-    Error error;
-    Status status = file_write(path.text, "much longer", 11, &error);
-    assert_int_equal(setrlimit(RLIMIT_FSIZE, &before), 0);
-
-    assert_int_equal(status, STATUS_IO);
-    assert_contains(error.message, "a.txt: cannot write");
-    assert_file_holds(path, "old");
-    assert_false(file_exists(scratch_path(&scratch, ".a.txt.partial").text));
-    scratch_remove(&scratch);
-}
-
 TEST(a_full_disk_is_called_that)
 {
     Error error;
@@ -87,29 +42,6 @@ TEST(a_write_reuses_what_a_killed_one_left)
     write_text(scratch_path(&scratch, "a.txt"), "new");
     assert_file_holds(scratch_path(&scratch, "a.txt"), "new");
     assert_false(file_exists(scratch_path(&scratch, ".a.txt.partial").text));
-    scratch_remove(&scratch);
-}
-
-TEST(a_write_keeps_links_pipes_and_permissions)
-{
-    Path scratch = scratch_make();
-    Path target = scratch_path(&scratch, "target");
-    write_text(target, "old");
-    assert_int_equal(chmod(target.text, 0600), 0);
-    assert_int_equal(symlink("target", scratch_path(&scratch, "link").text), 0);
-    write_text(scratch_path(&scratch, "link"), "new");
-    assert_file_holds(target, "new");
-    struct stat facts;
-    assert_int_equal(stat(target.text, &facts), 0);
-    assert_int_equal(facts.st_mode & 0777, 0600);
-
-    Path pipe_path = scratch_path(&scratch, "pipe");
-    assert_int_equal(mkfifo(pipe_path.text, 0600), 0);
-    int reader = open(pipe_path.text, O_RDONLY | O_NONBLOCK);
-    write_text(pipe_path, "piped");
-    char got[8] = {0};
-    assert_int_equal(read(reader, got, sizeof got), 5);
-    close(reader);
     scratch_remove(&scratch);
 }
 
@@ -149,31 +81,6 @@ TEST(a_path_in_a_file_is_relative_to_that_file)
     assert_int_equal(path_format(&path, &error, "%5000d", 1), STATUS_BAD_INPUT);
 }
 
-TEST(a_lock_refuses_others_until_its_process_is_killed)
-{
-    Path scratch = scratch_make();
-    Lock lock = {0};
-    Error error;
-    pid_t child = fork();
-    if (child == 0) {
-        _exit(lock_take(&lock, scratch.text, &error) == STATUS_OK && raise(SIGSTOP));
-    }
-    int how = 0;
-    assert_int_equal(waitpid(child, &how, WUNTRACED), child);
-    assert_true(WIFSTOPPED(how));
-    Status while_held = lock_take(&lock, scratch.text, &error);
-    kill(child, SIGKILL);
-    waitpid(child, &how, 0);
-
-    assert_int_equal(while_held, STATUS_IO);
-    assert_contains(error.message, "another run");
-    assert_ok(lock_take(&lock, scratch.text, &error));
-    lock_release(&lock);
-    assert_ok(lock_take(&lock, scratch.text, &error));
-    lock_release(&lock);
-    scratch_remove(&scratch);
-}
-
 TEST(peak_memory_counts_what_has_been_freed)
 {
     double before = peak_memory_mb();
@@ -183,18 +90,115 @@ TEST(peak_memory_counts_what_has_been_freed)
     assert_near(peak_memory_mb() - before, 64, 20);
 }
 
+TEST(long_paths_in_any_script_are_written_listed_and_read)
+{
+    Path scratch = scratch_make();
+    Path folder = scratch;
+    Error error;
+    for (int depth = 0; depth < 20; depth++) {
+        folder = scratch_path(&folder, "robe d'été 布 🧵 ткань");
+    }
+    assert_ok(folder_make(folder.text, &error));
+    /* The partial file's name is cut at 200 bytes, which is inside a character. */
+    Path name = {""};
+    for (int letter = 0; letter < 80; letter++) {
+        assert_ok(path_format(&name, &error, "%s布", name.text));
+    }
+    write_text(scratch_path(&folder, name.text), "a\r\nb\n\x1A");
+    assert_ok(file_append(scratch_path(&folder, name.text).text, "c", 1, &error));
+    assert_file_holds(scratch_path(&folder, name.text), "a\r\nb\n\x1A"
+                                                        "c");
+    FileNameArray names = {0};
+    assert_ok(folder_list(folder.text, NULL, &names, &error));
+    assert_int_equal(names.count, 1);
+    assert_string_equal(names.items[0].text, name.text);
+    assert_true(folder_is_within(folder.text, scratch.text));
+    assert_false(folder_is_within(scratch.text, folder.text));
+    array_free(&names);
+    scratch_remove(&scratch);
+}
+
+typedef struct Rival {
+    Path path;
+    Status status;
+    Error error;
+} Rival;
+
+static Status write_meanwhile(void *context, const void **bytes, size_t *count)
+{
+    Rival *rival = context;
+    bool is_first = rival->status == STATUS_OK;
+    rival->status = file_write(rival->path.text, "second", 6, &rival->error);
+    *bytes = "first";
+    *count = is_first && rival->status != STATUS_OK ? 5 : 0;
+    return STATUS_OK;
+}
+
+TEST(of_two_writers_of_a_file_the_second_is_refused)
+{
+    Path scratch = scratch_make();
+    Rival rival = {.path = scratch_path(&scratch, "a.txt")};
+    Error error;
+    assert_ok(file_write_parts(rival.path.text, write_meanwhile, &rival, &error));
+    assert_contains(rival.error.message, "another process is writing it");
+    assert_file_holds(rival.path, "first");
+    scratch_remove(&scratch);
+}
+
+TEST(a_lock_refuses_a_second_and_leaves_the_folder_empty)
+{
+    Path scratch = scratch_make();
+    Lock first = {0};
+    Lock second = {0};
+    Error error;
+    assert_ok(lock_take(&first, scratch.text, &error));
+    assert_int_equal(lock_take(&second, scratch.text, &error), STATUS_IO);
+    assert_contains(error.message, "another run");
+    lock_release(&first);
+    assert_ok(lock_take(&second, scratch.text, &error));
+    lock_release(&second);
+    system_remove_empty_folder(scratch.text);
+}
+
+TEST(the_cache_folder_is_where_the_user_says_unless_that_is_relative)
+{
+    Path folder;
+    system_set_variable("XDG_CACHE_HOME", "/caches/布");
+    assert_true(user_cache_folder(&folder));
+    assert_string_equal(folder.text, "/caches/布/pleat");
+    system_set_variable("XDG_CACHE_HOME", "caches");
+    system_set_variable("HOME", "/Zoë");
+    system_set_variable("LOCALAPPDATA", "/Zoë");
+    assert_true(user_cache_folder(&folder));
+    assert_memory_equal(folder.text, "/Zoë/", strlen("/Zoë/"));
+}
+
+TEST(memory_that_was_discarded_can_be_used_again)
+{
+    size_t bytes = (size_t)LEAST_DISCARDED_BYTES + 100;
+    char *memory = bulk_allocate(bytes);
+    assert_int_equal((uintptr_t)memory % CACHE_LINE_BYTES, 0);
+    memset(memory, 1, bytes);
+    bulk_discard(memory, bytes);
+    memset(memory, 2, bytes);
+    assert_null(memchr(memory, 1, bytes));
+    bulk_free(memory);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reading_names_the_file_and_the_cause),
-        cmocka_unit_test(a_failed_write_leaves_the_old_file_and_nothing_else),
         cmocka_unit_test(a_full_disk_is_called_that),
         cmocka_unit_test(a_write_reuses_what_a_killed_one_left),
-        cmocka_unit_test(a_write_keeps_links_pipes_and_permissions),
         cmocka_unit_test(folders_are_made_with_their_parents_and_listed_in_order),
         cmocka_unit_test(a_path_in_a_file_is_relative_to_that_file),
-        cmocka_unit_test(a_lock_refuses_others_until_its_process_is_killed),
         cmocka_unit_test(peak_memory_counts_what_has_been_freed),
+        cmocka_unit_test(long_paths_in_any_script_are_written_listed_and_read),
+        cmocka_unit_test(of_two_writers_of_a_file_the_second_is_refused),
+        cmocka_unit_test(a_lock_refuses_a_second_and_leaves_the_folder_empty),
+        cmocka_unit_test(the_cache_folder_is_where_the_user_says_unless_that_is_relative),
+        cmocka_unit_test(memory_that_was_discarded_can_be_used_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

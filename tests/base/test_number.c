@@ -8,6 +8,7 @@
 #include "base/text/text.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
+#include "tests/support/system.h"
 
 static void check_against_the_c_library(double value, int digits)
 {
@@ -90,7 +91,7 @@ TEST(integers_print_in_full)
 
 TEST(a_locale_with_a_decimal_comma_changes_nothing)
 {
-    if (!setlocale(LC_NUMERIC, "de_DE")) {
+    if (!setlocale(LC_NUMERIC, COMMA_LOCALE)) {
         skip();
     }
     CharArray text = {0};

@@ -1,9 +1,9 @@
 #include <stdatomic.h>
-#include <threads.h>
 
 #include "base/array.h"
 #include "base/os/clock.h"
 #include "base/os/pool.h"
+#include "base/os/thread.h"
 #include "tests/support/check.h"
 
 enum {
@@ -111,7 +111,7 @@ static void meet(void *context, int first, int end)
     atomic_int *arrived = context;
     *arrived += end - first;
     while (*arrived < 2) {
-        thrd_yield();
+        thread_yield();
     }
 }
 

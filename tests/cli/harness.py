@@ -12,6 +12,8 @@ from typing import Any
 
 PROJECT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("PLEAT", PROJECT / "build" / "pleat"))
+# What starts a program of another system: wine.
+COMMAND = (*os.environ.get("PLEAT_RUNNER", "").split(), PROGRAM)
 EXAMPLES = PROJECT / "examples"
 SQUARE = EXAMPLES / "meshes" / "square.obj"
 
@@ -47,14 +49,14 @@ class ProgramTest(unittest.TestCase):
 
     def pleat(self, *words: Word, status: int = 0,
               before: Callable[[], None] | None = None) -> subprocess.CompletedProcess[str]:
-        done = subprocess.run([PROGRAM, *map(str, words)], cwd=self.folder, capture_output=True,
-                              text=True, timeout=300, preexec_fn=before)
+        done = subprocess.run([*COMMAND, *map(str, words)], cwd=self.folder, capture_output=True,
+                              encoding="utf-8", timeout=300, preexec_fn=before)
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 
     def launch(self, *words: Word) -> subprocess.Popen[str]:
-        process = subprocess.Popen([PROGRAM, *map(str, words)], cwd=self.folder,
-                                   stderr=subprocess.PIPE, text=True)
+        process = subprocess.Popen([*COMMAND, *map(str, words)], cwd=self.folder,
+                                   stderr=subprocess.PIPE, encoding="utf-8")
         self.addCleanup(process.communicate)
         self.addCleanup(process.kill)
         return process
@@ -64,7 +66,7 @@ class ProgramTest(unittest.TestCase):
         return name
 
     def report(self, run: str) -> Any:
-        return json.loads((self.folder / run / "report.json").read_text())
+        return json.loads((self.folder / run / "report.json").read_bytes())
 
     def assert_same_run(self, run: str, other: str) -> None:
         """Every file, hidden ones too, has the same bytes; of the report, only times may differ."""

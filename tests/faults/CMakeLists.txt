@@ -11,10 +11,15 @@ function(fault_test name)
     add_dependencies(c_tests faults_${name})
 endfunction()
 
-fault_test(allocations failing_heap.c)
 fault_test(threads)
 fault_test(locale)
 pleat_locale_tests(faults_locale)
+
+# These reach into glibc's allocator, and into the tables of Linux's OpenCL loader.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+    return()
+endif()
+fault_test(allocations failing_heap.c)
 fault_test(device failing_driver.c)
 target_link_libraries(faults_device PRIVATE test_gpu_helpers)
 pleat_opencl_tests(faults_device)

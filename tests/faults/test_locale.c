@@ -2,6 +2,7 @@
 #include <locale.h>
 
 #include "tests/faults/runs.h"
+#include "tests/support/system.h"
 
 /* Of a run, its export and a Gmsh file. */
 static uint64_t hash_in_locale(const char *locale)
@@ -27,10 +28,10 @@ static uint64_t hash_in_locale(const char *locale)
 
 TEST(a_decimal_comma_changes_no_file_and_no_message)
 {
-    if (!setlocale(LC_ALL, "de_DE")) {
+    if (!setlocale(LC_ALL, COMMA_LOCALE)) {
         skip();
     }
-    uint64_t with_comma = hash_in_locale("de_DE");
+    uint64_t with_comma = hash_in_locale(COMMA_LOCALE);
     assert_string_equal(localeconv()->decimal_point, ",");
     assert_int_equal(with_comma, hash_in_locale("C"));
 }

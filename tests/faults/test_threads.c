@@ -1,6 +1,5 @@
 /* Simulations in the threads of one process. Also for ThreadSanitizer: see docs/faults.md. */
-#include <pthread.h>
-
+#include "base/os/thread.h"
 #include "tests/faults/runs.h"
 
 enum {
@@ -10,7 +9,7 @@ enum {
 };
 
 typedef struct Worker {
-    pthread_t thread;
+    Thread thread;
     const char *scene;
     Path directory;
     Error options;
@@ -25,7 +24,7 @@ static PleatStatus run_and_export(Pleat *pleat, const Worker *worker)
     return pleat_tool(pleat, "export", worker->export.message, NULL);
 }
 
-static void *work(void *context)
+static void work(void *context)
 {
     Worker *worker = context;
     for (int round = 0; round < ROUNDS && worker->status == PLEAT_OK; round++) {
@@ -34,7 +33,6 @@ static void *work(void *context)
         worker->hashes[round] = hash_of_files(&worker->directory);
         pleat_destroy(pleat);
     }
-    return NULL;
 }
 
 static Worker worker_for(const char *scene)
@@ -60,10 +58,10 @@ TEST(simulations_at_once_give_the_bytes_that_they_give_alone)
     assert_in_range(count, TWINS, MOST_WORKERS);
     for (int index = 0; index < count; index++) {
         workers[index] = worker_for(scenes.items[index / TWINS].text);
-        assert_int_equal(pthread_create(&workers[index].thread, NULL, work, &workers[index]), 0);
+        assert_true(thread_start(&workers[index].thread, work, &workers[index]));
     }
     for (int index = 0; index < count; index++) {
-        assert_int_equal(pthread_join(workers[index].thread, NULL), 0);
+        thread_join(&workers[index].thread);
     }
     for (int index = 0; index < count; index++) {
         Worker alone = worker_for(workers[index].scene);

@@ -1,5 +1,3 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include "tests/gpu/devices.h"
 
 #include <stdlib.h>
@@ -8,13 +6,14 @@
 #include "gpu/open.h"
 #include "gpu/opencl/opencl_device.h"
 #include "tests/support/check.h"
+#include "tests/support/system.h"
 
 bool test_has_opencl(void)
 {
     const char *cache = getenv("PLEAT_TEST_CACHE"); /* away from the build */
-    assert_int_equal(setenv("XDG_CACHE_HOME", cache ? cache : PLEAT_TEST_CACHE, 1), 0);
+    system_set_variable("XDG_CACHE_HOME", cache ? cache : PLEAT_TEST_CACHE);
     /* Else PoCL compiles every kernel twice. */
-    assert_int_equal(setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 1), 0);
+    system_set_variable("POCL_WORK_GROUP_SPECIALIZATION", "0");
     DeviceInfoArray found = {0};
     assert_ok(opencl_list(&found));
     int count = found.count;

@@ -1,5 +1,3 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +10,8 @@
 #include "gpu/open.h"
 #include "gpu/opencl/opencl_device.h"
 #include "tests/gpu/devices.h"
-#include "tests/support/check.h"
+#include "tests/support/scratch.h"
+#include "tests/support/system.h"
 
 TEST(every_listed_device_opens_by_its_name)
 {
@@ -111,7 +110,7 @@ static void move_cache(const char *root)
         skip();
     }
     open_and_close();
-    assert_int_equal(setenv("XDG_CACHE_HOME", root, 1), 0);
+    system_set_variable("XDG_CACHE_HOME", root);
 }
 
 static Path only_cached_file(FileNameArray *names)
@@ -127,10 +126,9 @@ static Path only_cached_file(FileNameArray *names)
 
 TEST(a_damaged_cache_is_replaced)
 {
-    char root[] = PLEAT_TEST_CACHE "-XXXXXX";
     move_cache(PLEAT_TEST_CACHE);
-    assert_non_null(mkdtemp(root));
-    move_cache(root);
+    Path root = scratch_make();
+    move_cache(root.text);
     open_and_close();
     Error error;
     FileNameArray names = {0};
@@ -144,10 +142,7 @@ TEST(a_damaged_cache_is_replaced)
         assert_ok(file_read(file.text, LARGEST_FILE_BYTES, &bytes, &error));
         assert_below(cut_sizes[cut], bytes.count);
     }
-    assert_ok(file_remove(file.text, &error));
-    assert_true(user_cache_folder(&file));
-    assert_int_equal(remove(file.text), 0);
-    assert_int_equal(remove(root), 0);
+    scratch_remove(&root);
     array_free(&names);
     array_free(&bytes);
 }

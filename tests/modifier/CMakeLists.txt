@@ -1,5 +1,5 @@
 # These go through the shared library, as a host does.
-pleat_tests(pleat_shared PkgConfig::JANSSON)
+pleat_tests(pleat_shared pleat_jansson)
 
 add_executable(pleat_embed ${PROJECT_SOURCE_DIR}/examples/embed.c)
 target_link_libraries(pleat_embed PRIVATE pleat::pleat)

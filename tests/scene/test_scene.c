@@ -168,10 +168,11 @@ TEST(uvs_far_from_metres_warn_or_are_refused)
 TEST(a_file_whose_name_has_a_backslash_is_found)
 {
     Path scratch = scratch_make();
+    Error error;
+    assert_ok(folder_make(scratch_path(&scratch, "a").text, &error)); /* where Windows puts it */
     write_scratch_file(&scratch, "a\\b.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     Path path = write_scratch_file(&scratch, "a.json", "{'cloths': [{'mesh': 'a\\\\b.obj'}]}");
     Scene scene = {0};
-    Error error;
     assert_ok(scene_read(path.text, &scene, &error));
     scene_free(&scene);
     scratch_remove(&scratch);

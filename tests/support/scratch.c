@@ -1,37 +1,32 @@
-#define _GNU_SOURCE
-
 #include "tests/support/scratch.h"
 
-#include <ftw.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum {
-    OPEN_FOLDERS = 16
-};
+#include "base/os/disk.h"
+#include "tests/support/system.h"
 
 Path scratch_make(void)
 {
-    const char *folder = getenv("TMPDIR");
-    Path path;
-    Error error;
-    assert_ok(path_join(&path, folder ? folder : P_tmpdir, "pleat test \xC3\xA9 XXXXXX", &error));
-    assert_non_null(mkdtemp(path.text));
-    return path;
+    return system_make_temporary_folder("pleat test \xC3\xA9 ");
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place)
+static bool remove_entry(void *folder, const char *name)
 {
-    (void)facts;
-    (void)type;
-    (void)place;
-    return remove(path);
+    if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
+        Path path = scratch_path(folder, name);
+        scratch_remove(&path);
+    }
+    return true;
 }
 
 void scratch_remove(const Path *scratch)
 {
-    assert_int_equal(nftw(scratch->text, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS), 0);
+    if (disk_entry(scratch->text).kind != ENTRY_FOLDER || disk_is_link(scratch->text)) {
+        assert_true(disk_remove(scratch->text));
+        return;
+    }
+    assert_true(disk_list(scratch->text, remove_entry, (void *)scratch));
+    system_remove_empty_folder(scratch->text);
 }
 
 Path scratch_path(const Path *scratch, const char *name)

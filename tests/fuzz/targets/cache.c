@@ -1,8 +1,6 @@
 /* A run's scene and first frames, one file after the other, and what reads them. The mutator works
  * on a column's numbers, then compresses and sums them again, so that its work reaches the readers
  * behind the checksum. */
-#define _GNU_SOURCE
-
 #include "scene/cache/cache.h"
 
 #include <stdio.h>
@@ -33,9 +31,10 @@ static void find_files(const uint8_t *bytes, size_t count, size_t starts[FILES +
     starts[0] = 0;
     for (int file = 1; file < FILES; file++) {
         size_t from = starts[file - 1] + 1;
-        const uint8_t *next =
-            from < count ? memmem(bytes + from, count - from, MAGIC, MAGIC_BYTES) : NULL;
-        starts[file] = next ? (size_t)(next - bytes) : count;
+        while (from + MAGIC_BYTES <= count && memcmp(bytes + from, MAGIC, MAGIC_BYTES) != 0) {
+            from++;
+        }
+        starts[file] = from + MAGIC_BYTES <= count ? from : count;
     }
     starts[FILES] = count;
 }

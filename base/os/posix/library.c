@@ -3,9 +3,15 @@
 #include <dlfcn.h>
 #include <string.h>
 
+#ifdef __APPLE__
+static const char OPENCL_LIBRARY[] = "/System/Library/Frameworks/OpenCL.framework/OpenCL";
+#else
+static const char OPENCL_LIBRARY[] = "libOpenCL.so.1";
+#endif
+
 Library *library_open_opencl(void)
 {
-    return dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
+    return dlopen(OPENCL_LIBRARY, RTLD_NOW | RTLD_LOCAL);
 }
 
 LibraryFunction *library_function(Library *library, const char *name)

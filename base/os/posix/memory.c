@@ -14,9 +14,12 @@
 
 enum {
     STATUS_FILE_BYTES = 1 << 20,
-    CACHE_LINE_BYTES = 64,
     HUGE_PAGE_BYTES = 2 << 20,
-    LEAST_DISCARDED_BYTES = 16 << 20,
+#ifdef __APPLE__
+    USAGE_UNITS_PER_KB = 1024,
+#else
+    USAGE_UNITS_PER_KB = 1,
+#endif
 };
 
 /* On Linux, getrusage also counts the peak of the process that started this one. */
@@ -39,7 +42,7 @@ double peak_memory_mb(void)
     double peak_kb = own_peak_kb();
     struct rusage usage;
     if (peak_kb == 0 && getrusage(RUSAGE_SELF, &usage) == 0) {
-        peak_kb = (double)usage.ru_maxrss;
+        peak_kb = (double)usage.ru_maxrss / USAGE_UNITS_PER_KB;
     }
     return peak_kb / 1024;
 }
