@@ -37,9 +37,11 @@ def read_mesh(path: PathLike) -> Mesh:
     """An OBJ or glTF file, or a sewing pattern, in triangles. Its nodes are in the order in which a
     scene counts them."""
     lists = run_tool("mesh", input=path)
-    return Mesh(**{name: np.array(lists[array.name.lower()],
-                                  np.float64 if isinstance(array, Doubles) else np.int32)
-                   .reshape(-1, width) for name, array, width in SURFACE})
+    fields: Json = {}
+    for name, array, width in SURFACE:
+        number = np.float64 if isinstance(array, Doubles) else np.int32
+        fields[name] = np.array(lists[array.name.lower()], number).reshape(-1, width)
+    return Mesh(**fields)
 
 
 def export(run: PathLike | Run, *, obj: PathLike | None = None, usd: PathLike | None = None,
