@@ -1,7 +1,7 @@
-import gc
 import io
 import os
 import pickle
+import threading
 import unittest
 import warnings
 from contextlib import chdir, redirect_stderr
@@ -53,9 +53,12 @@ class Stepping(ProgramTest):
                 hang(directory=self.folder, resume=True)
         self.assertEqual(hang(directory=self.folder, overwrite=True).frame.number, 0)
 
-    def test_one_that_is_dropped_writes_its_report(self):
+    def test_one_that_is_dropped_writes_its_report_and_leaves_no_thread(self):
+        earlier = set(threading.enumerate())
         hang(2, directory=self.folder / "run").run()
-        gc.collect()
+        for thread in set(threading.enumerate()) - earlier:
+            thread.join(60)
+            self.assertFalse(thread.is_alive())
         self.assertEqual(len(self.report("run")["frames"]), 2)
 
     def test_until_rest(self):
@@ -147,6 +150,15 @@ class Scenes(ProgramTest):
             with chdir(self.folder):
                 self.assertEqual(len(Simulation(HANG, settings=changes).frame.cloths[0].faces),
                                  faces)
+
+    def test_settings_replace_arrays(self):
+        scene = falling() | {"colliders": [{"mesh": grid(1, -1)}]}
+        for changes, colliders, faces in (({"colliders": []}, 0, 32),
+                                          ({"colliders.0": {"plane": {}}}, 1, 32),
+                                          ({"cloths.0.mesh": EXAMPLES / "meshes/cube.obj"}, 1, 12)):
+            with Simulation(scene, settings=changes) as simulation:
+                self.assertEqual(len(simulation.scene["colliders"]), colliders)
+                self.assertEqual(len(simulation.frame.cloths[0].faces), faces)
 
     def test_bad_input_is_refused_by_name(self):
         positions, faces = grid().positions, grid().faces

@@ -224,19 +224,20 @@ class Pleat:
         """`watcher` gets the frames done, on the thread that makes them. It must not raise."""
         with self._turn:
             progress = Progress(lambda _, frames_done: watcher(frames_done))
-            _library().pleat_set_callbacks(self._open_handle(), progress, None, None)
+            self.check_open()
+            _library().pleat_set_callbacks(self._handle, progress, None, None)
             self._progress = progress
 
-    def _open_handle(self) -> Any:
+    def check_open(self) -> None:
         if not self._handle:
             raise PleatError("The simulation has been closed")
         if self._process != os.getpid():
             raise PleatError("The simulation belongs to another process; start one in this process")
-        return self._handle
 
     def _call(self, name: str, *arguments: Any) -> None:
         with self._turn:
-            handle = self._open_handle()
+            self.check_open()
+            handle = self._handle
             if status := getattr(_library(), f"pleat_{name}")(handle, *map(_to_c, arguments)):
                 message = _library().pleat_error(handle).decode(errors="replace")
                 raise ERRORS.get(status, PleatError)(message)

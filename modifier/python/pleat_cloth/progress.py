@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import threading
 
 LAYOUT = "{percentage:3.0f}%|{bar}| frame {n:.1f} of {total}{postfix}, {remaining} left"
 
@@ -18,14 +19,22 @@ class Bar:
 
         self._bar = tqdm(initial=frame, total=last_frame, bar_format=LAYOUT, miniters=0,
                          dynamic_ncols=True)
+        self._frames_done: float = frame
+        self._owner = threading.current_thread()
 
-    def show(self, frames_done: float) -> None:
-        """The library calls this, and would lose an exception."""
+    def note(self, frames_done: float) -> None:
+        """The library calls this. A notebook would put another thread's output in another cell."""
+        self._frames_done = max(self._frames_done, frames_done)
+        if threading.current_thread() is self._owner:
+            self.draw()
+
+    def draw(self) -> None:
         with contextlib.suppress(OSError):
-            self._bar.update(max(frames_done - self._bar.n, 0))
+            self._bar.update(self._frames_done - self._bar.n)
 
-    def count_faces(self, faces: int) -> None:
+    def end_frame(self, frame: int, faces: int) -> None:
         self._bar.set_postfix_str(f"{faces} faces", refresh=False)
+        self.note(frame)
 
     def close(self) -> None:
         self._bar.close()

@@ -1,5 +1,6 @@
 """Remeshing with no physics."""
 
+from contextlib import closing
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from .library import Arrays, BadInputError, Doubles, Ints, Pleat
 from .mesh import Floats, Indices, Mesh, arrays_of, copy_surface, indices, numbers
 from .tools import use_tool
+from .worker import Worker
 
 ITEM = "cloths.0"
 
@@ -62,9 +64,9 @@ def remesh(mesh: Mesh, *, edge: float | tuple[float, float] | None = None,
     nodes = len(given[Doubles.POSITIONS])
     given[Doubles.DETAIL_WEIGHTS] = numbers(detail, "detail", (nodes,))
     given[Ints.KEPT_EDGES] = indices(kept_edges, "kept_edges", ("e", 2), nodes)
-    with Pleat() as pleat:
-        pleat.set_arrays(ITEM, given)
-        use_tool(pleat, "remesh", object=ITEM, edge=edge, min_edge=min_edge, max_edge=max_edge,
+    with closing(Worker()) as worker:
+        worker.pleat.set_arrays(ITEM, given)
+        use_tool(worker, "remesh", object=ITEM, edge=edge, min_edge=min_edge, max_edge=max_edge,
                  max_angle=max_angle, min_aspect=min_aspect, max_faces=max_faces,
                  merge_distance=merge_distance, force_split_sewing=force_split_sewing)
-        return _copy_result(pleat, given)
+        return _copy_result(worker.pleat, given)

@@ -51,15 +51,21 @@ def _lead_in(arrays: Arrays, poses: Any, place: str) -> None:
     arrays[Doubles.PREROLL_POSITIONS] = np.array(path[1:])
 
 
-def give_value(pleat: Pleat, place: str, value: object) -> None:
+def _is_replaced(item: str, place: str) -> bool:
+    """Whether a value set at `place` takes the place of the object's mesh."""
+    return f"{item}.mesh.".startswith(f"{place}.") or place in (f"{item}.pattern",
+                                                                f"{item}.sequence")
+
+
+def give_scene(pleat: Pleat, scene: PathLike | Mapping[str, object],
+               changes: Mapping[str, object]) -> None:
     meshes: dict[str, Arrays] = {}
-    pleat.set(place, _settings(value, place, meshes))
-    for item, arrays in meshes.items():
-        pleat.set_arrays(item, arrays)
-
-
-def give_scene(pleat: Pleat, scene: PathLike | Mapping[str, object]) -> None:
     if isinstance(scene, Mapping):
-        give_value(pleat, "", scene)
+        pleat.set("", _settings(scene, "", meshes))
     else:
         pleat.load(scene)
+    for place, value in changes.items():
+        meshes = {item: each for item, each in meshes.items() if not _is_replaced(item, place)}
+        pleat.set(place, _settings(value, place, meshes))
+    for item, arrays in meshes.items():
+        pleat.set_arrays(item, arrays)

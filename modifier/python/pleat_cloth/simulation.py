@@ -7,12 +7,12 @@ from functools import partial
 from numpy.typing import ArrayLike
 
 from .frame import Extra, Frame, check_extras, copy_frame
-from .interrupts import interruptibly
-from .library import BadInputError, Doubles, Json, Pleat
+from .library import BadInputError, Doubles, Json
 from .mesh import numbers
 from .notices import Notices
 from .progress import Bar, is_watched
-from .scene import PathLike, give_scene, give_value
+from .scene import PathLike, give_scene
+from .worker import Worker
 
 WEIGHTS = {"pin_weights": Doubles.PIN_WEIGHTS, "detail": Doubles.DETAIL_WEIGHTS}
 
@@ -50,15 +50,14 @@ class Simulation:
         self._bar: Bar | None = None
         self._given: Frame | None = None
         self._notices = Notices()
-        self._pleat = Pleat()
-        self._release = weakref.finalize(self, self._pleat.close)
+        self._worker = Worker()
+        self._pleat = self._worker.pleat
+        self._release = weakref.finalize(self, self._worker.close)
         changes = dict(settings or {}) | ({} if frames is None else {"frames": frames})
         start = partial(self._start, directory=directory, resume=resume, overwrite=overwrite,
                         obj=obj, device=device, threads=threads, run_ahead=True)
         try:
-            give_scene(self._pleat, scene)
-            for place, value in changes.items():
-                give_value(self._pleat, place, value)
+            give_scene(self._pleat, scene, changes)
             self._make_frame(start)
         except BaseException:
             self._release()
@@ -87,10 +86,10 @@ class Simulation:
         """Makes the next frame."""
         if self._shows_progress and not self._bar:
             self._bar = Bar(self.frame.number, self.last_frame)
-            self._pleat.watch_progress(self._bar.show)
+            self._pleat.watch_progress(self._bar.note)
         self._make_frame(self._pleat.advance)
         if self._bar:
-            self._bar.count_faces(self.frame.report["faces"])
+            self._bar.end_frame(self.frame.number, self.frame.report["faces"])
         if self.frame.number >= self.last_frame:
             self._close_bar()
         self._given = self.frame
@@ -161,7 +160,7 @@ class Simulation:
             self.frame = copy_frame(self._pleat, self.scene, self._extras, warnings)
 
         try:
-            interruptibly(self._pleat, make_and_copy)
+            self._worker.run(make_and_copy, self._bar.draw if self._bar else None)
         except BaseException:
             self._close_bar()
             raise

@@ -1,32 +1,33 @@
 """The jobs that need no simulation."""
 
+from contextlib import closing
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from .interrupts import interruptibly
 from .library import Doubles, Json, Pleat
 from .mesh import SURFACE, Mesh
 from .notices import Notices
 from .run import Run
 from .scene import PathLike
+from .worker import Worker
 
 
-def use_tool(pleat: Pleat, name: str, **arguments: object) -> Any:
+def use_tool(worker: Worker, name: str, **arguments: object) -> Any:
     """Arguments that are None are left to their defaults."""
     given = {key: value for key, value in arguments.items() if value is not None}
     notices = Notices()
     try:
-        return interruptibly(pleat, partial(pleat.tool, name, **given))
+        return worker.run(partial(worker.pleat.tool, name, **given))
     finally:
-        notices.gather(pleat)
+        notices.gather(worker.pleat)
         notices.issue()
 
 
 def run_tool(name: str, **arguments: object) -> Any:
-    with Pleat() as pleat:
-        return use_tool(pleat, name, **arguments)
+    with closing(Worker()) as worker:
+        return use_tool(worker, name, **arguments)
 
 
 def path_of(source: PathLike | Run) -> PathLike:
