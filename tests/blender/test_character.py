@@ -41,7 +41,7 @@ def napkin(**settings: Any) -> Object:
 
 def start_of_run() -> Any:
     scene = bpy.context.scene
-    with module("handlers").exclusive():
+    with module("playing").exclusive():
         with session().timeline.visit(scene, bpy.context.view_layer) as visit:
             return visit.start()
 

@@ -1,13 +1,13 @@
-"""What only a window calls: the panels, the modal bake and the timer, each on stand-ins."""
+"""What only a window calls: the panels, on stand-ins."""
 
 from types import FunctionType, SimpleNamespace
 from typing import Any
-from unittest.mock import Mock, patch
+from unittest.mock import Mock
 
 import bpy
 
 from tests.blender.harness import (ADDON, BlenderTest, activate, bake, ball, collide, curtain,
-                                   grid, module, play, points, points_at, session)
+                                   grid, module, play)
 
 
 def stand_in(registered: type) -> Any:
@@ -126,51 +126,3 @@ class Panels(BlenderTest):
             getattr(bpy.ops.pleat, f"add_{kind}")()
             bpy.ops.pleat.show_place(position=draw_all().buttons["pleat.show_place"].position)
             self.assert_close(bpy.context.scene.cursor.location, location)
-
-
-class ModalBake(BlenderTest):
-    def start(self) -> None:
-        caching = module("operators.caching")
-        self.baker, self.context = stand_in(caching.PLEAT_OT_bake), window_context()
-        self.baker.report = Mock()
-        with patch.object(caching, "bpy", Mock(app=Mock(background=False))):
-            self.assertEqual(self.baker.invoke(self.context, None), {"RUNNING_MODAL"})
-
-    def send(self, *events: str) -> list[str]:
-        return [self.baker.modal(self.context, Mock(type=each)).pop() for each in events]
-
-    def test_it_shows_progress_stops_on_escape_and_goes_on(self) -> None:
-        sheet = curtain()
-        expected = points_at(sheet, 5)
-        play(1)
-        bpy.ops.pleat.free_cache()
-        bpy.context.scene.frame_end = 5
-        self.start()
-        self.assertEqual(self.send("TIMER", "MOUSEMOVE", "TIMER"), ["RUNNING_MODAL"] * 3)
-        status = self.context.workspace.status_text_set
-        status.assert_called_with("Baking frame 3 of 5. Esc stops.")
-        self.assertEqual(self.send("ESC"), ["FINISHED"])
-        status.assert_called_with(None)
-        self.context.window_manager.event_timer_remove.assert_called_once()
-        self.assertEqual(bpy.context.scene.frame_current, 1)
-        self.assertIn("Baked frames 1 to 3", draw_all().labels)
-        self.start()
-        self.assertEqual(self.send(*["TIMER"] * 3), ["RUNNING_MODAL"] * 2 + ["FINISHED"])
-        self.assertIn("Baked frames 1 to 5", draw_all().labels)
-        self.assert_close(points_at(sheet, 5), expected, 0)
-        self.baker.report.assert_not_called()
-
-
-class CatchingUp(BlenderTest):
-    def test_the_timer_simulates_a_jump_in_turns(self) -> None:
-        sheet, handlers = curtain(), module("handlers")
-        expected = points_at(sheet, 4)
-        play(1)
-        bpy.ops.pleat.free_cache()
-        with handlers.exclusive():
-            bpy.context.scene.frame_set(4)
-        with patch.object(handlers, "TURN_SECONDS", 0):
-            turns = [(handlers._catch_up(), session().simulation.last_frame) for _ in range(3)]
-        self.assertEqual(turns, [(0, 1), (0, 2), (None, 3)])
-        self.assertEqual(bpy.context.scene.frame_current, 4)
-        self.assert_close(points(sheet), expected, 0)

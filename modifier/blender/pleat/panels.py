@@ -73,6 +73,8 @@ def _draw_remeshing(layout: UILayout, settings: Any) -> None:
 
 def _describe_cache(session: Session | None, start: int) -> tuple[str, str]:
     """Words and an icon."""
+    if session and session.simulation.is_busy:
+        return f"Simulating frame {start + session.simulation.last_frame + 1}", "TIME"
     if session is None or not session.simulation.journal.rows:
         return "Play to simulate", "PLAY"
     is_baked = session.simulation.journal.is_baked

@@ -1,7 +1,10 @@
 """Keeps one scene's modifiers in step with its frame and its settings."""
 
+import math
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from bpy.types import Depsgraph, Scene, ViewLayer
@@ -21,8 +24,8 @@ def _run_options(scene: Scene) -> Json:
     return {"device": scene.pleat.device, "threads": scene.render.threads}
 
 
-def frame_index(scene: Scene) -> int:
-    return int(max(scene.frame_current - scene.pleat.start_frame, 0))
+def frame_index(scene: Scene, frame: int | None = None) -> int:
+    return int(max((scene.frame_current if frame is None else frame) - scene.pleat.start_frame, 0))
 
 
 def _print_if_new(notice: Notice | None, before: Notice | None) -> None:
@@ -42,7 +45,10 @@ class Session:
         self.pause: Notice | None = None
         self._unusable_bake: Notice | None = None
         self._latest: SceneState | None = None
+        self._tried_plan: str | None = None
         self._failed_plan: str | None = None
+        self._is_unchecked = False  # an edit came at a frame that the cache lacks
+        self.awaited: int | None = None  # the frame that playback waits to go on to
 
     def forget(self) -> None:
         """For when Blender's data may have changed unseen."""
@@ -107,10 +113,11 @@ class Session:
         journal = self.simulation.journal
         if not journal.rows:
             self.is_stale = False
-        elif (index != journal.last_frame + 1 or self.is_stale
+        elif (index != journal.last_frame + 1 or self.is_stale or self._is_unchecked
               or not self.simulation.has_plan(visit.state(index))):
             known = min(index, journal.last_frame)
             self._compare(visit.state(known), known)
+        self._is_unchecked = False
 
     def _compare(self, state: SceneState, index: int) -> None:
         try:
@@ -129,26 +136,35 @@ class Session:
         except PleatError as unreadable:
             simulation.close()
             try:
-                simulation.resume(**_run_options(scene))
+                simulation.resume(math.inf, **_run_options(scene))
             except PleatError:
                 if simulation.journal.is_baked:
                     raise unreadable
                 simulation.journal.rows.clear()
 
     def _simulate(self, scene: Scene, visit: Visit, index: int, deadline: float) -> None:
+        """It begins something even if the deadline has passed."""
         simulation = self.simulation
-        if self.is_stale or not simulation.journal.rows:
-            self.is_stale = False
-            simulation.restart(visit.start(), **_run_options(scene))
-        if simulation.last_frame < index:
-            simulation.resume(**_run_options(scene))
-        while simulation.last_frame < index:
-            simulation.advance(visit.state(simulation.last_frame + 1))
-            if time.monotonic() > deadline:
+        while self.is_stale or simulation.last_frame < index:
+            if self.is_stale or not simulation.journal.rows:
+                self.is_stale = False
+                simulation.restart(visit.start(), deadline, **_run_options(scene))
+            elif not simulation.is_writing:
+                simulation.resume(deadline, **_run_options(scene))
+            else:
+                simulation.advance(visit.state(simulation.last_frame + 1), deadline)
+            if not simulation.wait(deadline) or time.monotonic() > deadline:
                 break
 
-    def _reach(self, scene: Scene, visit: Visit, deadline: float) -> None:
-        index = frame_index(scene)
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except (PleatError, OSError):
+            self._failed_plan = self._tried_plan
+            raise
+
+    def _reach(self, scene: Scene, visit: Visit, index: int, deadline: float) -> None:
         self._check(visit, index)
         self._note_unusable_bake(scene)
         if self.is_stale and self.simulation.journal.is_baked:
@@ -158,22 +174,43 @@ class Session:
         is_fresh = index == 0 or self.is_stale or not self.simulation.journal.rows
         if is_fresh or plan != self._failed_plan:
             self._mend(scene, index)
-            self._failed_plan = plan
-            self._simulate(scene, visit, index, deadline)
-            self.retry()
+            self._tried_plan = plan
+            with self._noting_failure():
+                self._simulate(scene, visit, index, deadline)
+            if not self.simulation.is_busy:
+                self.retry()
 
-    def play(self, scene: Scene, layer: ViewLayer, is_evaluated: bool, deadline: float) -> None:
-        """Simulates up to the scene's frame, or until the deadline."""
+    def collect(self, index: int, deadline: float) -> bool:
+        """Takes the frame in hand, or drops it if `index` does not need it. False if still busy."""
+        simulation = self.simulation
+        if not simulation.is_busy:
+            return True
+        if self.is_stale or index <= simulation.last_frame:
+            simulation.interrupt()
+        try:
+            with self._noting_failure():
+                if simulation.wait(deadline):
+                    self.retry()
+        except (PleatError, OSError) as error:
+            self._fail(error, self._latest)
+        return not simulation.is_busy
+
+    def play(self, scene: Scene, layer: ViewLayer, is_evaluated: bool, deadline: float = math.inf,
+             frame: int | None = None) -> None:
+        """Simulates up to a frame, by default the scene's. Past the deadline it is left busy."""
+        index = frame_index(scene, frame)
+        if not self.collect(index, deadline):
+            return
         if not is_evaluated:
             scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
         self.pause = self._find_pause(scene, layer.depsgraph)
         if self.pause:
             return
-        if frame_index(scene) == 0:
+        if index == 0:
             self.timeline.forget()
         with self.timeline.visit(scene, layer) as visit:
             try:
-                self._reach(scene, visit, deadline)
+                self._reach(scene, visit, index, deadline)
             except (PleatError, OSError) as error:
                 self._fail(error, visit.latest)
             self._latest = visit.latest
@@ -187,24 +224,34 @@ class Session:
         journal, index = self.simulation.journal, scene.frame_current - scene.pleat.start_frame
         with self.timeline.visit(scene, layer) as visit:
             self._latest = now = visit.state(index)
+        self.simulation.interrupt_if_outdated(now, index)
         if 0 <= index <= journal.last_frame:
             self._compare(now, index)
-        elif journal.rows:
-            self.is_stale |= not self.simulation.has_plan(now)
+        else:
+            self._is_unchecked = True
+            self.is_stale |= bool(journal.rows) and not self.simulation.has_plan(now)
         self._note_unusable_bake(scene)
 
-    def is_behind(self, scene: Scene) -> bool:
-        """Whether playing would make more frames."""
-        if self.is_stale:
-            return not self.pause and not self.simulation.journal.is_baked
-        return not self.pause and self.simulation.last_frame < frame_index(scene)
+    def frames_to_make(self, scene: Scene, frame: int | None = None) -> int:
+        """How many playing would make, to reach a frame that is by default the scene's."""
+        if self.pause or (self.is_stale and self.simulation.journal.is_baked):
+            return 0
+        last_frame = -1 if self.is_stale else self.simulation.last_frame
+        return max(frame_index(scene, frame) - last_frame, 0)
+
+    def is_behind(self, scene: Scene, frame: int | None = None) -> bool:
+        return self.frames_to_make(scene, frame) > 0
+
+    def is_under_way(self, scene: Scene, frame: int | None = None) -> bool:
+        """Whether it is behind, and nothing stops it."""
+        return self.is_behind(scene, frame) and (self.simulation.is_busy or not self.error)
 
     def show(self, scene: Scene, depsgraph: Depsgraph) -> None:
-        """Fills the proxies, from the frame that is nearest to the scene's."""
+        """Fills the proxies, from the frame that is nearest to the scene's, unless it is busy."""
         index = min(frame_index(scene), self.simulation.last_frame)
         live = {each.serial: each for each in self._latest.items.values()} if self._latest else {}
         fps = world.frames_per_second(scene)
-        for entry in scene_state.bodies(scene):
+        for entry in () if self.simulation.is_busy else scene_state.bodies(scene):
             try:
                 item = live.get(entry.serial)
                 is_new = self.display.show(self.simulation, index, entry, item, fps)

@@ -1,18 +1,22 @@
 """Operators on a scene's whole simulation: bake it, free it, export it."""
 
+import math
+import time
+from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 
 import bpy
 from bpy.props import StringProperty
-from bpy.types import Context, Event, Operator
+from bpy.types import Context, Event, Operator, Scene
 
-from .. import handlers, sessions, versions
+from .. import playing, sessions, versions
 from ..library import PleatError
 from ..reading import scene_state
 from ..running import export
 from .base import Action, refresh
 
-# Between two frames of a bake, in which the window redraws and takes Esc.
+# Between two turns of a bake, in which the window redraws and takes Esc.
 BREATH_SECONDS = 0.01
 
 
@@ -29,69 +33,76 @@ class PLEAT_OT_bake(_OnSimulation, Operator):
     bl_label = "Bake"
 
     def _begin(self, context: Context) -> None:
-        self._frame = context.scene.frame_current
+        self._frame, self._has_begun, self._deadline = context.scene.frame_current, False, math.inf
         self._session = refresh(context)
         self._session.retry()
-        try:
-            # Some edits show only at the start, and some only later.
-            for is_last in (False, True):
-                self._make(context, max(self._session.simulation.last_frame, 0) * is_last)
-                if self._session.is_stale:
-                    self._session.free()
-                    self._make(context, 0)
-        except (PleatError, OSError):
-            context.scene.frame_set(self._frame)
-            self._session.simulation.close()
-            raise
+        self._turns = self._bake(context.scene)
 
-    def _make(self, context: Context, index: int) -> None:
-        handlers.play_to(context.scene, context.scene.pleat.start_frame + index)
+    def _make(self, scene: Scene, index: int) -> Iterator[None]:
+        while not playing.play_to(scene, scene.pleat.start_frame + index, self._deadline):
+            yield
         if hindrance := self._session.error or self._session.pause:
             raise PleatError(hindrance.message)
+        if time.monotonic() > self._deadline:
+            yield
 
-    def _frames_left(self, context: Context) -> int:
-        scene = context.scene
-        return int(scene.frame_end - scene.pleat.start_frame - self._session.simulation.last_frame)
+    def _bake(self, scene: Scene) -> Iterator[None]:
+        """It pauses whenever the deadline has passed."""
+        session = self._session
+        # Some edits show only at the start, and some only later.
+        for is_last in (False, True):
+            yield from self._make(scene, max(session.simulation.last_frame, 0) * is_last)
+            if session.is_stale:
+                session.free()
+                yield from self._make(scene, 0)
+        self._has_begun = True
+        while (last := session.simulation.last_frame) < scene.frame_end - scene.pleat.start_frame:
+            yield from self._make(scene, last + 1)
 
     def _end(self, context: Context) -> None:
-        simulation = self._session.simulation
+        scene, simulation = context.scene, self._session.simulation
         simulation.close()
-        if simulation.journal.rows:
+        if self._has_begun and simulation.journal.rows:
             simulation.journal.set_baked()
-        context.scene.frame_set(min(self._frame, context.scene.frame_current))
+            self._frame = min(self._frame, scene.pleat.start_frame + simulation.last_frame)
+        # Nothing is simulated on the way back.
+        with playing.exclusive() if self._session.is_behind(scene, self._frame) else nullcontext():
+            scene.frame_set(self._frame)
 
     def act(self, context: Context) -> None:
         self._begin(context)
         try:
-            while self._frames_left(context) > 0:
-                self._make(context, self._session.simulation.last_frame + 1)
+            next(self._turns, None)
         finally:
             self._end(context)
 
     def invoke(self, context: Context, _: Event) -> set[str]:
         if bpy.app.background:
             return self.execute(context)
+        bpy.ops.screen.animation_cancel(restore_frame=False)
         if not self.attempt(self._begin, context):
             return {"CANCELLED"}
-        bpy.ops.screen.animation_cancel(restore_frame=False)
         self._timer = context.window_manager.event_timer_add(BREATH_SECONDS, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def _take_turn(self, context: Context) -> None:
         scene = context.scene
-        self._make(context, self._session.simulation.last_frame + 1)
+        self._deadline, frame = time.monotonic() + playing.TURN_SECONDS, scene.frame_current
+        self._is_done = next(self._turns, True) is True
         context.workspace.status_text_set(
             f"Baking frame {scene.frame_current} of {scene.frame_end}. Esc stops.")
-        handlers.redraw()
+        if scene.frame_current != frame:
+            playing.redraw()
 
     def modal(self, context: Context, event: Event) -> set[str]:
-        if event.type != "ESC" and self._frames_left(context) > 0:
-            if event.type != "TIMER" or self.attempt(self._take_turn, context):
+        if event.type != "ESC":
+            if event.type != "TIMER" or (self.attempt(self._take_turn, context)
+                                         and not self._is_done):
                 return {"RUNNING_MODAL"}
         self.cancel(context)
         self.attempt(self._end, context)
-        handlers.redraw()
+        playing.redraw()
         return {"FINISHED"}
 
     def cancel(self, context: Context) -> None:
@@ -134,7 +145,7 @@ class PLEAT_OT_export_scene(_OnSimulation, Operator):
             raise PleatError(session.pause.message)
         file = Path(bpy.path.ensure_ext(bpy.path.abspath(self.filepath), ".json"))
         later = range(1, scene.frame_end - scene.pleat.start_frame + 1)
-        with handlers.exclusive(), session.timeline.visit(scene, context.view_layer) as visit:
+        with playing.exclusive(), session.timeline.visit(scene, context.view_layer) as visit:
             export.write_scene(file, visit.start(), map(visit.state, later))
 
 

@@ -121,6 +121,9 @@ class Journal:
         self.origin.begin(state)
         self.cut(-1)
 
+    def discard(self) -> None:
+        (self.folder / LOG_FILE).unlink(missing_ok=True)
+
     def cut(self, last_frame: int) -> None:
         del self.rows[last_frame + 1:]
         lines = (json.dumps(vars(each)) + "\n" for each in (self.header, *self.rows))

@@ -1,21 +1,38 @@
 """One scene's run and its cache. Frames count from 0, at the start."""
 
+import contextlib
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..digest import is_close
-from ..library import Pleat, PleatError
+from ..library import CancelledError, Pleat, PleatError
 from ..reading.scene_state import SceneState
+from .job import Job
 from .journal import Journal, remove_cache
 
 # The library's limit. A run goes on for as long as it is played.
 MOST_FRAMES = 1_000_000
 
 
+@dataclass(frozen=True)
+class _Task:
+    pleat: Pleat
+    call: Callable[[], None]  # of the library, on any thread
+    record: Callable[[], None]  # once that has succeeded
+    frame: int | None = None  # that it makes
+    state: SceneState | None = None  # that it makes it from
+
+
 class Simulation:
     def __init__(self, folder: Path) -> None:
         self.journal = Journal(folder)
         self._pleat: Pleat | None = None
-        self._is_writing = False
+        self.is_writing = False
+        self._task: _Task | None = None
+        self._job: Job | None = None
         self._frame: int | None = None  # the one that the library is at
         self._fed: SceneState | None = None  # the one that it was last given
         self._same_plan = ""  # today's digest of a plan that the first release stored
@@ -29,11 +46,16 @@ class Simulation:
     def last_frame(self) -> int:
         return self.journal.last_frame
 
+    @property
+    def is_busy(self) -> bool:
+        return self._job is not None
+
     def close(self) -> None:
         """Unlocks the folder. It is opened again when it is needed."""
+        self.stop()
         if self._pleat:
             self._pleat.close()
-        self._pleat, self._is_writing, self._frame, self._fed = None, False, None, None
+        self._pleat, self.is_writing, self._frame, self._fed = None, False, None, None
 
     def free(self) -> None:
         self.close()
@@ -64,59 +86,115 @@ class Simulation:
                    for path, item in state.bodies.items()) and journal.origin.agrees(
                        self.at(frame), state, frame, journal.rows[0].placements)
 
-    def _open(self, start: SceneState | None, **options: object) -> Pleat:
-        """Without a `start`, the scene is the one in the folder."""
-        self.close()
-        pleat = Pleat()
-        try:
-            if start:
-                _give_scene(pleat, start)
-            elif not options.get("read_only"):
-                pleat.load(self.folder)
-            pleat.start(directory=str(self.folder), **options)
-        except PleatError:
-            pleat.close()
-            raise
-        self._pleat, self._is_writing = pleat, not options.get("read_only")
-        return pleat
+    def _run(self, task: _Task, deadline: float) -> None:
+        """Whoever would wait to the end anyway needs no thread."""
+        if deadline < math.inf:
+            self._task, self._job = task, Job(task.pleat, task.call)
+        else:
+            self._conclude(task, task.call)
 
-    def restart(self, state: SceneState, **options: object) -> None:
+    def _conclude(self, task: _Task, end: Callable[[], None]) -> None:
+        self._task = self._job = None
+        try:
+            end()
+        except PleatError as error:
+            if task.pleat is not self._pleat:
+                task.pleat.close()
+            if not isinstance(error, CancelledError):
+                raise
+            # The library has begun to replace the frames that the log tells of.
+            if task.frame == 0:
+                self.journal.discard()
+        else:
+            self._pleat = task.pleat
+            task.record()
+
+    def wait(self, deadline: float) -> bool:
+        """Gives whether the library is free. Raises the failure of what it was busy with."""
+        if self._task and self._job and self._job.wait(deadline - time.monotonic()):
+            self._conclude(self._task, self._job.end)
+        return not self.is_busy
+
+    def interrupt(self) -> None:
+        if self._job:
+            self._job.interrupt()
+
+    def stop(self) -> None:
+        """Frees the library. A failure of what it was busy with will come again."""
+        self.interrupt()
+        with contextlib.suppress(PleatError, OSError):
+            self.wait(math.inf)
+
+    def interrupt_if_outdated(self, state: SceneState, frame: int) -> None:
+        task = self._task
+        if task and task.state and (task.state.plan != state.plan
+                                    or (task.frame == frame and task.state.digest != state.digest)):
+            self.interrupt()
+
+    def restart(self, state: SceneState, deadline: float, **options: object) -> None:
+        """This, `resume` and `advance` leave the library busy if they are given a deadline."""
         self.close()
         self.journal.rows.clear()
         self._alike.clear()
         self.folder.mkdir(parents=True, exist_ok=True)
-        pleat = self._open(state, overwrite=True, **options)
-        self.journal.begin(state)
-        self.journal.append(state, pleat.query("warnings"))
-        self._frame, self._fed = 0, state
+        pleat = Pleat()
 
-    def resume(self, **options: object) -> None:
+        def start() -> None:
+            _give_scene(pleat, state)
+            pleat.start(directory=str(self.folder), overwrite=True, **options)
+
+        def record() -> None:
+            self.journal.begin(state)
+            self.journal.append(state, pleat.query("warnings"))
+            self.is_writing, self._frame, self._fed = True, 0, state
+
+        self._run(_Task(pleat, start, record, 0, state), deadline)
+
+    def resume(self, deadline: float, **options: object) -> None:
         """Gets ready to go on. The last frame falls back to the one before any that is damaged."""
-        if not self._is_writing:
-            pleat = self._open(None, resume=True, **options)
+        self.close()
+        pleat = Pleat()
+
+        def start() -> None:
+            pleat.load(self.folder)
+            pleat.start(directory=str(self.folder), resume=True, **options)
+
+        def record() -> None:
             self.journal.cut(min(self.last_frame, pleat.query("progress")["cached"]))
             self.journal.origin.go_on()
+            self.is_writing = True
 
-    def advance(self, state: SceneState) -> None:
+        self._run(_Task(pleat, start, record), deadline)
+
+    def advance(self, state: SceneState, deadline: float) -> None:
         """Makes the frame after the last. It follows a restart or a resume."""
         state.check_fits(self.journal.header.vertex_counts)
         pleat = self.at(self.last_frame)
         _give_changes(pleat, state, self._fed)
         # After a kill the library may have a frame more than the journal, and takes no input then.
         is_new = pleat.query("progress")["cached"] == self.last_frame
-        self._frame, self._fed = None, state if is_new else None
-        pleat.advance()
-        self.journal.append(state, pleat.query("warnings"))
-        self._frame = self.last_frame
+        self._frame = self._fed = None
+
+        def record() -> None:
+            self.journal.append(state, pleat.query("warnings"))
+            self._frame, self._fed = self.last_frame, state if is_new else None
+
+        self._run(_Task(pleat, pleat.advance, record, self.last_frame + 1, state), deadline)
 
     def at(self, frame: int) -> Pleat:
         """The library, at a frame of the cache. Reading alone leaves the folder unlocked."""
-        pleat = self._pleat or self._open(None, read_only=True)
+        self.stop()
+        if self._pleat is None:
+            with contextlib.ExitStack() as on_failure:
+                pleat = on_failure.enter_context(Pleat())
+                pleat.start(directory=str(self.folder), read_only=True)
+                on_failure.pop_all()
+            self._pleat = pleat
         if frame != self._frame:
             self._frame = None
-            pleat.seek(frame)
+            self._pleat.seek(frame)
             self._frame = frame
-        return pleat
+        return self._pleat
 
 
 def _give_scene(pleat: Pleat, state: SceneState) -> None:
