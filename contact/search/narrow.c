@@ -13,6 +13,8 @@ enum {
 static const double NEIGHBOUR_REACH = 1.5;
 /* m: added to a clearance that is about to be found, to leave it out of a minimum. */
 static const float UNKNOWN = 1e30F;
+/* Floats place a pair well enough if they are off by under this share of its distance. */
+static const float MOST_ERROR = 1e-3F;
 
 Meeting meeting_of(const Surfaces *surfaces, int patch, Link *link)
 {
@@ -113,9 +115,25 @@ static void follow_move(const SweptPoints *move, PairKind kind, Contact *contact
     }
 }
 
-static inline void read_measures(const PairQueue *queue, int slot, Contact *contact)
+static void measure_in_doubles(const Vec3 *points, PairKind kind, Contact *contact)
+{
+    const int *own = contact->points;
+    Closest closest = pair_closest(
+        kind, (Vec3[]){points[own[0]], points[own[1]], points[own[2]], points[own[3]]});
+    memcpy(contact->weights, closest.weights, sizeof contact->weights);
+    contact->normal = closest.normal;
+    contact->distance = closest.distance;
+}
+
+/* Gives a distance that the true one is not over, so that no cached clearance can contradict it. */
+static inline double read_measures(const SweptPoints *move, PairKind kind, const PairQueue *queue,
+                                   int slot, Contact *contact)
 {
     memcpy(contact->points, queue->points[slot], sizeof contact->points);
+    if (!(queue->errors[slot] < MOST_ERROR * queue->distances[slot])) {
+        measure_in_doubles(move->to, kind, contact);
+        return contact->distance;
+    }
 #pragma GCC unroll 4
     for (int point = 0; point < 4; point++) {
         contact->weights[point] = queue->weights[point][slot];
@@ -123,6 +141,7 @@ static inline void read_measures(const PairQueue *queue, int slot, Contact *cont
     contact->normal =
         vec3(queue->normals[0][slot], queue->normals[1][slot], queue->normals[2][slot]);
     contact->distance = queue->distances[slot];
+    return contact->distance + queue->errors[slot];
 }
 
 static inline float clear_until_of(const Candidate *candidate)
@@ -161,7 +180,7 @@ static inline bool judge(const Narrower *narrower, const Waiting *waiting, Conta
     double widest = candidate->widest_gap > 0 ? candidate->widest_gap : INFINITY;
     note_clearance(meeting->link, candidate, least - reach_distance(meeting, widest, 1));
 
-    read_measures(queue, waiting->slot, contact);
+    double at_most = read_measures(move, kind, queue, waiting->slot, contact);
     contact->key = meeting->key | candidate->code;
     contact->gap = smaller(widest, meeting->thickness);
     contact->time_of_impact = 1;
@@ -173,7 +192,7 @@ static inline bool judge(const Narrower *narrower, const Waiting *waiting, Conta
             return true;
         }
     }
-    return contact->distance < reach_distance(meeting, widest, move->reach);
+    return at_most < reach_distance(meeting, widest, move->reach);
 }
 
 /* Most pairs are out of reach all the way, and need only their clearance. Keeps the rest waiting,

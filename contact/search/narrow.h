@@ -1,5 +1,5 @@
-/* The narrow phase: turns the pairs that the filter leaves into contacts, exactly and in doubles.
- */
+/* The narrow phase: turns the pairs that the filter leaves into contacts. Floats measure them all,
+ * and doubles settle the few that may meet or that floats cannot place. */
 #pragma once
 
 #include "contact/contact.h"

@@ -41,7 +41,8 @@ static Vec3 random_point(Random *random, bool on_lattice)
                 random_index(random, 2) * 0.01);
 }
 
-static void check_closest(PairKind kind, const Vec3 points[4], const Closest *closest)
+static void check_closest(PairKind kind, const Vec3 points[4], const Closest *closest,
+                          double share_error, double error)
 {
     double sums[2] = {0};
     for (int point = 0; point < 4; point++) {
@@ -49,16 +50,13 @@ static void check_closest(PairKind kind, const Vec3 points[4], const Closest *cl
         assert_true((second ? -1 : 1) * closest->weights[point] >= 0);
         sums[second] += closest->weights[point];
     }
-    assert_near(sums[0], 1, 1e-12);
-    assert_near(sums[1], -1, 1e-12);
+    assert_near(sums[0], 1, share_error);
+    assert_near(sums[1], -1, share_error);
     Vec3 between = vec3_scale(closest->normal, closest->distance);
-    assert_below(vec3_distance(weighted(closest, points), between), 1e-12);
+    assert_below(vec3_distance(weighted(closest, points), between), error);
     for (int sample = 0; sample < 36; sample++) {
         Vec3 other = between_sides(kind, points, sample % 6 / 5.0, floor(sample / 6.0) / 5);
-        assert_below(closest->distance, vec3_length(other) + 1e-12);
-    }
-    if (closest->distance > 1e-6) {
-        assert_near(pair_separation(kind, points, closest->normal), closest->distance, 1e-11);
+        assert_below(closest->distance, vec3_length(other) + error);
     }
 }
 
@@ -73,12 +71,17 @@ TEST(closest_points_lie_on_both_sides_and_none_are_closer)
         }
         Closest closest = pair_closest(kind, points);
         assert_near(vec3_length(closest.normal), 1, 1e-12);
-        check_closest(kind, points, &closest);
+        check_closest(kind, points, &closest, 1e-12, 1e-12);
+        if (closest.distance > 1e-6) {
+            assert_near(pair_separation(kind, points, closest.normal), closest.distance, 1e-11);
+        }
     }
 }
 
-static void check_queue(PairKind kind, const Vec3 *from, const Vec3 *to, const PairQueue *queue)
+/* Returns how many floats could not place within a thousandth of their distance. */
+static int check_queue(PairKind kind, const Vec3 *from, const Vec3 *to, const PairQueue *queue)
 {
+    int rough = 0;
     for (int pair = 0; pair < queue->count; pair++) {
         const Vec3 *points = to + queue->points[pair][0];
         Closest closest = {.distance = queue->distances[pair]};
@@ -87,16 +90,23 @@ static void check_queue(PairKind kind, const Vec3 *from, const Vec3 *to, const P
         for (int point = 0; point < 4; point++) {
             closest.weights[point] = queue->weights[point][pair];
         }
-        check_closest(kind, points, &closest);
-        assert_near(closest.distance, pair_closest(kind, points).distance, 1e-12);
+        double error = queue->errors[pair];
+        double exact = pair_closest(kind, points).distance;
+        check_closest(kind, points, &closest, 1e-6, 2 * error + 1e-12);
+        assert_below(exact, closest.distance + error + 1e-15);
+        rough += exact > 1e-4 && error > 1e-3 * exact;
         double start = pair_separation(kind, from + queue->points[pair][0], closest.normal);
-        assert_near(queue->least[pair], smaller(start, closest.distance), 1e-12);
+        double least = smaller(start, pair_separation(kind, points, closest.normal));
+        assert_below(queue->least[pair], least + 1e-15);
+        assert_near(queue->least[pair], least, 1e-6);
     }
+    return rough;
 }
 
 TEST(every_instruction_set_measures_a_queue_as_single_pairs_are_measured)
 {
     Random random = {6};
+    int rough = 0;
     for (int trial = 0; trial < 240; trial++) {
         Vec3 from[4 * QUEUE_PAIRS];
         Vec3 to[4 * QUEUE_PAIRS];
@@ -109,8 +119,9 @@ TEST(every_instruction_set_measures_a_queue_as_single_pairs_are_measured)
         PairKind kind = trial % 2 ? PAIR_POINT_FACE : PAIR_EDGE_EDGE;
         int instructions = trial / 2 % ((int)cpu_widest_instructions() + 1);
         pair_kernels((Instructions)instructions)->measure(kind, from, to, &queue);
-        check_queue(kind, from, to, &queue);
+        rough += check_queue(kind, from, to, &queue);
     }
+    assert_in_range(rough, 0, 150); /* a hundredth */
 }
 
 TEST(nearly_parallel_edges_have_a_steady_normal_far_from_the_origin)
@@ -125,6 +136,39 @@ TEST(nearly_parallel_edges_have_a_steady_normal_far_from_the_origin)
         Closest closest = pair_closest(PAIR_EDGE_EDGE, points);
         assert_below(vec3_distance(closest.normal, vec3(0, 0, 1)), 1e-5);
         assert_near(closest.distance, 1e-4, 1e-11);
+    }
+}
+
+/* The continuous test as the narrow phase makes it: floats clear what they can. */
+static bool is_stopped(PairKind kind, const Vec3 from[4], const Vec3 to[4], double gap)
+{
+    PairQueue queue = {.count = 1, .points = {{0, 1, 2, 3}}};
+    pair_kernels(cpu_widest_instructions())->measure(kind, from, to, &queue);
+    Closest stop;
+    return queue.least[0] < FLOOR_SHARE * gap &&
+           pair_time_of_impact(kind, from, to, gap, &stop) < 1;
+}
+
+TEST(floats_clear_no_pair_that_meets_whatever_its_size_and_place)
+{
+    Random random = {9};
+    for (int trial = 0; trial < 20000; trial++) {
+        PairKind kind = trial % 2 ? PAIR_POINT_FACE : PAIR_EDGE_EDGE;
+        double size = pow(10, random_index(&random, 7) - 3);
+        Vec3 shape[4];
+        for (int point = 0; point < 4; point++) {
+            shape[point] = random_vec3(&random, size);
+        }
+        /* The sides share a point at the end of the move. */
+        Vec3 miss = between_sides(kind, shape, 0.3, 0.6);
+        Vec3 far = random_vec3(&random, 1000);
+        Vec3 from[4];
+        Vec3 to[4];
+        for (int point = 0; point < 4; point++) {
+            to[point] = vec3_add(vec3_add_scaled(shape[point], miss, -(point < (int)kind)), far);
+            from[point] = vec3_add(to[point], random_vec3(&random, size));
+        }
+        assert_true(is_stopped(kind, from, to, 1e-8));
     }
 }
 
@@ -221,8 +265,7 @@ static bool check_queries(const char *path)
     Vec3 points[8];
     bool hits = false;
     while (read_query(file, points, &hits)) {
-        Closest stop;
-        counts[hits][pair_time_of_impact(kind, points, points + 4, gap, &stop) < 1]++;
+        counts[hits][is_stopped(kind, points, points + 4, gap)]++;
     }
     (void)fclose(file);
     printf("%s: %d hits found, %d missed; %d misses cleared, %d taken for hits\n", path,
@@ -242,6 +285,7 @@ int main(int argument_count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(closest_points_lie_on_both_sides_and_none_are_closer),
         cmocka_unit_test(every_instruction_set_measures_a_queue_as_single_pairs_are_measured),
+        cmocka_unit_test(floats_clear_no_pair_that_meets_whatever_its_size_and_place),
         cmocka_unit_test(nearly_parallel_edges_have_a_steady_normal_far_from_the_origin),
         cmocka_unit_test(a_pair_stays_over_its_floor_through_its_time_of_impact_and_stops_near_it),
         cmocka_unit_test(a_point_slides_any_distance_just_over_a_face),

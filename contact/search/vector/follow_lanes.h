@@ -4,23 +4,15 @@
 #include <float.h>
 
 #include "contact/search/vector/follow.h"
-#include "gpu/kernels/lanes/lanes.h"
+#include "contact/search/vector/offsets_lanes.h"
 
 /* m: beyond this a coordinate is no position, and its square would overflow a float. */
 static const double FARTHEST = 1e12;
-
-typedef double DoubleQuad __attribute__((vector_size(4 * sizeof(double))));
 
 typedef struct LaneRange {
     Lanes3 low;
     Lanes3 high;
 } LaneRange;
-
-INLINE Quad offset_between(const Vec3 *from, const Vec3 *to)
-{
-    return __builtin_convertvector(
-        (DoubleQuad){to->x, to->y, to->z} - (DoubleQuad){from->x, from->y, from->z}, Quad);
-}
 
 INLINE Quads gather_offsets(const Vec3 *origin, const Vec3 *points, const int *indices)
 {

@@ -1,4 +1,4 @@
-/* The closest points of many pairs of one kind, a vector of doubles at a time. */
+/* The closest points of many pairs of one kind, a vector of floats at a time. */
 #pragma once
 
 #include <stdalign.h>
@@ -13,10 +13,11 @@ typedef struct PairQueue {
     int count;
     int points[QUEUE_PAIRS][4];
     /* As pair_closest gives them at the end of the move, but with no normal at no distance. */
-    alignas(64) double weights[4][QUEUE_PAIRS];
-    double normals[3][QUEUE_PAIRS];
-    double distances[QUEUE_PAIRS];
-    double least[QUEUE_PAIRS]; /* each pair is at least this far apart all the way */
+    alignas(64) float weights[4][QUEUE_PAIRS];
+    float normals[3][QUEUE_PAIRS];
+    float distances[QUEUE_PAIRS];
+    float errors[QUEUE_PAIRS]; /* m: no distance is too short by more, nor much too long */
+    float least[QUEUE_PAIRS];  /* each pair is at least this far apart all the way */
 } PairQueue;
 
 /* Fills in the rest from the count and the points. */
