@@ -1,6 +1,6 @@
 """Times the add-on inside Blender, and writes its figures to FOLDER/timing.json.
 
-Usage: blender -b --factory-startup -P bench/blender_addon.py -- play|scrub ZIP FOLDER FRAMES
+Usage, with Blender as a module: python bench/blender_addon.py play|scrub ZIP FOLDER FRAMES THREADS
 """
 
 import importlib
@@ -50,27 +50,23 @@ def copy_out(collection: Any, name: str, dtype: Any, width: int = 1) -> Any:
 
 def builder(shown: Any) -> Callable[[], None]:
     """Builds a copy of the mesh from arrays of the types that Blender takes fastest."""
-    positions = copy_out(shown.vertices, "co", np.float32, 3)
+    positions = copy_out(shown.attributes["position"].data, "vector", np.float32, 3)
     velocities = copy_out(shown.attributes["velocity"].data, "vector", np.float32, 3)
-    corners = copy_out(shown.loops, "vertex_index", np.uint32)
-    uvs = copy_out(shown.uv_layers[0].data, "uv", np.float32, 2)
-    starts = copy_out(shown.polygons, "loop_start", np.uint32)
-    sizes = copy_out(shown.polygons, "loop_total", np.uint32)
-    smooth = copy_out(shown.polygons, "use_smooth", np.bool_)
+    corners = copy_out(shown.attributes[".corner_vert"].data, "value", np.intc)
+    uvs = copy_out(shown.uv_layers[0].uv, "vector", np.float32, 2)
+    starts = copy_out(shown.polygons, "loop_start", np.uintc)
     mesh = bpy.data.meshes.new("built")
 
     def build() -> None:
         mesh.clear_geometry()
         mesh.vertices.add(len(positions) // 3)
-        mesh.vertices.foreach_set("co", positions)
+        mesh.attributes["position"].data.foreach_set("vector", positions)
         mesh.loops.add(len(corners))
-        mesh.loops.foreach_set("vertex_index", corners)
+        mesh.attributes[".corner_vert"].data.foreach_set("value", corners)
         mesh.polygons.add(len(starts))
         mesh.polygons.foreach_set("loop_start", starts)
-        mesh.polygons.foreach_set("loop_total", sizes)
-        mesh.polygons.foreach_set("use_smooth", smooth)
         mesh.update(calc_edges=True)
-        mesh.uv_layers.new(do_init=False).data.foreach_set("uv", uvs)
+        mesh.uv_layers.new(do_init=False).uv.foreach_set("vector", uvs)
         velocity = mesh.attributes.new("velocity", "FLOAT_VECTOR", "POINT")
         velocity.data.foreach_set("vector", velocities)
 
@@ -101,13 +97,18 @@ def scrub() -> dict[str, float]:
 
 
 def main() -> None:
-    task, archive, folder, frames = sys.argv[sys.argv.index("--") + 1 :]
+    task, archive, folder, frames, threads = sys.argv[1:]
     bpy.ops.wm.read_factory_settings(use_empty=True)
     zipfile.ZipFile(archive).extractall(folder)
     sys.path.insert(0, folder)
-    importlib.import_module("pleat").register()
-    bpy.context.scene.pleat.device = "cpu"
-    figures = play(Path(folder), int(frames)) if task == "play" else scrub()
+    addon, scene = importlib.import_module("pleat"), bpy.context.scene
+    addon.register()
+    scene.pleat.device = "cpu"
+    scene.render.threads_mode, scene.render.threads = "FIXED", int(threads)
+    try:
+        figures = play(Path(folder), int(frames)) if task == "play" else scrub()
+    finally:
+        addon.unregister()  # else the module never lets Python end
     Path(folder, "timing.json").write_text(json.dumps(figures))
 
 

@@ -1,4 +1,4 @@
-"""The add-on against the command line on the sphere drape, and against Blender at 50,000 faces."""
+"""The add-on in Blender 5.2 LTS: against the command line, and against Blender at 50,000 faces."""
 
 import json
 import shutil
@@ -12,15 +12,15 @@ from bench.runs import (BUILD, PLEAT, ROOT, Figures, Settings, Unavailable, alte
 from bench.scenes import THREADS
 
 ZIP = BUILD / "pleat-blender.zip"
+BLENDER = "5.2"
 FRAMES = 48
 PLAY_ALLOWANCE = 1.15
 SHOW_ALLOWANCE = 2
 
 
-def run_addon(task: str, settings: Settings) -> Figures:
-    command = words("blender", "-b", "--factory-startup", "-t", THREADS, "--python-exit-code", 1)
-    command += words("-P", ROOT / "bench/blender_addon.py", "--", task, ZIP)
-    command += words(settings.folder, settings.frames or FRAMES)
+def run_addon(python: str, task: str, settings: Settings) -> Figures:
+    command = words(python, "-B", ROOT / "bench/blender_addon.py", task, ZIP, settings.folder,
+                    settings.frames or FRAMES, THREADS)
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     figures: Figures = json.loads((settings.folder / "timing.json").read_text())
     return figures
@@ -35,13 +35,16 @@ def run_exported(settings: Settings) -> Figures:
 
 
 def measure(settings: Settings) -> Iterator[Ratio]:
-    if not shutil.which("blender"):
-        raise Unavailable("blender is not installed")
     if not ZIP.exists():
         raise Unavailable("the add-on cannot be built here; the target `addon` says why")
-    runs = alternate({"play": partial(run_addon, "play", settings),
+    installed = subprocess.run([ROOT / "scripts/install-blender", BLENDER], stdout=subprocess.PIPE,
+                               text=True)
+    if installed.returncode:
+        raise Unavailable(f"Blender {BLENDER} could not be installed")
+    run_task = partial(run_addon, installed.stdout.strip())
+    runs = alternate({"play": partial(run_task, "play", settings),
                       "command": partial(run_exported, settings),
-                      "scrub": partial(run_addon, "scrub", settings)}, settings.rounds or 3)
+                      "scrub": partial(run_task, "scrub", settings)}, settings.rounds or 3)
     yield Ratio("play over the command line", runs["play"]["seconds"], runs["command"]["seconds"],
                 "s", at_most=None if settings.frames else PLAY_ALLOWANCE)
     scrub = runs["scrub"]

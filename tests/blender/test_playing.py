@@ -169,11 +169,10 @@ class Playback(InWindow):
         self.assert_shows(4)
         self.assertIsNone(self.playing._take_turn())
 
-    def test_a_single_step_and_a_viewport_render_wait(self) -> None:
+    def test_a_tool_of_blenders_waits(self) -> None:
         self.go_to(2)
-        self.assert_shows(2)
-        self.replace(module("versions"), "is_rendering_viewport", lambda: True)
-        self.go_to(LAST)
+        with bpy.context.temp_override(area=bpy.context.window.screen.areas[0]):
+            self.go_to(LAST)
         self.assert_shows(LAST)
 
 

@@ -44,7 +44,7 @@ def _play_in_viewport(session: Session, scene: Scene, depsgraph: Depsgraph,
                       is_from_window: bool) -> None:
     session.timeline.note_updates(depsgraph, may_be_edits=True)
     is_shown = _is_shown(scene, depsgraph)
-    if is_shown and is_from_window and playing.may_lag(session, scene):
+    if is_shown and is_from_window and playing.may_lag():
         playing.follow(session, scene, depsgraph)
     else:
         session.awaited = None

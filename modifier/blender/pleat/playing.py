@@ -13,8 +13,8 @@ from contextlib import contextmanager
 import bpy
 from bpy.types import Depsgraph, Scene, ViewLayer
 
-from . import sessions, versions
-from .reading import scene_state, world
+from . import sessions
+from .reading import world
 from .session import Session, frame_index
 
 # A window waits this many seconds for frames before it draws again.
@@ -63,20 +63,18 @@ def _is_playing() -> bool:
 
 
 def _is_rendering() -> bool:
-    return bpy.app.is_job_running("RENDER") or versions.is_rendering_viewport()
+    return bool(bpy.app.is_job_running("RENDER"))
 
 
-def may_lag(session: Session, scene: Scene) -> bool:
-    """Of a change of frame that Blender itself makes in a window.
+def _is_in_operator() -> bool:
+    """A jump is evaluated later, outside any editor."""
+    return bpy.context.area is not None
 
-    Its tools that read each frame look like the arrow keys, so a single step is waited for.
-    """
-    if not is_main_thread() or _is_rendering():
-        return False
-    if _is_playing() or _is_scrubbing() or session.frames_to_make(scene) != 1:
-        return True
-    return (versions.LISTS_MODAL_OPERATORS and frame_index(scene) == 0
-            and scene_state.preroll_seconds(scene) > 0)
+
+def may_lag() -> bool:
+    """Of a change of frame by Blender itself. Its tools, as a viewport render, read each frame."""
+    return is_main_thread() and not _is_rendering() and (
+        _is_playing() or _is_scrubbing() or not _is_in_operator())
 
 
 def play_to(scene: Scene, frame: int, deadline: float = math.inf) -> bool:

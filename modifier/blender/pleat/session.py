@@ -232,15 +232,11 @@ class Session:
             self.is_stale |= bool(journal.rows) and not self.simulation.has_plan(now)
         self._note_unusable_bake(scene)
 
-    def frames_to_make(self, scene: Scene, frame: int | None = None) -> int:
-        """How many playing would make, to reach a frame that is by default the scene's."""
-        if self.pause or (self.is_stale and self.simulation.journal.is_baked):
-            return 0
-        last_frame = -1 if self.is_stale else self.simulation.last_frame
-        return max(frame_index(scene, frame) - last_frame, 0)
-
     def is_behind(self, scene: Scene, frame: int | None = None) -> bool:
-        return self.frames_to_make(scene, frame) > 0
+        """Whether playing to a frame, by default the scene's, would make more."""
+        if self.is_stale:
+            return not self.pause and not self.simulation.journal.is_baked
+        return not self.pause and self.simulation.last_frame < frame_index(scene, frame)
 
     def is_under_way(self, scene: Scene, frame: int | None = None) -> bool:
         """Whether it is behind, and nothing stops it."""

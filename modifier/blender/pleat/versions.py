@@ -24,8 +24,6 @@ SHADING = ("use_auto_smooth", "auto_smooth_angle") if VERSION < (4, 1) else ()
 
 STORES_POLYGON_SIZES = VERSION < (3, 6)
 
-LISTS_MODAL_OPERATORS = VERSION >= (4, 2)
-
 # A mesh's own arrays: the elements and their property, then the attribute and its property.
 MESH_ARRAYS = {
     "positions": ("vertices", "co", "position", "vector"),
@@ -41,12 +39,6 @@ PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if VERSION >= (4, 5) else set()
 def add_modifier_menu() -> Any:
     """Before 4.0 the menu takes no more entries, so ours stands below it."""
     return bpy.types.DATA_PT_modifiers if VERSION < (4, 0) else bpy.types.OBJECT_MT_modifier_add
-
-
-def is_rendering_viewport() -> bool:
-    return LISTS_MODAL_OPERATORS and any(
-        operator.bl_idname == "RENDER_OT_opengl"
-        for window in bpy.context.window_manager.windows for operator in window.modal_operators)
 
 
 def add_geometry_sockets(tree: NodeTree) -> None:
