@@ -38,13 +38,17 @@ Status collisions_begin_step(Collisions *collisions, const Move *move, double le
     TRY(*carries ? contact_set_carry(set, detector, move) : STATUS_OK);
     TRY(kinematic_recover(kinematic, &set->contacts, move, length));
     pulls_move_pins(&detector->tangles.pulls, kinematic, move, length);
-    return (*carries ? contact_set_sweep_carried : contact_set_sweep)(set, detector, move);
+    if (*carries) {
+        return contact_set_sweep_carried(set, detector, move);
+    }
+    /* What touched as the last step ended is as good a start as a sweep of the guess. */
+    return (set->is_current ? contact_set_carry : contact_set_sweep)(set, detector, move);
 }
 
 Status collisions_begin_relaxing(Collisions *collisions, const Move *move, double length)
 {
     pulls_move_pins(&collisions->detector.tangles.pulls, &collisions->kinematic, move, length);
-    return contact_set_sweep(&collisions->set, &collisions->detector, move);
+    return collisions_sweep(collisions, move);
 }
 
 Status collisions_add_terms(Collisions *collisions, const Move *move, double length, bool brakes,
@@ -77,6 +81,11 @@ Status collisions_follow(Collisions *collisions, const Move *move, const Vec3 *d
         TRY(kinematic_give_way(&collisions->kinematic, &collisions->set.contacts, move));
         limit_squeezed(&collisions->solver, &collisions->kinematic.squeezes);
     }
+    return collisions_sweep(collisions, move);
+}
+
+Status collisions_sweep(Collisions *collisions, const Move *move)
+{
     return contact_set_sweep(&collisions->set, &collisions->detector, move);
 }
 

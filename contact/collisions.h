@@ -22,8 +22,9 @@ void collisions_free(Collisions *collisions);
 /* Drops what earlier steps have taught, as a new mesh or a failed step requires. */
 void collisions_forget(Collisions *collisions);
 
-/* Finds the contacts of a step's first guess, once the kinematic targets are those of its end.
- * `length` is the step's, in seconds. Tells whether cloth is carried along by what moves. */
+/* Gives a step's first guess its contacts, once the kinematic targets are those of its end. They
+ * may be those of its start, so a sweep must follow. `length` is the step's, in seconds. Tells
+ * whether cloth is carried along by what moves. */
 Status collisions_begin_step(Collisions *collisions, const Move *move, double length,
                              bool *carries);
 
@@ -38,6 +39,9 @@ Status collisions_add_terms(Collisions *collisions, const Move *move, double len
  * multipliers, lets what squeezes the nodes give way, and finds the contacts again. */
 Status collisions_follow(Collisions *collisions, const Move *move, const Vec3 *direction,
                          double step_size);
+
+/* Only finds the contacts again. */
+Status collisions_sweep(Collisions *collisions, const Move *move);
 
 /* After the last iteration: tries to clear what is still blocked. */
 Status collisions_nudge(Collisions *collisions, const Move *move);

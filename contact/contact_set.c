@@ -2,6 +2,10 @@
 
 #include "base/os/clock.h"
 
+/* A share of the gap: a pair that closes by this much, and ends this far inside it, has been hit.
+ */
+static const double IMPACT_DEPTH = 0.2;
+
 void contact_set_free(ContactSet *set)
 {
     array_free(&set->contacts, &set->carried, &set->merged);
@@ -22,6 +26,19 @@ Status contact_set_carry(ContactSet *set, Detector *detector, const Move *move)
     }
     contacts_measure(&set->contacts, move);
     return STATUS_OK;
+}
+
+bool contact_set_has_impact(const ContactSet *set, const Move *move)
+{
+    for (int index = 0; index < set->contacts.count; index++) {
+        const Contact *contact = &set->contacts.items[index];
+        double hit_above = contact->distance + IMPACT_DEPTH * contact->gap;
+        if (contact_is_blocked(contact) ||
+            (hit_above < contact->gap && hit_above < contact_separation(contact, move->from))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void swap_contacts(ContactArray *a, ContactArray *b)

@@ -17,7 +17,7 @@ enum {
 
 /* A step's last linear solve cuts its estimate of the error by the first of these. One that starts
  * over the tolerance is not the last, and more than the second is lost as the cloth turns. */
-static const double LINEAR_REDUCTION = 0.03;
+static const double LINEAR_REDUCTION = 0.1;
 static const double ROUGH_REDUCTION = 0.2;
 /* What an iteration mostly divides the error by. */
 static const double USUAL_GAIN = 4;
@@ -212,15 +212,19 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         TRY(energy_read_direction(problem->energy, damping, problem->direction, &change,
                                   output->error));
         last_error = result->error = is_sane(problem) ? result->error : INFINITY;
+        const ContactSet *set = &problem->collisions->set;
+        bool is_unswept = set->is_current;
         if (!isfinite(result->error)) {
-            return STATUS_OK;
+            return is_unswept ? collisions_sweep(problem->collisions, &problem->move) : STATUS_OK;
         }
         bool is_solved = result->error <= 1;
         double step_size = damping;
         TRY(line_search(problem, solve.work, change, &step_size, output->error));
         TRY(move_along_solution(problem, step_size, &balanced, is_solved));
-        bool settled = is_solved && (problem->collisions->set.blocked == 0 ||
-                                     extra_iterations++ == MOST_EXTRA_ITERATIONS);
+        /* An iteration on the last step's contacts knew nothing of new ones. */
+        is_solved = is_solved && !(is_unswept && contact_set_has_impact(set, &problem->move));
+        bool settled =
+            is_solved && (set->blocked == 0 || extra_iterations++ == MOST_EXTRA_ITERATIONS);
         /* Rounding has spoilt the matrix, and would do so again. */
         bool is_stuck = solve.iterations == 0 && result->error > 1;
         if (settled || is_stuck || result->iterations == most_iterations) {
