@@ -1,6 +1,6 @@
 """Times the add-on inside Blender, and writes its figures to FOLDER/timing.json.
 
-Usage, with Blender as a module: python bench/blender_addon.py play|scrub ZIP FOLDER FRAMES THREADS
+Run it in Blender, or in a Python that has bpy, with: -- play|scrub ZIP FOLDER FRAMES THREADS
 """
 
 import importlib
@@ -42,33 +42,36 @@ def play(folder: Path, frames: int) -> dict[str, float]:
     return {"seconds": total}
 
 
-def copy_out(collection: Any, name: str, dtype: Any, width: int = 1) -> Any:
-    values = np.empty(len(collection) * width, dtype)
-    collection.foreach_get(name, values)
-    return values
-
-
 def builder(shown: Any) -> Callable[[], None]:
-    """Builds a copy of the mesh from arrays of the types that Blender takes fastest."""
-    positions = copy_out(shown.attributes["position"].data, "vector", np.float32, 3)
-    velocities = copy_out(shown.attributes["velocity"].data, "vector", np.float32, 3)
-    corners = copy_out(shown.attributes[".corner_vert"].data, "value", np.intc)
-    uvs = copy_out(shown.uv_layers[0].uv, "vector", np.float32, 2)
-    starts = copy_out(shown.polygons, "loop_start", np.uintc)
+    """Builds a copy of the mesh from arrays, in the way that this Blender takes them fastest."""
+    versions, layers = map(importlib.import_module, ("pleat.versions", "pleat.geometry.layers"))
+    positions = layers.read_positions(shown).ravel()
+    velocities = layers.read_array(shown.attributes["velocity"].data, "vector", np.float32, 3)
+    corners = layers.read_indices(*versions.mesh_array(shown, "corners"))
+    uvs = layers.read_array(*versions.uv_array(shown.uv_layers[0]), np.float32, 2)
+    by_polygon = {"loop_start": layers.read_array(shown.polygons, "loop_start", np.uintc)}
+    if versions.STORES_POLYGON_SIZES:
+        by_polygon["loop_total"] = layers.read_array(shown.polygons, "loop_total", np.uintc)
+        by_polygon["use_smooth"] = layers.read_array(shown.polygons, "use_smooth", np.bool_)
     mesh = bpy.data.meshes.new("built")
+
+    def put(collection: Any, name: str, values: Any) -> None:
+        collection.foreach_set(name, values.ravel())
 
     def build() -> None:
         mesh.clear_geometry()
         mesh.vertices.add(len(positions) // 3)
-        mesh.attributes["position"].data.foreach_set("vector", positions)
+        collection, name = versions.mesh_array(mesh, "positions")
+        put(collection, name, positions)
         mesh.loops.add(len(corners))
-        mesh.attributes[".corner_vert"].data.foreach_set("value", corners)
-        mesh.polygons.add(len(starts))
-        mesh.polygons.foreach_set("loop_start", starts)
+        layers.write_indices(*versions.mesh_array(mesh, "corners"), corners)
+        mesh.polygons.add(len(by_polygon["loop_start"]))
+        for name, values in by_polygon.items():
+            put(mesh.polygons, name, values)
         mesh.update(calc_edges=True)
-        mesh.uv_layers.new(do_init=False).uv.foreach_set("vector", uvs)
-        velocity = mesh.attributes.new("velocity", "FLOAT_VECTOR", "POINT")
-        velocity.data.foreach_set("vector", velocities)
+        collection, name = versions.uv_array(mesh.uv_layers.new(do_init=False))
+        put(collection, name, uvs)
+        put(mesh.attributes.new("velocity", "FLOAT_VECTOR", "POINT").data, "vector", velocities)
 
     return build
 
@@ -97,7 +100,7 @@ def scrub() -> dict[str, float]:
 
 
 def main() -> None:
-    task, archive, folder, frames, threads = sys.argv[1:]
+    task, archive, folder, frames, threads = sys.argv[sys.argv.index("--") + 1 :]
     bpy.ops.wm.read_factory_settings(use_empty=True)
     zipfile.ZipFile(archive).extractall(folder)
     sys.path.insert(0, folder)

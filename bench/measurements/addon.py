@@ -1,4 +1,4 @@
-"""The add-on in Blender 5.2 LTS: against the command line, and against Blender at 50,000 faces."""
+"""The add-on against the command line on the sphere drape, and against Blender at 50,000 faces."""
 
 import json
 import shutil
@@ -12,14 +12,14 @@ from bench.runs import (BUILD, PLEAT, ROOT, Figures, Settings, Unavailable, alte
 from bench.scenes import THREADS
 
 ZIP = BUILD / "pleat-blender.zip"
-BLENDER = "5.2"
+LTS = "5.2"
 FRAMES = 48
 PLAY_ALLOWANCE = 1.15
 SHOW_ALLOWANCE = 2
 
 
-def run_addon(python: str, task: str, settings: Settings) -> Figures:
-    command = words(python, "-B", ROOT / "bench/blender_addon.py", task, ZIP, settings.folder,
+def run_addon(blender: list[str], task: str, settings: Settings) -> Figures:
+    command = words(*blender, ROOT / "bench/blender_addon.py", "--", task, ZIP, settings.folder,
                     settings.frames or FRAMES, THREADS)
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     figures: Figures = json.loads((settings.folder / "timing.json").read_text())
@@ -34,19 +34,28 @@ def run_exported(settings: Settings) -> Figures:
                            "--quiet", "--device", "cpu", "--threads", THREADS))
 
 
+def scrub_ratio(name: str, blender: list[str], goal: float | None, settings: Settings) -> Ratio:
+    run = partial(run_addon, blender, "scrub", settings)
+    scrub = alternate({name: run}, settings.rounds or 3)[name]
+    return Ratio(f"a cached frame over building it, in {name}", scrub["show"], scrub["build"], "ms",
+                 at_most=goal, notes=(f"{scrub['faces'][0]:.0f} faces",))
+
+
 def measure(settings: Settings) -> Iterator[Ratio]:
     if not ZIP.exists():
         raise Unavailable("the add-on cannot be built here; the target `addon` says why")
-    installed = subprocess.run([ROOT / "scripts/install-blender", BLENDER], stdout=subprocess.PIPE,
+    installed = subprocess.run([ROOT / "scripts/install-blender", LTS], stdout=subprocess.PIPE,
                                text=True)
     if installed.returncode:
-        raise Unavailable(f"Blender {BLENDER} could not be installed")
-    run_task = partial(run_addon, installed.stdout.strip())
-    runs = alternate({"play": partial(run_task, "play", settings),
-                      "command": partial(run_exported, settings),
-                      "scrub": partial(run_task, "scrub", settings)}, settings.rounds or 3)
-    yield Ratio("play over the command line", runs["play"]["seconds"], runs["command"]["seconds"],
-                "s", at_most=None if settings.frames else PLAY_ALLOWANCE)
-    scrub = runs["scrub"]
-    yield Ratio("a cached frame over building its mesh", scrub["show"], scrub["build"], "ms",
-                at_most=SHOW_ALLOWANCE, notes=(f"{scrub['faces'][0]:.0f} faces",))
+        raise Unavailable(f"Blender {LTS} could not be installed")
+    lts, rounds = [installed.stdout.strip(), "-B"], settings.rounds or 3
+    runs = alternate({"play": partial(run_addon, lts, "play", settings),
+                      "command": partial(run_exported, settings)}, rounds)
+    yield Ratio(f"play in {LTS} over the command line", runs["play"]["seconds"],
+                runs["command"]["seconds"], "s",
+                at_most=None if settings.frames else PLAY_ALLOWANCE)
+    yield scrub_ratio(LTS, lts, None, settings)
+    if not shutil.which("blender"):
+        raise Unavailable("Debian's blender is not installed")
+    debian = words("blender", "-b", "--factory-startup", "-t", THREADS, "--python-exit-code", 1)
+    yield scrub_ratio("Debian's", [*debian, "-P"], SHOW_ALLOWANCE, settings)

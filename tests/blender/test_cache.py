@@ -4,12 +4,14 @@ import shutil
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
+from unittest.mock import patch
 
 import bpy
 import numpy as np
 
 from tests.blender.harness import (Array, BlenderTest, bake, ball, collide, curtain, is_stale, key,
-                                   messages, play, points, points_at, render_elsewhere, session)
+                                   messages, module, play, points, points_at, render_elsewhere,
+                                   session)
 from tests.cli.harness import PROGRAM
 
 
@@ -32,6 +34,30 @@ class Playing(BlenderTest):
         bpy.ops.pleat.free_cache()
         self.assert_close(points_at(sheet, 8), played[8], 0)
         self.assertEqual(bpy.context.scene.frame_current, 8)
+
+    def test_frames_made_ahead_on_two_threads_give_way_to_what_moves_later(self) -> None:
+        key(collide(ball(0.1)), "location", {4: (0, 0, -0.2), 6: (0, 0, -0.1)})
+        key(bpy.context.scene, "gravity", {6: (0, 0, -9), 7: (0, 0, -5)})
+        sheet = curtain()
+        expected = {frame: points_at(sheet, frame) for frame in range(1, 9)}
+        bpy.context.scene.render.threads = 2
+        bpy.ops.pleat.free_cache()
+        play(1)
+        for frame in (2, 1, 3, 4, 5, 6, 7, 8):
+            self.assert_close(points_at(sheet, frame), expected[frame], 0)
+            self.assertEqual(len(stamps()), max(frame, 2))
+
+    def test_what_stays_as_it_is_is_not_set_again(self) -> None:
+        """The library would drop each frame that it has made ahead."""
+        sheet = curtain(detail_group="Pin")
+        sheet.pleat.cloth.pin_group = ""
+        key(sheet, "location", {1: (0, 0, 0), 5: (1, 0, 0)})
+        play(1)
+        pleat = module("library").Pleat
+        with patch.object(pleat, "set") as set_key, patch.object(pleat, "set_arrays") as set_arrays:
+            play(3)
+        set_key.assert_not_called()
+        self.assertEqual([call.args[1] for call in set_arrays.call_args_list], [{}, {}])
 
     def test_each_kind_of_change_makes_the_cache_stale(self) -> None:
         sphere = collide(ball(0.1, location=(0, 0, -0.2)))

@@ -35,7 +35,7 @@ class InWindow(BlenderTest):
     def setUp(self) -> None:
         super().setUp()
         self.scene, self.playing = bpy.context.scene, module("playing")
-        self.scene.frame_end = LAST
+        self.scene.frame_end, self.scene.render.threads = LAST, 2
         key(collide(ball(0.1)), "location", {1: (0, 0, -0.2), LAST: (0, 0, -0.1)})
         self.sheet = curtain()
         self.expected = {frame: points_at(self.sheet, frame) for frame in range(LAST, 0, -1)}

@@ -21,7 +21,7 @@ from .showing.display import Display
 
 
 def _run_options(scene: Scene) -> Json:
-    return {"device": scene.pleat.device, "threads": scene.render.threads}
+    return {"device": scene.pleat.device, "threads": scene.render.threads, "run_ahead": True}
 
 
 def frame_index(scene: Scene, frame: int | None = None) -> int:

@@ -266,9 +266,9 @@ class Pleat:
         address, count = c_void_p(), c_size_t()
         with self._turn:
             self._call(f"get_{suffix}", item, array.value, byref(address), byref(count))
-            values: Array = np.empty(count.value, number)
-            ctypes.memmove(values.ctypes.data, address, values.nbytes)
-        values = values.astype(dtype or number, copy=False)
+            size = count.value * np.dtype(number).itemsize
+            memory: Any = (ctypes.c_char * size).from_address(address.value or 0) if size else b""
+            values: Array = np.frombuffer(memory, number).astype(dtype or number)
         return values.reshape(-1, width) if width > 1 else values
 
     def start(self, **options: object) -> None:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
+from numpy.typing import DTypeLike
 
 from ..library import Array
 
@@ -43,11 +44,12 @@ def placement(owner: Object, depsgraph: Depsgraph) -> Array:
     return np.array(matrix_of(owner.evaluated_get(depsgraph)) * metres_per_unit(depsgraph.scene))
 
 
-def transform(matrix: Array, points: Array) -> Array:
+def transform(matrix: Array, points: Array, dtype: DTypeLike = None) -> Array:
     """Not a matrix product, which numpy would hand to a library with threads of its own."""
-    moved = np.empty_like(points)
+    moved = np.empty_like(points, dtype)
     for axis, (*factors, shift) in enumerate(matrix.tolist()):
-        terms = (column * factor for column, factor in zip(points.T, factors) if factor)
+        terms = (column if factor == 1 else column * factor
+                 for column, factor in zip(points.T, factors) if factor)
         moved[:, axis] = sum(terms, shift)
     return moved
 

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from ..digest import is_close
 from ..library import CancelledError, Pleat, PleatError
 from ..reading.scene_state import SceneState
@@ -206,10 +208,15 @@ def _give_scene(pleat: Pleat, state: SceneState) -> None:
 
 
 def _give_changes(pleat: Pleat, state: SceneState, before: SceneState | None) -> None:
-    pleat.set("gravity", state.gravity)
+    """Whatever is set, changed or not, makes the library drop a frame that it has made ahead."""
+    if not before or before.gravity != state.gravity:
+        pleat.set("gravity", state.gravity)
     for path, item in state.items.items():
-        if before and before.items[path].digest == item.digest:
+        earlier = before.items[path] if before else None
+        if earlier and earlier.digest == item.digest:
             continue
-        pleat.set_arrays(path, item.changing_arrays())
-        if item.wind is not None:
+        held = earlier.changing_arrays() if earlier else {}
+        pleat.set_arrays(path, {array: values for array, values in item.changing_arrays().items()
+                                if not np.array_equal(values, held.get(array, ()))})
+        if item.wind is not None and not (earlier and earlier.wind == item.wind):
             pleat.set(f"{path}.wind", item.wind)

@@ -43,7 +43,7 @@ def _local_motion(simulation: Simulation, frame: int, path: str, fps: float,
     velocities = world.transform(to_local * [1, 1, 1, 0], velocities)
     if now != before:
         velocities += world.transform((to_local - _to_local(before)) * fps, positions)
-    return world.transform(to_local, positions), velocities
+    return world.transform(to_local, positions, np.float32), velocities
 
 
 def _read_result(simulation: Simulation, frame: int, entry: Entry, path: str, surface: Surface,
