@@ -1,2 +1,2 @@
 pleat_layer(contact pleat_remesh pleat_gpu)
-pleat_vector_sources(search/vector)
+pleat_vector_sources(vector)

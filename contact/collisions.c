@@ -7,8 +7,10 @@
 Status collisions_init(Collisions *collisions, double frame_rate, Device *device, Pool *pool)
 {
     const Surfaces *surfaces = &collisions->detector.surfaces;
-    collisions->solver =
-        (ContactSolver){.surfaces = surfaces, .pool = pool, .frame_rate = frame_rate};
+    collisions->solver = (ContactSolver){.surfaces = surfaces,
+                                         .kernels = pair_kernels(cpu_widest_instructions()),
+                                         .pool = pool,
+                                         .frame_rate = frame_rate};
     collisions->kinematic.surfaces = surfaces;
     return detector_init(&collisions->detector, device, pool);
 }
@@ -25,6 +27,7 @@ void collisions_forget(Collisions *collisions)
 {
     solver_forget(&collisions->solver);
     collisions->set.is_current = false;
+    collisions->set.is_lent = false;
 }
 
 Status collisions_begin_step(Collisions *collisions, const Move *move, double length, bool *carries)
@@ -57,6 +60,7 @@ Status collisions_add_terms(Collisions *collisions, const Move *move, double len
     ContactSet *set = &collisions->set;
     double started = clock_seconds();
     TRY(solver_linearise(&collisions->solver, &set->contacts, set->is_carried, move, host));
+    set->is_lent = true;
     set->seconds += clock_seconds() - started;
     return pulls_add_terms(&collisions->detector.tangles.pulls, &collisions->solver, move, length,
                            brakes, host);
@@ -67,7 +71,7 @@ Status collisions_add_terms(Collisions *collisions, const Move *move, double len
 static void limit_squeezed(ContactSolver *solver, const Squeezes *squeezes)
 {
     for (int index = 0; squeezes->any && index < solver->constraints.count; index++) {
-        if (contact_squeeze(squeezes, &solver->constraints.items[index].contact) != SQUEEZE_NONE) {
+        if (contact_squeeze(squeezes, &solver->constraints.contacts[index]) != SQUEEZE_NONE) {
             solver_limit_push(solver, index);
         }
     }
@@ -111,5 +115,6 @@ Status collisions_arrive(Collisions *collisions, const Vec3 *points, CrossingArr
 {
     kinematic_arrive(&collisions->kinematic, points);
     collisions->set.is_current = true;
+    collisions->set.is_lent = false;
     return detector_follow_crossings(&collisions->detector, points, crossings);
 }

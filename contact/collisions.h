@@ -5,6 +5,7 @@
 #pragma once
 
 #include "contact/contact_set.h"
+#include "contact/response/solver.h"
 #include "contact/yield/release.h"
 
 /* A zeroed Collisions is empty. It points into itself, so it must not move. */

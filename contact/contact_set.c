@@ -1,5 +1,7 @@
 #include "contact/contact_set.h"
 
+#include <assert.h>
+
 #include "base/os/clock.h"
 
 /* A share of the gap: a pair that closes by this much, and ends this far inside it, has been hit.
@@ -8,12 +10,28 @@ static const double IMPACT_DEPTH = 0.2;
 
 void contact_set_free(ContactSet *set)
 {
-    array_free(&set->contacts, &set->carried, &set->merged);
+    array_free(&set->contacts, &set->lent, &set->carried, &set->merged);
+}
+
+static void swap_contacts(ContactArray *a, ContactArray *b)
+{
+    ContactArray kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+static void put_lent_aside(ContactSet *set)
+{
+    if (set->is_lent) {
+        swap_contacts(&set->contacts, &set->lent);
+        set->is_lent = false;
+    }
 }
 
 static Status sweep_between(ContactSet *set, Detector *detector, const Vec3 *from, const Vec3 *to)
 {
     double started = clock_seconds();
+    put_lent_aside(set);
     Status status = detector_sweep(detector, from, to, 1, &set->contacts);
     set->seconds += clock_seconds() - started;
     return status;
@@ -41,18 +59,12 @@ bool contact_set_has_impact(const ContactSet *set, const Move *move)
     return false;
 }
 
-static void swap_contacts(ContactArray *a, ContactArray *b)
-{
-    ContactArray kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
 Status contact_set_sweep_carried(ContactSet *set, Detector *detector, const Move *move)
 {
     ContactArray *carried = &set->carried;
     ContactArray *merged = &set->merged;
     const ContactArray *swept = &set->contacts;
+    assert(!set->is_lent);
     swap_contacts(carried, &set->contacts);
     TRY(contact_set_sweep(set, detector, move));
     merged->count = 0;

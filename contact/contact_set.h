@@ -11,7 +11,9 @@ typedef struct ContactSet {
     bool is_carried;       /* they include the pairs that a first guess has opened */
     bool is_current;       /* they are what touches where the next move starts */
     double seconds;        /* spent in sweeps, for the report */
-    ContactArray carried;  /* scratch, as is the next */
+    bool is_lent;          /* they must outlast the next sweep, which then moves them to `lent` */
+    ContactArray lent;
+    ContactArray carried; /* scratch, as is the next */
     ContactArray merged;
 } ContactSet;
 

@@ -46,7 +46,7 @@ enum {
 typedef void PoolSum(void *context, int first, int end, void *sum);
 
 /* As pool_run, with a sum for each chunk. Those are added to `*sum` in order, so it is the same at
- * any thread count. It holds only doubles. */
+ * any thread count. It holds only doubles. A chunk is a multiple of `least_chunk`. */
 #define pool_sum(pool, count, least_chunk, task, context, sum)                                     \
     pool_sum_raw((pool), (count), (least_chunk), (task), (context), (sum), sizeof *(sum))
 void pool_sum_raw(Pool *pool, int count, int least_chunk, PoolSum *task, void *context, void *sum,

@@ -30,7 +30,7 @@ void pool_sum_raw(Pool *pool, int count, int least_chunk, PoolSum *task, void *c
     double sums[MOST_CHUNKS][MOST_SUM_DOUBLES];
     double total[MOST_SUM_DOUBLES];
     assert(bytes <= sizeof total);
-    int chunk_size = int_max(least_chunk, count / MOST_CHUNKS + 1);
+    int chunk_size = least_chunk * (count / MOST_CHUNKS / least_chunk + 1);
     pool_run(pool, count, chunk_size, sum_chunk,
              &(Summing){task, context, chunk_size, bytes, sums});
     memcpy(total, sum, bytes);

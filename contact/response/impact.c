@@ -45,13 +45,12 @@ static void find_bounces(void *context, int first, int end)
 {
     const Impacts *impacts = context;
     for (int index = first; index < end; index++) {
-        const Constraint *constraint = &impacts->solver->constraints.items[index];
+        const Contact *contact = &impacts->solver->constraints.contacts[index];
         impacts->solver->bouncing.items[index] =
-            constraint->multiplier.push > 0 &&
-            larger(excess_parting(impacts, &constraint->contact, impacts->now),
-                   -excess_parting(impacts, &constraint->contact, impacts->before)) >
-                GENTLE_BRAKING &&
-            has_sheet(impacts, &constraint->contact);
+            constraint_push(&impacts->solver->constraints, index) > 0 &&
+            larger(excess_parting(impacts, contact, impacts->now),
+                   -excess_parting(impacts, contact, impacts->before)) > GENTLE_BRAKING &&
+            has_sheet(impacts, contact);
     }
 }
 
@@ -75,8 +74,8 @@ Status impacts_absorb(ContactSolver *solver, const Move *move, Vec3Array velocit
         any = false;
         for (int index = 0; index < solver->constraints.count; index++) {
             if (solver->bouncing.items[index]) {
-                level(&impacts, &solver->constraints.items[index].contact, impacts.now, 1);
-                level(&impacts, &solver->constraints.items[index].contact, impacts.before, -1);
+                level(&impacts, &solver->constraints.contacts[index], impacts.now, 1);
+                level(&impacts, &solver->constraints.contacts[index], impacts.before, -1);
                 any = true;
             }
         }

@@ -18,28 +18,14 @@ static const double FASTEST_SOUND = 100;
 static const double STIFFEST_BY_STRETCH = 2;
 static const double STIFFEST_BY_INERTIA = 100;
 
-/* Times that stiffness times the gap: more than cloth can bear. Only a pair that is being crushed
- * reaches it, and its estimate would otherwise grow without end. */
-static const double HARDEST_PUSH = 20;
-
-/* Of the unit force: twice the cloth's weight. Up to this, a new pair's separation gives its force.
- */
-static const double LIGHT_LOAD = 0.02;
-
-/* Of the unit force: what the barrier gives where a collider presses hardest. */
-static const double MOST_SQUEEZE = 12;
-
 /* m/s: traction is found anew in each frame, and a stuck pair gives by this much meanwhile. */
 static const double FASTEST_CREEP = 5e-5;
 
 /* A pair whose push has grown more than this many times may have stuck, and is not sliding. */
 static const double MOST_CORRECTION = 3;
 
-/* About how many pairs act on a node that lies against a mesh. */
-static const double PAIRS_PER_NODE = 4;
-
 enum {
-    CONSTRAINTS_PER_CHUNK = 128
+    CONSTRAINTS_PER_CHUNK = 8 * BIN_ROWS /* whole tiles */
 };
 
 typedef struct ConstraintPass {
@@ -47,14 +33,13 @@ typedef struct ConstraintPass {
     const Move *move;
     const Vec3 *direction;
     double step_size;
-    const Contact *contacts;
     bool is_carried;
     HostTerms *host;
 } ConstraintPass;
 
 void solver_free(ContactSolver *solver)
 {
-    array_free(&solver->constraints, &solver->old_multipliers, &solver->bouncing);
+    array_free(&solver->constraints.fields, &solver->old_multipliers, &solver->bouncing);
 }
 
 void solver_forget(ContactSolver *solver)
@@ -64,95 +49,78 @@ void solver_forget(ContactSolver *solver)
     solver->pushing = 0;
 }
 
-static ContactLaw law_of(const ContactSolver *solver, const Move *move, const Contact *contact,
-                         double mobility)
+/* What the objects on a pair's two sides set against its push. */
+static SurfaceMaterial material_of(const ContactSolver *solver, const Move *move,
+                                   const Contact *contact)
 {
     SurfaceMaterial most = {0};
     SurfaceMaterial least = {INFINITY, INFINITY};
     bool has_volume = false;
+    int last = -1;
     for (int corner = 0; corner < 4; corner++) {
-        if (point_is_free(move, contact->points[corner])) {
-            int object = move->node_objects[contact->points[corner]];
-            const SurfaceMaterial *own = &solver->surfaces->objects.items[object].material;
-            most = (SurfaceMaterial){larger(most.density, own->density),
-                                     larger(most.stretch, own->stretch)};
-            least = (SurfaceMaterial){smaller(least.density, own->density),
-                                      smaller(least.stretch, own->stretch)};
-            has_volume |= !solver->surfaces->objects.items[object].is_sheet;
+        int point = contact->points[corner];
+        if (point_is_free(move, point) && move->node_objects[point] != last) {
+            last = move->node_objects[point];
+            const ContactObject *object = &solver->surfaces->objects.items[last];
+            most = (SurfaceMaterial){larger(most.density, object->material.density),
+                                     larger(most.stretch, object->material.stretch)};
+            least = (SurfaceMaterial){smaller(least.density, object->material.density),
+                                      smaller(least.stretch, object->material.stretch)};
+            has_volume |= !object->is_sheet;
         }
     }
     /* A solid may be a thousand times heavier than what it meets, and either may be on top. */
-    double density = has_volume ? sqrt(least.density * most.density) : most.density;
-    double stretch = has_volume ? least.stretch : most.stretch;
-    double tension = smaller(stretch, density * square(FASTEST_SOUND)) * UNIT_STRAIN;
-    return (ContactLaw){
-        .unit_force = density * contact->area * UNIT_ACCELERATION + tension * contact->gap,
-        .stiffest = STIFFEST_BY_STRETCH * stretch + STIFFEST_BY_INERTIA / mobility,
-        .friction = contact->friction,
-        .give = FASTEST_CREEP / solver->frame_rate,
-    };
+    return has_volume ? (SurfaceMaterial){sqrt(least.density * most.density), least.stretch} : most;
+}
+
+static double unit_force_of(SurfaceMaterial material, const Contact *contact)
+{
+    double tension =
+        smaller(material.stretch, material.density * square(FASTEST_SOUND)) * UNIT_STRAIN;
+    return material.density * contact->area * UNIT_ACCELERATION + tension * contact->gap;
 }
 
 double solver_unit_force(const ContactSolver *solver, const Move *move, const Contact *contact)
 {
-    double mobility = contact_mobility(contact, move);
-    return mobility > 0 ? law_of(solver, move, contact, mobility).unit_force : 0;
+    return contact_mobility(contact, move) > 0
+               ? unit_force_of(material_of(solver, move, contact), contact)
+               : 0;
 }
 
-/* A pair with no history bears what it did at the start. One that has just met bears what would
- * stop it, and is taken to be sliding if its friction is too weak to stop that within the step. */
-static Multiplier first_multiplier(const ContactLaw *law, const Contact *contact, double mobility,
-                                   Vec3 start, Vec3 slide)
+static void put_vector(float *field, Vec3 value)
 {
-    double resting = barrier_push(law, larger(vec3_length(start), (3 * law->limit + law->gap) / 4));
-    double stopping =
-        larger((law->gap - contact->distance) / mobility, LIGHT_LOAD * law->unit_force);
-    Multiplier multiplier = {
-        .push = larger(resting, smaller(stopping, barrier_push(law, contact->distance)))};
-    Vec3 along = vec3_across(slide, contact->normal);
-    if (vec3_length(along) > PAIRS_PER_NODE * law->friction * multiplier.push * mobility) {
-        multiplier.traction = vec3_unit(along);
-    }
-    return multiplier;
+    field[0] = (float)value.x;
+    field[BIN_ROWS] = (float)value.y;
+    field[2 * BIN_ROWS] = (float)value.z;
 }
 
-/* `old` is the pair's multiplier of the last iteration or step, if it had one. */
-static void set_constraint(const ConstraintPass *pass, const Contact *contact,
-                           const Multiplier *old, Constraint *constraint)
+static Vec3 vector_at(const float *field)
+{
+    return vec3(field[0], field[BIN_ROWS], field[2 * BIN_ROWS]);
+}
+
+/* `pair` is its first field. `old` is its multiplier of the last iteration or step. */
+static void describe_pair(const ConstraintPass *pass, const Contact *contact, const float old[4],
+                          float *pair)
 {
     const Move *move = pass->move;
-    constraint->contact = *contact;
-    constraint->multiplier = (Multiplier){0};
-    constraint->force = (ContactForce){0};
-    constraint->most_squeeze = 0;
     double mobility = contact_mobility(contact, move);
-    if (mobility == 0) {
-        return;
-    }
-    ContactLaw law = law_of(pass->solver, move, contact, mobility);
-    constraint->most_squeeze = MOST_SQUEEZE * law.unit_force;
+    SurfaceMaterial material = material_of(pass->solver, move, contact);
     Vec3 start = contact_offset(contact, move->from);
-    barrier_set_range(&law, contact->gap, vec3_length(start));
-    /* A carried pair holds on if its load alone would close what the guess has opened. */
-    double opening = 0;
-    if (pass->is_carried) {
-        double separation = vec3_length(start);
-        double load = old ? old->push : barrier_push(&law, separation);
-        opening = larger(contact->distance - separation, 0);
-        opening = load * mobility > opening ? opening : 0;
-        constraint->contact.distance -= opening;
-        contact = &constraint->contact;
+    put_vector(pair + PAIR_NORMAL * BIN_ROWS, contact->normal);
+    put_vector(pair + PAIR_SLIDE * BIN_ROWS, vec3_sub(contact_offset(contact, move->to), start));
+    pair[PAIR_GAP * BIN_ROWS] = (float)contact->gap;
+    pair[PAIR_START * BIN_ROWS] = (float)vec3_length(start);
+    pair[PAIR_DISTANCE * BIN_ROWS] = (float)contact->distance;
+    pair[PAIR_MOBILITY * BIN_ROWS] = (float)mobility;
+    pair[PAIR_UNIT_FORCE * BIN_ROWS] = mobility > 0 ? (float)unit_force_of(material, contact) : 0;
+    pair[PAIR_STIFFEST * BIN_ROWS] =
+        (float)(STIFFEST_BY_STRETCH * material.stretch + STIFFEST_BY_INERTIA / mobility);
+    pair[PAIR_FRICTION * BIN_ROWS] = (float)contact->friction;
+#pragma GCC unroll 4
+    for (int part = 0; part < 4; part++) {
+        pair[(PAIR_MULTIPLIER + part) * BIN_ROWS] = old[part];
     }
-    if (contact->distance >= law.gap) {
-        return;
-    }
-    Vec3 slide = vec3_sub(contact_offset(contact, move->to), start);
-    Multiplier multiplier =
-        old && old->push > 0 ? *old : first_multiplier(&law, contact, mobility, start, slide);
-    multiplier.push = smaller(multiplier.push, HARDEST_PUSH * law.stiffest * contact->gap);
-    constraint->multiplier = multiplier;
-    constraint->force = contact_force(&law, &multiplier, contact->normal, contact->distance, slide);
-    constraint->force.push -= constraint->force.stiffness * opening;
 }
 
 static int first_multiplier_from(const KeyedMultiplierArray *multipliers, uint64_t key)
@@ -170,51 +138,67 @@ static int first_multiplier_from(const KeyedMultiplierArray *multipliers, uint64
     return low;
 }
 
-/* A pair that is being crushed counts as no stiffer than one that is squeezed. */
-static double firmness_of(const Constraint *constraint)
-{
-    const double squeezes_per_gap = 2.7;
-    double gap = constraint->contact.gap;
-    return gap *
-           smaller(constraint->force.stiffness * gap, squeezes_per_gap * constraint->most_squeeze);
-}
-
 typedef struct Tally {
     double pushing;
     double firmness;
 } Tally;
 
-static void set_term(const Constraint *constraint, HostTerms *host, int term, Tally *tally)
+static void set_term(const ConstraintPass *pass, int index, Tally *tally)
 {
-    if (!constraint_pushes(constraint)) {
-        host_terms_leave_out(host, term);
+    const Constraints *constraints = &pass->solver->constraints;
+    const float *own = constraint_field(constraints, index, 0);
+    int term = pass->solver->first_term + index;
+    double stiffness = own[CONSTRAINT_STIFFNESS * BIN_ROWS];
+    if (!(stiffness > 0)) {
+        host_terms_leave_out(pass->host, term);
         return;
     }
-    const Contact *contact = &constraint->contact;
-    const ContactForce *force = &constraint->force;
+    /* A pair that is being crushed counts as no stiffer than one that is squeezed. */
+    const double squeezes_per_gap = 2.7;
+    const Contact *contact = &constraints->contacts[index];
     tally->pushing++;
-    tally->firmness += firmness_of(constraint);
-    host_terms_set(host, term, contact->points, contact->weights,
-                   vec3_sub(vec3_scale(contact->normal, force->push), force->drag),
-                   sym3_add(sym3_outer(contact->normal, force->stiffness), force->drag_stiffness));
+    tally->firmness +=
+        contact->gap * smaller(stiffness * contact->gap,
+                               squeezes_per_gap * constraint_most_squeeze(constraints, index));
+    Vec3 diagonal = vector_at(own + CONSTRAINT_DRAG_STIFFNESS * BIN_ROWS);
+    Vec3 others = vector_at(own + (CONSTRAINT_DRAG_STIFFNESS + 3) * BIN_ROWS);
+    Sym3 drag_stiffness = {diagonal.x, diagonal.y, diagonal.z, others.x, others.y, others.z};
+    host_terms_set(pass->host, term, contact->points, contact->weights,
+                   vec3_sub(vec3_scale(contact->normal, own[CONSTRAINT_PUSH * BIN_ROWS]),
+                            vector_at(own + CONSTRAINT_DRAG * BIN_ROWS)),
+                   sym3_add(sym3_outer(contact->normal, stiffness), drag_stiffness));
 }
 
-/* Contacts and old multipliers are both sorted by key. */
+/* Contacts and old multipliers are both sorted by key, so `next` only goes on. */
+static const float *old_multiplier(const KeyedMultiplierArray *old, uint64_t key, int *next)
+{
+    static const float NONE[4] = {-1};
+    while (*next < old->count && old->items[*next].key < key) {
+        ++*next;
+    }
+    return *next < old->count && old->items[*next].key == key ? old->items[*next].multiplier : NONE;
+}
+
 static void set_constraints(void *context, int first, int end, void *tally)
 {
     const ConstraintPass *pass = context;
     const ContactSolver *solver = pass->solver;
-    const KeyedMultiplierArray *old = &solver->old_multipliers;
-    int next = first_multiplier_from(old, pass->contacts[first].key);
-    for (int index = first; index < end; index++) {
-        const Contact *contact = &pass->contacts[index];
-        while (next < old->count && old->items[next].key < contact->key) {
-            next++;
+    const Contact *contacts = solver->constraints.contacts;
+    int next = first_multiplier_from(&solver->old_multipliers, contacts[first].key);
+    float pairs[PAIR_FIELDS * BIN_ROWS] = {0};
+    for (int tile = first; tile < end; tile += BIN_ROWS) {
+        int tile_end = int_min(tile + BIN_ROWS, end);
+        for (int index = tile; index < tile_end; index++) {
+            describe_pair(pass, &contacts[index],
+                          old_multiplier(&solver->old_multipliers, contacts[index].key, &next),
+                          pairs + (index - tile));
         }
-        bool known = next < old->count && old->items[next].key == contact->key;
-        set_constraint(pass, contact, known ? &old->items[next].multiplier : NULL,
-                       &solver->constraints.items[index]);
-        set_term(&solver->constraints.items[index], pass->host, solver->first_term + index, tally);
+        solver->kernels->set_constraints(pairs, pass->is_carried,
+                                         (float)(FASTEST_CREEP / solver->frame_rate),
+                                         constraint_field(&solver->constraints, tile, 0));
+        for (int index = tile; index < tile_end; index++) {
+            set_term(pass, index, tally);
+        }
     }
 }
 
@@ -228,13 +212,12 @@ Status solver_linearise(ContactSolver *solver, const ContactArray *contacts, boo
 {
     solver->first_term = host->terms.count;
     TRY(host_terms_extend(host, contacts->count));
-    TRY(array_resize(&solver->constraints, contacts->count));
+    TRY(array_resize(&solver->constraints.fields,
+                     (int64_t)padded_count(contacts->count) * CONSTRAINT_FIELDS));
     TRY(array_reserve(&solver->old_multipliers, contacts->count)); /* for solver_follow */
-    ConstraintPass pass = {.solver = solver,
-                           .move = move,
-                           .contacts = contacts->items,
-                           .is_carried = is_carried,
-                           .host = host};
+    solver->constraints.count = contacts->count;
+    solver->constraints.contacts = contacts->items;
+    ConstraintPass pass = {.solver = solver, .move = move, .is_carried = is_carried, .host = host};
     Tally tally = {0};
     pool_sum(solver->pool, contacts->count, CONSTRAINTS_PER_CHUNK, set_constraints, &pass, &tally);
     solver->pushing = (int)tally.pushing;
@@ -257,16 +240,18 @@ static Vec3 relative_move(const Contact *contact, const Move *move, const Vec3 *
 static void correct_frictions(void *context, int first, int end)
 {
     const ConstraintPass *pass = context;
+    const Constraints *constraints = &pass->solver->constraints;
     for (int index = first; index < end; index++) {
-        const Constraint *constraint = &pass->solver->constraints.items[index];
-        const ContactForce *force = &constraint->force;
-        if (force->slides) {
-            Vec3 moved = relative_move(&constraint->contact, pass->move, pass->direction);
-            double push = force->push - force->stiffness * pass->step_size *
-                                            vec3_dot(constraint->contact.normal, moved);
-            double share = clamped(push / constraint->multiplier.push, 0, MOST_CORRECTION);
+        const float *own = constraint_field(constraints, index, 0);
+        if (own[CONSTRAINT_SLIDES * BIN_ROWS] > 0) {
+            const Contact *contact = &constraints->contacts[index];
+            Vec3 moved = relative_move(contact, pass->move, pass->direction);
+            double push = own[CONSTRAINT_PUSH * BIN_ROWS] - own[CONSTRAINT_STIFFNESS * BIN_ROWS] *
+                                                                pass->step_size *
+                                                                vec3_dot(contact->normal, moved);
+            double share = clamped(push / constraint_push(constraints, index), 0, MOST_CORRECTION);
             Vec3 *sum = &pass->host->forces.items[pass->solver->first_term + index];
-            *sum = vec3_add_scaled(*sum, force->drag, 1 - share);
+            *sum = vec3_add_scaled(*sum, vector_at(own + CONSTRAINT_DRAG * BIN_ROWS), 1 - share);
         }
     }
 }
@@ -285,13 +270,21 @@ void solver_correct_friction(const ContactSolver *solver, const Move *move, cons
 static void follow_constraints(void *context, int first, int end)
 {
     const ConstraintPass *pass = context;
-    for (int index = first; index < end; index++) {
-        Constraint *constraint = &pass->solver->constraints.items[index];
-        constraint->multiplier = multiplier_after(
-            &constraint->multiplier, &constraint->force, constraint->contact.normal,
-            relative_move(&constraint->contact, pass->move, pass->direction), pass->step_size);
-        pass->solver->old_multipliers.items[index] =
-            (KeyedMultiplier){constraint->contact.key, constraint->multiplier};
+    const Constraints *constraints = &pass->solver->constraints;
+    float moves[3 * BIN_ROWS] = {0};
+    for (int tile = first; tile < end; tile += BIN_ROWS) {
+        int count = int_min(BIN_ROWS, end - tile);
+        const Contact *contacts = constraints->contacts + tile;
+        for (int lane = 0; lane < count; lane++) {
+            put_vector(moves + lane, relative_move(&contacts[lane], pass->move, pass->direction));
+        }
+        pass->solver->kernels->update_multipliers(moves, (float)pass->step_size,
+                                                  constraint_field(constraints, tile, 0));
+        for (int lane = 0; lane < count; lane++) {
+            const float *own = constraint_field(constraints, tile + lane, CONSTRAINT_MULTIPLIER);
+            pass->solver->old_multipliers.items[tile + lane] = (KeyedMultiplier){
+                contacts[lane].key, {own[0], own[BIN_ROWS], own[2 * BIN_ROWS], own[3 * BIN_ROWS]}};
+        }
     }
 }
 
@@ -305,7 +298,7 @@ void solver_follow(ContactSolver *solver, const Move *move, const Vec3 *directio
 
 void solver_limit_push(ContactSolver *solver, int constraint)
 {
-    Constraint *own = &solver->constraints.items[constraint];
-    own->multiplier.push = smaller(own->multiplier.push, own->most_squeeze);
-    solver->old_multipliers.items[constraint].multiplier = own->multiplier;
+    float *push = constraint_field(&solver->constraints, constraint, CONSTRAINT_MULTIPLIER);
+    *push = fminf(*push, constraint_most_squeeze(&solver->constraints, constraint));
+    solver->old_multipliers.items[constraint].multiplier[0] = *push;
 }

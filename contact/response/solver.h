@@ -3,41 +3,28 @@
 
 #include "contact/geometry/surfaces.h"
 #include "contact/move.h"
-#include "contact/response/barrier.h"
+#include "contact/response/constraints.h"
+#include "contact/vector/kernels.h"
 #include "gpu/tables/host_terms.h"
-
-typedef struct Constraint {
-    Contact contact;
-    Multiplier multiplier;
-    ContactForce force;
-    double most_squeeze; /* N: the most that it pushes while pins or colliders give way to it */
-} Constraint;
-
-typedef ARRAY(Constraint) ConstraintArray;
 
 typedef struct KeyedMultiplier {
     uint64_t key;
-    Multiplier multiplier;
+    float multiplier[4]; /* as CONSTRAINT_MULTIPLIER */
 } KeyedMultiplier;
 
 typedef ARRAY(KeyedMultiplier) KeyedMultiplierArray;
 
-/* One that does not has no multiplier and no force. */
-static inline bool constraint_pushes(const Constraint *constraint)
-{
-    return constraint->force.stiffness > 0;
-}
-
-/* Zero it, then set the first three. */
+/* Zero it, then set the first four. */
 typedef struct ContactSolver {
     const Surfaces *surfaces;
+    const PairKernels *kernels;
     Pool *pool;
     double frame_rate; /* 1/s: how often the multipliers are forgotten, at the least */
 
-    ConstraintArray constraints; /* one for each contact that was last linearised */
-    int first_term;              /* of the host's, which has one for each of them */
-    double firmness;             /* J: their stiffnesses times their gaps squared, summed */
-    int pushing;                 /* how many of those push */
+    Constraints constraints;
+    int first_term;  /* of the host's, which has one for each of them */
+    double firmness; /* J: their stiffnesses times their gaps squared, summed */
+    int pushing;     /* how many of those push */
     KeyedMultiplierArray old_multipliers; /* as solver_follow last left them */
     ByteArray bouncing;                   /* scratch, by constraint */
 } ContactSolver;
@@ -47,11 +34,12 @@ void solver_free(ContactSolver *solver);
 /* Drops the multipliers, as a new mesh or a failed step requires. */
 void solver_forget(ContactSolver *solver);
 
-/* Sets the constraints, and adds their terms. `is_carried` is as a ContactSet has it. */
+/* Sets the constraints, and adds their terms. `is_carried` is as a ContactSet has it. The contacts
+ * must last until the next call. */
 Status solver_linearise(ContactSolver *solver, const ContactArray *contacts, bool is_carried,
                         const Move *move, HostTerms *host);
 
-/* After solver_follow: lowers a multiplier's push to `most_squeeze`. */
+/* After solver_follow: lowers a multiplier's push to constraint_most_squeeze. */
 void solver_limit_push(ContactSolver *solver, int constraint);
 
 /* N: the scale of a contact's forces, at which half of the barrier's travel is used; 0 if nothing

@@ -4,7 +4,7 @@
 
 #include "contact/contact.h"
 #include "contact/geometry/surfaces.h"
-#include "contact/search/vector/kernels.h"
+#include "contact/vector/kernels.h"
 
 typedef struct SweptPoints {
     const Surfaces *surfaces;

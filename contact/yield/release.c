@@ -115,12 +115,12 @@ static Status mark_overstretched(const Releasing *releasing)
 static Status release_hard_pushes(Releasing *releasing, bool is_stuck)
 {
     Kinematic *kinematic = releasing->kinematic;
-    const ConstraintArray *constraints = releasing->job->constraints;
+    const Constraints *constraints = releasing->job->constraints;
     bool is_marked = false;
     for (int index = 0; index < constraints->count; index++) {
-        const Constraint *constraint = &constraints->items[index];
-        const int *points = constraint->contact.points;
-        if (constraint->multiplier.push <= constraint->most_squeeze ||
+        const Contact *contact = &constraints->contacts[index];
+        const int *points = contact->points;
+        if (constraint_push(constraints, index) <= constraint_most_squeeze(constraints, index) ||
             int_max(points[0], points[3]) < releasing->move->node_count) {
             continue;
         }
@@ -128,7 +128,7 @@ static Status release_hard_pushes(Releasing *releasing, bool is_stuck)
         is_marked = true;
         const uint8_t *marks = kinematic->marks.items;
         if (is_stuck || marks[points[0]] | marks[points[1]] | marks[points[2]] | marks[points[3]]) {
-            TRY(release_colliders_of(releasing, &constraint->contact));
+            TRY(release_colliders_of(releasing, contact));
         }
     }
     return STATUS_OK;

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "contact/detector.h"
-#include "contact/response/solver.h"
+#include "contact/response/constraints.h"
 #include "contact/yield/kinematic.h"
 
 /* Sets the marks, by point, of the nodes that are stretched too far at `points`. */
@@ -17,7 +17,7 @@ typedef struct OverstretchTest {
 typedef struct ReleaseJob {
     const Move *move;
     const ContactArray *contacts;
-    const ConstraintArray *constraints;
+    const Constraints *constraints;
     OverstretchTest overstretch;
     bool is_stuck; /* then whatever presses hard or is still blocked lets go */
 } ReleaseJob;

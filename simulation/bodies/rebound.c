@@ -87,10 +87,9 @@ static void measure(const Job *job, const Body *body, Rebounding *own)
 }
 
 /* Tells whether the pair is one of rigid things, and sets `is_hit` if this step has stopped it. */
-static bool find_impact(const Job *job, const Constraint *constraint, Rebounding *rebounding,
-                        Impact *impact, bool *is_hit)
+static bool find_impact(const Job *job, const Contact *contact, double pushed,
+                        Rebounding *rebounding, Impact *impact, bool *is_hit)
 {
-    const Contact *contact = &constraint->contact;
     const Move *move = job->move;
     double before = 0;
     double now = 0;
@@ -140,7 +139,7 @@ static bool find_impact(const Job *job, const Constraint *constraint, Rebounding
     /* The barrier may brake a dead body over several steps, but that would sap a lively one. */
     bool hits = -before > slowest && now - before > -before * (1 - restitution) / 2;
     impact->shortfall = hits ? -restitution * before - now : smaller(-now, 0);
-    impact->least = hits ? -constraint->multiplier.push * job->length : 0;
+    impact->least = hits ? -pushed * job->length : 0;
     *is_hit |= hits;
     return true;
 }
@@ -207,7 +206,7 @@ static void restart(const Job *job, const Body *body, const Rebounding *own, dou
     }
 }
 
-Status rebound_bodies(const Bodies *bodies, Packed *packed, const ConstraintArray *constraints,
+Status rebound_bodies(const Bodies *bodies, Packed *packed, const Constraints *constraints,
                       const Move *move, double length)
 {
     Job job = {bodies, packed, move, length};
@@ -223,10 +222,10 @@ Status rebound_bodies(const Bodies *bodies, Packed *packed, const ConstraintArra
     TRY(array_resize_zeroed(&rebounding, bodies->list.count));
     bool is_hit = false;
     for (int index = 0; index < constraints->count; index++) {
-        const Constraint *constraint = &constraints->items[index];
+        double push = constraint_push(constraints, index);
         Impact impact;
-        if (constraint->multiplier.push > 0 &&
-            find_impact(&job, constraint, rebounding.items, &impact, &is_hit)) {
+        if (push > 0 && find_impact(&job, &constraints->contacts[index], push, rebounding.items,
+                                    &impact, &is_hit)) {
             TRY(array_push(&impacts, impact));
         }
     }

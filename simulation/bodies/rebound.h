@@ -4,9 +4,10 @@
  * of restitution instead (Moreau 1988), with the coefficient that its material's damping gives. */
 #pragma once
 
-#include "contact/response/solver.h"
+#include "contact/move.h"
+#include "contact/response/constraints.h"
 #include "simulation/bodies/bodies.h"
 
 /* After a step of `length` seconds is finished, with the bodies measured where they then are. */
-Status rebound_bodies(const Bodies *bodies, Packed *packed, const ConstraintArray *constraints,
+Status rebound_bodies(const Bodies *bodies, Packed *packed, const Constraints *constraints,
                       const Move *move, double length);

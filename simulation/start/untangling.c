@@ -48,7 +48,7 @@ static void flag_involved(const Collisions *collisions, const State *state, uint
         involved[state->crossings.items[index].objects[1]] = true;
     }
     for (int index = 0; index < collisions->solver.constraints.count; index++) {
-        const int *points = collisions->solver.constraints.items[index].contact.points;
+        const int *points = collisions->solver.constraints.contacts[index].points;
         int objects[2] = {surfaces_object_of(surfaces, points[0]),
                           surfaces_object_of(surfaces, points[3])};
         if (surfaces_is_soft(surfaces, int_max(objects[0], objects[1])) &&

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "contact/geometry/time_of_impact.h"
-#include "contact/search/vector/kernels.h"
+#include "contact/vector/kernels.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 

@@ -3,8 +3,8 @@
 
 #include <float.h>
 
-#include "contact/search/vector/measure.h"
-#include "contact/search/vector/offsets_lanes.h"
+#include "contact/vector/measure.h"
+#include "contact/vector/offsets_lanes.h"
 #include "gpu/kernels/contact/closest.h"
 
 /* Bounds the rounding of a slab's width or a distance, as a share of the pair's span. */

@@ -5,7 +5,7 @@
  * Sutherland clip lines). A point with a bit is clear, and so is an edge whose ends share one. */
 #pragma once
 
-#include "contact/search/vector/cull.h"
+#include "contact/vector/cull.h"
 #include "gpu/kernels/lanes/lanes.h"
 
 enum {

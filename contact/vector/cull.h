@@ -5,7 +5,7 @@
 #include <stdalign.h>
 
 #include "contact/geometry/pair_code.h"
-#include "contact/search/vector/follow.h"
+#include "contact/vector/follow.h"
 
 enum {
     SLAB_DIRECTIONS = 4

@@ -3,8 +3,8 @@
 
 #include <float.h>
 
-#include "contact/search/vector/follow.h"
-#include "contact/search/vector/offsets_lanes.h"
+#include "contact/vector/follow.h"
+#include "contact/vector/offsets_lanes.h"
 
 /* m: beyond this a coordinate is no position, and its square would overflow a float. */
 static const double FARTHEST = 1e12;
