@@ -70,10 +70,8 @@ Status collisions_add_terms(Collisions *collisions, const Move *move, double len
  * have. */
 static void limit_squeezed(ContactSolver *solver, const Squeezes *squeezes)
 {
-    for (int index = 0; squeezes->any && index < solver->constraints.count; index++) {
-        if (contact_squeeze(squeezes, &solver->constraints.contacts[index]) != SQUEEZE_NONE) {
-            solver_limit_push(solver, index);
-        }
+    for (int index = 0; index < squeezes->contacts.count; index++) {
+        solver_limit_push(solver, squeezes->contacts.items[index]);
     }
 }
 

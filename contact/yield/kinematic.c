@@ -96,10 +96,11 @@ static Status find_pressing(Kinematic *kinematic, const ContactArray *contacts, 
 {
     TRY(array_resize_zeroed(&kinematic->marks, kinematic->is_mover.count));
     kinematic->pressing.count = 0;
-    for (int index = 0; kinematic->squeezes.any && index < contacts->count; index++) {
-        const Contact *contact = &contacts->items[index];
+    const IntArray *squeezed = &kinematic->squeezes.contacts;
+    for (int index = 0; index < squeezed->count; index++) {
+        const Contact *contact = &contacts->items[squeezed->items[index]];
         Squeeze squeeze = contact_squeeze(&kinematic->squeezes, contact);
-        for (int corner = 0; corner < 4 && squeeze != SQUEEZE_NONE; corner++) {
+        for (int corner = 0; corner < 4; corner++) {
             int point = contact->points[corner];
             if (kinematic->is_mover.items[point] && !kinematic->marks.items[point] &&
                 (point < move->node_count || squeeze == SQUEEZE_BY_COLLIDERS)) {

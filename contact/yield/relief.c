@@ -1,7 +1,8 @@
 #include "contact/yield/relief.h"
 
 enum {
-    PASSES = 8
+    PASSES = 8,
+    PROJECTIONS_PER_CHUNK = 64,
 };
 
 /* Shares of the gap to which a collider presses: at first, and deep in a dent. The barrier pushes
@@ -123,37 +124,87 @@ static void add_weight(Projection *projection, int point, double weight)
     projection->weights[place] += weight;
 }
 
-static Status add_projection(Relief *relief, const ReliefJob *job, const Contact *contact,
-                             Squeeze squeeze)
+typedef struct Relieving {
+    Relief *relief;
+    const ReliefJob *job;
+} Relieving;
+
+static const Contact *squeezed_contact(const ReliefJob *job, int index)
 {
-    Projection projection = {.normal = contact->normal};
-    for (int corner = 0; corner < 4; corner++) {
-        int point = yielding_point(job, contact->points[corner], squeeze);
-        if (point >= 0 && contact->weights[corner] != 0) {
-            add_weight(&projection, point, contact->weights[corner]);
+    return &job->contacts->items[job->squeezes->contacts.items[index]];
+}
+
+static void weigh_projections(void *context, int first, int end)
+{
+    const Relieving *relieving = context;
+    const ReliefJob *job = relieving->job;
+    for (int index = first; index < end; index++) {
+        const Contact *contact = squeezed_contact(job, index);
+        Squeeze squeeze = contact_squeeze(job->squeezes, contact);
+        Projection *projection = &relieving->relief->projections.items[index];
+        *projection = (Projection){.normal = contact->normal};
+        for (int corner = 0; corner < 4; corner++) {
+            int point = yielding_point(job, contact->points[corner], squeeze);
+            if (point >= 0 && contact->weights[corner] != 0) {
+                add_weight(projection, point, contact->weights[corner]);
+            }
         }
     }
-    if (projection.count == 0) {
-        return STATUS_OK;
+}
+
+static Status look_at_points(Relief *relief, const ReliefJob *job)
+{
+    for (int index = 0; index < relief->projections.count; index++) {
+        const Projection *projection = &relief->projections.items[index];
+        for (int place = 0; place < projection->count; place++) {
+            TRY(visibility_ask(&relief->visibility, job->surfaces, projection->points[place]));
+        }
     }
+    return visibility_answer(&relief->visibility, job->surfaces, job->targets, job->move->pool);
+}
+
+static void aim_projection(const Visibility *visibility, const ReliefJob *job,
+                           const Contact *contact, Projection *projection)
+{
     double squares = 0;
     double in_view = 0; /* the share of the collider's side */
-    for (int place = 0; place < projection.count; place++) {
-        bool is_in_view = false;
-        TRY(visibility_test(&relief->visibility, job->surfaces, job->targets,
-                            projection.points[place], &is_in_view));
-        projection.gives[place] = is_in_view ? IN_VIEW_GIVE : 1;
-        projection.compliance += projection.gives[place] * square(projection.weights[place]);
-        in_view += is_in_view ? fabs(projection.weights[place]) : 0;
-        squares += square(projection.weights[place]);
+    for (int place = 0; place < projection->count; place++) {
+        bool is_in_view = visibility_of(visibility, projection->points[place]);
+        projection->gives[place] = is_in_view ? IN_VIEW_GIVE : 1;
+        projection->compliance += projection->gives[place] * square(projection->weights[place]);
+        in_view += is_in_view ? fabs(projection->weights[place]) : 0;
+        squares += square(projection->weights[place]);
     }
     /* The rest is left to the free nodes. */
     double own_share = smaller(squares / LEAST_COMPLIANCE, 1);
     double wanted = wanted_separation(job, contact);
     wanted += in_view * smaller(IN_VIEW_SEPARATION * contact->gap - wanted, 0);
     double shortfall = wanted - contact->distance;
-    projection.shortfall = own_share * smaller(shortfall, most_relief(job, contact));
-    return array_push(&relief->projections, projection);
+    projection->shortfall = own_share * smaller(shortfall, most_relief(job, contact));
+}
+
+static void aim_projections(void *context, int first, int end)
+{
+    const Relieving *relieving = context;
+    Relief *relief = relieving->relief;
+    for (int index = first; index < end; index++) {
+        if (relief->projections.items[index].count > 0) {
+            aim_projection(&relief->visibility, relieving->job,
+                           squeezed_contact(relieving->job, index),
+                           &relief->projections.items[index]);
+        }
+    }
+}
+
+static void drop_idle_projections(Relief *relief)
+{
+    int kept = 0;
+    for (int index = 0; index < relief->projections.count; index++) {
+        if (relief->projections.items[index].count > 0) {
+            relief->projections.items[kept++] = relief->projections.items[index];
+        }
+    }
+    relief->projections.count = kept;
 }
 
 static void project(Projection *projection, Vec3 *shifts)
@@ -191,14 +242,13 @@ static void shift_ends(const Relief *relief, const ReliefJob *job)
 
 Status relief_apply(Relief *relief, const ReliefJob *job)
 {
-    const ContactArray *contacts = job->contacts;
-    relief->projections.count = 0;
-    for (int index = 0; index < contacts->count; index++) {
-        Squeeze squeeze = contact_squeeze(job->squeezes, &contacts->items[index]);
-        if (squeeze != SQUEEZE_NONE) {
-            TRY(add_projection(relief, job, &contacts->items[index], squeeze));
-        }
-    }
+    Relieving relieving = {relief, job};
+    int count = job->squeezes->contacts.count;
+    TRY(array_resize(&relief->projections, count));
+    pool_run(job->move->pool, count, PROJECTIONS_PER_CHUNK, weigh_projections, &relieving);
+    TRY(look_at_points(relief, job));
+    pool_run(job->move->pool, count, PROJECTIONS_PER_CHUNK, aim_projections, &relieving);
+    drop_idle_projections(relief);
     TRY(array_resize_zeroed(&relief->shifts, job->surfaces->point_count));
     for (int pass = 0; pass < PASSES; pass++) {
         for (int index = 0; index < relief->projections.count; index++) {

@@ -28,9 +28,9 @@ typedef struct ReliefJob {
     const Surfaces *surfaces;
     const ContactArray *contacts; /* with their distances up to date */
     const Move *move;
-    const Squeezes *squeezes;
-    const Vec3 *targets; /* by point: where the scene has the pins and colliders */
-    bool cloth_follows;  /* the free nodes have yet to move, and are left their share */
+    const Squeezes *squeezes; /* as found for those contacts */
+    const Vec3 *targets;      /* by point: where the scene has the pins and colliders */
+    bool cloth_follows;       /* the free nodes have yet to move, and are left their share */
 } ReliefJob;
 
 void relief_free(Relief *relief);

@@ -1,6 +1,7 @@
 #include "contact/yield/squeezes.h"
 
-#include "base/sort.h"
+#include <string.h>
+
 #include "contact/yield/walls.h"
 
 /* A share of the gap. Cloth that lies under its own weight stays farther off. */
@@ -17,12 +18,26 @@ static const double LEAST_WEIGHT = 0.1;
  */
 static const double CRUSHED_SEPARATION = 0.17;
 
+enum {
+    CONTACTS_PER_CHUNK = 512,
+    NODES_PER_CHUNK = 512,
+};
+
+/* A contact's flags. Each of the last two is shifted by the side of the pin or the collider. */
+enum {
+    IS_PRESSED = 1,
+    IS_DRIVEN = 2, /* it is pressed, and has a point that the scene moves */
+    MAY_SQUEEZE = 4,
+    IS_CRUSHED = 16,
+};
+
 typedef struct Search {
     Squeezes *squeezes;
     const Surfaces *surfaces;
     const Vec3 *targets;
     const ContactArray *contacts;
     const Move *move;
+    const uint8_t *movers;
     int number;
     const Contact *contact; /* that it starts from */
     int side;               /* of that: the pin's or collider's */
@@ -35,8 +50,9 @@ typedef struct Search {
 
 void squeezes_free(Squeezes *squeezes)
 {
-    array_free(&squeezes->nodes, &squeezes->pinches, &squeezes->starts, &squeezes->pressed,
-               &squeezes->visits, &squeezes->tried, &squeezes->stack);
+    array_free(&squeezes->nodes, &squeezes->pinches, &squeezes->contacts, &squeezes->firsts,
+               &squeezes->nexts, &squeezes->flags, &squeezes->two_sided, &squeezes->visits,
+               &squeezes->tried, &squeezes->stack);
 }
 
 static bool is_pressed(const Contact *contact)
@@ -50,26 +66,68 @@ static bool bears(const Contact *contact, const Move *move, int corner)
            fabs(contact->weights[corner]) > LEAST_WEIGHT;
 }
 
-static Status list_pressed(Squeezes *squeezes, const ContactArray *contacts, const Move *move)
+static bool has_mover(const Contact *contact, const uint8_t *movers)
 {
-    TRY(array_resize_zeroed(&squeezes->starts, move->node_count + 1LL));
-    TRY(array_resize(&squeezes->pressed, 4LL * contacts->count));
-    int *cursors = squeezes->starts.items + 1;
-    for (int pass = 0; pass < 2; pass++) {
-        for (int index = 0; index < contacts->count; index++) {
-            const Contact *contact = &contacts->items[index];
-            for (int corner = 0; corner < 4 && is_pressed(contact); corner++) {
-                if (bears(contact, move, corner)) {
-                    int entry = cursors[contact->points[corner]]++;
-                    squeezes->pressed.items[entry] = 4 * index + corner;
-                }
+    const int *points = contact->points;
+    return (movers[points[0]] | movers[points[1]] | movers[points[2]] | movers[points[3]]) != 0;
+}
+
+/* Leaves in `nexts` the node that each entry presses on, or -1. */
+static void flag_pressed(void *context, int first, int end, void *driven)
+{
+    const Search *search = context;
+    Squeezes *squeezes = search->squeezes;
+    for (int index = first; index < end; index++) {
+        const Contact *contact = &search->contacts->items[index];
+        squeezes->flags.items[index] = 0;
+        if (is_pressed(contact)) {
+            bool is_driven = has_mover(contact, search->movers);
+            *(double *)driven += is_driven;
+            squeezes->flags.items[index] = IS_PRESSED | is_driven * IS_DRIVEN;
+            for (int corner = 0; corner < 4; corner++) {
+                squeezes->nexts.items[4 * index + corner] =
+                    bears(contact, search->move, corner) ? contact->points[corner] : -1;
             }
         }
-        if (pass == 0) {
-            lengths_to_cursors(&squeezes->starts);
+    }
+}
+
+static Status list_pressed(Squeezes *squeezes, int node_count)
+{
+    TRY(array_resize(&squeezes->firsts, node_count));
+    memset(squeezes->firsts.items, -1, (size_t)node_count * sizeof(int));
+    for (int index = squeezes->flags.count - 1; index >= 0; index--) {
+        for (int entry = 4 * index; squeezes->flags.items[index] && entry < 4 * index + 4;
+             entry++) {
+            int node = squeezes->nexts.items[entry];
+            if (node >= 0) {
+                squeezes->nexts.items[entry] = squeezes->firsts.items[node];
+                squeezes->firsts.items[node] = entry;
+            }
         }
     }
     return STATUS_OK;
+}
+
+#define FOR_EACH_ENTRY(squeezes, node, entry)                                                      \
+    for (int(entry) = (squeezes)->firsts.items[node]; (entry) >= 0;                                \
+         (entry) = (squeezes)->nexts.items[entry])
+
+static Vec3 push_of_entry(const Search *search, int entry)
+{
+    const Contact *contact = &search->contacts->items[entry / 4];
+    return contact_push_on(contact, contact_side_of(contact, entry % 4));
+}
+
+/* Whether some contact pushes on the node against `push`, by a cosine under this. */
+static bool is_opposed(const Search *search, int node, Vec3 push, double cosine)
+{
+    FOR_EACH_ENTRY (search->squeezes, node, entry) {
+        if (vec3_dot(push_of_entry(search, entry), push) < cosine) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Whether a collider's side of this contact holds the cloth against the push that is followed. */
@@ -116,10 +174,9 @@ static Status follow_push(Search *search)
 {
     const Squeezes *squeezes = search->squeezes;
     for (int next = 0; next < squeezes->stack.count && !search->meets_collider; next++) {
-        const int *starts = squeezes->starts.items + squeezes->stack.items[next];
-        for (int entry = starts[0]; entry < starts[1]; entry++) {
-            const Contact *contact = &search->contacts->items[squeezes->pressed.items[entry] / 4];
-            int side = contact_side_of(contact, squeezes->pressed.items[entry] % 4);
+        FOR_EACH_ENTRY (squeezes, squeezes->stack.items[next], entry) {
+            const Contact *contact = &search->contacts->items[entry / 4];
+            int side = contact_side_of(contact, entry % 4);
             if (vec3_dot(contact_push_on(contact, side), search->push) < OPPOSED_COSINE) {
                 TRY(enter_side(search, contact, !side));
             }
@@ -180,24 +237,22 @@ static Status search_from(Search *search, const Contact *contact, int side, Supp
     return STATUS_OK;
 }
 
-static bool has_mover(const Contact *contact, const uint8_t *movers)
-{
-    const int *points = contact->points;
-    return (movers[points[0]] | movers[points[1]] | movers[points[2]] | movers[points[3]]) != 0;
-}
-
 /* Whether anything may hold the node against a push. A lone sheet that is only carried has nothing,
  * though a heavy one can end a step as near as if it were crushed. */
 static bool has_far_side(const Search *search, int node, Vec3 push)
 {
-    const int *starts = search->squeezes->starts.items + node;
-    bool has = !search->surfaces->objects.items[search->move->node_objects[node]].is_sheet;
-    for (int entry = starts[0]; entry < starts[1]; entry++) {
-        int pressed = search->squeezes->pressed.items[entry];
-        const Contact *contact = &search->contacts->items[pressed / 4];
-        has |= vec3_dot(contact_push_on(contact, contact_side_of(contact, pressed % 4)), push) < 0;
+    return !search->surfaces->objects.items[search->move->node_objects[node]].is_sheet ||
+           is_opposed(search, node, push, 0);
+}
+
+static bool is_crushed(const Contact *contact, const Move *move)
+{
+    double crushed = CRUSHED_SEPARATION * contact->gap;
+    if (contact->distance > crushed) {
+        return false;
     }
-    return has;
+    double start = vec3_length(contact_offset(contact, move->from));
+    return start <= crushed && contact->distance <= start;
 }
 
 /* A collider gives way to what it crushes, whatever holds that: the far side may be too crumpled to
@@ -205,14 +260,6 @@ static bool has_far_side(const Search *search, int node, Vec3 push)
 static void mark_crushed(const Search *search, const Contact *contact, int side)
 {
     const Move *move = search->move;
-    double crushed = CRUSHED_SEPARATION * contact->gap;
-    if (contact->distance > crushed) {
-        return;
-    }
-    double start = vec3_length(contact_offset(contact, move->from));
-    if (start > crushed || contact->distance > start) {
-        return;
-    }
     Vec3 shift = side_shift(contact, move, side);
     for (int corner = 0; corner < 4; corner++) {
         if (bears(contact, move, corner) && point_is_free(move, contact->points[corner]) &&
@@ -223,14 +270,88 @@ static void mark_crushed(const Search *search, const Contact *contact, int side)
     }
 }
 
-static Status begin_searches(Search *search)
+/* Pushes that are all within half of the opposing angle of one cannot oppose each other. */
+static void flag_two_sided(void *context, int first, int end)
+{
+    const Search *search = context;
+    double cosine = sqrt((1 + OPPOSED_COSINE) / 2);
+    for (int node = first; node < end; node++) {
+        int entry = search->squeezes->firsts.items[node];
+        search->squeezes->two_sided.items[node] =
+            entry >= 0 && is_opposed(search, node, push_of_entry(search, entry), cosine);
+    }
+}
+
+/* Most cloth on a body has nothing behind it, and needs no search. */
+static bool may_squeeze(const Search *search, const Contact *contact, int side)
+{
+    bool may = contact_support(contact, search->move, !side) != SUPPORT_NONE;
+    for (int corner = 0; corner < 4 && !may; corner++) {
+        may = contact_side_of(contact, corner) != side && bears(contact, search->move, corner) &&
+              search->squeezes->two_sided.items[contact->points[corner]] &&
+              is_opposed(search, contact->points[corner], contact_push_on(contact, !side),
+                         OPPOSED_COSINE);
+    }
+    return may;
+}
+
+static void flag_suspects(void *context, int first, int end)
+{
+    const Search *search = context;
+    for (int index = first; index < end; index++) {
+        const Contact *contact = &search->contacts->items[index];
+        uint8_t *flags = &search->squeezes->flags.items[index];
+        for (int side = 0; side < 2 && (*flags & IS_DRIVEN); side++) {
+            Support support = contact_support(contact, search->move, side);
+            if (support != SUPPORT_NONE && may_squeeze(search, contact, side)) {
+                *flags |= MAY_SQUEEZE << side;
+            }
+            if (support == SUPPORT_COLLIDER && is_crushed(contact, search->move)) {
+                *flags |= IS_CRUSHED << side;
+            }
+        }
+    }
+}
+
+static Status search_suspects(Search *search)
 {
     Squeezes *squeezes = search->squeezes;
-    search->number = 1;
-    TRY(array_resize_zeroed(&squeezes->visits, search->move->node_count));
-    TRY(array_resize(&squeezes->pinches, search->move->node_count));
-    TRY(array_resize_zeroed(&squeezes->tried, search->move->node_count));
-    return list_pressed(squeezes, search->contacts, search->move);
+    const Move *move = search->move;
+    TRY(array_resize_zeroed(&squeezes->visits, move->node_count));
+    TRY(array_resize(&squeezes->pinches, move->node_count));
+    TRY(array_resize_zeroed(&squeezes->tried, move->node_count));
+    for (int index = 0; index < squeezes->flags.count; index++) {
+        const Contact *contact = &search->contacts->items[index];
+        int flags = squeezes->flags.items[index];
+        for (int side = 0; side < 2 && flags >= MAY_SQUEEZE; side++) {
+            if ((flags & MAY_SQUEEZE << side) && claim_search(squeezes, contact, move, side)) {
+                TRY(search_from(search, contact, side, contact_support(contact, move, side)));
+            }
+            if (flags & IS_CRUSHED << side) {
+                mark_crushed(search, contact, side);
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
+static void flag_squeezed(void *context, int first, int end)
+{
+    const Search *search = context;
+    for (int index = first; index < end; index++) {
+        search->squeezes->flags.items[index] =
+            contact_squeeze(search->squeezes, &search->contacts->items[index]) != SQUEEZE_NONE;
+    }
+}
+
+static Status list_squeezed(Search *search)
+{
+    Squeezes *squeezes = search->squeezes;
+    pool_run(search->move->pool, squeezes->flags.count, CONTACTS_PER_CHUNK, flag_squeezed, search);
+    for (int index = 0; index < squeezes->flags.count; index++) {
+        TRY(squeezes->flags.items[index] ? array_push(&squeezes->contacts, index) : STATUS_OK);
+    }
+    return STATUS_OK;
 }
 
 Status squeezes_find(Squeezes *squeezes, const Surfaces *surfaces, const ContactArray *contacts,
@@ -240,23 +361,22 @@ Status squeezes_find(Squeezes *squeezes, const Surfaces *surfaces, const Contact
                      .surfaces = surfaces,
                      .targets = targets,
                      .contacts = contacts,
-                     .move = move};
+                     .move = move,
+                     .movers = movers};
     squeezes->any = false;
+    squeezes->contacts.count = 0;
     TRY(array_resize_zeroed(&squeezes->nodes, move->node_count));
-    for (int index = 0; index < contacts->count; index++) {
-        const Contact *contact = &contacts->items[index];
-        for (int side = 0; side < 2 && is_pressed(contact) && has_mover(contact, movers); side++) {
-            Support support = contact_support(contact, move, side);
-            if (support != SUPPORT_NONE) {
-                TRY(search.number == 0 ? begin_searches(&search) : STATUS_OK);
-                TRY(claim_search(squeezes, contact, move, side)
-                        ? search_from(&search, contact, side, support)
-                        : STATUS_OK);
-            }
-            if (support == SUPPORT_COLLIDER) {
-                mark_crushed(&search, contact, side);
-            }
-        }
+    TRY(array_resize(&squeezes->flags, contacts->count));
+    TRY(array_resize(&squeezes->nexts, 4LL * contacts->count));
+    double driven = 0;
+    pool_sum(move->pool, contacts->count, CONTACTS_PER_CHUNK, flag_pressed, &search, &driven);
+    if (driven == 0) {
+        return STATUS_OK;
     }
-    return STATUS_OK;
+    TRY(list_pressed(squeezes, move->node_count));
+    TRY(array_resize(&squeezes->two_sided, move->node_count));
+    pool_run(move->pool, move->node_count, NODES_PER_CHUNK, flag_two_sided, &search);
+    pool_run(move->pool, contacts->count, CONTACTS_PER_CHUNK, flag_suspects, &search);
+    TRY(search_suspects(&search));
+    return squeezes->any ? list_squeezed(&search) : STATUS_OK;
 }

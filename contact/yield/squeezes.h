@@ -23,10 +23,14 @@ typedef struct Squeezes {
     ByteArray nodes;      /* a Squeeze for each */
     ARRAY(Pinch) pinches; /* by node, of those that are squeezed */
     bool any;
-    IntArray starts;  /* by node, and one more: where its entries of `pressed` begin */
-    IntArray pressed; /* for each node, four times a contact plus its place in that contact */
-    IntArray visits;  /* by node: the last search that reached it */
-    ByteArray tried;  /* by node: a search has started from it */
+    IntArray contacts; /* those that have a squeezed node, in order */
+    /* An entry is four times a contact plus a corner. Those that press on each node form a list. */
+    IntArray firsts;     /* by node; -1 ends a list */
+    IntArray nexts;      /* by entry */
+    ByteArray two_sided; /* by node: two of those might oppose each other */
+    ByteArray flags;     /* by contact */
+    IntArray visits;     /* by node: the last search that reached it */
+    ByteArray tried;     /* by node: a search has started from it */
     IntArray stack;
 } Squeezes;
 

@@ -3,9 +3,13 @@
 /* In thicknesses: skin with more of the body this near over it is in a crease. */
 static const double CREASE_WIDTH = 5;
 
+enum {
+    POINTS_PER_CHUNK = 2
+};
+
 void visibility_free(Visibility *visibility)
 {
-    array_free(&visibility->known);
+    array_free(&visibility->known, &visibility->asked);
     for (int object = 0; object < visibility->queries.count; object++) {
         surface_query_free(&visibility->queries.items[object]);
     }
@@ -15,6 +19,7 @@ void visibility_free(Visibility *visibility)
 void visibility_forget(Visibility *visibility)
 {
     visibility->known.count = 0;
+    visibility->asked.count = 0;
     for (int object = 0; object < visibility->queries.count; object++) {
         visibility->queries.items[object].points = NULL;
     }
@@ -32,25 +37,53 @@ static Vec3 normal_at(const ContactObject *body, const Vec3 *points, int point)
     return vec3_scale(vec3_unit(sum), body->outward);
 }
 
-Status visibility_test(Visibility *visibility, const Surfaces *surfaces, const Vec3 *targets,
-                       int point, bool *is_in_view)
+Status visibility_ask(Visibility *visibility, const Surfaces *surfaces, int point)
 {
-    int object = surfaces_object_of(surfaces, point);
-    const ContactObject *body = &surfaces->objects.items[object];
-    *is_in_view = false;
-    if (surfaces_is_soft(surfaces, object) || body->outward == 0 || !body->deforms) {
+    TRY(visibility->known.count > 0
+            ? STATUS_OK
+            : array_resize_zeroed(&visibility->known, surfaces->point_count));
+    if (visibility->known.items[point] != 0) {
         return STATUS_OK;
     }
-    TRY(array_grow_zeroed(&visibility->known, surfaces->point_count));
-    if (visibility->known.items[point] == 0) {
-        const Vec3 *own = targets + body->first_point;
-        TRY(array_grow_zeroed(&visibility->queries, surfaces->objects.count));
-        SurfaceQuery *query = &visibility->queries.items[object];
-        TRY(query->points ? STATUS_OK : surface_query_set(query, surfaces, object, own));
-        Vec3 over = vec3_add_scaled(targets[point], normal_at(body, own, point - body->first_point),
-                                    CREASE_WIDTH * surfaces->thickest);
+    visibility->known.items[point] = 1;
+    int object = surfaces_object_of(surfaces, point);
+    const ContactObject *body = &surfaces->objects.items[object];
+    bool may_show = !surfaces_is_soft(surfaces, object) && body->outward != 0 && body->deforms;
+    return may_show ? array_push(&visibility->asked, point) : STATUS_OK;
+}
+
+typedef struct Answering {
+    const Visibility *visibility;
+    const Surfaces *surfaces;
+} Answering;
+
+static void answer_points(void *context, int first, int end)
+{
+    const Visibility *visibility = ((const Answering *)context)->visibility;
+    const Surfaces *surfaces = ((const Answering *)context)->surfaces;
+    for (int index = first; index < end; index++) {
+        int point = visibility->asked.items[index];
+        const SurfaceQuery *query = &visibility->queries.items[surfaces_object_of(surfaces, point)];
+        int own = point - query->object->first_point;
+        Vec3 over =
+            vec3_add_scaled(query->points[own], normal_at(query->object, query->points, own),
+                            CREASE_WIDTH * surfaces->thickest);
         visibility->known.items[point] = 1 + (surface_query_winding(query, over) < 0.5);
     }
-    *is_in_view = visibility->known.items[point] == 2;
+}
+
+Status visibility_answer(Visibility *visibility, const Surfaces *surfaces, const Vec3 *targets,
+                         Pool *pool)
+{
+    TRY(array_grow_zeroed(&visibility->queries, surfaces->objects.count));
+    for (int index = 0; index < visibility->asked.count; index++) {
+        int object = surfaces_object_of(surfaces, visibility->asked.items[index]);
+        SurfaceQuery *query = &visibility->queries.items[object];
+        const Vec3 *own = targets + surfaces->objects.items[object].first_point;
+        TRY(query->points ? STATUS_OK : surface_query_set(query, surfaces, object, own));
+    }
+    pool_run(pool, visibility->asked.count, POINTS_PER_CHUNK, answer_points,
+             &(Answering){visibility, surfaces});
+    visibility->asked.count = 0;
     return STATUS_OK;
 }
