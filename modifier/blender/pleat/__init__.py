@@ -11,7 +11,7 @@ bl_info = {
     "author": "The pleat authors",
     "version": (0, 1, 0),
     "blender": (3, 4, 0),
-    "location": "Properties > Modifiers > Add Pleat Modifier",
+    "location": "Properties > Modifiers > Add Modifier",
     "category": "Physics",
 }
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from bpy.types import Context, Menu, Panel, UILayout
 
-from . import sessions, stack
+from . import sessions, stack, versions
 from .notices import Notice
 from .reading import scene_state, world
 from .session import Session
@@ -32,7 +32,7 @@ class PLEAT_MT_add(Menu):
 
 def draw_add_menu(self: Any, context: Context) -> None:
     if context.object and context.object.type == "MESH":
-        self.layout.menu("PLEAT_MT_add")
+        self.layout.menu("PLEAT_MT_add", **versions.ADD_MENU_LOOK)
 
 
 def _draw_notices(layout: UILayout, context: Context, notices: Iterable[Notice]) -> None:

@@ -32,6 +32,9 @@ MESH_ARRAYS = {
     "corner_edges": ("loops", "edge_index", ".corner_edge", "value"),
 }
 
+# From 4.0 our menu is one of the groups in Add Modifier.
+ADD_MENU_LOOK = {} if VERSION < (4, 0) else {"text": "Pleat", "icon": "MOD_CLOTH"}
+
 # Of a property that holds a path. Without it, a path such as //cache draws a warning.
 PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if VERSION >= (4, 5) else set()
 
