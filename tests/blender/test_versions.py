@@ -206,6 +206,26 @@ class Differences(BlenderTest):
                  for each in holder.properties if each.subtype in ("FILE_PATH", "DIR_PATH")]
         self.assertEqual([each.is_path_supports_blend_relative for each in paths], [True] * 5)
 
+    def test_exporters_get_each_frame(self) -> None:
+        formats = {"alembic": {"filepath": str(self.folder / "shot.abc")},
+                   "usd": {"filepath": str(self.folder / "shot.usdc")}}
+        formats = {name: file for name, file in formats.items()
+                   if getattr(bpy.app.build_options, name)}
+        if not formats:
+            self.skipTest("this Blender has neither Alembic nor USD")
+        for name, file in formats.items():
+            with self.subTest(name):
+                bpy.ops.wm.read_homefile(use_empty=True)
+                sheet, bpy.context.scene.frame_end = curtain(), 4
+                options = {"export_animation": True} if name == "usd" else {}
+                getattr(bpy.ops.wm, f"{name}_export")(**file, **options)
+                expected = {frame: points_at(sheet, frame) for frame in (1, 2, 4)}
+                bpy.ops.wm.read_homefile(use_empty=True)
+                getattr(bpy.ops.wm, f"{name}_import")(**file)
+                (read,) = (each for each in bpy.data.objects if each.type == "MESH")
+                for frame, places in expected.items():
+                    self.assert_close(points_at(read, frame), places, 1e-5)
+
     def test_caches_have_names_that_any_system_keeps_apart(self) -> None:
         curtain()
         for name in ("scene", "Aux"):

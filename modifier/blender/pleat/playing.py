@@ -63,7 +63,8 @@ def _is_playing() -> bool:
 
 
 def _is_rendering() -> bool:
-    return bool(bpy.app.is_job_running("RENDER"))
+    """Or exporting, or baking: whatever steps through frames on a thread of its own."""
+    return bool(bpy.app.is_job_running("RENDER") or bpy.context.window_manager.is_interface_locked)
 
 
 def _is_in_operator() -> bool:
