@@ -153,7 +153,7 @@ def render_elsewhere(file: Path, output: Path, frame: int) -> subprocess.Complet
     command = ([bpy.app.binary_path, "-b", "-noaudio", file, "-o", output, "-f", str(frame)]
                if bpy.app.binary_path
                else blender_command(Path(__file__).with_name("render.py"), file, output, frame))
-    return subprocess.run(command, capture_output=True, text=True, check=True)
+    return subprocess.run(command, capture_output=True, text=True)
 
 
 def messages() -> str:

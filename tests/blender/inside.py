@@ -1,5 +1,6 @@
 """Blender runs this: it installs the zip as a user would, then runs the tests named after --."""
 
+import os
 import sys
 import unittest
 from pathlib import Path
@@ -21,7 +22,11 @@ def main() -> None:
     bpy.ops.wm.save_userpref()
     names = [f"tests.blender.{name}" for name in sys.argv[sys.argv.index("--") + 1 :]]
     tests = unittest.defaultTestLoader.loadTestsFromNames(names)
-    if not unittest.TextTestRunner(verbosity=2).run(tests).wasSuccessful():
+    has_passed = unittest.TextTestRunner(verbosity=2).run(tests).wasSuccessful()
+    # As a module, Blender 4.2 crashes on its way out, with no add-on too.
+    if not bpy.app.binary_path:
+        os._exit(not has_passed)
+    if not has_passed:
         raise AssertionError("tests failed")
 
 

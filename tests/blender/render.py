@@ -1,5 +1,6 @@
 """What `blender -b FILE -o OUTPUT -f FRAME` does, for Blender as a module."""
 
+import os
 import sys
 
 import bpy
@@ -11,3 +12,4 @@ bpy.ops.wm.open_mainfile(filepath=file)
 scene = bpy.context.scene
 scene.render.filepath, scene.frame_start, scene.frame_end = output, int(frame), int(frame)
 bpy.ops.render.render(animation=True)
+os._exit(0)  # as in inside.py

@@ -252,7 +252,7 @@ class Rendering(BlenderTest):
         bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / "shot.blend"))
         made = stamps()
         done = render_elsewhere(self.folder / "shot.blend", self.folder / "there", 7)
-        self.assertEqual(done.stderr, "")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
         self.assert_close(coverage(self.folder / "there0007.png"),
                           coverage(self.folder / "here.png"), 0)
         self.assertEqual(stamps(), made)

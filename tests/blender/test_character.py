@@ -147,7 +147,7 @@ class Preroll(BlenderTest):
         scene.render.resolution_percentage, scene.cycles.use_denoising = 1, False
         file = self.folder / "shot.blend"
         bpy.ops.wm.save_as_mainfile(filepath=str(file))
-        render_elsewhere(file, self.folder / "shot", 2)
+        self.assertEqual(render_elsewhere(file, self.folder / "shot", 2).returncode, 0)
         state = self.folder / "shot_pleat/Scene/state_0001.pleat"
         rendered = state.read_bytes()
         bpy.ops.pleat.free_cache()
