@@ -71,6 +71,7 @@ Status toile_cut(Toile *toile, World *world, const State *state)
     TRY(packed_find_pieces(packed, &pieces));
     TRY(array_copy(&toile->faces, &packed->faces));
     toile->surfaces = world_surfaces(world);
+    toile->pool = world->pool;
     measure(toile, world);
     for (int cloth = 0; cloth < world->model->cloths.count; cloth++) {
         TRY(add_nodes(toile, world, state, cloth, world->is_assembled.items[cloth], &pieces));

@@ -6,6 +6,10 @@
 /* In spacings: a stitch that has drawn to within this is closed. */
 static const double CLOSED_SPACINGS = 1.5;
 
+enum {
+    PROBES_PER_CHUNK = 64
+};
+
 void toile_free(Toile *toile)
 {
     forms_free(&toile->forms);
@@ -56,6 +60,15 @@ static Status add_edge(Toile *toile, const Keyed *sides, int count)
                : STATUS_OK;
 }
 
+static void place_probes(void *context, int first, int end)
+{
+    const Toile *toile = context;
+    for (Probe *probe = toile->probes.items + first; probe < toile->probes.items + end; probe++) {
+        probe->place = probe_place(toile, probe);
+        probe->skin = forms_nearest(&toile->forms, probe->place);
+    }
+}
+
 Status toile_string(Toile *toile)
 {
     SCRATCH KeyedArray sides = {0};
@@ -78,11 +91,7 @@ Status toile_string(Toile *toile)
             TRY(array_push(&toile->probes, (Probe){.ends = {node, node}}));
         }
     }
-    for (int index = 0; index < toile->probes.count; index++) {
-        Probe *probe = &toile->probes.items[index];
-        probe->place = probe_place(toile, probe);
-        probe->skin = forms_nearest(&toile->forms, probe->place);
-    }
+    pool_run(toile->pool, toile->probes.count, PROBES_PER_CHUNK, place_probes, toile);
     return array_append(&toile->before, toile->points.items,
                         toile->nodes.count - toile->before.count);
 }

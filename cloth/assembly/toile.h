@@ -81,6 +81,7 @@ typedef struct Overlay {
 /* A zeroed Toile is empty. */
 typedef struct Toile {
     const Surfaces *surfaces;
+    Pool *pool;
     Forms forms;
     double spacing;   /* m: the mean edge */
     double fineness;  /* 1; or how many times finer it is than it would be cut by choice */
