@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import io
+import os
 import subprocess
 import tempfile
 import unittest
@@ -167,6 +168,8 @@ class BlenderTest(unittest.TestCase):
     def setUp(self) -> None:
         scratch = tempfile.TemporaryDirectory(prefix="pleat test é ")
         self.addCleanup(scratch.cleanup)
+        # Windows cannot remove a folder that a run has locked.
+        self.addCleanup(lambda: module("sessions").close_all())
         self.folder = Path(scratch.name)
         bpy.ops.wm.read_homefile(use_empty=True)
         # As a module, Blender takes no --threads.
@@ -189,7 +192,8 @@ class BlenderTest(unittest.TestCase):
     def assert_exports_alike(self, owners: list[Object], last: int, unit: float = 1) -> None:
         """The command line makes the same frames from the exported scene."""
         bpy.context.scene.frame_end = last
-        scene = self.folder / "a 100% \"scene\"; $HOME.json"
+        quote = "'" if os.name == "nt" else '"'
+        scene = self.folder / f"a 100% {quote}scene{quote}; $HOME.json"
         bpy.ops.pleat.export_scene(filepath=str(scene))
         done = subprocess.run([PROGRAM, "simulate", scene, "-o", self.folder / "run", "--obj",
                                "--quiet", "--threads", "1"], capture_output=True, text=True)

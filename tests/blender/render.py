@@ -6,8 +6,8 @@ import sys
 import bpy
 
 file, output, frame = sys.argv[sys.argv.index("--") + 1 :]
-# As a module, Blender reads no preferences unless it is told to.
-bpy.ops.wm.read_userpref()
+# As a module, Blender reads no preferences.
+bpy.ops.preferences.addon_enable(module="bl_ext.user_default.pleat")
 bpy.ops.wm.open_mainfile(filepath=file)
 scene = bpy.context.scene
 scene.render.filepath, scene.frame_start, scene.frame_end = output, int(frame), int(frame)

@@ -202,7 +202,7 @@ class Baking(BlenderTest):
         bpy.context.scene.pleat.cache_folder = str(self.folder / "file")
         sheet = curtain()
         self.assertEqual(len(points_at(sheet, 2)), 25)
-        self.assertIn("Not a directory", messages())
+        self.assertRegex(messages(), "Not a directory|already exists")
 
 
 def aim_camera(output: Path) -> None:

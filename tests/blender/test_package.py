@@ -5,11 +5,12 @@ import shutil
 import subprocess
 import sys
 import tomllib
+import unittest
 import zipfile
 from pathlib import Path
 
-import bpy
 import addon_utils
+import bpy
 
 from tests.blender.harness import (ADDON, ZIP, BlenderTest, contents, evaluated, messages, module,
                                    points_at, session)
@@ -21,6 +22,7 @@ C_RUNTIME = re.compile(r"(lib(c|m|dl|pthread)|ld-linux.*)\.so")
 
 
 class Package(BlenderTest):
+    @unittest.skipUnless(sys.platform == "linux", "it reads an ELF file")
     def test_the_library_needs_only_the_c_runtime_and_shows_only_its_own_names(self) -> None:
         library = Path(module("library").__file__).with_name("libpleat.so")
         dynamic = subprocess.check_output(["readelf", "--dynamic", library], text=True)
