@@ -23,7 +23,7 @@ def main() -> None:
     names = [f"tests.blender.{name}" for name in sys.argv[sys.argv.index("--") + 1 :]]
     tests = unittest.defaultTestLoader.loadTestsFromNames(names)
     has_passed = unittest.TextTestRunner(verbosity=2).run(tests).wasSuccessful()
-    # As a module, Blender 4.2 crashes on its way out, with no add-on too.
+    # As a module, Blender 4.2 crashes on its way out, once any add-on is enabled.
     if not bpy.app.binary_path:
         os._exit(not has_passed)
     if not has_passed:

@@ -39,7 +39,8 @@ class Package(BlenderTest):
         version = ".".join(map(str, addon_utils.module_bl_info(sys.modules[ADDON])["version"]))
         self.assertEqual((manifest["id"], manifest["version"]), ("pleat", version))
         self.assertIn(version, subprocess.check_output([PROGRAM, "--version"], text=True))
-        self.assertEqual(notices, {"jansson", "msgpack-c", "xxhash", "zlib", "zstd"})
+        compilers = {"zig", "mingw-w64"}
+        self.assertEqual(notices - compilers, {"jansson", "msgpack-c", "xxhash", "zlib", "zstd"})
 
     def test_arrays_and_fabrics_are_the_librarys(self) -> None:
         library, header = module("library"), (PROJECT / "modifier/pleat.h").read_text()
