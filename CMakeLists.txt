@@ -33,7 +33,7 @@ add_subdirectory(debugtool)
 add_subdirectory(modifier)
 add_subdirectory(cli)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(bench)
 endif()
 

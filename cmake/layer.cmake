@@ -25,6 +25,6 @@ function(pleat_export_api target)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME pleat)
     if(NOT WIN32 AND NOT APPLE)
         target_link_options(${target}
-            PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+            PRIVATE LINKER:--version-script,${PROJECT_SOURCE_DIR}/cmake/exports.map)
     endif()
 endfunction()

@@ -46,6 +46,8 @@ target_compile_definitions(pleat_zstd
     PRIVATE ZSTD_DISABLE_ASM ZSTD_TRACE=0 ZSTDLIB_VISIBLE= ZSTDERRORLIB_VISIBLE=)
 
 dependency(zlib . adler32.c compress.c crc32.c deflate.c trees.c zutil.c)
+# Else it takes macOS for Mac OS 9, and defines fdopen away.
+target_compile_definitions(pleat_zlib PRIVATE fdopen=fdopen)
 
 add_library(pleat_opencl INTERFACE)
 target_include_directories(pleat_opencl SYSTEM INTERFACE ${PLEAT_SOURCES}/opencl)

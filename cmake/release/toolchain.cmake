@@ -22,6 +22,8 @@ elseif(PLEAT_PLATFORM STREQUAL macos-arm64)
     set(CMAKE_SYSTEM_NAME Darwin)
     set(CMAKE_SYSTEM_PROCESSOR arm64)
     set(triple aarch64-macos.11.0)
+    set(CMAKE_INSTALL_NAME_DIR @loader_path) # and not the folder that it was built in
+    set(CMAKE_BUILD_WITH_INSTALL_NAME_DIR ON)
     set(CMAKE_INSTALL_NAME_TOOL false) # CMake wants one named, though nothing is installed
 endif()
 

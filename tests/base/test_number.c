@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "base/text/number.h"
 #include "base/text/text.h"
 #include "tests/support/check.h"
@@ -15,7 +16,7 @@ static void check_against_the_c_library(double value, int digits)
     char ours[NUMBER_BYTES];
     char theirs[NUMBER_BYTES];
     char *end = number_print(ours, value, digits);
-    assert_int_equal(end - ours, snprintf(theirs, sizeof theirs, "%.*g", digits, value));
+    assert_int_equal(end - ours, c_locale_snprintf(theirs, sizeof theirs, "%.*g", digits, value));
     assert_string_equal(ours, theirs);
     if (isfinite(value)) {
         double parsed = 0;

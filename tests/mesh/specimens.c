@@ -187,7 +187,10 @@ Surface specimen_rough(Random *random)
     Surface surface =
         random_index(random, 2) ? specimen_torus(columns, rows) : specimen_tube(columns, rows);
     double roughness = square(random_between(random, 0, 0.5));
-    Vec3 stretch = vec3(1, random_between(random, 0.1, 1), random_between(random, 0.02, 2));
+    /* Compilers differ in the order in which they work out a call's arguments. */
+    Vec3 stretch = {.x = 1};
+    stretch.z = random_between(random, 0.02, 2);
+    stretch.y = random_between(random, 0.1, 1);
     for (int i = 0; i < surface.positions.count; i++) {
         Vec3 point = vec3_add(surface.positions.items[i], random_vec3(random, roughness));
         surface.positions.items[i] = vec3(point.x, point.y * stretch.y, point.z * stretch.z);
