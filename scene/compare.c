@@ -8,6 +8,9 @@ enum {
     SHOWN_DIGITS = 15 /* that give back the decimal that the user typed */
 };
 
+/* Of a setting: what rounding may change in a sum over a large mesh. */
+static const double ROUNDING_SHARE = 1e-12;
+
 static Status show(const json_t *value, CharArray *text)
 {
     if (!value) {
@@ -39,6 +42,14 @@ static Status fail_changed(const char *path, const json_t *before, const json_t 
                 is.items);
 }
 
+/* A default that follows from a turned mesh's size is rounded by the system's sines. */
+static bool differ_by_rounding(const json_t *before, const json_t *now)
+{
+    return json_is_real(before) && json_is_real(now) &&
+           fabs(json_real_value(before) - json_real_value(now)) <=
+               ROUNDING_SHARE * fabs(json_real_value(before));
+}
+
 static Status compare_values(const char *path, json_t *before, json_t *now, Error *error);
 
 /* Over the keys of `keys`, which is one of the two. */
@@ -61,7 +72,7 @@ static Status compare_members(const char *path, json_t *keys, json_t *before, js
  * defaults that follow from them. */
 static Status compare_values(const char *path, json_t *before, json_t *now, Error *error)
 {
-    if (json_equal(before, now)) {
+    if (json_equal(before, now) || differ_by_rounding(before, now)) {
         return STATUS_OK;
     }
     if (json_is_object(before) && json_is_object(now)) {

@@ -23,6 +23,16 @@ TEST(more_frames_and_other_spellings_are_no_difference)
     assert_string_equal(error.message, "");
 }
 
+TEST(another_systems_rounding_is_no_difference_but_the_least_edit_is)
+{
+    Error error = difference_from_before(
+        "{'cloths': [" SQUARE ", 'pins': [{'nodes': [0], 'until': 2.000000000000001}]}]}");
+    assert_string_equal(error.message, "");
+    error = difference_from_before("{'cloths': [" SQUARE
+                                   ", 'pins': [{'nodes': [0], 'until': 2.000000001}]}]}");
+    assert_contains(error.message, "until was 2 and is now 2.000000001");
+}
+
 TEST(a_change_is_named_with_both_values)
 {
     const char *const changes[][2] = {
@@ -44,6 +54,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(more_frames_and_other_spellings_are_no_difference),
+        cmocka_unit_test(another_systems_rounding_is_no_difference_but_the_least_edit_is),
         cmocka_unit_test(a_change_is_named_with_both_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

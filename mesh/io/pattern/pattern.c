@@ -13,6 +13,8 @@
 static const double SPACING = 0.05;
 /* m: between panels in UV space. */
 static const double UV_GAP = 0.02;
+/* m: each system's maths library rounds sines in its own way, which moves a point by far less. */
+static const double SAME_POINT = 1e-10;
 
 typedef struct Cutter {
     Document document;
@@ -213,9 +215,9 @@ static bool nodes_match(const ObjFile *cut, int node, const ObjFile *other, int 
     return its_node >= 0 &&
            its_node < int_min(other->surface.positions.count, other->polygons.uvs.count) &&
            vec3_distance(cut->surface.positions.items[node],
-                         other->surface.positions.items[its_node]) == 0 &&
-           vec2_length(
-               vec2_sub(cut->polygons.uvs.items[node], other->polygons.uvs.items[its_node])) == 0;
+                         other->surface.positions.items[its_node]) < SAME_POINT &&
+           vec2_length(vec2_sub(cut->polygons.uvs.items[node],
+                                other->polygons.uvs.items[its_node])) < SAME_POINT;
 }
 
 bool pattern_cuts_match(const ObjFile *cut, const ObjFile *other)

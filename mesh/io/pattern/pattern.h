@@ -9,6 +9,6 @@
 Status pattern_read(const char *path, ObjFile *file, Error *error);
 Status pattern_parse(const char *text, const char *name, ObjFile *file, Error *error);
 
-/* Whether two cuts have the same panels and threads, and differ at most in the triangles within the
- * outlines. `other` may be unchecked. */
+/* Whether two cuts have the same panels and threads, and differ at most in rounding and in the
+ * triangles within the outlines. `other` may be unchecked. */
 bool pattern_cuts_match(const ObjFile *cut, const ObjFile *other);
