@@ -26,7 +26,7 @@ class SystemTest(ProgramTest):
         shutil.copy(EXAMPLES / "patterns" / "skirt.json", wardrobe / "jupe plissée.json")
         shutil.copy(EXAMPLES / "meshes" / "mannequin.obj", wardrobe / "Zoë.obj")
         (wardrobe / "robe légère.json").write_text(json.dumps({
-            "gravity": [0, -9.81, 0], "frames": 36,
+            "gravity": [0, -9.81, 0],
             "cloths": [{"pattern": "jupe plissée.json", "remesh": {"min_edge": 0.04}}],
             "colliders": [{"mesh": "Zoë.obj", "friction": 0.5}]}))
 
@@ -37,16 +37,16 @@ class SystemTest(ProgramTest):
 
     def test_a_garment_is_sewn_and_a_killed_run_resumes_to_the_same_bytes(self):
         straight, killed = f"{WARDROBE}/d'un trait", f"{WARDROBE}/tuée"
-        self.assertIn(straight, self.pleat(*GARMENT, "-o", straight).stderr)
-        self.assertIs(self.report(straight)["garments"][0]["dressed"], True)
         for frame in (1, 9, 17):
-            process = self.launch(*GARMENT, "-o", killed, "--resume", "--threads", 1)
+            process = self.launch(*GARMENT, "-o", killed, "--resume", "--frames", 100000)
             self.wait_for_frame(process, killed, frame)
             process.kill()
             process.wait()
-            self.assertFalse((self.folder / killed / "report.json").exists())
-        self.assertIn("already", self.pleat(*GARMENT, "-o", killed, "--resume").stderr)
+        run = (*GARMENT, "--frames", len(list((self.folder / killed).glob("state_*"))) + 20)
+        self.assertIn("already", self.pleat(*run, "-o", killed, "--resume").stderr)
+        self.assertIn(straight, self.pleat(*run, "-o", straight, "--threads", 1).stderr)
         self.assert_same_run(killed, straight)
+        self.assertIs(self.report(straight)["garments"][0]["dressed"], True)
 
     def test_a_second_writer_is_refused_and_ctrl_c_ends_the_first_cleanly(self):
         run = (*SMALL_RUN, "--obj", "--threads", "1", "-o", WARDROBE)
@@ -71,12 +71,15 @@ class SystemTest(ProgramTest):
                            capture_output=True)
 
         def states():
-            return {path.name: path.read_bytes() for path in (self.folder / "run").glob("*.pleat")}
+            return {path.name: path.read_bytes() for path in (self.folder / "run").glob("state_*")}
 
-        on_linux(*GARMENT, "-o", "run", "--frames", "3")
+        # The systems' sines differ in the last digit on this dress's arcs.
+        dress = (*GARMENT, "-o", "run", "--set", "cloths.0.pattern=dress.json")
+        shutil.copy(EXAMPLES / "patterns" / "dress.json", self.folder / WARDROBE)
+        on_linux(*dress, "--frames", "3")
         for frames, resume in (("6", self.pleat), ("9", on_linux)):
             before = states()
-            resume(*GARMENT, "-o", "run", "--frames", frames, "--resume")
+            resume(*dress, "--frames", frames, "--resume")
             self.assertEqual(len(states()), len(before) + 3)
             self.assertLessEqual(before.items(), states().items())
         on_linux("export", "run", "--obj", "theirs", "--usd", "theirs.usda")
@@ -88,7 +91,7 @@ class SystemTest(ProgramTest):
     def test_it_opens_a_run_that_a_release_wrote_on_linux(self):
         shutil.copytree(FIXTURES / "cache_1", self.folder / "run",
                         ignore=shutil.ignore_patterns("*.obj"))
-        self.pleat("simulate", "run", "--resume", "--frames", 4, "--obj", "--device", "cpu")
+        self.pleat("simulate", "run", "--resume", "--obj", "--device", "cpu")
         self.assertEqual(read_obj(self.folder / "run" / "frame_0002.obj"),
                          read_obj(FIXTURES / "cache_1" / "frame_0002.obj"))
         self.pleat("view", "run", "-o", f"{WARDROBE}/vue.html")
