@@ -1,4 +1,4 @@
-/* With two arguments, runs that many scenes from that seed: `cloth_random_scenes 200 1`. */
+/* With arguments, runs that many scenes from that seed: `contact_random_scenes 200 1 [DEVICE]`. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -16,6 +16,7 @@ enum {
 typedef struct Seeds {
     long count;
     long first;
+    const char *device;
 } Seeds;
 
 static double log_between(Random *random, double low, double high)
@@ -156,7 +157,7 @@ static bool could_pinch(const Model *model)
     return model->colliders.count + pinned > 1;
 }
 
-static bool scene_is_clean(long seed, bool verbose)
+static bool scene_is_clean(long seed, const char *device, bool verbose)
 {
     Random random = {(uint64_t)seed};
     double size = log_between(&random, 0.1, 3);
@@ -172,6 +173,7 @@ static bool scene_is_clean(long seed, bool verbose)
     if (random_index(&random, 3)) {
         rig_add_plane(&rig, -0.45 * size, random_between(&random, 0, 1));
     }
+    rig_open(&rig, device, 1);
     rig_start(&rig);
     Audit audit = rig_run_audited(&rig, FRAMES);
     /* Even a calm frame has a remesh and a step. */
@@ -196,16 +198,17 @@ static void nothing_crosses_in_random_scenes(void **state)
     const Seeds *seeds = *state;
     int failures = 0;
     for (long seed = seeds->first; seed < seeds->first + seeds->count; seed++) {
-        failures += !scene_is_clean(seed, seeds->count != SCENES_BY_DEFAULT);
+        failures += !scene_is_clean(seed, seeds->device, seeds->count != SCENES_BY_DEFAULT);
     }
     assert_int_equal(failures, 0);
 }
 
 int main(int argument_count, char **arguments)
 {
-    Seeds seeds = {SCENES_BY_DEFAULT, 1};
-    if (argument_count == 3) {
-        seeds = (Seeds){strtol(arguments[1], NULL, 10), strtol(arguments[2], NULL, 10)};
+    Seeds seeds = {SCENES_BY_DEFAULT, 1, "cpu"};
+    if (argument_count >= 3) {
+        seeds = (Seeds){strtol(arguments[1], NULL, 10), strtol(arguments[2], NULL, 10),
+                        argument_count > 3 ? arguments[3] : "cpu"};
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(nothing_crosses_in_random_scenes, &seeds),
