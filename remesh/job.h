@@ -4,6 +4,7 @@
 #include "base/os/pool.h"
 #include "mesh/diff.h"
 #include "remesh/reference/reference.h"
+#include "spatial/bounds.h"
 
 typedef enum RemeshMode {
     REMESH_DYNAMIC,
@@ -24,10 +25,26 @@ typedef struct RemeshSettings {
 /* Raises the lengths to the finest that suits `max_faces` on this area, in m^2. */
 void remesh_limit_finest(RemeshSettings *settings, double area);
 
+typedef enum Verdict {
+    VERDICT_REFUSED,
+    VERDICT_OPEN, /* the guard must be asked when the operation's turn comes */
+    VERDICT_ALLOWED,
+} Verdict;
+
+/* A split, a flip or a collapse that has yet to be done. */
+typedef struct Proposal {
+    Operation operation;
+    Bounds bounds; /* of its faces, before and after */
+    Verdict verdict;
+} Proposal;
+
 /* Asked before each operation that the remesher would otherwise do. A zeroed guard allows all. */
 typedef struct RemeshGuard {
     bool (*allows)(void *context, const Mesh *mesh, const Operation *operation);
     void *context;
+    /* May be NULL. Settles what open verdicts it can, for operations whose faces share no Node.
+     * They hold while nothing is done but some of these operations, in this order. */
+    Status (*judge)(void *context, const Mesh *mesh, Proposal *proposals, int count);
 } RemeshGuard;
 
 /* What one remesh works on. Those from `extra_sizing` on may be zero. */

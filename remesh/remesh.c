@@ -29,7 +29,9 @@ void remesher_free(Remesher *remesher)
     if (!remesher) {
         return;
     }
-    array_free(&remesher->flips, &remesher->splits);
+    array_free(&remesher->flips, &remesher->splits, &remesher->spares, &remesher->waiting_flips,
+               &remesher->waiting_splits, &remesher->waiting_spares);
+    batch_free(&remesher->batch);
     node_queue_free(&remesher->touched);
     node_queue_free(&remesher->collapses);
     array_free(&remesher->round, &remesher->order, &remesher->marks, &remesher->flood,
@@ -149,6 +151,7 @@ Status begin_job(Remesher *remesher, const RemeshJob *job, bool moving, Error *e
     remesher->tolerance = INPUT_TOLERANCE * finest;
     remesher->least_cosine = cos(settings.max_angle);
     node_queue_clear(&remesher->touched);
+    batch_reset(&remesher->batch);
     return search_prepare(&remesher->search, job->reference);
 }
 
@@ -160,8 +163,8 @@ static Status adapt(Remesher *remesher, SizingMemory memory)
     apply_sizing(&remesher->sizer, remesher->job, memory);
     budget_loosen(remesher);
     TRY(survey_edges(remesher));
-    TRY(flip_until_stable(remesher));
-    TRY(split_long_edges(remesher));
+    TRY(flip_in_batches(remesher));
+    TRY(split_in_batches(remesher));
     TRY(collapse_short_edges(remesher));
     return budget_enforce(remesher);
 }

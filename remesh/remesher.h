@@ -6,6 +6,7 @@
 #include "mesh/operations/operations.h"
 #include "remesh/job.h"
 #include "remesh/node_queue.h"
+#include "remesh/passes/batch.h"
 #include "remesh/reference/search.h"
 #include "remesh/ring.h"
 #include "remesh/sizing/sizing.h"
@@ -28,6 +29,11 @@ typedef struct PendingSplit {
     int depth;          /* how many edges wait for it */
 } PendingSplit;
 
+typedef struct PendingCollapse {
+    NodeHandle node;
+    int refused; /* how many of its best ways */
+} PendingCollapse;
+
 /* Where a Node's first Vert should go, in rest space. */
 typedef struct Slide {
     Vec3 target;
@@ -47,13 +53,16 @@ struct Remesher {
     double least_cosine; /* of the angle between a Face's rest normal and the input's */
     double shortest_cut; /* m: a tear makes no shorter edge */
 
-    EdgeHandleArray flips;
-    ARRAY(PendingSplit) splits;
+    /* Stacks, and what a batch has put off of each. */
+    EdgeHandleArray flips, waiting_flips;
+    ARRAY(PendingSplit) splits, waiting_splits;
+    ARRAY(PendingCollapse) spares, waiting_spares; /* of this round of collapses */
+    Batch batch;
     NodeQueue touched;     /* whose Faces an operation has changed */
     NodeQueue collapses;   /* to look at in the next round */
     NodeHandleArray round; /* being looked at */
     KeyedArray order;      /* Node slots, as values */
-    ByteArray marks;       /* by slot: what a survey found */
+    ByteArray marks;       /* what a survey found */
     ARRAY(FaceHandle) flood;
     KeyedArray bends; /* of tears' sides */
 
@@ -94,6 +103,14 @@ Status try_move(Remesher *remesher, const Ring *ring, const Slide *slide);
 Operation operation_on_edge(const Mesh *mesh, OperationKind kind, EdgeHandle edge);
 bool split_lowers_quality(Remesher *remesher, EdgeHandle edge, const Placement *placement);
 bool split_is_allowed(Remesher *remesher, Operation *operation, const Placement *placement);
+/* Puts the Node on the chord instead, if the mesh is moving. */
+bool split_on_chord_is_allowed(Remesher *remesher, Operation *operation, Placement *placement);
+bool propose_split(Remesher *remesher, EdgeHandle edge, double fraction, bool forced,
+                   Operation *operation, Placement *placement);
+Status do_split(Remesher *remesher, const Operation *operation, const Placement *placement,
+                NodeHandle *added);
+bool flip_is_allowed(Remesher *remesher, EdgeHandle edge, Operation *operation);
+Status do_flip(Remesher *remesher, const Operation *operation, EdgeHandle *added);
 bool collapse_is_allowed(Remesher *remesher, const Ring *ring, const RingSpoke *target,
                          Operation *operation);
 Status do_collapse(Remesher *remesher, const Operation *operation);
@@ -135,11 +152,16 @@ Vec3 point_on_chord(const Mesh *mesh, EdgeHandle edge, double fraction);
 Status survey_edges(Remesher *remesher);
 Status flip_until_stable(Remesher *remesher);
 Status split_long_edges(Remesher *remesher);
+/* The same two on all threads. The next always is. */
+Status flip_in_batches(Remesher *remesher);
+Status split_in_batches(Remesher *remesher);
 Status collapse_short_edges(Remesher *remesher);
 /* Fills `lengths` by spoke, and returns whether any of them is finite. */
 bool weigh_collapses(const Remesher *remesher, const Ring *ring, double *lengths);
 /* Removes the ring's Node if it can be spared, and flips around that. */
 Status collapse_if_spare(Remesher *remesher, const Ring *ring, bool *done);
+/* Begins a batch with the queued flips. */
+Status choose_flips(Remesher *remesher);
 /* For flip_until_stable: the Edges of the Node's Faces. */
 Status queue_flips_around(Remesher *remesher, NodeHandle node);
 Status queue_split_if_long(Remesher *remesher, EdgeHandle edge);

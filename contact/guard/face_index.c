@@ -20,7 +20,7 @@ void face_index_free(FaceIndex *index)
     for (int cloth = 0; cloth < index->places.count; cloth++) {
         array_free(&index->places.items[cloth]);
     }
-    array_free(&index->places, &index->faces, &index->hits);
+    array_free(&index->places, &index->faces);
     morton_tree_free(&index->tree);
 }
 
@@ -93,6 +93,7 @@ static Status add_triangles(FaceIndex *index, int object)
 
 static Status build(FaceIndex *index, Vec3 origin)
 {
+    index->is_built = false;
     index->tree.origin = origin;
     index->faces.count = 0;
     index->visits = 0;
@@ -112,27 +113,27 @@ static Status build(FaceIndex *index, Vec3 origin)
     return STATUS_OK;
 }
 
-Status face_index_find(FaceIndex *index, Bounds bounds, IntArray *found)
+Status face_index_prepare(FaceIndex *index, Vec3 near)
 {
-    if (!index->is_built || index->visits > (int64_t)BUILDING_COST * index->tree.leaves.count) {
-        TRY(build(index, bounds.low));
-    }
-    found->count = 0;
-    index->hits.count = 0;
-    TRY(morton_tree_find(&index->tree, bounds, &index->hits));
+    bool serves =
+        index->is_built && index->visits <= (int64_t)BUILDING_COST * index->tree.leaves.count;
+    return serves ? STATUS_OK : build(index, near);
+}
+
+Status face_index_find(const FaceIndex *index, Bounds bounds, FaceQuery *query)
+{
+    query->found.count = 0;
+    query->hits.count = 0;
+    TRY(morton_tree_find(&index->tree, bounds, &query->hits));
     FloatBox box = float_box_around(bounds, index->tree.origin);
-    IndexedFace *faces = index->faces.items;
-    for (int hit = 0; hit < index->hits.count; hit++) {
-        for (int place = index->hits.items[hit]; place >= 0; place = faces[place].next) {
+    const IndexedFace *faces = index->faces.items;
+    for (int hit = 0; hit < query->hits.count; hit++) {
+        for (int place = query->hits.items[hit]; place >= 0; place = faces[place].next) {
             if (faces[place].object != GONE &&
                 float_boxes_overlap(&index->tree.boxes.items[place], &box)) {
-                TRY(array_push(found, place));
+                TRY(array_push(&query->found, place));
             }
-            int *next = &faces[place].next;
-            while (*next >= 0 && faces[*next].object == GONE) {
-                *next = faces[*next].next;
-            }
-            index->visits += *next >= 0;
+            query->visits += faces[place].next >= 0;
         }
     }
     return STATUS_OK;
@@ -147,6 +148,16 @@ static int forget_face(FaceIndex *index, int cloth, FaceHandle handle)
     }
     IndexedFace *face = &index->faces.items[places->items[handle.index] - 1];
     face->object = GONE;
+    /* A leaf's first face stays, as the head of its list. */
+    int place = places->items[handle.index] - 1;
+    int first = index->tree.leaves.items[face->leaf];
+    if (place != first) {
+        int *link = &index->faces.items[first].next;
+        for (; *link != place; index->visits++) {
+            link = &index->faces.items[*link].next;
+        }
+        *link = face->next;
+    }
     places->items[handle.index] = 0;
     return face->leaf;
 }

@@ -23,20 +23,30 @@ typedef struct FaceIndex {
     int64_t visits;         /* to later faces, which pay for building it again */
     ARRAY(IntArray) places; /* by cloth and Face slot: one more than its place in `faces`, or 0 */
     MortonTree tree;        /* its boxes are by face, later ones too */
-    IntArray hits;
 } FaceIndex;
+
+/* One thread's working memory. A zeroed FaceQuery is ready. */
+typedef struct FaceQuery {
+    IntArray found;
+    IntArray hits;
+    int64_t visits; /* the caller moves these to the index's */
+} FaceQuery;
 
 void face_index_free(FaceIndex *index);
 
-/* Takes no time: the work is done at the first question. */
+/* Takes no time: the work is left to face_index_prepare. */
 void face_index_begin(FaceIndex *index, GuardedScene scene);
 
 /* After each operation on one of the meshes. */
 Status face_index_follow(FaceIndex *index, int cloth, const Operation *operation,
                          const MeshDiff *diff);
 
-/* Replaces `found` with places in `faces`: of all that reach into `bounds`. */
-Status face_index_find(FaceIndex *index, Bounds bounds, IntArray *found);
+/* Before questions. `near` is any point of the cloth. */
+Status face_index_prepare(FaceIndex *index, Vec3 near);
+
+/* Replaces the query's `found` with places in `faces`: of all that reach into `bounds`. Threads may
+ * do this at once. */
+Status face_index_find(const FaceIndex *index, Bounds bounds, FaceQuery *query);
 
 static inline Vec3 indexed_corner(const FaceIndex *index, const IndexedFace *face, int corner)
 {

@@ -181,3 +181,13 @@ void fan_enclose(Fan *fan)
         }
     }
 }
+
+bool fan_is_walled_off(const Fan *fan, const Fan *other, double margin)
+{
+    uint32_t passed =
+        fan_walls_passed(fan, other->hub[0], margin) & fan_walls_passed(fan, other->hub[1], margin);
+    for (int place = 0; place < other->rim_count && passed; place++) {
+        passed &= fan_walls_passed(fan, other->rim_points[place], margin);
+    }
+    return passed != 0;
+}

@@ -54,6 +54,9 @@ static inline uint32_t fan_walls_passed(const Fan *fan, Vec3 point, double margi
     return passed;
 }
 
+/* Whether all of the other's motion is more than `margin` outside one wall of an enclosed fan. */
+bool fan_is_walled_off(const Fan *fan, const Fan *other, double margin);
+
 static inline int fan_place_of(const Fan *fan, uint32_t node_slot)
 {
     int found = NOT_ON_RIM;

@@ -5,6 +5,18 @@
 #include "contact/guard/fan_clearance.h"
 #include "remesh/remesh.h"
 
+enum {
+    GUARD_CHUNKS = 64 /* the most that a batch of operations is cut into */
+};
+
+/* What one thread needs to judge an operation. */
+typedef struct Surroundings {
+    FaceQuery query;
+    NearFaceArray own_faces;
+    NearFaceArray other_faces;
+    Status status;
+} Surroundings;
+
 /* Working memory. A zeroed Guard is ready. */
 typedef struct Guard {
     GuardedScene scene;
@@ -14,9 +26,8 @@ typedef struct Guard {
     Spacing spacing;
     MeshWatcher next_watcher;
     Status status; /* of the questions, which cannot fail; the watcher reports it */
-    IntArray found;
-    NearFaceArray own_faces;
-    NearFaceArray other_faces;
+    Surroundings surroundings[GUARD_CHUNKS];
+    MortonTree proposal_tree;
 } Guard;
 
 void guard_free(Guard *guard);

@@ -99,27 +99,42 @@ bool split_is_allowed(Remesher *remesher, Operation *operation, const Placement 
            guard_allows(remesher, operation);
 }
 
+bool split_on_chord_is_allowed(Remesher *remesher, Operation *operation, Placement *placement)
+{
+    placement->position = point_on_chord(remesher->mesh, operation->edge, placement->fraction);
+    return remesher->moving && split_is_allowed(remesher, operation, placement);
+}
+
+Status do_split(Remesher *remesher, const Operation *operation, const Placement *placement,
+                NodeHandle *added)
+{
+    TRY(operation_begin(remesher, operation));
+    TRY(mesh_split(remesher->mesh, operation->edge, placement, wanted_diff(remesher), added));
+    TRY(node_queue_add(&remesher->touched, *added));
+    return operation_finish(remesher, operation);
+}
+
+bool propose_split(Remesher *remesher, EdgeHandle edge, double fraction, bool forced,
+                   Operation *operation, Placement *placement)
+{
+    if (!place_split(remesher, edge, fraction, placement) ||
+        (!forced && split_lowers_quality(remesher, edge, placement))) {
+        return false;
+    }
+    *operation = operation_on_edge(remesher->mesh, OPERATION_SPLIT, edge);
+    return split_is_allowed(remesher, operation, placement) ||
+           split_on_chord_is_allowed(remesher, operation, placement);
+}
+
 Status try_split(Remesher *remesher, EdgeHandle edge, double fraction, bool forced,
                  NodeHandle *added)
 {
-    Mesh *mesh = remesher->mesh;
     *added = (NodeHandle){0};
+    Operation operation;
     Placement placement;
-    if (!place_split(remesher, edge, fraction, &placement) ||
-        (!forced && split_lowers_quality(remesher, edge, &placement))) {
-        return STATUS_OK;
-    }
-    Operation operation = operation_on_edge(mesh, OPERATION_SPLIT, edge);
-    if (!split_is_allowed(remesher, &operation, &placement)) {
-        placement.position = point_on_chord(mesh, edge, fraction);
-        if (!remesher->moving || !split_is_allowed(remesher, &operation, &placement)) {
-            return STATUS_OK;
-        }
-    }
-    TRY(operation_begin(remesher, &operation));
-    TRY(mesh_split(mesh, edge, &placement, wanted_diff(remesher), added));
-    TRY(node_queue_add(&remesher->touched, *added));
-    return operation_finish(remesher, &operation);
+    return propose_split(remesher, edge, fraction, forced, &operation, &placement)
+               ? do_split(remesher, &operation, &placement, added)
+               : STATUS_OK;
 }
 
 static void describe_flip(const Mesh *mesh, EdgeHandle edge, Change *change)
@@ -143,23 +158,32 @@ static bool distorts(Remesher *remesher, const Change *change)
            strays_from_input(remesher, change);
 }
 
-Status try_flip(Remesher *remesher, EdgeHandle edge, EdgeHandle *added)
+bool flip_is_allowed(Remesher *remesher, EdgeHandle edge, Operation *operation)
 {
-    Mesh *mesh = remesher->mesh;
-    *added = (EdgeHandle){0};
+    const Mesh *mesh = remesher->mesh;
     if (!mesh_can_flip(mesh, edge)) {
-        return STATUS_OK;
+        return false;
     }
     Change change;
     describe_flip(mesh, edge, &change);
-    Operation operation = operation_on_edge(mesh, OPERATION_FLIP, edge);
-    if ((!remesher->rules.at_tip && worsens_shape(remesher, &change)) ||
-        distorts(remesher, &change) || !guard_allows(remesher, &operation)) {
-        return STATUS_OK;
-    }
-    TRY(operation_begin(remesher, &operation));
-    TRY(mesh_flip(mesh, edge, wanted_diff(remesher), added));
-    return operation_finish(remesher, &operation);
+    *operation = operation_on_edge(mesh, OPERATION_FLIP, edge);
+    return (remesher->rules.at_tip || !worsens_shape(remesher, &change)) &&
+           !distorts(remesher, &change) && guard_allows(remesher, operation);
+}
+
+Status do_flip(Remesher *remesher, const Operation *operation, EdgeHandle *added)
+{
+    TRY(operation_begin(remesher, operation));
+    TRY(mesh_flip(remesher->mesh, operation->edge, wanted_diff(remesher), added));
+    return operation_finish(remesher, operation);
+}
+
+Status try_flip(Remesher *remesher, EdgeHandle edge, EdgeHandle *added)
+{
+    *added = (EdgeHandle){0};
+    Operation operation;
+    return flip_is_allowed(remesher, edge, &operation) ? do_flip(remesher, &operation, added)
+                                                       : STATUS_OK;
 }
 
 static void describe_collapse(const Ring *ring, const RingSpoke *target, Change *change)

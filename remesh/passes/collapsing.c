@@ -7,7 +7,7 @@
 static const double STUB_LENGTH = 0.25;
 
 enum {
-    SURVEY_CHUNK = 1024
+    SURVEY_CHUNK = 64
 };
 
 static bool is_crowded(const Remesher *remesher, const Ring *ring)
@@ -60,89 +60,174 @@ bool weigh_collapses(const Remesher *remesher, const Ring *ring, double *lengths
     return any;
 }
 
-static void survey_chunk(void *context, int first, int end)
+/* The way that leaves the shortest edges, which is then struck off; or NULL. */
+static const RingSpoke *take_best_way(const Ring *ring, double *lengths)
 {
-    Remesher *remesher = context;
-    const Mesh *mesh = remesher->mesh;
-    for (int slot = first; slot < end; slot++) {
-        NodeHandle node = {(uint32_t)slot, mesh->nodes.generations[slot]};
-        Ring ring;
-        double lengths[RING_LIMIT];
-        remesher->marks.items[slot] = mesh_has_node(mesh, node) && ring_gather(mesh, node, &ring) &&
-                                      weigh_collapses(remesher, &ring, lengths);
+    int best = 0;
+    for (int i = 1; i < ring->count; i++) {
+        best = lengths[i] < lengths[best] ? i : best;
     }
+    bool is_left = lengths[best] < INFINITY;
+    lengths[best] = INFINITY;
+    return is_left ? &ring->spokes[best] : NULL;
 }
 
-static Status survey_nodes(Remesher *remesher)
-{
-    const Mesh *mesh = remesher->mesh;
-    TRY(array_resize(&remesher->marks, mesh->nodes.slots));
-    pool_run(remesher->job->pool, mesh->nodes.slots, SURVEY_CHUNK, survey_chunk, remesher);
-    node_queue_clear(&remesher->collapses);
-    FOR_EACH_NODE (mesh, node) {
-        if (remesher->marks.items[node.index]) {
-            TRY(node_queue_add(&remesher->collapses, node));
-        }
-    }
-    return STATUS_OK;
-}
-
-/* Tries the ways that leave the shortest edges first. */
 Status collapse_if_spare(Remesher *remesher, const Ring *ring, bool *done)
 {
     *done = false;
     double lengths[RING_LIMIT];
-    bool any = weigh_collapses(remesher, ring, lengths);
-    if (any && HANDLE_IS_SET(ring->thread)) {
+    if (!weigh_collapses(remesher, ring, lengths)) {
+        return STATUS_OK;
+    }
+    if (HANDLE_IS_SET(ring->thread)) {
         return try_collapse_couple(remesher, ring, done);
     }
-    while (any) {
-        int best = 0;
-        for (int i = 1; i < ring->count; i++) {
-            best = lengths[i] < lengths[best] ? i : best;
-        }
-        if (lengths[best] == INFINITY) {
-            break;
-        }
-        lengths[best] = INFINITY;
-        TRY(try_collapse(remesher, ring, &ring->spokes[best], done));
+    for (const RingSpoke *way; (way = take_best_way(ring, lengths));) {
+        TRY(try_collapse(remesher, ring, way, done));
         if (*done) {
-            TRY(queue_flips_around(remesher, ring->spokes[best].far->node));
+            TRY(queue_flips_around(remesher, way->far->node));
             return flip_until_stable(remesher);
         }
     }
     return STATUS_OK;
 }
 
+static bool may_be_spare(const Remesher *remesher, NodeHandle node, Ring *ring, double *lengths)
+{
+    return mesh_has_node(remesher->mesh, node) && ring_gather(remesher->mesh, node, ring) &&
+           weigh_collapses(remesher, ring, lengths);
+}
+
+static Plan plan_collapse(Remesher *remesher, Task *task, Operation *operation)
+{
+    Ring ring;
+    double lengths[RING_LIMIT];
+    if (!may_be_spare(remesher, task->node, &ring, lengths)) {
+        return PLAN_NONE;
+    }
+    if (HANDLE_IS_SET(ring.thread)) {
+        return PLAN_ALONE;
+    }
+    int rank = 0;
+    for (const RingSpoke *way; (way = take_best_way(&ring, lengths)); rank++) {
+        if (rank >= task->refused && collapse_is_allowed(remesher, &ring, way, operation)) {
+            task->refused = rank;
+            return PLAN_MADE;
+        }
+    }
+    return PLAN_NONE;
+}
+
+static Status finish_collapse(Remesher *remesher, Task *task, Operation *operation, bool allowed)
+{
+    if (!allowed) {
+        return array_push(&remesher->spares, (PendingCollapse){task->node, task->refused + 1});
+    }
+    FOR_EACH_SPOKE (remesher->mesh, task->node, spoke) {
+        TRY(node_queue_add(&remesher->collapses, mesh_node_of(remesher->mesh, spoke.far)));
+    }
+    TRY(do_collapse(remesher, operation));
+    return queue_flips_around(remesher, operation->ends[1]);
+}
+
 /* A Node that is queued for the next round sits this one out. */
+static bool is_in_round(const Remesher *remesher, NodeHandle node)
+{
+    return mesh_has_node(remesher->mesh, node) && !node_queue_holds(&remesher->collapses, node);
+}
+
+static Status collapse_alone(Remesher *remesher, const Task *task)
+{
+    Ring ring;
+    bool done = false;
+    if (is_in_round(remesher, task->node) && ring_gather(remesher->mesh, task->node, &ring)) {
+        TRY(collapse_if_spare(remesher, &ring, &done));
+    }
+    for (int spoke = 0; done && spoke < ring.count; spoke++) {
+        TRY(node_queue_add(&remesher->collapses, ring.spokes[spoke].far->node));
+    }
+    return STATUS_OK;
+}
+
+static const TaskKind COLLAPSE = {plan_collapse, finish_collapse, collapse_alone};
+
+/* Takes the Node and its neighbours, unless any of them is claimed. */
+static bool take_ring(Batch *batch, const Mesh *mesh, NodeHandle node)
+{
+    if (batch_has_claim(batch, node, CLAIM_WANTED)) {
+        return false;
+    }
+    FOR_EACH_SPOKE (mesh, node, spoke) {
+        if (batch_has_claim(batch, mesh_node_of(mesh, spoke.far), CLAIM_WANTED)) {
+            return false;
+        }
+    }
+    batch_claim(batch, node, CLAIM_TAKEN);
+    FOR_EACH_SPOKE (mesh, node, spoke) {
+        batch_claim(batch, mesh_node_of(mesh, spoke.far), CLAIM_TAKEN);
+    }
+    return true;
+}
+
+static Status choose_collapses(Remesher *remesher)
+{
+    Batch *batch = &remesher->batch;
+    remesher->waiting_spares.count = 0;
+    while (remesher->spares.count > 0 && batch_has_room(batch, remesher->waiting_spares.count)) {
+        PendingCollapse pending = remesher->spares.items[--remesher->spares.count];
+        if (!is_in_round(remesher, pending.node)) {
+            continue;
+        }
+        TRY(take_ring(batch, remesher->mesh, pending.node)
+                ? array_push(
+                      &batch->tasks,
+                      (Task){.kind = &COLLAPSE, .node = pending.node, .refused = pending.refused})
+                : array_push(&remesher->waiting_spares, pending));
+    }
+    put_back(&remesher->spares, &remesher->waiting_spares);
+    return STATUS_OK;
+}
+
+static void survey_chunk(void *context, int first, int end)
+{
+    Remesher *remesher = context;
+    for (int i = first; i < end; i++) {
+        Ring ring;
+        double lengths[RING_LIMIT];
+        remesher->marks.items[i] = may_be_spare(remesher, remesher->round.items[i], &ring, lengths);
+    }
+}
+
 static Status collapse_round(Remesher *remesher)
 {
-    NodeQueue *queue = &remesher->collapses;
-    NodeHandleArray *round = &remesher->round;
-    node_queue_take(queue, round);
-    for (int i = 0; i < round->count; i++) {
-        node_queue_release(queue, round->items[i]);
+    const NodeHandleArray *round = &remesher->round;
+    TRY(array_resize(&remesher->marks, round->count));
+    pool_run(remesher->job->pool, round->count, SURVEY_CHUNK, survey_chunk, remesher);
+    remesher->spares.count = 0;
+    for (int i = round->count - 1; i >= 0; i--) {
+        node_queue_release(&remesher->collapses, round->items[i]);
+        if (remesher->marks.items[i]) {
+            TRY(array_push(&remesher->spares, (PendingCollapse){round->items[i], 0}));
+        }
     }
-    for (int i = 0; i < round->count; i++) {
-        Ring ring;
-        bool done = false;
-        if (!node_queue_holds(queue, round->items[i]) &&
-            mesh_has_node(remesher->mesh, round->items[i]) &&
-            ring_gather(remesher->mesh, round->items[i], &ring)) {
-            TRY(collapse_if_spare(remesher, &ring, &done));
-        }
-        for (int spoke = 0; done && spoke < ring.count; spoke++) {
-            TRY(node_queue_add(queue, ring.spokes[spoke].far->node));
-        }
+    while (remesher->spares.count > 0 || remesher->flips.count > 0) {
+        TRY(choose_flips(remesher));
+        TRY(choose_collapses(remesher));
+        TRY(batch_run(remesher));
     }
     return STATUS_OK;
 }
 
 Status collapse_short_edges(Remesher *remesher)
 {
-    TRY(survey_nodes(remesher));
-    while (remesher->collapses.nodes.count > 0) {
+    node_queue_clear(&remesher->collapses);
+    remesher->round.count = 0;
+    FOR_EACH_NODE (remesher->mesh, node) {
+        TRY(array_push(&remesher->round, node));
+    }
+    while (remesher->round.count > 0) {
         TRY(collapse_round(remesher));
+        node_queue_take(&remesher->collapses, &remesher->round);
     }
     return STATUS_OK;
 }

@@ -78,6 +78,7 @@ bool wants_flip(const Remesher *remesher, EdgeHandle handle)
 Status queue_flips_around(Remesher *remesher, NodeHandle node)
 {
     const Mesh *mesh = remesher->mesh;
+    remesher->batch.flips_left = -1;
     FOR_EACH_FACE_SPOKE (mesh, node, spoke) {
         const Face *face = mesh_face(mesh, spoke.face);
         TRY(array_push(&remesher->flips, spoke.edge));
@@ -86,7 +87,7 @@ Status queue_flips_around(Remesher *remesher, NodeHandle node)
     return STATUS_OK;
 }
 
-static Status queue_flips_beside(Remesher *remesher, EdgeHandle edge)
+static Status queue_after_flip(Remesher *remesher, EdgeHandle edge)
 {
     const Mesh *mesh = remesher->mesh;
     for (int i = 0; i < 2; i++) {
@@ -95,7 +96,7 @@ static Status queue_flips_beside(Remesher *remesher, EdgeHandle edge)
         TRY(array_push(&remesher->flips, face->edges[next_corner(side)]));
         TRY(array_push(&remesher->flips, face->edges[previous_corner(side)]));
     }
-    return STATUS_OK;
+    return queue_split_if_long(remesher, edge);
 }
 
 Status flip_until_stable(Remesher *remesher)
@@ -111,10 +112,74 @@ Status flip_until_stable(Remesher *remesher)
         TRY(try_flip(remesher, edge, &added));
         if (HANDLE_IS_SET(added)) {
             allowed--;
-            TRY(queue_flips_beside(remesher, added));
-            TRY(queue_split_if_long(remesher, added));
+            TRY(queue_after_flip(remesher, added));
         }
     }
     flips->count = 0;
+    return STATUS_OK;
+}
+
+static Plan plan_flip(Remesher *remesher, Task *task, Operation *operation)
+{
+    return flip_is_allowed(remesher, task->edge, operation) ? PLAN_MADE : PLAN_NONE;
+}
+
+static Status finish_flip(Remesher *remesher, Task *task, Operation *operation, bool allowed)
+{
+    (void)task;
+    if (!allowed) {
+        return STATUS_OK;
+    }
+    EdgeHandle added;
+    TRY(do_flip(remesher, operation, &added));
+    return queue_after_flip(remesher, added);
+}
+
+static Status flip_alone(Remesher *remesher, const Task *task)
+{
+    EdgeHandle added = {0};
+    if (mesh_has_edge(remesher->mesh, task->edge) && wants_flip(remesher, task->edge)) {
+        TRY(try_flip(remesher, task->edge, &added));
+    }
+    return HANDLE_IS_SET(added) ? queue_after_flip(remesher, added) : STATUS_OK;
+}
+
+static const TaskKind FLIP = {plan_flip, finish_flip, flip_alone};
+
+Status choose_flips(Remesher *remesher)
+{
+    const Mesh *mesh = remesher->mesh;
+    Batch *batch = &remesher->batch;
+    EdgeHandleArray *flips = &remesher->flips;
+    EdgeHandleArray *waiting = &remesher->waiting_flips;
+    TRY(batch_begin(batch, mesh));
+    if (batch->flips_left < 0) {
+        batch->flips_left = (int64_t)FLIPS_PER_QUEUED_EDGE * flips->count;
+    }
+    flips->count = batch->flips_left > 0 ? flips->count : 0;
+    waiting->count = 0;
+    while (flips->count > 0 && batch_has_room(batch, waiting->count)) {
+        EdgeHandle edge = flips->items[--flips->count];
+        if (!mesh_has_edge(mesh, edge) || !wants_flip(remesher, edge)) {
+            continue;
+        }
+        bool waits = batch_has_claim_beside(batch, mesh, edge, CLAIM_TAKEN);
+        batch_claim_beside(batch, mesh, edge, waits ? CLAIM_WANTED : CLAIM_TAKEN);
+        TRY(waits ? array_push(waiting, edge)
+                  : array_push(&batch->tasks, (Task){.kind = &FLIP, .edge = edge}));
+    }
+    batch->flips_left -=
+        batch->flips_left < batch->tasks.count ? batch->flips_left : batch->tasks.count;
+    put_back(flips, waiting);
+    return STATUS_OK;
+}
+
+Status flip_in_batches(Remesher *remesher)
+{
+    remesher->batch.flips_left = -1;
+    while (remesher->flips.count > 0) {
+        TRY(choose_flips(remesher));
+        TRY(batch_run(remesher));
+    }
     return STATUS_OK;
 }

@@ -1,6 +1,7 @@
 /* Splits long edges, each after its longer neighbours (Rivara 1997). That keeps shapes as a global
  * order would, needs no heap, and works on one place at a time, so that elements which are close
  * on the surface end up close in memory. */
+#include "mesh/partner.h"
 #include "remesh/metric.h"
 #include "remesh/remesher.h"
 
@@ -106,50 +107,136 @@ static Status insist_on_split(Remesher *remesher, EdgeHandle edge, NodeHandle ad
     return STATUS_OK;
 }
 
-static Status split_and_flip(Remesher *remesher, EdgeHandle edge, double length)
+static double fraction_for(const Remesher *remesher, EdgeHandle edge)
 {
-    const Mesh *mesh = remesher->mesh;
-    if (mesh->faces.count >= FACE_LIMIT) {
+    return split_fraction(&remesher->rules, sqrt(edge_length_squared(remesher->mesh, edge)));
+}
+
+static Status queue_after_split(Remesher *remesher, NodeHandle added)
+{
+    if (remesher->mesh->faces.count > FACE_LIMIT) {
         return FAIL(remesher->error, STATUS_FAILED,
                     "remeshing needs more than %d faces; allow longer edges, or set max_faces",
                     FACE_LIMIT);
     }
+    FOR_EACH_SPOKE (remesher->mesh, added, spoke) {
+        TRY(queue_split_if_long(remesher, spoke.edge));
+    }
+    return queue_flips_around(remesher, added);
+}
+
+static Status split_edge(Remesher *remesher, EdgeHandle edge)
+{
     NodeHandle added[2];
-    TRY(try_split_with_partner(remesher, edge, split_fraction(&remesher->rules, length), false,
-                               added));
+    TRY(try_split_with_partner(remesher, edge, fraction_for(remesher, edge), false, added));
     if (remesher->job->settings.mode == REMESH_STATIC) {
         TRY(insist_on_split(remesher, edge, added));
     }
     for (int i = 0; i < 2 && HANDLE_IS_SET(added[i]); i++) {
-        FOR_EACH_SPOKE (mesh, added[i], spoke) {
-            TRY(queue_split_if_long(remesher, spoke.edge));
-        }
-        TRY(queue_flips_around(remesher, added[i]));
+        TRY(queue_after_split(remesher, added[i]));
     }
-    return flip_until_stable(remesher);
+    return STATUS_OK;
+}
+
+/* If a longer neighbour should go first, both are queued instead. */
+static Status take_turn(Remesher *remesher, PendingSplit pending, bool *is_due)
+{
+    EdgeHandle longer = {0};
+    double length = edge_length_squared(remesher->mesh, pending.edge);
+    double neighbour = longest_neighbour(remesher->mesh, pending.edge, length, &longer);
+    /* Twins may differ in length, so a path of longer edges can close; depth ends it. */
+    bool waits =
+        neighbour > length && !HANDLES_EQUAL(longer, pending.awaited) && pending.depth < PATH_LIMIT;
+    *is_due = !waits && neighbour <= square(OVERSHADOWED) * length;
+    if (!waits) {
+        return STATUS_OK;
+    }
+    pending.awaited = longer;
+    TRY(array_push(&remesher->splits, pending));
+    return array_push(&remesher->splits,
+                      (PendingSplit){.edge = longer, .depth = pending.depth + 1});
 }
 
 Status split_long_edges(Remesher *remesher)
 {
-    const Mesh *mesh = remesher->mesh;
     while (remesher->splits.count > 0) {
         PendingSplit pending = remesher->splits.items[--remesher->splits.count];
+        bool is_due = false;
+        if (mesh_has_edge(remesher->mesh, pending.edge)) {
+            TRY(take_turn(remesher, pending, &is_due));
+        }
+        if (is_due) {
+            TRY(split_edge(remesher, pending.edge));
+            TRY(flip_until_stable(remesher));
+        }
+    }
+    return STATUS_OK;
+}
+
+static Plan plan_split(Remesher *remesher, Task *task, Operation *operation)
+{
+    if (HANDLE_IS_SET(mesh_partner(remesher->mesh, task->edge).edge)) {
+        return PLAN_ALONE;
+    }
+    return propose_split(remesher, task->edge, fraction_for(remesher, task->edge), false, operation,
+                         &task->placement)
+               ? PLAN_MADE
+               : PLAN_NONE;
+}
+
+static Status finish_split(Remesher *remesher, Task *task, Operation *operation, bool allowed)
+{
+    if (!allowed && !split_on_chord_is_allowed(remesher, operation, &task->placement)) {
+        return STATUS_OK;
+    }
+    NodeHandle added;
+    TRY(do_split(remesher, operation, &task->placement, &added));
+    return queue_after_split(remesher, added);
+}
+
+static Status split_alone(Remesher *remesher, const Task *task)
+{
+    return mesh_has_edge(remesher->mesh, task->edge) ? split_edge(remesher, task->edge) : STATUS_OK;
+}
+
+static const TaskKind SPLIT = {plan_split, finish_split, split_alone};
+
+static Status choose_splits(Remesher *remesher)
+{
+    const Mesh *mesh = remesher->mesh;
+    Batch *batch = &remesher->batch;
+    remesher->waiting_splits.count = 0;
+    while (remesher->splits.count > 0 && batch_has_room(batch, remesher->waiting_splits.count)) {
+        PendingSplit pending = remesher->splits.items[--remesher->splits.count];
+        bool is_due = false;
         if (!mesh_has_edge(mesh, pending.edge)) {
             continue;
         }
-        EdgeHandle longer = {0};
-        double length = edge_length_squared(mesh, pending.edge);
-        double neighbour = longest_neighbour(mesh, pending.edge, length, &longer);
-        /* Twins may differ in length, so a path of longer edges can close; depth ends it. */
-        if (neighbour > length && !HANDLES_EQUAL(longer, pending.awaited) &&
-            pending.depth < PATH_LIMIT) {
-            pending.awaited = longer;
-            TRY(array_push(&remesher->splits, pending));
-            TRY(array_push(&remesher->splits,
-                           (PendingSplit){.edge = longer, .depth = pending.depth + 1}));
-        } else if (neighbour <= square(OVERSHADOWED) * length) {
-            TRY(split_and_flip(remesher, pending.edge, sqrt(length)));
+        if (!batch_has_claim_beside(batch, mesh, pending.edge, CLAIM_WANTED)) {
+            TRY(take_turn(remesher, pending, &is_due));
+        } else {
+            TRY(array_push(&remesher->waiting_splits, pending));
+            /* The edge that awaits it has one of these ends, and so waits too. */
+            for (int end = 0; end < 2 && pending.depth > 0; end++) {
+                batch_claim(batch, mesh_node_of(mesh, mesh_edge(mesh, pending.edge)->verts[end]),
+                            CLAIM_WANTED);
+            }
         }
+        if (is_due) {
+            batch_claim_beside(batch, mesh, pending.edge, CLAIM_TAKEN);
+            TRY(array_push(&batch->tasks, (Task){.kind = &SPLIT, .edge = pending.edge}));
+        }
+    }
+    put_back(&remesher->splits, &remesher->waiting_splits);
+    return STATUS_OK;
+}
+
+Status split_in_batches(Remesher *remesher)
+{
+    while (remesher->splits.count > 0 || remesher->flips.count > 0) {
+        TRY(choose_flips(remesher));
+        TRY(choose_splits(remesher));
+        TRY(batch_run(remesher));
     }
     return STATUS_OK;
 }

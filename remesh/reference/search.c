@@ -35,6 +35,12 @@ void search_free(Search *search)
     array_free(&search->visited, &search->frontier);
 }
 
+Search search_within(const Reference *reference, SearchRoom *room)
+{
+    room->overflowed = false;
+    return (Search){.reference = reference, .frontier = {.items = room->frontier}, .room = room};
+}
+
 static int least_of(const double weights[3])
 {
     int least = weights[1] < weights[0];
@@ -91,12 +97,33 @@ static bool walk(const Reference *reference, const Query *query, const Vert *sta
     return false;
 }
 
+/* False if this flood has been there. */
+static bool reach_face(Search *search, int face)
+{
+    SearchRoom *room = search->room;
+    if (!room) {
+        bool is_new = search->visited.items[face] != search->floods;
+        search->visited.items[face] = search->floods;
+        return is_new;
+    }
+    for (int i = 0; i < room->reached_count; i++) {
+        if (room->reached[i] == face) {
+            return false;
+        }
+    }
+    if (room->reached_count == SMALL_SEARCH_FACES) {
+        room->overflowed = true;
+        return false;
+    }
+    room->reached[room->reached_count++] = face;
+    return true;
+}
+
 static void visit(Search *search, const Query *query, int face)
 {
-    if (search->visited.items[face] == search->floods) {
+    if (!reach_face(search, face)) {
         return;
     }
-    search->visited.items[face] = search->floods;
     Visit *added = &search->frontier.items[search->frontier.count++];
     added->nearest.face = face;
     added->distance = nearest_on_triangle(query->target, search->reference->faces.items[face].rests,
@@ -150,7 +177,9 @@ static void visit_faces_at(Search *search, const Query *query, Address address)
 /* Returns the squared distance beyond which the flood need not look. */
 static double begin_flood(Search *search, const Query *query)
 {
-    if (search->floods == INT_MAX) {
+    if (search->room) {
+        search->room->reached_count = 0;
+    } else if (search->floods == INT_MAX) {
         memset(search->visited.items, 0, (size_t)search->visited.count * sizeof(int));
         search->floods = 0;
     }

@@ -1,5 +1,6 @@
 #include "cloth/remeshing/editor.h"
 #include "mesh/adjacency.h"
+#include "mesh/checksum.h"
 #include "tests/simulation/stage.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
@@ -100,6 +101,58 @@ TEST(a_collider_that_is_crossed_already_is_no_obstacle)
     assert_true(allows(&stage, OPERATION_COLLAPSE, 0));
 }
 
+/* Frees the piece. */
+static void add_piece(Surface *surface, Surface piece)
+{
+    int first = surface->positions.count;
+    assert_ok(array_append(&surface->positions, piece.positions.items, piece.positions.count));
+    assert_ok(array_append(&surface->uvs, piece.uvs.items, piece.positions.count));
+    for (int face = 0; face < piece.faces.count; face++) {
+        const int *corners = piece.faces.items[face].corners;
+        Triangle shifted = {{first + corners[0], first + corners[1], first + corners[2]}};
+        assert_ok(array_push(&surface->faces, shifted));
+        assert_ok(array_push(&surface->face_uvs, shifted));
+    }
+    surface_free(&piece);
+}
+
+/* Two layers of one cloth bulge 5 mm towards each other. Each alone is free to. */
+static Verdict verdict_on_second_bulge(double gap)
+{
+    Stage stage = {0};
+    Surface layers = stage_sheet(0.1, 0.1, 2, 2);
+    int upper = layers.positions.count;
+    add_piece(&layers, stage_moved(stage_sheet(0.1, 0.1, 2, 2), NO_TURN, vec3(0, 0, gap)));
+    stage_add_cloth(&stage, layers, REST_SHAPE, NULL);
+    stage_open(&stage, NULL);
+    Editor editor = {0};
+    assert_ok(editor_init(&editor, &stage.world));
+    assert_ok(editor_begin(&editor, &stage.state));
+    RemeshJob job = editor_job(&editor, &stage.state, 0, (MeshWatcher){0});
+    Proposal proposals[2];
+    for (int layer = 0; layer < 2; layer++) {
+        int first = layer * upper;
+        Operation split = operation_on(&stage, OPERATION_SPLIT,
+                                       (int[]){first + MIDDLE, first, first + 1, first + 3});
+        split.position = vec3(-0.025, -0.025, layer ? gap - 0.005 : 0.005);
+        assert_true(job.guard.allows(job.guard.context, job.mesh, &split));
+        Bounds faces = {vec3(-0.05, -0.05, layer * gap), vec3(0, 0, layer * gap)};
+        proposals[layer] = (Proposal){split, bounds_with(faces, split.position), VERDICT_OPEN};
+    }
+    assert_ok(job.guard.judge(job.guard.context, job.mesh, proposals, 2));
+    assert_int_equal(proposals[0].verdict, VERDICT_ALLOWED);
+    editor_free(&editor);
+    stage_free(&stage);
+    return proposals[1].verdict;
+}
+
+TEST(of_two_operations_that_could_meet_the_second_is_left_open)
+{
+    assert_int_equal(verdict_on_second_bulge(0.008), VERDICT_OPEN);
+    assert_int_equal(verdict_on_second_bulge(0.0102), VERDICT_OPEN);
+    assert_int_equal(verdict_on_second_bulge(0.02), VERDICT_ALLOWED);
+}
+
 static double wave(Vec3 at)
 {
     return 0.012 * sin(at.x * 70) * cos(at.y * 50);
@@ -117,16 +170,7 @@ static void open_layers(Stage *stage, double shift)
             layers[layer].uvs.items[point].x += layer;
         }
     }
-    int first = layers[0].positions.count;
-    assert_ok(array_append(&layers[0].positions, layers[1].positions.items, first));
-    assert_ok(array_append(&layers[0].uvs, layers[1].uvs.items, first));
-    for (int face = 0; face < layers[1].faces.count; face++) {
-        const int *corners = layers[1].faces.items[face].corners;
-        Triangle shifted = {{first + corners[0], first + corners[1], first + corners[2]}};
-        assert_ok(array_push(&layers[0].faces, shifted));
-        assert_ok(array_push(&layers[0].face_uvs, shifted));
-    }
-    surface_free(&layers[1]);
+    add_piece(&layers[0], layers[1]);
     stage_add_cloth(stage, layers[0], REST_UV, NULL);
     stage_add_cloth(stage, layers[2], REST_UV, NULL);
     stage_key(stage_add_collider(stage, layers[3]), vec3(0, 0, 0), NO_TURN);
@@ -155,6 +199,7 @@ static void remesh_at_random(Stage *stage, Editor *editor, Random *random, MeshW
                          .reference = stage->model.cloths.items[cloth].reference,
                          .settings = stage->model.cloths.items[cloth].remesh,
                          .buckling = 1,
+                         .pool = stage->world.pool,
                          .watcher = watcher};
         job.settings.min_edge = random_between(random, 0.006, 0.03);
         job.settings.max_angle = random_between(random, 0.2, 1.5);
@@ -194,6 +239,31 @@ TEST(guarded_remeshing_of_close_layers_makes_no_crossing_where_unguarded_does)
                          stage.contacts.items[contact].distance);
         }
         editor_free(&editor);
+        stage_free(&stage);
+    }
+}
+
+TEST(guarded_remeshing_gives_the_same_bytes_at_any_thread_count)
+{
+    const int threads[] = {1, 2, 5};
+    uint64_t checksums[3] = {0};
+    for (int trial = 0; trial < 3; trial++) {
+        Stage stage = {0};
+        open_layers(&stage, 0);
+        Pool *own = stage.world.pool;
+        assert_ok(pool_create(threads[trial], &stage.world.pool));
+        Editor editor = {0};
+        assert_ok(editor_init(&editor, &stage.world));
+        Random random = {1};
+        for (int round = 0; round < 4; round++) {
+            remesh_at_random(&stage, &editor, &random, (MeshWatcher){0});
+            checksums[trial] = array_checksum(&stage.from, checksums[trial]);
+            checksums[trial] = mesh_layout_checksum(stage.state.meshes.items, checksums[trial]);
+        }
+        assert_int_equal(checksums[trial], checksums[0]);
+        editor_free(&editor);
+        pool_free(stage.world.pool);
+        stage.world.pool = own;
         stage_free(&stage);
     }
 }
@@ -253,6 +323,8 @@ int main(void)
         cmocka_unit_test(a_narrow_gap_may_widen_or_stay_but_not_narrow),
         cmocka_unit_test(a_split_does_not_bulge_into_a_plane),
         cmocka_unit_test(a_collider_that_is_crossed_already_is_no_obstacle),
+        cmocka_unit_test(of_two_operations_that_could_meet_the_second_is_left_open),
+        cmocka_unit_test(guarded_remeshing_gives_the_same_bytes_at_any_thread_count),
         cmocka_unit_test(guarded_remeshing_of_a_crumpled_sheet_makes_no_crossing),
         cmocka_unit_test(guarded_remeshing_of_close_layers_makes_no_crossing_where_unguarded_does),
     };

@@ -361,7 +361,7 @@ static Status watch(void *context, const Mesh *mesh, const Operation *operation,
 static Workpiece *witnessed(Witness *witness, RemeshSettings settings)
 {
     Workpiece *piece = workpiece_create(specimen_patchwork(12), REST_UV, NULL, settings);
-    piece->job.guard = (RemeshGuard){guard, witness};
+    piece->job.guard = (RemeshGuard){.allows = guard, .context = witness};
     piece->job.watcher = (MeshWatcher){watch, witness};
     return piece;
 }

@@ -174,7 +174,8 @@ TEST(seams_coarsen_in_pairs_down_to_the_inputs_threads_whatever_the_guard_refuse
     for (int guarded = 0; guarded < 2; guarded++) {
         Workpiece *piece = mended_piece(two_panels(3, 3, 1), REST_UV, static_settings(0.05));
         start(piece);
-        piece->job.guard = (RemeshGuard){guarded ? allows_at_random : NULL, &random};
+        piece->job.guard =
+            (RemeshGuard){.allows = guarded ? allows_at_random : NULL, .context = &random};
         coarsen(piece);
         assert_int_equal(assert_all_paired(&piece->mesh, 1), 4);
         workpiece_free(piece);
@@ -184,7 +185,7 @@ TEST(seams_coarsen_in_pairs_down_to_the_inputs_threads_whatever_the_guard_refuse
 TEST(a_side_does_not_split_when_the_guard_refuses_its_partner)
 {
     Workpiece *piece = mended_piece(two_panels(3, 3, 1), REST_UV, static_settings(0.1));
-    piece->job.guard = (RemeshGuard){keeps_off_the_right, NULL};
+    piece->job.guard = (RemeshGuard){.allows = keeps_off_the_right};
     start(piece);
     assert_int_equal(assert_all_paired(&piece->mesh, 1), 4);
     workpiece_free(piece);
