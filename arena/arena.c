@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum {
-    SMALLEST_CAPACITY = 16
+    SMALLEST_CAPACITY = 16,
+    SLOTS_PER_CHUNK = 1024,
 };
 
 Arena arena_make(size_t item_bytes)
@@ -41,7 +42,22 @@ static Status grow(Arena *arena, int64_t capacity)
     return STATUS_OK;
 }
 
-Status arena_copy(Arena *copy, const Arena *arena)
+typedef struct Copying {
+    Arena *copy;
+    const Arena *arena;
+} Copying;
+
+static void copy_slots(void *context, int first, int end)
+{
+    Arena *copy = ((Copying *)context)->copy;
+    const Arena *arena = ((Copying *)context)->arena;
+    size_t offset = (size_t)first * arena->item_bytes;
+    size_t count = (size_t)(end - first);
+    memcpy(copy->items + offset, arena->items + offset, count * arena->item_bytes);
+    memcpy(copy->generations + first, arena->generations + first, count * sizeof(uint32_t));
+}
+
+Status arena_copy(Arena *copy, const Arena *arena, Pool *pool)
 {
     if (copy->item_bytes != arena->item_bytes) {
         arena_free(copy);
@@ -51,11 +67,7 @@ Status arena_copy(Arena *copy, const Arena *arena)
         TRY(grow(copy, arena->slots));
     }
     TRY(array_copy(&copy->free_slots, &arena->free_slots));
-    if (arena->slots > 0) {
-        memcpy(copy->items, arena->items, (size_t)arena->slots * arena->item_bytes);
-        memcpy(copy->generations, arena->generations,
-               (size_t)arena->slots * sizeof *arena->generations);
-    }
+    pool_run(pool, arena->slots, SLOTS_PER_CHUNK, copy_slots, &(Copying){copy, arena});
     copy->slots = arena->slots;
     copy->count = arena->count;
     return STATUS_OK;

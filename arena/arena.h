@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/array.h"
+#include "base/os/pool.h"
 
 /* A slot's generation is odd while it holds an item, so the zero handle names nothing. */
 typedef struct Handle {
@@ -26,8 +27,9 @@ typedef struct Arena {
 
 Arena arena_make(size_t item_bytes);
 void arena_free(Arena *arena);
-/* `copy` is made or empty; it gets the same slots, generations and free list. */
-Status arena_copy(Arena *copy, const Arena *arena);
+/* `copy` is made or empty; it gets the same slots, generations and free list. `pool` may be NULL.
+ */
+Status arena_copy(Arena *copy, const Arena *arena, Pool *pool);
 
 /* For each slot, its item's place among the items in slot order; -1 for a hole. */
 Status arena_number_slots(const Arena *arena, IntArray *numbers);

@@ -16,12 +16,12 @@ void mesh_free(Mesh *mesh)
     arena_free(&mesh->faces);
 }
 
-Status mesh_copy(Mesh *copy, const Mesh *mesh)
+Status mesh_copy(Mesh *copy, const Mesh *mesh, Pool *pool)
 {
-    TRY(arena_copy(&copy->nodes, &mesh->nodes));
-    TRY(arena_copy(&copy->verts, &mesh->verts));
-    TRY(arena_copy(&copy->edges, &mesh->edges));
-    return arena_copy(&copy->faces, &mesh->faces);
+    TRY(arena_copy(&copy->nodes, &mesh->nodes, pool));
+    TRY(arena_copy(&copy->verts, &mesh->verts, pool));
+    TRY(arena_copy(&copy->edges, &mesh->edges, pool));
+    return arena_copy(&copy->faces, &mesh->faces, pool);
 }
 
 static void share_arena(Arena *copy, const Arena *arena)
@@ -30,12 +30,12 @@ static void share_arena(Arena *copy, const Arena *arena)
     *copy = *arena;
 }
 
-Status mesh_copy_nodes(Mesh *copy, const Mesh *mesh)
+Status mesh_copy_nodes(Mesh *copy, const Mesh *mesh, Pool *pool)
 {
     share_arena(&copy->verts, &mesh->verts);
     share_arena(&copy->edges, &mesh->edges);
     share_arena(&copy->faces, &mesh->faces);
-    return arena_copy(&copy->nodes, &mesh->nodes);
+    return arena_copy(&copy->nodes, &mesh->nodes, pool);
 }
 
 void mesh_unshare(Mesh *mesh, const Mesh *keeper)

@@ -128,11 +128,11 @@ typedef struct Mesh {
 
 Mesh mesh_make(void);
 void mesh_free(Mesh *mesh);
-/* `copy` is made or zeroed; what it holds is replaced. */
-Status mesh_copy(Mesh *copy, const Mesh *mesh);
+/* `copy` is made or zeroed; what it holds is replaced. `pool` may be NULL. */
+Status mesh_copy(Mesh *copy, const Mesh *mesh, Pool *pool);
 /* The same, but all except the Nodes is shared, and must not change until one of the two gives it
  * up by mesh_unshare. That is due even on failure, and does nothing where nothing is shared. */
-Status mesh_copy_nodes(Mesh *copy, const Mesh *mesh);
+Status mesh_copy_nodes(Mesh *copy, const Mesh *mesh, Pool *pool);
 void mesh_unshare(Mesh *mesh, const Mesh *keeper);
 
 /* "node", "vert", "edge" or "face". */

@@ -38,9 +38,9 @@ bool model_may_edit_meshes(const Model *model)
     return false;
 }
 
-Status state_copy_for_frame(State *copy, const State *state, bool shares)
+Status state_copy_for_frame(State *copy, const State *state, bool shares, Pool *pool)
 {
-    Status (*copy_mesh)(Mesh *, const Mesh *) = shares ? mesh_copy_nodes : mesh_copy;
+    Status (*copy_mesh)(Mesh *, const Mesh *, Pool *) = shares ? mesh_copy_nodes : mesh_copy;
     while (copy->meshes.count > state->meshes.count) {
         mesh_free(&copy->meshes.items[--copy->meshes.count]);
     }
@@ -48,7 +48,7 @@ Status state_copy_for_frame(State *copy, const State *state, bool shares)
         TRY(array_push(&copy->meshes, mesh_make()));
     }
     for (int mesh = 0; mesh < state->meshes.count; mesh++) {
-        TRY(copy_mesh(&copy->meshes.items[mesh], &state->meshes.items[mesh]));
+        TRY(copy_mesh(&copy->meshes.items[mesh], &state->meshes.items[mesh], pool));
     }
     TRY(array_copy(&copy->false_strains, &state->false_strains));
     TRY(copy_solids(copy, state));

@@ -39,5 +39,5 @@ void state_free(State *state);
 bool model_may_edit_meshes(const Model *model);
 /* Replaces what `copy` holds, to make the next frame in. If that will edit no mesh, the two may
  * share all but the Nodes until state_unshare: see mesh_copy_nodes. */
-Status state_copy_for_frame(State *copy, const State *state, bool shares);
+Status state_copy_for_frame(State *copy, const State *state, bool shares, Pool *pool);
 void state_unshare(State *state, const State *keeper);

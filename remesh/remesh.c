@@ -35,7 +35,7 @@ void remesher_free(Remesher *remesher)
     node_queue_free(&remesher->touched);
     node_queue_free(&remesher->collapses);
     array_free(&remesher->round, &remesher->order, &remesher->marks, &remesher->flood,
-               &remesher->bends, &remesher->areas);
+               &remesher->bends);
     mesh_diff_free(&remesher->diff);
     search_free(&remesher->search);
     sizer_free(&remesher->sizer);
@@ -151,6 +151,7 @@ Status begin_job(Remesher *remesher, const RemeshJob *job, bool moving, Error *e
     remesher->tolerance = INPUT_TOLERANCE * finest;
     remesher->least_cosine = cos(settings.max_angle);
     node_queue_clear(&remesher->touched);
+    remesher->flips.count = 0;
     batch_reset(&remesher->batch);
     return search_prepare(&remesher->search, job->reference);
 }
@@ -163,8 +164,8 @@ static Status adapt(Remesher *remesher, SizingMemory memory)
     apply_sizing(&remesher->sizer, remesher->job, memory);
     budget_loosen(remesher);
     TRY(survey_edges(remesher));
-    TRY(flip_in_batches(remesher));
-    TRY(split_in_batches(remesher));
+    TRY(remesher->moving ? flip_in_batches(remesher) : flip_until_stable(remesher));
+    TRY(remesher->moving ? split_in_batches(remesher) : split_long_edges(remesher));
     TRY(collapse_short_edges(remesher));
     return budget_enforce(remesher);
 }
@@ -230,14 +231,16 @@ Status remesh_adapt(Remesher *remesher, const RemeshJob *job, Error *error)
     TRY(begin_job(remesher, job, true, error));
     TRY(adapt(remesher, SIZING_FADING));
     TRY(job->notch_strain > 0 ? straighten_tears(remesher) : STATUS_OK);
-    return remesher->operations > 0 ? restore_momentum(remesher) : STATUS_OK;
+    restore_momentum(remesher);
+    return STATUS_OK;
 }
 
 Status remesh_weld(Remesher *remesher, const RemeshJob *job, double within, Error *error)
 {
     TRY(begin_job(remesher, job, true, error));
     TRY(weld_shut_threads(remesher, within));
-    return remesher->operations > 0 ? restore_momentum(remesher) : STATUS_OK;
+    restore_momentum(remesher);
+    return STATUS_OK;
 }
 
 Status remesh_operate(Remesher *remesher, const RemeshJob *job, OperationKind kind, EdgeHandle edge,

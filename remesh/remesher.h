@@ -69,7 +69,6 @@ struct Remesher {
     MeshDiff diff;
     Search search;
     Sizer sizer;
-    DoubleArray areas;                    /* by Vert slot */
     Vec3 mean_velocities[VELOCITY_KINDS]; /* before the first operation on a moving mesh */
 };
 
@@ -152,7 +151,7 @@ Vec3 point_on_chord(const Mesh *mesh, EdgeHandle edge, double fraction);
 Status survey_edges(Remesher *remesher);
 Status flip_until_stable(Remesher *remesher);
 Status split_long_edges(Remesher *remesher);
-/* The same two on all threads. The next always is. */
+/* The same two on all threads, for a moving mesh, whose collapses are done so too. */
 Status flip_in_batches(Remesher *remesher);
 Status split_in_batches(Remesher *remesher);
 Status collapse_short_edges(Remesher *remesher);
@@ -180,5 +179,5 @@ Status remesh_uniformly(Remesher *remesher);
 Slide slide_on_line(const Ring *ring);
 
 /* momentum.c */
-Status measure_momentum(Remesher *remesher);
-Status restore_momentum(Remesher *remesher);
+void measure_momentum(Remesher *remesher);
+void restore_momentum(Remesher *remesher); /* if any operation was done */

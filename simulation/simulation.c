@@ -69,7 +69,7 @@ static Status make_next(Simulation *simulation, const State *state, bool shares,
                         FrameOutput *output)
 {
     int old_warnings = output->warnings->count;
-    TRY(state_copy_for_frame(&simulation->next, state, shares));
+    TRY(state_copy_for_frame(&simulation->next, state, shares, simulation->step.world->pool));
     Status status = explained(frame_advance, &simulation->step, &simulation->next, output);
     output->warnings->count = status == STATUS_OK ? output->warnings->count : old_warnings;
     return status;

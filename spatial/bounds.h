@@ -62,6 +62,14 @@ static inline bool bounds_hold(Bounds outer, Bounds inner)
                vec3_max(vec3_sub(outer.low, inner.low), vec3_sub(inner.high, outer.high))) <= 0;
 }
 
+/* A bit for each of the six sides that a point is outside. */
+static inline uint32_t bounds_sides_passed(Bounds bounds, Vec3 point)
+{
+    return (uint32_t)((point.x < bounds.low.x) | (point.y < bounds.low.y) << 1 |
+                      (point.z < bounds.low.z) << 2 | (point.x > bounds.high.x) << 3 |
+                      (point.y > bounds.high.y) << 4 | (point.z > bounds.high.z) << 5);
+}
+
 /* The widest empty slab between them along an axis; negative if they overlap. */
 static inline double bounds_separation(Bounds a, Bounds b)
 {

@@ -103,15 +103,21 @@ static Status gather_collider_faces(const Guard *guard, Surroundings *near, Boun
     for (int index = 0; index < near->query.found.count; index++) {
         const Patch *patch = &guard->scene.surfaces->patches.items[near->query.found.items[index]];
         const Vec3 *points = collider_points(guard, patch->object);
+        uint32_t sides[PATCH_WIDTH];
+        for (int place = 0; place < patch->point_count; place++) {
+            sides[place] = bounds_sides_passed(bounds, points[patch->points[place]]);
+        }
         for (int own = 0; own < patch->face_count; own++) {
+            if (sides[patch->faces[0][own]] & sides[patch->faces[1][own]] &
+                sides[patch->faces[2][own]]) {
+                continue;
+            }
             NearFace face = {.object = patch->object};
             for (int corner = 0; corner < 3; corner++) {
                 face.points[corner] = (uint32_t)patch->points[patch->faces[corner][own]];
                 face.corners[corner] = points[face.points[corner]];
             }
-            if (bounds_separation(bounds_of(face.corners, 3), bounds) <= 0) {
-                TRY(array_push(&near->other_faces, face));
-            }
+            TRY(array_push(&near->other_faces, face));
         }
     }
     return STATUS_OK;

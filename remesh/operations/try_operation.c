@@ -47,7 +47,7 @@ static Status touch_nodes(Remesher *remesher, const Operation *operation)
 Status operation_begin(Remesher *remesher, const Operation *operation)
 {
     if (remesher->operations++ == 0 && remesher->moving) {
-        TRY(measure_momentum(remesher));
+        measure_momentum(remesher);
     }
     mesh_diff_clear(&remesher->diff);
     return touch_nodes(remesher, operation);

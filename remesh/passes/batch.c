@@ -19,6 +19,7 @@ void batch_reset(Batch *batch)
 {
     batch->window = MOST_TASKS;
     batch->flips_left = -1;
+    batch->sifted_flips = 0;
 }
 
 Status batch_begin(Batch *batch, const Mesh *mesh)

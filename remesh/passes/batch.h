@@ -45,6 +45,7 @@ typedef struct Batch {
     ARRAY(int64_t) claims;     /* by Node slot: `stamp` plus its Claim, or less if it has none */
     int64_t stamp;
     int window;         /* how many of a queue's entries may be put off before choosing ends */
+    int sifted_flips;   /* how many at the bottom of their stack were found to be wanted */
     int64_t flips_left; /* before they count as going round in a circle; or negative, to renew */
 } Batch;
 

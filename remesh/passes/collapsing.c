@@ -136,17 +136,22 @@ static bool is_in_round(const Remesher *remesher, NodeHandle node)
     return mesh_has_node(remesher->mesh, node) && !node_queue_holds(&remesher->collapses, node);
 }
 
-static Status collapse_alone(Remesher *remesher, const Task *task)
+static Status collapse_node(Remesher *remesher, NodeHandle node)
 {
     Ring ring;
     bool done = false;
-    if (is_in_round(remesher, task->node) && ring_gather(remesher->mesh, task->node, &ring)) {
+    if (is_in_round(remesher, node) && ring_gather(remesher->mesh, node, &ring)) {
         TRY(collapse_if_spare(remesher, &ring, &done));
     }
     for (int spoke = 0; done && spoke < ring.count; spoke++) {
         TRY(node_queue_add(&remesher->collapses, ring.spokes[spoke].far->node));
     }
     return STATUS_OK;
+}
+
+static Status collapse_alone(Remesher *remesher, const Task *task)
+{
+    return collapse_node(remesher, task->node);
 }
 
 static const TaskKind COLLAPSE = {plan_collapse, finish_collapse, collapse_alone};
@@ -209,6 +214,9 @@ static Status collapse_round(Remesher *remesher)
         if (remesher->marks.items[i]) {
             TRY(array_push(&remesher->spares, (PendingCollapse){round->items[i], 0}));
         }
+    }
+    while (!remesher->moving && remesher->spares.count > 0) {
+        TRY(collapse_node(remesher, remesher->spares.items[--remesher->spares.count].node));
     }
     while (remesher->spares.count > 0 || remesher->flips.count > 0) {
         TRY(choose_flips(remesher));

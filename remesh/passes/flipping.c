@@ -9,7 +9,8 @@ static const double WORTHWHILE_GAIN = 1.2;
 enum {
     /* Where the metric varies, flips can go round in a circle. So one pass does at most this many
      * for each edge that was queued, which is far more than any that ends needs. */
-    FLIPS_PER_QUEUED_EDGE = 16
+    FLIPS_PER_QUEUED_EDGE = 16,
+    SIFTING_CHUNK = 64,
 };
 
 static bool flip_mends_shape(const Vert *from, const Vert *to, const Vert *const tips[2])
@@ -116,12 +117,15 @@ Status flip_until_stable(Remesher *remesher)
         }
     }
     flips->count = 0;
+    remesher->batch.sifted_flips = 0;
     return STATUS_OK;
 }
 
 static Plan plan_flip(Remesher *remesher, Task *task, Operation *operation)
 {
-    return flip_is_allowed(remesher, task->edge, operation) ? PLAN_MADE : PLAN_NONE;
+    return wants_flip(remesher, task->edge) && flip_is_allowed(remesher, task->edge, operation)
+               ? PLAN_MADE
+               : PLAN_NONE;
 }
 
 static Status finish_flip(Remesher *remesher, Task *task, Operation *operation, bool allowed)
@@ -146,6 +150,24 @@ static Status flip_alone(Remesher *remesher, const Task *task)
 
 static const TaskKind FLIP = {plan_flip, finish_flip, flip_alone};
 
+static void sift_chunk(void *context, int first, int end)
+{
+    const Remesher *remesher = context;
+    EdgeHandle *edges = remesher->flips.items + remesher->batch.sifted_flips;
+    for (int i = first; i < end; i++) {
+        if (!mesh_has_edge(remesher->mesh, edges[i]) || !wants_flip(remesher, edges[i])) {
+            edges[i] = (EdgeHandle){0};
+        }
+    }
+}
+
+/* Most that are queued are not wanted, and must not hold others up. */
+static void sift_new_flips(Remesher *remesher)
+{
+    pool_run(remesher->job->pool, remesher->flips.count - remesher->batch.sifted_flips,
+             SIFTING_CHUNK, sift_chunk, remesher);
+}
+
 Status choose_flips(Remesher *remesher)
 {
     const Mesh *mesh = remesher->mesh;
@@ -157,10 +179,11 @@ Status choose_flips(Remesher *remesher)
         batch->flips_left = (int64_t)FLIPS_PER_QUEUED_EDGE * flips->count;
     }
     flips->count = batch->flips_left > 0 ? flips->count : 0;
+    sift_new_flips(remesher);
     waiting->count = 0;
     while (flips->count > 0 && batch_has_room(batch, waiting->count)) {
         EdgeHandle edge = flips->items[--flips->count];
-        if (!mesh_has_edge(mesh, edge) || !wants_flip(remesher, edge)) {
+        if (!mesh_has_edge(mesh, edge)) {
             continue;
         }
         bool waits = batch_has_claim_beside(batch, mesh, edge, CLAIM_TAKEN);
@@ -171,12 +194,14 @@ Status choose_flips(Remesher *remesher)
     batch->flips_left -=
         batch->flips_left < batch->tasks.count ? batch->flips_left : batch->tasks.count;
     put_back(flips, waiting);
+    batch->sifted_flips = flips->count;
     return STATUS_OK;
 }
 
 Status flip_in_batches(Remesher *remesher)
 {
     remesher->batch.flips_left = -1;
+    remesher->batch.sifted_flips = remesher->flips.count; /* by the survey */
     while (remesher->flips.count > 0) {
         TRY(choose_flips(remesher));
         TRY(batch_run(remesher));

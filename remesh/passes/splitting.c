@@ -9,7 +9,7 @@
 static const double OVERSHADOWED = 1.3;
 
 enum {
-    SURVEY_CHUNK = 2048,
+    SURVEY_CHUNK = 512,
     PATH_LIMIT = 64, /* edges */
     MARK_FLIP = 1,
     MARK_SPLIT = 2,

@@ -2,6 +2,8 @@
  * Terms are taken for each Face, joined by a tensor maximum, limited, and averaged to the Verts. */
 #include "remesh/sizing/sizing.h"
 
+#include <string.h>
+
 #include "remesh/flat_fan.h"
 
 /* m/s: how much the velocity may change over one edge. */
@@ -25,7 +27,10 @@ static const double STILL_RATE = 0.5;
 static const double STILL_MARGIN = 1.8;
 
 enum {
-    CHUNK = 1024
+    CHUNK = 256,
+    /* To sum at the Verts, each thread reads all Faces and adds to its own range of Verts, so the
+     * order of each sum is fixed. More threads than this would mostly read. */
+    MOST_RANGES = 6,
 };
 
 typedef struct SizingRun {
@@ -149,27 +154,39 @@ static void sample_edges(void *context, int first, int end)
     }
 }
 
-static void gather_curvatures(const SizingRun *run)
+static bool is_within(int slot, int first, int end)
 {
+    return (unsigned)(slot - first) < (unsigned)(end - first);
+}
+
+static void gather_curvatures(void *context, int first, int end)
+{
+    const SizingRun *run = context;
     const Sizer *sizer = run->sizer;
     const Mesh *mesh = run->job->mesh;
     VertSample *verts = sizer->verts.items;
+    memset(verts + first, 0, (size_t)(end - first) * sizeof *verts);
     for (int slot = 0; slot < sizer->faces.count; slot++) {
         const FaceSample *face = &sizer->faces.items[slot];
         for (int corner = 0; corner < 3 && face->area > 0; corner++) {
-            verts[face->verts[corner]].area += face->area;
+            if (is_within(face->verts[corner], first, end)) {
+                verts[face->verts[corner]].area += face->area;
+            }
         }
     }
     for (int slot = 0; slot < sizer->edges.count; slot++) {
         const EdgeSample *edge = &sizer->edges.items[slot];
-        for (int end = 0; end < 2; end++) {
-            Sym3 *sum = &verts[edge->verts[end]].curvature;
-            *sum = sym3_add(*sum, edge->bend);
+        for (int side = 0; side < 2; side++) {
+            if (is_within(edge->verts[side], first, end)) {
+                Sym3 *sum = &verts[edge->verts[side]].curvature;
+                *sum = sym3_add(*sum, edge->bend);
+            }
         }
     }
-    FOR_EACH_VERT (mesh, handle) {
-        VertSample *vert = &verts[handle.index];
+    for (int slot = first; slot < end; slot++) {
+        VertSample *vert = &verts[slot];
         if (vert->area > 0) {
+            VertHandle handle = mesh_vert_from(mesh, (uint32_t)slot);
             vert->input_curvature =
                 reference_curvature(run->job->reference, mesh_vert(mesh, handle)->address);
             vert->curvature =
@@ -287,11 +304,15 @@ static void size_faces(void *context, int first, int end)
     }
 }
 
-static void gather_sizings(const Sizer *sizer)
+static void gather_sizings(void *context, int first, int end)
 {
+    const Sizer *sizer = context;
     for (int slot = 0; slot < sizer->faces.count; slot++) {
         const FaceSample *face = &sizer->faces.items[slot];
         for (int corner = 0; corner < 3 && face->area > 0; corner++) {
+            if (!is_within(face->verts[corner], first, end)) {
+                continue;
+            }
             VertSample *vert = &sizer->verts.items[face->verts[corner]];
             bool mirrored = vec3_dot(vert->normal, face->rest_normal) < 0;
             vert->normal = vec3_add_scaled(vert->normal, face->rest_normal,
@@ -340,14 +361,15 @@ Status sample_sizing(Sizer *sizer, const RemeshJob *job)
     const Mesh *mesh = job->mesh;
     TRY(array_resize(&sizer->faces, mesh->faces.slots));
     TRY(array_resize(&sizer->edges, mesh->edges.slots));
-    TRY(array_resize_zeroed(&sizer->verts, mesh->verts.slots));
+    TRY(array_resize(&sizer->verts, mesh->verts.slots));
     double buckling = larger(job->buckling, LEAST_BUCKLING);
     SizingRun run = {sizer, job, SIZING_AFRESH, buckling, sqrt(buckling)};
     pool_run(job->pool, sizer->faces.count, CHUNK, sample_faces, &run);
     pool_run(job->pool, sizer->edges.count, CHUNK, sample_edges, &run);
-    gather_curvatures(&run);
+    int range = CHUNK + sizer->verts.count / int_min(pool_threads(job->pool), MOST_RANGES);
+    pool_run(job->pool, sizer->verts.count, range, gather_curvatures, &run);
     pool_run(job->pool, sizer->faces.count, CHUNK, size_faces, &run);
-    gather_sizings(sizer);
+    pool_run(job->pool, sizer->verts.count, range, gather_sizings, sizer);
     return STATUS_OK;
 }
 

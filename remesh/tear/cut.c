@@ -21,7 +21,6 @@ static void size_plainly(Remesher *remesher)
 Status cuts_begin(Remesher *remesher, const RemeshJob *job, Error *error)
 {
     TRY(begin_job(remesher, job, true, error));
-    remesher->flips.count = 0;
     remesher->rules = CUTTING_RULES;
     double mean_edge = sqrt(2 * job->reference->rest_area / job->mesh->faces.count);
     remesher->shortest_cut = SHORTEST_CUT * smaller(job->settings.min_edge, mean_edge);
@@ -34,7 +33,8 @@ Status cuts_begin(Remesher *remesher, const RemeshJob *job, Error *error)
 Status cuts_end(Remesher *remesher, bool *changed)
 {
     *changed = remesher->operations > 0;
-    return *changed ? restore_momentum(remesher) : STATUS_OK;
+    restore_momentum(remesher);
+    return STATUS_OK;
 }
 
 /* Finds two fans that meet only at the Node. */

@@ -89,7 +89,7 @@ TEST(a_copy_gives_the_same_handles_from_then_on)
         arena_remove(&arena, handles[i * 7 % 40]);
     }
     Arena copy = {0};
-    assert_ok(arena_copy(&copy, &arena));
+    assert_ok(arena_copy(&copy, &arena, NULL));
     for (int i = 0; i < 40; i++) {
         Handle pair[2] = {insert(&arena, i), insert(&copy, i)};
         assert_memory_equal(&pair[0], &pair[1], sizeof(Handle));

@@ -99,7 +99,7 @@ static void run_on_mesh(Trial *trial)
     Mesh before = mesh_make();
     Topology topology = topology_of(&trial->mesh);
     for (int i = 0; i < OPERATIONS_A_MESH; i++) {
-        assert_ok(mesh_copy(&before, &trial->mesh));
+        assert_ok(mesh_copy(&before, &trial->mesh, NULL));
         do_one_operation(trial);
         assert_valid(&trial->mesh);
         assert_diff_is_real(&before, &trial->mesh, &trial->diff);
@@ -182,7 +182,7 @@ TEST(random_welds_among_other_operations_keep_the_mesh_valid_and_report_the_real
     for (int number = 0; number < 120; number++) {
         start_sewing(&trial, 1 + number % 3, number % 2 * 4);
         for (int i = 0; i < 200; i++) {
-            assert_ok(mesh_copy(&before, &trial.mesh));
+            assert_ok(mesh_copy(&before, &trial.mesh, NULL));
             if (attempt_weld(&trial, random_edge(&trial))) {
                 assert_int_equal(trial.mesh.nodes.count, before.nodes.count - 1);
                 assert_int_equal(trial.mesh.verts.count, before.verts.count);

@@ -111,7 +111,7 @@ static void tear_at_random(Mesh *mesh, Random *random, int attempts)
     double area = rest_area_of(mesh);
     for (int attempt = 0; attempt < attempts; attempt++) {
         EdgeHandle edge = mesh_edge_from(mesh, (uint32_t)random_index(random, mesh->edges.slots));
-        assert_ok(mesh_copy(&before, mesh));
+        assert_ok(mesh_copy(&before, mesh, NULL));
         mesh_diff_clear(&diff);
         if (HANDLE_IS_SET(edge) && attempt_tear(mesh, edge, random, &diff)) {
             assert_valid(mesh);

@@ -51,7 +51,7 @@ TEST(any_one_wrong_handle_is_found)
     Mesh broken = mesh_make();
     FindingArray findings = {0};
     for (int trial = 0; trial < 10000; trial++) {
-        assert_ok(mesh_copy(&broken, &sound));
+        assert_ok(mesh_copy(&broken, &sound, NULL));
         bool corrupted = corrupt_a_handle(&broken, &random);
         assert_ok(mesh_validate(&broken, &findings));
         assert_int_equal(findings.count > 0, corrupted);

@@ -219,7 +219,7 @@ TEST(a_curved_rest_shape_that_only_turns_keeps_its_mesh)
         workpiece_create(specimen_torus(24, 12), REST_SHAPE, NULL, dynamic_settings(0.03, 0.4));
     workpiece_start(piece);
     Mesh before = mesh_make();
-    assert_ok(mesh_copy(&before, &piece->mesh));
+    assert_ok(mesh_copy(&before, &piece->mesh, NULL));
     follow(piece, turned, still, 10);
     assert_int_equal(piece->mesh.edges.count, before.edges.count);
     assert_memory_equal(piece->mesh.edges.generations, before.edges.generations,
@@ -337,7 +337,7 @@ static bool guard(void *context, const Mesh *mesh, const Operation *operation)
         return false;
     }
     witness->allowed = *operation;
-    assert_ok(mesh_copy(&witness->before, mesh));
+    assert_ok(mesh_copy(&witness->before, mesh, NULL));
     return true;
 }
 

@@ -211,7 +211,7 @@ void assert_frames_are_pure(void (*make_scene)(Rig *rig), int frames)
         make_scene(&fresh);
         rig_open(&fresh, "cpu", 1 + frame % 3);
         rig_start(&fresh);
-        assert_ok(state_copy_for_frame(&fresh.state, &straight.state, false));
+        assert_ok(state_copy_for_frame(&fresh.state, &straight.state, false, NULL));
         rig_run(&fresh, 1);
         rig_run(&straight, 1);
         assert_same_states(&straight.state, &fresh.state);

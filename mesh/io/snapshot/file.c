@@ -96,7 +96,7 @@ Status snapshot_file_begin(SnapshotFile *file, SnapshotSubject subject, bool con
     pack_text(head, "mesh");
     pack_whole_mesh(file, mesh);
     TRY(head->status);
-    return mesh == &file->shadow ? STATUS_OK : mesh_copy(&file->shadow, mesh);
+    return mesh == &file->shadow ? STATUS_OK : mesh_copy(&file->shadow, mesh, NULL);
 }
 
 Status snapshot_file_write(SnapshotFile *file, const char *path, Error *error)

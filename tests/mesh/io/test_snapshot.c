@@ -113,7 +113,7 @@ TEST(every_step_is_rebuilt_exactly_in_any_order)
     begin(&bench);
     for (int step = 0; step <= OPERATIONS; step++) {
         operations[step] = step > 0 ? operate(&bench) : (Operation){0};
-        assert_ok(mesh_copy(&meshes[step], &bench.mesh));
+        assert_ok(mesh_copy(&meshes[step], &bench.mesh, NULL));
     }
     end_and_open(&bench);
     Snapshot *snapshot = &bench.snapshot;
@@ -144,7 +144,7 @@ TEST(what_changes_between_operations_gets_a_step_of_its_own)
     }
     operate(&bench);
     Mesh resized = {0};
-    assert_ok(mesh_copy(&resized, &bench.mesh));
+    assert_ok(mesh_copy(&resized, &bench.mesh, NULL));
     mesh_node(&bench.mesh, mesh_node_from(&bench.mesh, 0))->position = vec3(-0.0, NAN, 1e300);
     end_and_open(&bench);
 
