@@ -166,6 +166,9 @@ Status queue_flips_around(Remesher *remesher, NodeHandle node);
 Status queue_split_if_long(Remesher *remesher, EdgeHandle edge);
 bool wants_flip(const Remesher *remesher, EdgeHandle edge);
 
+/* run_batch.c */
+Status run_batch(Remesher *remesher);
+
 /* node_order.c: these empty `touched` into `order`. Its Nodes still count as queued. */
 Status order_touched_nodes(Remesher *remesher);
 Status order_all_nodes(Remesher *remesher);

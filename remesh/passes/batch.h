@@ -80,6 +80,3 @@ bool batch_has_room(const Batch *batch, int put_off);
             TRY(array_push(stack, (waiting)->items[--(waiting)->count]));                          \
         }                                                                                          \
     } while (0)
-
-/* Plans the tasks, has them judged, and finishes them. */
-Status batch_run(Remesher *remesher);

@@ -221,7 +221,7 @@ static Status collapse_round(Remesher *remesher)
     while (remesher->spares.count > 0 || remesher->flips.count > 0) {
         TRY(choose_flips(remesher));
         TRY(choose_collapses(remesher));
-        TRY(batch_run(remesher));
+        TRY(run_batch(remesher));
     }
     return STATUS_OK;
 }

@@ -204,7 +204,7 @@ Status flip_in_batches(Remesher *remesher)
     remesher->batch.sifted_flips = remesher->flips.count; /* by the survey */
     while (remesher->flips.count > 0) {
         TRY(choose_flips(remesher));
-        TRY(batch_run(remesher));
+        TRY(run_batch(remesher));
     }
     return STATUS_OK;
 }

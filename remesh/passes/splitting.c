@@ -236,7 +236,7 @@ Status split_in_batches(Remesher *remesher)
     while (remesher->splits.count > 0 || remesher->flips.count > 0) {
         TRY(choose_flips(remesher));
         TRY(choose_splits(remesher));
-        TRY(batch_run(remesher));
+        TRY(run_batch(remesher));
     }
     return STATUS_OK;
 }
