@@ -88,6 +88,17 @@ class ReleasedBakes(BlenderTest):
                     owner.data.update_tag()
                 self.assertTrue(is_stale())
 
+    def test_what_later_versions_turn_into_attributes_is_no_edit(self) -> None:
+        self.open(*BAKES[0])
+        attributes = bpy.data.objects["Napkin"].data.attributes
+        for name, kind, domain in (("face_maps", "INT", "FACE"), ("A face map", "BOOLEAN", "FACE"),
+                                   ("freestyle_edge", "BOOLEAN", "EDGE")):
+            for element in attributes.new(name, kind, domain).data[1:4]:
+                element.value = True
+        self.assertFalse(is_stale())
+        attributes.new("Another", "INT", "FACE").data[2].value = 1
+        self.assertTrue(is_stale())
+
     def test_bake_sees_an_edit_that_shows_only_at_the_start(self) -> None:
         self.open(*BAKES[1])
         before = points_at(scarf := bpy.data.objects["Scarf"], 3)

@@ -54,7 +54,10 @@ class Layer:
 
     @property
     def is_in_every_version(self) -> bool:
-        return self.kind not in LATER_TYPES and self.name not in versions.LATER_ATTRIBUTES
+        # From 4.0, each face map is such an attribute, of its own name.
+        is_face_map = (self.kind, self.domain) == ("BOOLEAN", "FACE") and self.name != "sharp_face"
+        return not (is_face_map or self.kind in LATER_TYPES
+                    or self.name in versions.LATER_ATTRIBUTES)
 
 
 def read_array(collection: Any, name: str, dtype: Any, width: int = 1) -> Array:
