@@ -70,6 +70,7 @@ def main() -> None:
     scene.render.engine = "CYCLES"
     scene.render.resolution_x, scene.render.resolution_y = 1280, 640
     scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 48, 2, False
+    scene.view_settings.view_transform = "Filmic"
     scene.view_settings.look = "Medium High Contrast"
 
 

@@ -62,7 +62,9 @@ def add_floor() -> None:
 def add_sun(tilt: float, heading: float, strength: float, casts_shadow: bool) -> None:
     bpy.ops.object.light_add(type="SUN", rotation=(math.radians(tilt), 0, math.radians(heading)))
     sun = bpy.context.object.data
-    sun.energy, sun.angle, sun.cycles.cast_shadow = strength, 0.05, casts_shadow
+    sun.energy, sun.angle, sun.use_shadow = strength, 0.05, casts_shadow
+    if bpy.app.version < (4, 2):
+        sun.cycles.cast_shadow = casts_shadow
 
 
 def set_stage(scene: Any) -> None:
@@ -82,6 +84,7 @@ def set_stage(scene: Any) -> None:
     scene.render.resolution_x, scene.render.resolution_y = SIZE
     scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 16, 0, False
     scene.render.dither_intensity = 0
+    scene.view_settings.view_transform = "Filmic"
     scene.view_settings.look = "Medium High Contrast"
 
 

@@ -1,6 +1,7 @@
 """The zip, and files that earlier releases saved."""
 
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -57,6 +58,14 @@ class Package(BlenderTest):
                  if each.is_runtime and not each.is_hidden}
         names |= set(dir(bpy.ops.pleat))
         self.assertEqual({name for name in names if f"`{name}" not in manual}, set())
+
+
+class Example(BlenderTest):
+    def test_it_sets_up_its_cloths(self) -> None:
+        bpy.ops.wm.read_homefile()
+        runpy.run_path(str(PROJECT / "examples/blender_render.py"), run_name="__main__")
+        bpy.context.scene.frame_set(2)
+        self.assertEqual((session().simulation.last_frame, messages()), (1, ""))
 
 
 class StoredFile(BlenderTest):
