@@ -47,6 +47,16 @@ class Playing(BlenderTest):
             self.assert_close(points_at(sheet, frame), expected[frame], 0)
             self.assertEqual(len(stamps()), max(frame, 2))
 
+    def test_a_run_ends_with_the_scene_but_can_be_played_past_that(self) -> None:
+        bpy.context.scene.frame_end = 3
+        sheet = curtain()
+        play(3)
+        self.assertEqual(session().simulation.at(2).query("scene")["frames"], 2)
+        past = points_at(sheet, 6)
+        bpy.context.scene.frame_end = 9
+        bpy.ops.pleat.free_cache()
+        self.assert_close(points_at(sheet, 6), past, 0)
+
     def test_what_stays_as_it_is_is_not_set_again(self) -> None:
         """The library would drop each frame that it has made ahead."""
         sheet = curtain(detail_group="Pin")

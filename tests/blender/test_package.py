@@ -61,11 +61,10 @@ class Package(BlenderTest):
 
 
 class Example(BlenderTest):
-    def test_it_sets_up_its_cloths(self) -> None:
+    def test_it_bakes_its_drape(self) -> None:
         bpy.ops.wm.read_homefile()
         runpy.run_path(str(PROJECT / "examples/blender_render.py"), run_name="__main__")
-        bpy.context.scene.frame_set(2)
-        self.assertEqual((session().simulation.last_frame, messages()), (1, ""))
+        self.assertEqual((session().simulation.last_frame, messages()), (47, ""))
 
 
 class StoredFile(BlenderTest):

@@ -148,8 +148,9 @@ class Session:
         while self.is_stale or simulation.last_frame < index:
             if self.is_stale or not simulation.journal.rows:
                 self.is_stale = False
-                simulation.restart(visit.start(), deadline, **_run_options(scene))
-            elif not simulation.is_writing:
+                end = max(frame_index(scene, scene.frame_end), index)
+                simulation.restart(visit.start(), end, deadline, **_run_options(scene))
+            elif not simulation.can_advance:
                 simulation.resume(deadline, **_run_options(scene))
             else:
                 simulation.advance(visit.state(simulation.last_frame + 1), deadline)

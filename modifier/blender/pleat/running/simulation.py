@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from ..reading.scene_state import SceneState
 from .job import Job
 from .journal import Journal, remove_cache
 
-# The library's limit. A run goes on for as long as it is played.
+# The library's limit. A resumed run goes on for as long as it is played.
 MOST_FRAMES = 1_000_000
 
 
@@ -32,7 +33,7 @@ class Simulation:
     def __init__(self, folder: Path) -> None:
         self.journal = Journal(folder)
         self._pleat: Pleat | None = None
-        self.is_writing = False
+        self._end = -1  # the last frame that the library can make; none unless it is writing
         self._task: _Task | None = None
         self._job: Job | None = None
         self._frame: int | None = None  # the one that the library is at
@@ -52,12 +53,16 @@ class Simulation:
     def is_busy(self) -> bool:
         return self._job is not None
 
+    @property
+    def can_advance(self) -> bool:
+        return self.last_frame < self._end
+
     def close(self) -> None:
         """Unlocks the folder. It is opened again when it is needed."""
         self.stop()
         if self._pleat:
             self._pleat.close()
-        self._pleat, self.is_writing, self._frame, self._fed = None, False, None, None
+        self._pleat, self._end, self._frame, self._fed = None, -1, None, None
 
     def free(self) -> None:
         self.close()
@@ -133,22 +138,25 @@ class Simulation:
                                     or (task.frame == frame and task.state.digest != state.digest)):
             self.interrupt()
 
-    def restart(self, state: SceneState, deadline: float, **options: object) -> None:
-        """This, `resume` and `advance` leave the library busy if they are given a deadline."""
+    def restart(self, state: SceneState, end: int, deadline: float, **options: object) -> None:
+        """The library runs ahead only up to `end`, and must be resumed to pass it.
+
+        This, `resume` and `advance` leave it busy if they are given a deadline.
+        """
         self.close()
         self.journal.rows.clear()
         self._alike.clear()
         self.folder.mkdir(parents=True, exist_ok=True)
-        pleat = Pleat()
+        pleat, end = Pleat(), min(max(end, 1), MOST_FRAMES)
 
         def start() -> None:
-            _give_scene(pleat, state)
+            _give_scene(pleat, state, end)
             pleat.start(directory=str(self.folder), overwrite=True, **options)
 
         def record() -> None:
             self.journal.begin(state)
             self.journal.append(state, pleat.query("warnings"))
-            self.is_writing, self._frame, self._fed = True, 0, state
+            self._end, self._frame, self._fed = end, 0, state
 
         self._run(_Task(pleat, start, record, 0, state), deadline)
 
@@ -159,12 +167,13 @@ class Simulation:
 
         def start() -> None:
             pleat.load(self.folder)
+            pleat.set("frames", MOST_FRAMES)
             pleat.start(directory=str(self.folder), resume=True, **options)
 
         def record() -> None:
             self.journal.cut(min(self.last_frame, pleat.query("progress")["cached"]))
             self.journal.origin.go_on()
-            self.is_writing = True
+            self._end = sys.maxsize  # at its own limit, the library says so
 
         self._run(_Task(pleat, start, record), deadline)
 
@@ -199,8 +208,8 @@ class Simulation:
         return self._pleat
 
 
-def _give_scene(pleat: Pleat, state: SceneState) -> None:
-    pleat.set("", state.scene_keys() | {"frames": MOST_FRAMES})
+def _give_scene(pleat: Pleat, state: SceneState, end: int) -> None:
+    pleat.set("", state.scene_keys() | {"frames": end})
     for path, item in state.items.items():
         # Drivers, constraints and scripts can move anything.
         pleat.set(f"{path}.animated", True)
