@@ -22,6 +22,9 @@ static const int MOST_SHORT_FAILURES = 4;
 static const double STEP_CHANGE = 1.25;
 static const int FEW_ITERATIONS = 8;
 static const int MANY_ITERATIONS = 14;
+/* Under this share of the usual step the guess is not at fault, but pairs that go in and out of
+ * contact at any length. Only a failure or the motion itself then keeps steps short. */
+static const double CHEAPEST_STEP = 1.0 / 4;
 /* The share of the usual step that follows a cut. A tear gains a few edges a step, and must
  * outrun the load that drives it. */
 static const double TEARING_STEP = 1.0 / 4;
@@ -66,11 +69,12 @@ Scheme step_size_first(const Model *model, const State *state)
 static double length_after(double wanted, double usual, const Scheme *scheme,
                            const StepResult *result)
 {
+    bool is_too_short = wanted < CHEAPEST_STEP * usual;
     if (result->newton.iterations >= MANY_ITERATIONS) {
-        return wanted / STEP_CHANGE;
+        return is_too_short ? wanted : wanted / STEP_CHANGE;
     }
     double most_growth = wanted < usual ? STEP_CHANGE : FASTEST_GROWTH;
-    double growth = result->newton.iterations <= FEW_ITERATIONS ? most_growth : 1;
+    double growth = result->newton.iterations <= FEW_ITERATIONS || is_too_short ? most_growth : 1;
     return smaller(wanted * growth, FASTEST_GROWTH * scheme->length);
 }
 
