@@ -148,6 +148,7 @@ Status begin_job(Remesher *remesher, const RemeshJob *job, bool moving, Error *e
     remesher->rules = ADAPTIVE_RULES;
     remesher->moving = moving;
     remesher->operations = 0;
+    remesher->is_sampled = false;
     remesher->tolerance = INPUT_TOLERANCE * finest;
     remesher->least_cosine = cos(settings.max_angle);
     node_queue_clear(&remesher->touched);
@@ -160,6 +161,7 @@ Status begin_job(Remesher *remesher, const RemeshJob *job, bool moving, Error *e
 static Status adapt(Remesher *remesher, SizingMemory memory)
 {
     TRY(sample_sizing(&remesher->sizer, remesher->job));
+    remesher->is_sampled = true;
     budget_fit(&remesher->sizer, remesher->job, memory);
     apply_sizing(&remesher->sizer, remesher->job, memory);
     budget_loosen(remesher);

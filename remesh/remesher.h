@@ -69,6 +69,7 @@ struct Remesher {
     MeshDiff diff;
     Search search;
     Sizer sizer;
+    bool is_sampled;                      /* by the sizer, in this job */
     Vec3 mean_velocities[VELOCITY_KINDS]; /* before the first operation on a moving mesh */
 };
 

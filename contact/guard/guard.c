@@ -5,11 +5,18 @@
 #include "mesh/adjacency.h"
 
 enum {
-    LEAST_CHUNK = 2 /* operations */
+    LEAST_CHUNK = 2, /* operations */
+    /* Coarse cloth on a fine collider has thousands nearby, which each chunk would come to keep. */
+    MOST_KEPT_FACES = 128,
 };
 
 /* A hub that moves less than this share of the thickness changes nothing but by rounding. */
 static const double UNMOVED = 1e-8;
+
+static void free_surroundings(Surroundings *near)
+{
+    array_free(&near->query.found, &near->query.hits, &near->own_faces, &near->other_faces);
+}
 
 void guard_free(Guard *guard)
 {
@@ -17,8 +24,7 @@ void guard_free(Guard *guard)
     face_index_free(&guard->soft_faces);
     morton_tree_free(&guard->proposal_tree);
     for (int chunk = 0; chunk < GUARD_CHUNKS; chunk++) {
-        Surroundings *near = &guard->surroundings[chunk];
-        array_free(&near->query.found, &near->query.hits, &near->own_faces, &near->other_faces);
+        free_surroundings(&guard->surroundings[chunk]);
     }
 }
 
@@ -331,6 +337,9 @@ static void judge_chunk(void *context, int first, int end)
         if (hearing->proposals[index].verdict == VERDICT_OPEN) {
             near.status = judge_proposal(hearing, &near, index);
         }
+    }
+    if (int_max(near.own_faces.capacity, near.other_faces.capacity) > MOST_KEPT_FACES) {
+        free_surroundings(&near);
     }
     hearing->guard->surroundings[first / hearing->chunk_size] = near;
 }
