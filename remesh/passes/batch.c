@@ -2,7 +2,7 @@
 
 enum {
     /* Larger batches would leave the processor's cache, and scatter neighbours in memory. */
-    MOST_TASKS = 512,
+    MOST_TASKS = 128,
     /* Round a Node with thousands of Edges, nearly all must wait. So the search for tasks is held
      * in proportion to what the last one found. */
     PUT_OFF_PER_TASK = 16,
