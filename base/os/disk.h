@@ -44,6 +44,7 @@ bool disk_open_to_append(const char *path, Descriptor *file);
  * with EWOULDBLOCK. A claimed file is made or emptied, and may be renamed or removed while open. */
 bool disk_claim_file(const char *path, Descriptor *file);
 bool disk_lock_folder(const char *folder, Descriptor *lock);
+void disk_unlock_folder(Descriptor lock);
 
 /* These give how many bytes they moved, or -1. Reading gives 0 at the end. */
 int64_t disk_read(Descriptor file, void *bytes, size_t room);

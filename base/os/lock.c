@@ -23,7 +23,7 @@ Status lock_take(Lock *lock, const char *folder, Error *error)
 void lock_release(Lock *lock)
 {
     if (lock->held) {
-        disk_close(lock->descriptor);
+        disk_unlock_folder(lock->descriptor);
     }
     *lock = (Lock){0};
 }

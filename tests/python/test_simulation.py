@@ -28,6 +28,15 @@ class Stepping(ProgramTest):
             assert_allclose(frame.cloths[0].positions, written.positions, atol=1e-8)
             assert_array_equal(frame.cloths[0].faces, written.faces)
 
+    def test_a_run_stays_in_its_folder_when_the_working_directory_changes(self):
+        (elsewhere := self.folder / "elsewhere").mkdir()
+        with chdir(self.folder):
+            simulation = hang(directory="run")
+        with chdir(elsewhere), simulation:
+            simulation.run()
+        self.assertEqual(len(self.report("run")["frames"]), 6)
+        self.assertEqual(list(elsewhere.iterdir()), [])
+
     def test_arrays_fall_as_gravity_says(self):
         frame = Simulation(falling(frames=12)).run()
         self.assertEqual((frame.time, frame.cloths[0].faces.shape), (0.5, (32, 3)))

@@ -117,6 +117,13 @@ bool disk_lock_folder(const char *folder, Descriptor *lock)
     return open_with(folder, O_RDONLY, lock) && (lock_alone(*lock) || abandon(*lock, EWOULDBLOCK));
 }
 
+/* A forked child shares the lock, and would keep it past a mere close. */
+void disk_unlock_folder(Descriptor lock)
+{
+    (void)flock((int)lock, LOCK_UN);
+    disk_close(lock);
+}
+
 /* macOS refuses to move more at once. */
 static size_t at_once(size_t count)
 {

@@ -173,6 +173,11 @@ bool disk_lock_folder(const char *folder, Descriptor *lock)
     return open_alone(path.text, FILE_ATTRIBUTE_HIDDEN | FILE_FLAG_DELETE_ON_CLOSE, lock);
 }
 
+void disk_unlock_folder(Descriptor lock)
+{
+    disk_close(lock);
+}
+
 static DWORD at_once(size_t count)
 {
     return count < MOST_BYTES_AT_ONCE ? (DWORD)count : MOST_BYTES_AT_ONCE;

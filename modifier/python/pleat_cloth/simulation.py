@@ -1,5 +1,6 @@
 """A scene, simulated a frame at a time."""
 
+import os
 import weakref
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
@@ -54,6 +55,8 @@ class Simulation:
         self._pleat = self._worker.pleat
         self._release = weakref.finalize(self, self._worker.close)
         changes = dict(settings or {}) | ({} if frames is None else {"frames": frames})
+        # Each frame finds the folder anew, and the working directory may change meanwhile.
+        directory = directory and os.path.abspath(directory)
         start = partial(self._start, directory=directory, resume=resume, overwrite=overwrite,
                         obj=obj, device=device, threads=threads, run_ahead=True)
         try:

@@ -79,12 +79,32 @@ TEST(a_lock_refuses_others_until_its_process_is_killed)
     scratch_remove(&scratch);
 }
 
+TEST(a_lock_is_free_once_released_although_a_forked_child_lives_on)
+{
+    Path scratch = scratch_make();
+    Lock lock = {0};
+    Error error;
+    assert_ok(lock_take(&lock, scratch.text, &error));
+    pid_t child = fork();
+    if (child == 0) {
+        _exit(raise(SIGSTOP));
+    }
+    lock_release(&lock);
+    Status again = lock_take(&lock, scratch.text, &error);
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+    assert_ok(again);
+    lock_release(&lock);
+    scratch_remove(&scratch);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failed_write_leaves_the_old_file_and_nothing_else),
         cmocka_unit_test(a_write_keeps_links_pipes_and_permissions),
         cmocka_unit_test(a_lock_refuses_others_until_its_process_is_killed),
+        cmocka_unit_test(a_lock_is_free_once_released_although_a_forked_child_lives_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
