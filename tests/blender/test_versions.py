@@ -106,6 +106,16 @@ class ReleasedBakes(BlenderTest):
         bake(3)
         self.assert_differ(points_at(scarf, 3), before)
 
+    def test_playing_sees_an_edit_that_shows_only_at_the_start(self) -> None:
+        self.open(*BAKES[1])
+        play(2)
+        nudge((scarf := bpy.data.objects["Scarf"]).data.vertices[0], "co", 0.05)
+        scarf.data.update_tag()
+        bpy.context.view_layer.update()
+        for frame in (3, 2):
+            bpy.context.scene.frame_set(frame)
+            self.assertTrue(is_stale())
+
     def test_its_layers_are_shown_when_the_input_is_gone(self) -> None:
         for name, cache in BAKES[:2]:
             with self.subTest(cache):

@@ -48,6 +48,7 @@ class Session:
         self._tried_plan: str | None = None
         self._failed_plan: str | None = None
         self._is_unchecked = False  # an edit came at a frame that the cache lacks
+        self._is_start_unchecked = True  # since the last edit
         self.awaited: int | None = None  # the frame that playback waits to go on to
 
     def forget(self) -> None:
@@ -113,11 +114,22 @@ class Session:
         journal = self.simulation.journal
         if not journal.rows:
             self.is_stale = False
+        elif self._has_another_start(visit):
+            self.is_stale = True
         elif (index != journal.last_frame + 1 or self.is_stale or self._is_unchecked
               or not self.simulation.has_plan(visit.state(index))):
             known = min(index, journal.last_frame)
             self._compare(visit.state(known), known)
         self._is_unchecked = False
+
+    def _has_another_start(self, visit: Visit) -> bool:
+        """In another Blender's cache, an edit to a mesh that may deform shows only at the start."""
+        if not self._is_start_unchecked or self.simulation.journal.origin.is_this_blender:
+            return False
+        was_stale = self.is_stale
+        self._compare(visit.state(0), 0)
+        self._is_start_unchecked, self.is_stale = self.is_stale, was_stale
+        return self._is_start_unchecked
 
     def _compare(self, state: SceneState, index: int) -> None:
         try:
@@ -219,6 +231,7 @@ class Session:
     def review(self, scene: Scene, layer: ViewLayer) -> None:
         """After an edit. A change of frame would lose poses that have no keyframe yet."""
         self._failed_plan = None
+        self._is_start_unchecked = True
         self.pause = self._find_pause(scene, layer.depsgraph)
         if self.pause or scene.frame_subframe:
             return
