@@ -51,7 +51,7 @@ Status collisions_begin_step(Collisions *collisions, const Move *move, double le
 Status collisions_begin_relaxing(Collisions *collisions, const Move *move, double length)
 {
     pulls_move_pins(&collisions->detector.tangles.pulls, &collisions->kinematic, move, length);
-    return collisions_sweep(collisions, move);
+    return contact_set_sweep(&collisions->set, &collisions->detector, move);
 }
 
 Status collisions_add_terms(Collisions *collisions, const Move *move, double length, bool brakes,
@@ -83,11 +83,6 @@ Status collisions_follow(Collisions *collisions, const Move *move, const Vec3 *d
         TRY(kinematic_give_way(&collisions->kinematic, &collisions->set.contacts, move));
         limit_squeezed(&collisions->solver, &collisions->kinematic.squeezes);
     }
-    return collisions_sweep(collisions, move);
-}
-
-Status collisions_sweep(Collisions *collisions, const Move *move)
-{
     return contact_set_sweep(&collisions->set, &collisions->detector, move);
 }
 
@@ -106,6 +101,7 @@ Status collisions_release(Collisions *collisions, const Move *move, OverstretchT
 
 Status collisions_stop(Collisions *collisions, const Move *move)
 {
+    TRY(contact_set_sweep(&collisions->set, &collisions->detector, move));
     return failsafe_stop(&collisions->set, &collisions->detector, move);
 }
 

@@ -41,9 +41,6 @@ Status collisions_add_terms(Collisions *collisions, const Move *move, double len
 Status collisions_follow(Collisions *collisions, const Move *move, const Vec3 *direction,
                          double step_size);
 
-/* Only finds the contacts again. */
-Status collisions_sweep(Collisions *collisions, const Move *move);
-
 /* After the last iteration: tries to clear what is still blocked. */
 Status collisions_nudge(Collisions *collisions, const Move *move);
 
@@ -51,7 +48,8 @@ Status collisions_nudge(Collisions *collisions, const Move *move);
 Status collisions_release(Collisions *collisions, const Move *move, OverstretchTest overstretch,
                           bool is_stuck, bool *found, Vec3 *place);
 
-/* Before the move is taken: shortens it until nothing passes through anything. */
+/* Before a move that is not solved is taken: sweeps it, and shortens it until nothing passes
+ * through anything. */
 Status collisions_stop(Collisions *collisions, const Move *move);
 
 /* After it is taken, to `points`: keeps the kinematic offsets, and follows the crossings. */

@@ -212,11 +212,11 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         TRY(energy_read_direction(problem->energy, damping, problem->direction, &change,
                                   output->error));
         last_error = result->error = is_sane(problem) ? result->error : INFINITY;
+        if (!isfinite(result->error)) {
+            return STATUS_OK;
+        }
         const ContactSet *set = &problem->collisions->set;
         bool is_unswept = set->is_current;
-        if (!isfinite(result->error)) {
-            return is_unswept ? collisions_sweep(problem->collisions, &problem->move) : STATUS_OK;
-        }
         bool is_solved = result->error <= 1;
         double step_size = damping;
         TRY(line_search(problem, solve.work, change, &step_size, output->error));

@@ -40,5 +40,6 @@ typedef struct NewtonResult {
     double tolerance; /* root joules: with what the gaps add */
 } NewtonResult;
 
-/* The answer is the last finite iterate, and contact is left with a sweep of it. */
+/* The answer is the last finite iterate, and contact is left with a sweep of it unless it blew up.
+ */
 Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOutput *output);
