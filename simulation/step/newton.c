@@ -7,6 +7,8 @@ enum {
     MOST_EXTRA_ITERATIONS = 1,
     /* Past these, a rise in the error means that pairs are going in and out of contact by turns. */
     UNDAMPED_ITERATIONS = 3,
+    /* More rises in a row are no such cycle: multipliers are growing, and short moves lag them. */
+    MOST_DAMPED_RISES = 2,
     MOST_LINEAR_ITERATIONS = 400,
     MOST_BACKTRACKS = 8,
     /* Sweeps of the elements' own unknowns: from zero on a new mesh, and from their last values. */
@@ -190,10 +192,26 @@ static bool is_sane(const NewtonProblem *problem)
     return sane;
 }
 
+typedef struct Damping {
+    double share; /* of a direction, that is tried first */
+    int rises;    /* of the error, in a row */
+} Damping;
+
+static void damping_follow(Damping *damping, bool has_risen)
+{
+    damping->rises = has_risen ? damping->rises + 1 : 0;
+    if (damping->rises > MOST_DAMPED_RISES) {
+        *damping = (Damping){.share = 1};
+    } else {
+        damping->share = has_risen ? larger(damping->share / 2, LEAST_DAMPING)
+                                   : smaller(damping->share * DAMPING_RECOVERY, 1);
+    }
+}
+
 Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOutput *output)
 {
     int extra_iterations = 0;
-    double damping = 1;
+    Damping damping = {.share = 1};
     double last_error = INFINITY;
     int most_iterations = problem->is_patient ? MOST_PATIENT_ITERATIONS : MOST_ITERATIONS;
     for (result->iterations = 1;; result->iterations++) {
@@ -205,11 +223,10 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         output->report.cg += solve.iterations;
         result->tolerance = tolerance_of(problem);
         result->error = hypot(solve.first_error, balanced.error) / result->tolerance;
-        damping = result->iterations > UNDAMPED_ITERATIONS && result->error > last_error
-                      ? larger(damping / 2, LEAST_DAMPING)
-                      : smaller(damping * DAMPING_RECOVERY, 1);
+        damping_follow(&damping,
+                       result->iterations > UNDAMPED_ITERATIONS && result->error > last_error);
         double change = 0;
-        TRY(energy_read_direction(problem->energy, damping, problem->direction, &change,
+        TRY(energy_read_direction(problem->energy, damping.share, problem->direction, &change,
                                   output->error));
         last_error = result->error = is_sane(problem) ? result->error : INFINITY;
         if (!isfinite(result->error)) {
@@ -218,7 +235,7 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         const ContactSet *set = &problem->collisions->set;
         bool is_unswept = set->is_current;
         bool is_solved = result->error <= 1;
-        double step_size = damping;
+        double step_size = damping.share;
         TRY(line_search(problem, solve.work, change, &step_size, output->error));
         TRY(move_along_solution(problem, step_size, &balanced, is_solved));
         /* An iteration on the last step's contacts knew nothing of new ones. */

@@ -2,7 +2,7 @@
  *
  * It acts in a narrow band below the limit. With a share x of that used, its stress is
  * (1 / (1 - x)^2 - 1) / 2. Newton's iterates may pass the limit, where that has no value. So, as in
- * contact/response/barrier.h, each face estimates its stress, and meets a ramp through the point at
+ * contact/barrier.h, each face estimates its stress, and meets a ramp through the point at
  * which the barrier gives that. Where the estimate and the strain agree, the barrier holds exactly.
  *
  * Strains here are in bands from its start, and stiffnesses in that with which it starts. */
