@@ -39,9 +39,7 @@ static Vec3 normal_at(const ContactObject *body, const Vec3 *points, int point)
 
 Status visibility_ask(Visibility *visibility, const Surfaces *surfaces, int point)
 {
-    TRY(visibility->known.count > 0
-            ? STATUS_OK
-            : array_resize_zeroed(&visibility->known, surfaces->point_count));
+    TRY(array_grow_zeroed(&visibility->known, surfaces->point_count));
     if (visibility->known.items[point] != 0) {
         return STATUS_OK;
     }

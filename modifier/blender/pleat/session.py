@@ -119,24 +119,22 @@ class Session:
         elif (index != journal.last_frame + 1 or self.is_stale or self._is_unchecked
               or not self.simulation.has_plan(visit.state(index))):
             known = min(index, journal.last_frame)
-            self._compare(visit.state(known), known)
+            self.is_stale = self._differs(visit.state(known), known)
         self._is_unchecked = False
 
     def _has_another_start(self, visit: Visit) -> bool:
         """In another Blender's cache, an edit to a mesh that may deform shows only at the start."""
         if not self._is_start_unchecked or self.simulation.journal.origin.is_this_blender:
             return False
-        was_stale = self.is_stale
-        self._compare(visit.state(0), 0)
-        self._is_start_unchecked, self.is_stale = self.is_stale, was_stale
+        self._is_start_unchecked = self._differs(visit.state(0), 0)
         return self._is_start_unchecked
 
-    def _compare(self, state: SceneState, index: int) -> None:
+    def _differs(self, state: SceneState, index: int) -> bool:
         try:
-            self.is_stale = not self.simulation.is_made_from(state, index)
+            return not self.simulation.is_made_from(state, index)
         except (PleatError, OSError):
             # Damage is no edit. It is mended, or reported, when the frame is shown.
-            self.is_stale = False
+            return False
 
     def _mend(self, scene: Scene, index: int) -> None:
         """Gives up the cache from a frame that cannot be read, but never the whole of a bake."""
@@ -240,7 +238,7 @@ class Session:
             self._latest = now = visit.state(index)
         self.simulation.interrupt_if_outdated(now, index)
         if 0 <= index <= journal.last_frame:
-            self._compare(now, index)
+            self.is_stale = self._differs(now, index)
         else:
             self._is_unchecked = True
             self.is_stale |= bool(journal.rows) and not self.simulation.has_plan(now)
