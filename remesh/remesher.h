@@ -167,6 +167,11 @@ Status queue_flips_around(Remesher *remesher, NodeHandle node);
 Status queue_split_if_long(Remesher *remesher, EdgeHandle edge);
 bool wants_flip(const Remesher *remesher, EdgeHandle edge);
 
+/* aligning.c. The first goes by the sizer's samples, so it holds until the first operation. */
+bool edge_was_bent(const Remesher *remesher, EdgeHandle edge);
+bool flip_would_align(const Remesher *remesher, EdgeHandle edge);
+bool flip_would_kink(const Remesher *remesher, EdgeHandle edge);
+
 /* run_batch.c */
 Status run_batch(Remesher *remesher);
 

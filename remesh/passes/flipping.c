@@ -67,13 +67,16 @@ bool wants_flip(const Remesher *remesher, EdgeHandle handle)
     const Vert *to = mesh_vert(mesh, edge->verts[1]);
     const Vert *tips[2] = {mesh_vert(mesh, mesh_vert_opposite(mesh, edge->faces[0], handle)),
                            mesh_vert(mesh, mesh_vert_opposite(mesh, edge->faces[1], handle))};
-    bool wanted = fails_criterion(from, to, tips, remesher->rules.flip_band) ||
-                  (!remesher->rules.at_tip &&
-                   (is_wide_at_rest(from, to, tips[0]) || is_wide_at_rest(from, to, tips[1])) &&
-                   flip_mends_shape(from, to, tips));
-    return wanted &&
-           metric_length_squared(tips[0], tips[1]) <=
-               larger(square(remesher->rules.split_above), metric_length_squared(from, to));
+    if (metric_length_squared(tips[0], tips[1]) >
+        larger(square(remesher->rules.split_above), metric_length_squared(from, to))) {
+        return false;
+    }
+    if (fails_criterion(from, to, tips, remesher->rules.flip_band)) {
+        return !flip_would_kink(remesher, handle) || flip_mends_shape(from, to, tips);
+    }
+    return !remesher->rules.at_tip &&
+           (is_wide_at_rest(from, to, tips[0]) || is_wide_at_rest(from, to, tips[1])) &&
+           flip_mends_shape(from, to, tips);
 }
 
 Status queue_flips_around(Remesher *remesher, NodeHandle node)
@@ -123,9 +126,8 @@ Status flip_until_stable(Remesher *remesher)
 
 static Plan plan_flip(Remesher *remesher, Task *task, Operation *operation)
 {
-    return wants_flip(remesher, task->edge) && flip_is_allowed(remesher, task->edge, operation)
-               ? PLAN_MADE
-               : PLAN_NONE;
+    bool is_wanted = wants_flip(remesher, task->edge) || flip_would_align(remesher, task->edge);
+    return is_wanted && flip_is_allowed(remesher, task->edge, operation) ? PLAN_MADE : PLAN_NONE;
 }
 
 static Status finish_flip(Remesher *remesher, Task *task, Operation *operation, bool allowed)

@@ -28,7 +28,8 @@ static void survey_chunk(void *context, int first, int end)
         EdgeHandle edge = {(uint32_t)slot, remesher->mesh->edges.generations[slot]};
         uint8_t marks = 0;
         if (mesh_has_edge(remesher->mesh, edge)) {
-            marks |= wants_flip(remesher, edge) ? MARK_FLIP : 0;
+            bool aligns = edge_was_bent(remesher, edge) && flip_would_align(remesher, edge);
+            marks |= aligns || wants_flip(remesher, edge) ? MARK_FLIP : 0;
             marks |= is_long(remesher, edge) ? MARK_SPLIT : 0;
         }
         remesher->marks.items[slot] = marks;
