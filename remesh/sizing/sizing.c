@@ -23,6 +23,13 @@ static const double FADING = 0.5;
 /* Cloth that turns or deforms slower than this, in 1/s, forgets slower in proportion. */
 static const double STILL_RATE = 0.5;
 
+/* Where cloth turns faster than this, in 1/s, a fold has passed on before the next remesh. A sizing
+ * that chased each would be late and mostly noise. So that cloth aims at this share of `max_angle`
+ * and forgets this share, which leaves it the envelope of the folds that come by. */
+static const double FLUTTER_RATE = 8;
+static const double FLUTTER_MARGIN = 1.2;
+static const double FLUTTER_FADING = 0.3;
+
 /* Still cloth forgets only while its sizing is more than this times what it needs. */
 static const double STILL_MARGIN = 1.8;
 
@@ -313,6 +320,12 @@ static bool is_at_strained_notch(const RemeshJob *job, const FaceSample *face,
     return found;
 }
 
+/* From 0 to 1. `shear` is the trace of a sample's. */
+static double flutter_of(double shear)
+{
+    return smaller(shear / square(FLUTTER_RATE), 1);
+}
+
 static Sym3 face_sizing(const SizingRun *run, int slot)
 {
     const RemeshJob *job = run->job;
@@ -328,8 +341,9 @@ static Sym3 face_sizing(const SizingRun *run, int slot)
     if (!job->reference->flat) {
         curvature = sym2_max(curvature, curvature_squared(run, face, true));
     }
-    sizing =
-        sym2_max(sizing, sym2_scale(curvature, 1 / square(ANGLE_MARGIN * job->settings.max_angle)));
+    double margin =
+        ANGLE_MARGIN + (FLUTTER_MARGIN - ANGLE_MARGIN) * flutter_of(sym2_trace(face->shear));
+    sizing = sym2_max(sizing, sym2_scale(curvature, 1 / square(margin * job->settings.max_angle)));
     sizing = sym2_max(sizing, sym2_scale(face->shear, 1 / square(VELOCITY_STEP)));
     if (job->extra_sizing) {
         sizing = sym2_max(sizing, sym2_from_space(job->extra_sizing[slot], face->axes));
@@ -384,7 +398,8 @@ static Sym3 with_memory(const VertSample *sample, Sym3 wanted, Sym3 old)
     if (sym2_trace(spare) > (STILL_MARGIN - 1) * sym2_trace(needed)) {
         activity = 1;
     }
-    return sym3_add(wanted, sym2_to_space(sym2_scale(spare, 1 - FADING * activity), axes));
+    double fading = FADING + (FLUTTER_FADING - FADING) * flutter_of(sample->shear / sample->area);
+    return sym3_add(wanted, sym2_to_space(sym2_scale(spare, 1 - fading * activity), axes));
 }
 
 Sym3 vert_sizing(const VertSample *sample, double scale, Sym3 old, SizingMemory memory)

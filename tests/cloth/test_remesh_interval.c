@@ -2,20 +2,21 @@
 #include "tests/simulation/stage.h"
 #include "tests/support/check.h"
 
-/* Of a sheet that travels along x at `speed`, and spins about that axis. */
-static int interval_of(int frame, double speed, double spin)
+/* Of a sheet that travels along x at `speed`. */
+static int interval_of(int frame, double speed, double tear_strain)
 {
     Stage stage = {0};
     stage_add_cloth(&stage, stage_sheet(1, 1, 4, 4), REST_UV, NULL);
     stage.model.fps = 24;
     stage.model.cloths.items[0].remesh =
         (RemeshSettings){.mode = REMESH_DYNAMIC, .min_edge = 0.01, .max_angle = 0.3};
+    stage.model.cloths.items[0].material.tear_strain = tear_strain;
     stage_open(&stage, NULL);
     stage.state.frame = frame;
     const Mesh *mesh = &stage.state.meshes.items[0];
     FOR_EACH_NODE (mesh, handle) {
         Node *node = mesh_node(mesh, handle);
-        node->velocities[VELOCITY_NOW] = vec3(speed, 0, spin * node->position.y);
+        node->velocities[VELOCITY_NOW] = vec3(speed, 0, 0);
     }
     int frames = 0;
     assert_ok(remesh_interval(&stage.world, &stage.state, &frames));
@@ -23,12 +24,12 @@ static int interval_of(int frame, double speed, double spin)
     return frames;
 }
 
-TEST(cloth_keeps_its_mesh_while_it_is_slow_or_keeps_its_shape)
+TEST(fast_cloth_keeps_its_mesh_for_two_frames_unless_it_can_tear)
 {
     assert_int_equal(interval_of(100, 0, 0), 16);
     assert_int_equal(interval_of(100, 0.06, 0), 4);
     assert_int_equal(interval_of(100, 5, 0), 2);
-    assert_int_equal(interval_of(100, 5, 10), 1);
+    assert_int_equal(interval_of(100, 5, 0.5), 1);
 }
 
 TEST(cloth_that_has_just_been_let_go_does_not_count_as_still)
@@ -40,7 +41,7 @@ TEST(cloth_that_has_just_been_let_go_does_not_count_as_still)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(cloth_keeps_its_mesh_while_it_is_slow_or_keeps_its_shape),
+        cmocka_unit_test(fast_cloth_keeps_its_mesh_for_two_frames_unless_it_can_tear),
         cmocka_unit_test(cloth_that_has_just_been_let_go_does_not_count_as_still),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
