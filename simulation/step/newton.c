@@ -11,6 +11,9 @@ enum {
     UNDAMPED_ITERATIONS = 3,
     /* More rises in a row are no such cycle: multipliers are growing, and short moves lag them. */
     MOST_DAMPED_RISES = 2,
+    /* Until these are over, a quick fall in the error says nothing of friction that has yet to slip.
+     */
+    UNTRUSTED_ITERATIONS = 2,
     MOST_LINEAR_ITERATIONS = 400,
     MOST_BACKTRACKS = 8,
     /* Sweeps of the elements' own unknowns: from zero on a new mesh, and from their last values. */
@@ -158,6 +161,16 @@ static double tolerance_of(const NewtonProblem *problem)
                 square(problem->gap_error) * problem->collisions->solver.firmness);
 }
 
+/* In tolerances: the largest error from which one more iteration is enough. Iterations that divide
+ * the error by g leave 1 / (g - 1) of the one that they start from (Hairer and Wanner 1996, section
+ * IV.8), and g is `last_error` over that one. Cloth that is being pulled free has no such rate. */
+static double final_error(const NewtonProblem *problem, int iteration, double last_error)
+{
+    return problem->bodies && iteration > UNTRUSTED_ITERATIONS
+               ? clamped((sqrt(1 + 4 * last_error) - 1) / 2, 1, USUAL_GAIN - 1)
+               : 1;
+}
+
 static Status solve_linearised(const NewtonProblem *problem, int iteration, double last_error,
                                BalanceResult *balanced, SolveResult *solve, Error *error)
 {
@@ -181,11 +194,12 @@ static Status solve_linearised(const NewtonProblem *problem, int iteration, doub
                        &(Linearising){problem, iteration, error}));
     TRY(energy_sum_forces(problem->energy, host->terms.count ? host->node_forces.items : NULL));
     TRY(system_assemble(system, error));
+    double enough = final_error(problem, iteration, last_error);
     SolveLimits limits = {.relative = LINEAR_REDUCTION,
                           .iterations = MOST_LINEAR_ITERATIONS,
-                          .large = tolerance_of(problem),
+                          .large = enough * tolerance_of(problem),
                           .rough = ROUGH_REDUCTION,
-                          .is_likely_small = last_error < USUAL_GAIN};
+                          .is_likely_small = last_error < USUAL_GAIN * enough};
     return problem->air->pockets.count > 0
                ? trapped_air_solve(problem->air, problem->energy, move->to, limits, solve, error)
                : system_solve(system, limits, solve, error);
@@ -236,13 +250,14 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         double change = 0;
         TRY(energy_read_direction(problem->energy, damping.share, problem->direction, &change,
                                   output->error));
+        double enough = final_error(problem, result->iterations, last_error);
         last_error = result->error = is_sane(problem) ? result->error : INFINITY;
         if (!isfinite(result->error)) {
             return STATUS_OK;
         }
         const ContactSet *set = &problem->collisions->set;
         bool is_unswept = set->is_current;
-        bool is_solved = result->error <= 1;
+        bool is_solved = result->error <= enough;
         double step_size = damping.share;
         TRY(line_search(problem, solve.work, change, &step_size, output->error));
         TRY(move_along_solution(problem, step_size, &balanced, is_solved));
