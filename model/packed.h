@@ -101,6 +101,7 @@ typedef struct PackedObject {
     double wave_speed;    /* m/s: of sound in it */
     double shortest_step; /* s: as far as steps shorten from the usual to follow its deformation */
     double longest_step;  /* s: and as far as they grow */
+    double rippling;      /* m/s: of vibration that steps need not follow */
     double restitution;   /* of its speed, when it bounces as a whole; 0 if it never does */
     bool is_rigid;        /* it has no elements: see contact/rigid_move.h */
     bool flows;           /* its rest shape may change in a step */

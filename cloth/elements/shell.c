@@ -32,6 +32,10 @@ static const double FOLD_PHASE = 0.12;
 /* A cantilever's lowest frequency, over sqrt(bend / density) / span^2. */
 static const double CANTILEVER_FREQUENCY = 3.516;
 
+/* m/s: half of the error that a solve may leave. Each remesh and each new contact stirs up so much,
+ * and steps that followed it would never grow. */
+static const double RIPPLING = 0.025;
+
 static double longest_step_of(const Material *material)
 {
     double bend = larger(material->bend[0], material->bend[1]);
@@ -47,6 +51,7 @@ void shell_set_vibration(const Cloth *cloth, PackedObject *object)
     /* Its ripples are of every frequency, so no length would follow them all. */
     object->shortest_step = INFINITY;
     object->longest_step = INFINITY;
+    object->rippling = RIPPLING;
     for (int index = 0; index < cloth_material_count(cloth); index++) {
         const Material *material = cloth_material(cloth, index);
         double stretch = larger(material->stretch[0], material->stretch[1]);

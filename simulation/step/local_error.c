@@ -18,15 +18,16 @@ static const double SWINGING_STEP = 1.0 / 4;
 /* A share of the shortest step, which bounds what any spin can cost. */
 static const double SPINNING_STEP = 1.0 / 8;
 
-/* m: how far an object may go in a step that is longer than usual, on the mean, and how far any
- * node may. Contact is found along straight lines. */
-static const double MEAN_SHIFT = 0.003;
+/* m: how far an object may go past the drift in a step that is longer than usual, on the mean, and
+ * how far any node may. Contact is found along straight lines. */
+static const double MEAN_SHIFT = 0.005;
 static const double LONGEST_SHIFT = 0.02;
 
 /* Sums over an object, each of a mass times a square. */
 typedef struct Sums {
     double mass;
     double speed;
+    double passing; /* of speed past the drift */
     double error;
     double spin_error;
     double spin_allowed;
@@ -39,11 +40,13 @@ typedef struct BodyPass {
     const Packed *packed;
     const Vec3 *ends;
     Vec3 centre;
+    Vec3 drift;
 } BodyPass;
 
 typedef struct Motions {
     Momenta motion;
     Momenta error;
+    double passing;
     double fastest; /* a squared speed to the 8th power, so that a sum is about the greatest */
 } Motions;
 
@@ -64,16 +67,18 @@ static void sum_motions(void *context, const int *nodes, int count, void *sum)
         momenta_add(&motions.motion, packed->masses.items[*node], arm, velocity);
         momenta_add(&motions.error, packed->masses.items[*node], arm,
                     vec3_scale(difference, packed->fixed.items[*node] ? 0 : scale));
-        motions.fastest = larger(motions.fastest, vec3_length_squared(velocity));
+        double passing = vec3_length_squared(vec3_sub(velocity, pass->drift));
+        motions.passing += packed->masses.items[*node] * passing;
+        motions.fastest = larger(motions.fastest, passing);
     }
     motions.fastest = pow(motions.fastest, 8);
     *(Motions *)sum = motions;
 }
 
 static void add_body(const Scheme *scheme, const Packed *packed, const Bodies *bodies,
-                     const Body *body, const Vec3 *ends, bool lets_go, Sums *sums)
+                     const Body *body, const Vec3 *ends, Vec3 drift, bool lets_go, Sums *sums)
 {
-    BodyPass pass = {scheme, packed, ends, body->centre};
+    BodyPass pass = {scheme, packed, ends, body->centre, drift};
     Motions motions = {0};
     body_sum(bodies, body, sum_motions, &pass, &motions);
     Momenta motion = motions.motion;
@@ -83,6 +88,7 @@ static void add_body(const Scheme *scheme, const Packed *packed, const Bodies *b
     double rigidity = parts.spin > 0 ? parts.spin / (parts.spin + parts.deformation) : 0;
     sums->mass += body->mass;
     sums->speed += motion.squares;
+    sums->passing += motions.passing;
     sums->error += error.squares;
     sums->spin_error += body_parts_of(body, &error).spin;
     /* The spin of a body that flaps is no more exact than its flapping. */
@@ -97,11 +103,11 @@ static double length_for(const Sums *sums, const PackedObject *object, double le
                          StepRange range)
 {
     double speed = sqrt(sums->speed / sums->mass);
-    double allowed = square(DEFORMATION_PHASE) * speed + UNSEEN_SPEED;
+    double allowed = square(DEFORMATION_PHASE) * speed + larger(object->rippling, UNSEEN_SPEED);
     double deforming = length * sqrt(allowed / sqrt(sums->error / sums->mass));
     double spinning = length * sqrt(sqrt(sums->spin_allowed / sums->spin_error));
     double turning = SPIN_PHASE / sqrt(sums->turning / sums->mass);
-    double shifting = smaller(MEAN_SHIFT / speed, LONGEST_SHIFT / sqrt(sums->fastest));
+    double shifting = smaller(MEAN_SHIFT / sqrt(sums->passing / sums->mass), LONGEST_SHIFT / sqrt(sums->fastest));
     double longest = smaller(smaller(object->longest_step, range.longest), shifting);
     deforming = clamped(deforming, smaller(object->shortest_step, range.usual),
                         larger(longest, range.usual));
@@ -111,7 +117,7 @@ static double length_for(const Sums *sums, const PackedObject *object, double le
 }
 
 double local_error_length(const Scheme *scheme, const Packed *packed, const Bodies *bodies,
-                          const Vec3 *ends, StepRange range)
+                          const Vec3 *ends, Vec3 drift, StepRange range)
 {
     double length = range.longest;
     /* The spin that pins give a body needs no short steps, unless it is to go on from there. */
@@ -123,7 +129,7 @@ double local_error_length(const Scheme *scheme, const Packed *packed, const Bodi
     for (int object = 0; object < packed->objects.count; object++) {
         Sums sums = {0};
         for (; body < bodies->list.items + bodies->list.count && body->object == object; body++) {
-            add_body(scheme, packed, bodies, body, ends, lets_go, &sums);
+            add_body(scheme, packed, bodies, body, ends, drift, lets_go, &sums);
         }
         if (sums.mass > 0) {
             length = smaller(

@@ -11,6 +11,7 @@ typedef struct StepRange {
     double longest;
 } StepRange;
 
-/* s. Only a fast spin takes it below the range. The bodies must be measured at `ends`. */
+/* s. Only a fast spin takes it below the range. The bodies must be measured at `ends`.
+ * `drift` is the velocity of what carries the scene along, such as a walking body. */
 double local_error_length(const Scheme *scheme, const Packed *packed, const Bodies *bodies,
-                          const Vec3 *ends, StepRange range);
+                          const Vec3 *ends, Vec3 drift, StepRange range);

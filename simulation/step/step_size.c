@@ -7,6 +7,9 @@
 static const double USUAL_STEP = 1.0 / 96;
 /* s: while all moves slowly, steps grow from that to this. */
 static const double LONG_STEP = 1.0 / 24;
+/* s: but only to this while pins or colliders move. Cloth that is driven buckles, and a longer step
+ * would be late to follow. */
+static const double DRIVEN_STEP = 1.0 / 48;
 /* s: until then, cloth that has been let go is slow only because it has yet to gain speed. */
 static const double EARLIEST_LONG_STEP = 0.33;
 /* One that turns out this many times too long for what happened in it is taken again. */
@@ -140,17 +143,20 @@ static bool allows_long_steps(const World *world, double time)
            attachments_next_change(world->model, time - 2 / world->model->fps) > time;
 }
 
-/* Cloth that is driven buckles, and a long step would be late to follow. */
-static bool kinematic_points_move(const Step *step)
+/* The mean move of the pins and colliders that move. False if none does. */
+static bool find_drive(const Step *step, Vec3 *shift)
 {
     const IntArray *movers = &step->world->collisions.kinematic.movers;
+    int count = 0;
+    Vec3 sum = {0};
     for (int index = 0; index < movers->count; index++) {
         int point = movers->items[index];
-        if (vec3_distance(step->starts.items[point], step->ends.items[point]) > 0) {
-            return true;
-        }
+        Vec3 own = vec3_sub(step->ends.items[point], step->starts.items[point]);
+        count += vec3_length_squared(own) > 0;
+        sum = vec3_add(sum, own);
     }
-    return false;
+    *shift = vec3_scale(sum, 1.0 / int_max(count, 1));
+    return count > 0;
 }
 
 /* The longest step that suits the motion of the one just tried. */
@@ -158,9 +164,14 @@ static double allowed_step(const Step *step, const Scheme *scheme, bool may_be_l
 {
     const Model *model = step->world->model;
     double usual = usual_step(model);
-    StepRange range = {SHORTEST_STEP * usual, usual,
-                       may_be_long && !kinematic_points_move(step) ? longest_step(model) : usual};
-    return local_error_length(scheme, &step->world->packed, &step->bodies, step->ends.items, range);
+    Vec3 shift = {0};
+    double longest = may_be_long ? longest_step(model) : usual;
+    if (may_be_long && find_drive(step, &shift)) {
+        longest = smaller(longest, DRIVEN_STEP);
+    }
+    return local_error_length(scheme, &step->world->packed, &step->bodies, step->ends.items,
+                              vec3_scale(shift, 1 / scheme->length),
+                              (StepRange){SHORTEST_STEP * usual, usual, longest});
 }
 
 Status step_size_advance(Step *step, State *state, FrameProgress *progress, FrameOutput *output)
