@@ -107,7 +107,8 @@ static double length_for(const Sums *sums, const PackedObject *object, double le
     double deforming = length * sqrt(allowed / sqrt(sums->error / sums->mass));
     double spinning = length * sqrt(sqrt(sums->spin_allowed / sums->spin_error));
     double turning = SPIN_PHASE / sqrt(sums->turning / sums->mass);
-    double shifting = smaller(MEAN_SHIFT / sqrt(sums->passing / sums->mass), LONGEST_SHIFT / sqrt(sums->fastest));
+    double shifting =
+        smaller(MEAN_SHIFT / sqrt(sums->passing / sums->mass), LONGEST_SHIFT / sqrt(sums->fastest));
     double longest = smaller(smaller(object->longest_step, range.longest), shifting);
     deforming = clamped(deforming, smaller(object->shortest_step, range.usual),
                         larger(longest, range.usual));
