@@ -7,6 +7,7 @@
 #include "mesh/tetrahedra/face_tree.h"
 #include "model/collider_pose.h"
 #include "scene/outcome/percentile.h"
+#include "spatial/nearest.h"
 
 /* Of the body's height. A garment settles by less; on a person, this is from the waist to below
  * the hips. Cloth that is farther than this from the body does not lie by it. */
@@ -52,18 +53,20 @@ static Status choose_body(const Model *model, int cloth, int *chosen)
 {
     const Vec3Array *placed = &reference_surface(model->cloths.items[cloth].reference)->positions;
     Vec3 middle = bounds_centre(bounds_of(placed->items, placed->count));
+    SCRATCH Vec3Array points = {0};
     double least = INFINITY;
     *chosen = -1;
     for (int index = 0; index < model->colliders.count; index++) {
-        if (model->colliders.items[index].surface.faces.count == 0) {
-            continue;
-        }
-        SCOPED(body_free) Body body = {0};
-        TRY(pose_body(&body, model, index, model_first_time(model)));
-        SurfacePoint nearest;
-        if (face_tree_nearest(&body.tree, middle, least, &nearest)) {
-            least = vec3_distance(middle, nearest.position);
-            *chosen = index;
+        const Collider *collider = &model->colliders.items[index];
+        TRY(array_resize(&points, collider_point_count(collider)));
+        collider_pose(model, collider, model_first_time(model), points.items);
+        for (int face = 0; face < collider->surface.faces.count; face++) {
+            const int *own = collider->surface.faces.items[face].corners;
+            Vec3 corners[3] = {points.items[own[0]], points.items[own[1]], points.items[own[2]]};
+            double weights[3];
+            double distance = nearest_on_triangle(middle, corners, weights);
+            *chosen = distance < least ? index : *chosen;
+            least = smaller(distance, least);
         }
     }
     return STATUS_OK;
