@@ -59,19 +59,33 @@ static void push(Toile *toile, const Probe *probe, Vec3 way)
     }
 }
 
+static double probe_clearance(const Toile *toile, const Probe *probe)
+{
+    const ToileNode *nodes = toile->nodes.items;
+    return (nodes[probe->ends[0]].clearance + nodes[probe->ends[1]].clearance) / 2;
+}
+
+static void renew_probes(void *context, int first, int end)
+{
+    const Toile *toile = context;
+    for (Probe *probe = toile->probes.items + first; probe < toile->probes.items + end; probe++) {
+        Vec3 place = probe_place(toile, probe);
+        double slack = larger(TOILE_TOUCH * toile->spacing,
+                              probe->skin.distance - probe_clearance(toile, probe));
+        if (vec3_length_squared(vec3_sub(place, probe->place)) > square(slack)) {
+            probe->place = place;
+            probe->skin = forms_nearest(&toile->forms, place);
+        }
+    }
+}
+
 /* What is deep inside comes out over many iterations. */
-static void relax_probe(Toile *toile, Probe *probe, Handling handling)
+static void relax_probe(Toile *toile, const Probe *probe, Handling handling)
 {
     const ToileNode *ends[2] = {&toile->nodes.items[probe->ends[0]],
                                 &toile->nodes.items[probe->ends[1]]};
-    double clearance = (ends[0]->clearance + ends[1]->clearance) / 2;
     Vec3 place = probe_place(toile, probe);
-    double slack = larger(TOILE_TOUCH * toile->spacing, probe->skin.distance - clearance);
-    if (vec3_length_squared(vec3_sub(place, probe->place)) > square(slack)) {
-        probe->place = place;
-        probe->skin = forms_nearest(&toile->forms, place);
-    }
-    double depth = clearance - probe_height(toile, probe);
+    double depth = probe_clearance(toile, probe) - probe_height(toile, probe);
     bool ignores = (ends[0]->ignored & ends[1]->ignored) >> probe->skin.part & 1;
     if (depth <= 0 || (ignores && !(handling.leaves_limbs &&
                                     forms_faces_trunk(&toile->forms, probe->skin, place)))) {
@@ -161,6 +175,7 @@ void toile_relax(Toile *toile, Handling handling)
     for (int index = 0; index < toile->overlays.count; index++) {
         relax_overlay(toile, toile->overlays.items[index]);
     }
+    pool_run(toile->pool, toile->probes.count, PROBES_PER_CHUNK, renew_probes, toile);
     for (int index = 0; index < toile->probes.count; index++) {
         relax_probe(toile, &toile->probes.items[index], handling);
     }

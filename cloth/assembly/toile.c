@@ -6,10 +6,6 @@
 /* In spacings: a stitch that has drawn to within this is closed. */
 static const double CLOSED_SPACINGS = 1.5;
 
-enum {
-    PROBES_PER_CHUNK = 64
-};
-
 void toile_free(Toile *toile)
 {
     forms_free(&toile->forms);

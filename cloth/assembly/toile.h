@@ -14,6 +14,10 @@ static const double TOILE_GAP = 0.05;
 /* In spacings: what is this near is as good as there. */
 static const double TOILE_TOUCH = 0.2;
 
+enum {
+    PROBES_PER_CHUNK = 64
+};
+
 typedef struct ToileNode {
     double mobility;  /* 1; or 0 if it is pinned, or of a cloth that is not being assembled */
     double clearance; /* m: how far it keeps from the forms; -INFINITY if it never collides */
