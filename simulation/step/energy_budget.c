@@ -131,6 +131,18 @@ static void take_back(const Bodies *bodies, Packed *packed, double gain)
     }
 }
 
+/* J: a scene with less has nothing that could be seen to grow. */
+static double unseen_energy(const Step *step)
+{
+    double speed = step->bodies.list.count == 1 ? UNSEEN_SPEED : 0;
+    double energy = 0;
+    FOR_EACH_BODY (&step->bodies, body) {
+        double rippling = step->world->packed.objects.items[body->object].rippling;
+        energy += body->mass * square(larger(rippling, speed)) / 2;
+    }
+    return energy;
+}
+
 Status energy_budget_close(const EnergyBudget *budget, Step *step, Error *error)
 {
     Packed *packed = &step->world->packed;
@@ -141,9 +153,7 @@ Status energy_budget_close(const EnergyBudget *budget, Step *step, Error *error)
     const Vec3 *from = budget->positions.items;
     const Vec3 *to = packed->positions.items;
     double kinetic_energy = packed_kinetic_energy(packed);
-    bool is_still = step->bodies.list.count == 1 &&
-                    2 * kinetic_energy < step->bodies.list.items[0].mass * square(UNSEEN_SPEED);
-    if (is_still) {
+    if (kinetic_energy < unseen_energy(step)) {
         return STATUS_OK;
     }
     double gain = 0;
