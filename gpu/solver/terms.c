@@ -1,60 +1,116 @@
 #include "gpu/solver/terms.h"
 
+#include <string.h>
+
 #include "gpu/kernels/solver/layout.h"
 
-/* Moves the used corners to the front, and returns their number. */
-static int compact(const Term *term, int rows[TERM_ROWS], float weights[TERM_ROWS])
+typedef float HostQuad __attribute__((vector_size(16), aligned(4), may_alias));
+
+enum {
+    MOST_TERM_PAIRS = TERM_ROWS * (TERM_ROWS + 1) / 2
+};
+
+/* The pairs that a term's bins make. Terms come patch by patch, so the next often has the same. */
+typedef struct BinPairs {
+    int bins[TERM_ROWS]; /* rising */
+    int count;
+    int pairs[MOST_TERM_PAIRS];
+} BinPairs;
+
+/* Moves the used corners to the front, and returns their number. The others repeat the first, with
+ * no weight, so that loops over them need no branch. */
+static inline int compact(const Term *term, int rows[TERM_ROWS], float weights[TERM_ROWS])
 {
     int used = 0;
+#pragma GCC unroll 4
     for (int corner = 0; corner < TERM_ROWS; corner++) {
         rows[used] = term->rows[corner];
         weights[used] = term->weights[corner];
         used += term->rows[corner] >= 0;
     }
+#pragma GCC unroll 3
+    for (int corner = 1; corner < TERM_ROWS; corner++) {
+        int kept = corner * (corner < used);
+        weights[corner] = weights[kept] * (float)(corner < used);
+        rows[corner] = rows[kept];
+    }
     return used;
 }
 
-static void add_to_row(Terms *terms, int row, bool is_shared, float weight, const float *stiffness)
+static inline void add_to_rows(Terms *terms, const int *rows, const float *weights, bool is_shared,
+                               const float *stiffness)
 {
-    int first = INTERLEAVED(row, ROW_TERM_VALUES) + is_shared * SYMMETRIC_VALUES * BIN_ROWS;
-    float *sums = &terms->row_terms.items[first];
-    for (int value = 0; value < SYMMETRIC_VALUES; value++) {
-        sums[value * BIN_ROWS] += weight * weight * stiffness[value];
+    HostQuad diagonal = {stiffness[0], stiffness[1], stiffness[2]};
+    HostQuad others = {stiffness[3], stiffness[4], stiffness[5]};
+#pragma GCC unroll 4
+    for (int corner = 0; corner < TERM_ROWS; corner++) {
+        HostQuad *sums = (HostQuad *)terms->row_terms.items +
+                         (size_t)rows[corner] * ROW_TERM_QUADS + (is_shared ? 2 : 0);
+        sums[0] += diagonal * (weights[corner] * weights[corner]);
+        sums[1] += others * (weights[corner] * weights[corner]);
     }
 }
 
-static Status list_by_pair(Terms *terms, int term, const int *rows, int used, PairSet *pairs)
+static inline void order_two(int *low, int *high)
 {
-    int bins[TERM_ROWS];
-    int count = 0;
-    for (int corner = 0; corner < used; corner++) {
-        int bin = rows[corner] / BIN_ROWS;
-        bool is_new = true;
-        for (int other = 0; other < count; other++) {
-            is_new &= bins[other] != bin;
+    int least = int_min(*low, *high);
+    *high = int_max(*low, *high);
+    *low = least;
+}
+
+static Status find_pairs(BinPairs *found, PairSet *pairs)
+{
+    const int *bins = found->bins;
+    found->count = 0;
+    for (int high = 0; high < TERM_ROWS; high++) {
+        if (high > 0 && bins[high] == bins[high - 1]) {
+            continue;
         }
-        bins[count] = bin;
-        count += is_new;
-    }
-    for (int one = 0; one < count; one++) {
-        TRY(lists_add(&terms->by_pair, bins[one], term));
-        for (int other = 0; other < one; other++) {
-            int pair = 0;
-            TRY(pairs_find(pairs, int_max(bins[one], bins[other]), int_min(bins[one], bins[other]),
-                           &pair));
-            TRY(lists_add(&terms->by_pair, pair, term));
+        found->pairs[found->count++] = bins[high];
+        for (int low = 0; low < high; low++) {
+            if (low == 0 || bins[low] != bins[low - 1]) {
+                TRY(pairs_find(pairs, bins[high], bins[low], &found->pairs[found->count++]));
+            }
         }
     }
     return STATUS_OK;
 }
 
-static Status add_term(Terms *terms, const Term *term, PairSet *pairs)
+static inline Status list_by_pair(Terms *terms, int term, const int *rows, PairSet *pairs,
+                                  BinPairs *last)
+{
+    int bins[TERM_ROWS] = {rows[0] / BIN_ROWS, rows[1] / BIN_ROWS, rows[2] / BIN_ROWS,
+                           rows[3] / BIN_ROWS};
+    order_two(&bins[0], &bins[1]);
+    order_two(&bins[2], &bins[3]);
+    order_two(&bins[0], &bins[2]);
+    order_two(&bins[1], &bins[3]);
+    order_two(&bins[1], &bins[2]);
+    /* Repeats go to the ends, so that one set of bins has few forms. */
+    bins[1] = bins[1] == bins[3] ? bins[0] : bins[1];
+    bins[2] = bins[2] == bins[0] ? bins[3] : bins[2];
+    if (memcmp(bins, last->bins, sizeof bins) != 0) {
+        memcpy(last->bins, bins, sizeof bins);
+        TRY(find_pairs(last, pairs));
+    }
+    Lists *lists = &terms->by_pair;
+    TRY(array_reserve(&lists->added, (int64_t)lists->added.count + MOST_TERM_PAIRS));
+    ListItem *added = lists->added.items + lists->added.count;
+#pragma GCC unroll 10
+    for (int index = 0; index < MOST_TERM_PAIRS; index++) {
+        added[index] = (ListItem){last->pairs[index], term};
+    }
+    lists->added.count += last->count;
+    return STATUS_OK;
+}
+
+static Status add_term(Terms *terms, const Term *term, PairSet *pairs, BinPairs *last)
 {
     int rows[TERM_ROWS];
     float weights[TERM_ROWS];
     int used = compact(term, rows, weights);
-    for (int corner = 0; corner < used; corner++) {
-        add_to_row(terms, rows[corner], used > 1, weights[corner], term->stiffness);
+    if (used > 0) {
+        add_to_rows(terms, rows, weights, used > 1, term->stiffness);
     }
     if (used < 2) {
         return STATUS_OK;
@@ -62,15 +118,17 @@ static Status add_term(Terms *terms, const Term *term, PairSet *pairs)
     int number = terms->shared_count++;
     int *packed_rows = &terms->rows.items[INTERLEAVED(number, TERM_ROWS)];
     float *values = &terms->values.items[INTERLEAVED(number, TERM_VALUES)];
+#pragma GCC unroll 4
     for (int corner = 0; corner < TERM_ROWS; corner++) {
-        packed_rows[corner * BIN_ROWS] = rows[corner < used ? corner : 0];
-        values[corner * BIN_ROWS] = corner < used ? weights[corner] : 0;
-        terms->row_shares.items[packed_rows[corner * BIN_ROWS]] += values[corner * BIN_ROWS] != 0;
+        packed_rows[corner * BIN_ROWS] = rows[corner];
+        values[corner * BIN_ROWS] = weights[corner];
+        terms->row_shares.items[rows[corner]] += weights[corner] != 0;
     }
+#pragma GCC unroll 6
     for (int value = 0; value < SYMMETRIC_VALUES; value++) {
         values[(TERM_ROWS + value) * BIN_ROWS] = term->stiffness[value];
     }
-    return list_by_pair(terms, number, rows, used, pairs);
+    return list_by_pair(terms, number, rows, pairs, last);
 }
 
 /* Turns each row's number of shares into the place of its first. */
@@ -132,12 +190,13 @@ Status terms_set(Terms *terms, Device *device, int bin_count, const Term *given,
         return STATUS_OK;
     }
     int64_t row_count = (int64_t)bin_count * BIN_ROWS;
-    TRY(array_resize_zeroed(&terms->row_terms, row_count * ROW_TERM_VALUES));
+    TRY(array_resize_zeroed(&terms->row_terms, row_count * ROW_TERM_QUADS * 4));
     TRY(array_resize_zeroed(&terms->row_shares, row_count));
     TRY(array_resize_zeroed(&terms->rows, (int64_t)padded_count(count) * TERM_ROWS));
     TRY(array_resize_zeroed(&terms->values, (int64_t)padded_count(count) * TERM_VALUES));
+    BinPairs last = {.bins = {-1}};
     for (int term = 0; term < count; term++) {
-        TRY(add_term(terms, &given[term], pairs));
+        TRY(add_term(terms, &given[term], pairs, &last));
     }
     TRY(buffer_lend_array(device, &terms->device.row_terms, &terms->row_terms));
     if (terms->shared_count == 0) {

@@ -14,9 +14,9 @@ enum {
     SYMMETRIC_VALUES = 6, /* xx, yy, zz, xy, xz, yz */
     TERM_ROWS = 4,
     TERM_VALUES = TERM_ROWS + SYMMETRIC_VALUES, /* weights, then stiffness */
-    ROW_TERM_VALUES =
-        2 *
-        SYMMETRIC_VALUES, /* the sum of w w S: over a row's own terms, then over those it shares */
+    /* Not interleaved, since the host adds to one row at a time. They are the sums of w w S over a
+     * row's own terms and over those that it shares, each as three values in each of two quads. */
+    ROW_TERM_QUADS = 4,
     SIX_FLOATS = 8,
     BODY_BLOCK_FLOATS = 6 * SIX_FLOATS,
 };

@@ -110,16 +110,16 @@ INLINE void add_to_body_block(Quad *sums, RigidResponse force, Quads lever)
     add_body_row(sums + 10, left.z, right.z, lever.w);
 }
 
-INLINE RowBlock load_mass(GLOBAL const float *mass, int row)
+INLINE RowBlock load_symmetric(GLOBAL const float *base, int quad, int stride)
 {
     return row_symmetric_whole(
-        row_symmetric(load_quads(mass, 2 * row, 2).v, load_quads(mass, 2 * row + 1, 2).v));
+        row_symmetric(load_quads(base, quad, stride).v, load_quads(base, quad + 1, stride).v));
 }
 
 INLINE RowBlock load_row_terms(GLOBAL const float *row_terms, int has_terms, int row, int kind)
 {
-    int first = INTERLEAVED(row, ROW_TERM_VALUES) + kind * SYMMETRIC_VALUES * BIN_ROWS;
-    return has_terms ? row_symmetric_whole(row_symmetric_load(row_terms, first)) : row_block_zero();
+    return has_terms ? load_symmetric(row_terms, ROW_TERM_QUADS * row + 2 * kind, ROW_TERM_QUADS)
+                     : row_block_zero();
 }
 
 INLINE RowSymmetric keep_free(LaneMask is_free, RowSymmetric a)
@@ -167,8 +167,8 @@ KERNEL(assemble_bins)
         int row = item * BIN_ROWS + lane;
         Quads lever = load_quads(levers, row, 1);
         LaneMask is_free = lanes_greater(lever.w, lanes_splat(0.0f));
-        RowBlock own =
-            row_block_add(load_mass(mass, row), load_row_terms(row_terms, has_terms, row, 0));
+        RowBlock own = row_block_add(load_symmetric(mass, 2 * row, 2),
+                                     load_row_terms(row_terms, has_terms, row, 0));
         own = row_block_select(is_free, own, row_block_zero());
         row_symmetric_store(inertia, INTERLEAVED(row, SYMMETRIC_VALUES), row_block_lower(own));
         RigidResponse response = {own, row_block_at_arm(own, lever.v)};
