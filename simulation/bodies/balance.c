@@ -68,13 +68,32 @@ static void sum_loads(void *context, const int *nodes, int count, void *sum)
     *(LoadSums *)sum = sums;
 }
 
-static void add_nodes(const BalanceJob *job, const Body *body, BalancedBody *own, RigidBlock *block)
+typedef struct Balancing {
+    Balance *balance;
+    const BalanceJob *job;
+} Balancing;
+
+static int number_of(const BalanceJob *job, const Body *body)
 {
+    return (int)(body - job->bodies->list.items);
+}
+
+static void add_nodes(void *context, Body *body)
+{
+    Balance *balance = ((const Balancing *)context)->balance;
+    const BalanceJob *job = ((const Balancing *)context)->job;
+    BalancedBody *own = &balance->bodies.items[number_of(job, body)];
+    RigidBlock *block = &balance->blocks.items[number_of(job, body)];
+    *own = (BalancedBody){0};
+    *block = (RigidBlock){0};
+    if (!balance->moves.items[number_of(job, body)]) {
+        return;
+    }
+    body_measure(job->bodies, body, job->packed, job->move->to);
     BodyPass pass = {.job = job, .pivot = body->pivot};
     LoadSums sums = {0};
     body_sum(job->bodies, body, sum_loads, &pass, &sums);
     own->residual = sums.wrench;
-    own->inertia = sums.inertia;
     *block = sums.air;
     rigid_block_add_cloud(block, &sums.inertia);
 }
@@ -84,19 +103,18 @@ static Status add_bodies(Balance *balance, const BalanceJob *job, bool *any_move
     int count = job->bodies->list.count;
     pairs_clear(&balance->pairs);
     TRY(pairs_add_bodies(&balance->pairs, count));
-    TRY(array_resize_zeroed(&balance->blocks, count));
-    TRY(array_resize_zeroed(&balance->bodies, count));
+    TRY(array_resize(&balance->blocks, count));
+    TRY(array_resize(&balance->bodies, count));
     TRY(array_resize(&balance->moves, count));
     for (int index = 0; index < count; index++) {
-        Body *body = &job->bodies->list.items[index];
+        const Body *body = &job->bodies->list.items[index];
         balance->moves.items[index] =
             body->freedom != FREEDOM_NONE &&
             (!job->only_stiff || body_is_stiff(body, job->packed, job->length));
-        if (balance->moves.items[index]) {
-            body_measure(job->bodies, body, job->packed, job->move->to);
-            add_nodes(job, body, &balance->bodies.items[index], &balance->blocks.items[index]);
-            *any_moves = true;
-        }
+        *any_moves |= balance->moves.items[index];
+    }
+    if (*any_moves) {
+        bodies_run(job->bodies, add_nodes, &(Balancing){balance, job});
     }
     return STATUS_OK;
 }
@@ -145,9 +163,12 @@ static double multiply(Balance *balance)
     return curvature;
 }
 
-static Twist preconditioned(const BalancedBody *body)
+static void invert_block(void *context, Body *body)
 {
-    return rigid_block_apply(&body->inverse, body->residual);
+    const Balancing *balancing = context;
+    int index = number_of(balancing->job, body);
+    balancing->balance->bodies.items[index].inverse =
+        body_inverse_within_freedom(body, &balancing->balance->blocks.items[index]);
 }
 
 /* Conjugate gradients, with block Jacobi. Gives wrenches . solution. */
@@ -159,15 +180,16 @@ static double solve(Balance *balance, int most_iterations)
     double last_error = INFINITY;
     for (int iteration = 0; iteration < most_iterations; iteration++) {
         double error = 0;
-        for (const BalancedBody *body = first; body < end; body++) {
-            error += twist_dot(body->residual, preconditioned(body));
+        for (BalancedBody *body = first; body < end; body++) {
+            body->preconditioned = rigid_block_apply(&body->inverse, body->residual);
+            error += twist_dot(body->residual, body->preconditioned);
         }
         if (!(error > square(REDUCTION) * work)) {
             break;
         }
         for (BalancedBody *body = first; body < end; body++) {
             body->direction =
-                twist_add_scaled(preconditioned(body), body->direction, error / last_error);
+                twist_add_scaled(body->preconditioned, body->direction, error / last_error);
         }
         double curvature = multiply(balance);
         if (!(curvature > 0)) {
@@ -199,20 +221,18 @@ static void move_nodes(void *context, const int *nodes, int count, void *unused)
     }
 }
 
-static void move_body(Balance *balance, const BalanceJob *job, const Body *body, Twist twist)
+static void move_body(void *context, Body *body)
 {
-    BodyPass pass = {job, body->pivot, twist.linear, mat3_from_turn(twist.angular),
-                     balance->shifts.items};
-    body_run(job->bodies, body, move_nodes, &pass);
-}
-
-/* m: the root mean square, by inertia. */
-static double distance_moved(const BalancedBody *body)
-{
-    RigidBlock inertia = {0};
-    rigid_block_add_cloud(&inertia, &body->inertia);
-    double squares = twist_dot(body->solution, rigid_block_apply(&inertia, body->solution));
-    return sqrt(larger(squares, 0) / body->inertia.weight);
+    Balance *balance = ((const Balancing *)context)->balance;
+    const BalanceJob *job = ((const Balancing *)context)->job;
+    const BalancedBody *own = &balance->bodies.items[number_of(job, body)];
+    if (balance->moves.items[number_of(job, body)]) {
+        double share = smaller(LARGEST_TURN / vec3_length(own->solution.angular), 1);
+        Twist twist = twist_add_scaled((Twist){0}, own->solution, share);
+        BodyPass pass = {job, body->pivot, twist.linear, mat3_from_turn(twist.angular),
+                         balance->shifts.items};
+        body_run(job->bodies, body, move_nodes, &pass);
+    }
 }
 
 Status balance_bodies(Balance *balance, const BalanceJob *job, BalanceResult *result)
@@ -223,21 +243,10 @@ Status balance_bodies(Balance *balance, const BalanceJob *job, BalanceResult *re
         return STATUS_OK;
     }
     TRY(add_terms(balance, job));
-    for (int index = 0; index < balance->bodies.count; index++) {
-        balance->bodies.items[index].inverse = body_inverse_within_freedom(
-            &job->bodies->list.items[index], &balance->blocks.items[index]);
-    }
+    bodies_run(job->bodies, invert_block, &(Balancing){balance, job});
     bool is_brief = job->move->rigids && !job->only_stiff;
     result->error = sqrt(solve(balance, is_brief ? MOST_RIGID_ITERATIONS : MOST_ITERATIONS));
     TRY(array_resize_zeroed(&balance->shifts, job->move->node_count));
-    for (int index = 0; index < balance->bodies.count; index++) {
-        const BalancedBody *own = &balance->bodies.items[index];
-        if (balance->moves.items[index]) {
-            double share = smaller(LARGEST_TURN / vec3_length(own->solution.angular), 1);
-            move_body(balance, job, &job->bodies->list.items[index],
-                      twist_add_scaled((Twist){0}, own->solution, share));
-            result->largest = larger(result->largest, distance_moved(own) / job->length);
-        }
-    }
+    bodies_run(job->bodies, move_body, &(Balancing){balance, job});
     return STATUS_OK;
 }

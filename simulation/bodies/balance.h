@@ -11,8 +11,7 @@
 
 typedef struct BalancedBody {
     RigidBlock inverse; /* of its own block, within its freedom */
-    Cloud inertia;      /* of its nodes' loads */
-    Twist residual, direction, product, solution;
+    Twist residual, preconditioned, direction, product, solution;
 } BalancedBody;
 
 /* Working memory. A zeroed Balance is empty. */
@@ -35,9 +34,8 @@ typedef struct BalanceJob {
 } BalanceJob;
 
 typedef struct BalanceResult {
-    bool moved;     /* else the shifts mean nothing */
-    double error;   /* root joules: in the energy norm, before the move */
-    double largest; /* m/s: the most that it changed any body's velocity, as a root mean square */
+    bool moved;   /* else the shifts mean nothing */
+    double error; /* root joules: in the energy norm, before the move */
 } BalanceResult;
 
 /* Whether sound crosses the body so often in a step that Newton's iterations cannot turn it. */

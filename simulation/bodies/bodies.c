@@ -9,6 +9,10 @@ static const double ALIGNED = 1e-4;
 /* A share of the moments of inertia, added to each so that a line of nodes has an inverse. */
 static const double INERTIA_ROUNDING = 1e-12;
 
+enum {
+    BODIES_PER_CHUNK = 64
+};
+
 Status bodies_find(Bodies *bodies, const Packed *packed)
 {
     TRY(packed_find_pieces(packed, &bodies->node_bodies));
@@ -60,6 +64,39 @@ void body_sum_raw(const Bodies *bodies, const Body *body, MemberSum *task, void 
     MemberLoop loop = {bodies->members.items + body->first, task, context};
     pool_sum_raw(bodies->pool, body->end - body->first, MEMBERS_PER_CHUNK, sum_members, &loop, sum,
                  bytes);
+}
+
+typedef struct BodyLoop {
+    Body *bodies;
+    BodyTask *task;
+    void *context;
+} BodyLoop;
+
+/* A loop of one chunk never uses the pool. */
+static bool is_small(const Body *body)
+{
+    return body->end - body->first <= MEMBERS_PER_CHUNK;
+}
+
+static void run_small_bodies(void *context, int first, int end)
+{
+    const BodyLoop *loop = context;
+    for (Body *body = loop->bodies + first; body < loop->bodies + end; body++) {
+        if (is_small(body)) {
+            loop->task(loop->context, body);
+        }
+    }
+}
+
+void bodies_run(Bodies *bodies, BodyTask *task, void *context)
+{
+    pool_run(bodies->pool, bodies->list.count, BODIES_PER_CHUNK, run_small_bodies,
+             &(BodyLoop){bodies->list.items, task, context});
+    FOR_EACH_BODY (bodies, body) {
+        if (!is_small(body)) {
+            task(context, body);
+        }
+    }
 }
 
 static Vec3 cloud_mean(const Cloud *cloud)
@@ -125,11 +162,21 @@ void body_measure(const Bodies *bodies, Body *body, const Packed *packed, const 
     }
 }
 
+typedef struct Survey {
+    const Bodies *bodies;
+    const Packed *packed;
+    const Vec3 *positions;
+} Survey;
+
+static void survey_body(void *context, Body *body)
+{
+    const Survey *survey = context;
+    body_measure(survey->bodies, body, survey->packed, survey->positions);
+}
+
 void bodies_measure(Bodies *bodies, const Packed *packed, const Vec3 *positions)
 {
-    FOR_EACH_BODY (bodies, body) {
-        body_measure(bodies, body, packed, positions);
-    }
+    bodies_run(bodies, survey_body, &(Survey){bodies, packed, positions});
 }
 
 double body_radius(const Body *body)

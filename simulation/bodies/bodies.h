@@ -50,6 +50,12 @@ typedef void MemberSum(void *context, const int *nodes, int count, void *sum);
 void body_sum_raw(const Bodies *bodies, const Body *body, MemberSum *task, void *context, void *sum,
                   size_t bytes);
 
+typedef void BodyTask(void *context, Body *body);
+
+/* Shares the small bodies among the threads, and then gives the large ones in turn, whose own loops
+ * are shared. A task changes only what is its body's. */
+void bodies_run(Bodies *bodies, BodyTask *task, void *context);
+
 Status bodies_find(Bodies *bodies, const Packed *packed);
 void bodies_free(Bodies *bodies);
 

@@ -12,6 +12,9 @@ static const double SLOWEST_IMPACT = 0.05;
  * facet of its mesh. */
 static const double FACET_ANGLE = 0.4;
 
+/* m/s: a sweep that changes a pair's speed by less leaves its neighbours as they are. */
+static const double NEGLIGIBLE_CHANGE = 1e-4;
+
 enum {
     SWEEPS = 32
 };
@@ -21,6 +24,7 @@ typedef struct Rebounding {
     RigidBlock inertia, mobility;
     Twist before, now; /* about its pivot */
     Twist change;
+    int stirred_until; /* the last sweep that must look at its pairs */
 } Rebounding;
 
 typedef ARRAY(Rebounding) ReboundingArray;
@@ -149,9 +153,17 @@ static bool find_impact(const Job *job, const Contact *contact, double pushed,
     return true;
 }
 
-/* One step of projected Gauss-Seidel. */
-static void relax(Impact *impact)
+/* One step of projected Gauss-Seidel. Most pairs of a pile are far from any hit, and are passed by.
+ */
+static void relax(Impact *impact, int sweep)
 {
+    bool is_stirred = false;
+    for (int side = 0; side < 2; side++) {
+        is_stirred |= impact->sides[side] && impact->sides[side]->stirred_until >= sweep;
+    }
+    if (!is_stirred) {
+        return;
+    }
     double mobility = impact->mobility;
     double shortfall = impact->shortfall;
     for (int side = 0; side < 2; side++) {
@@ -165,6 +177,9 @@ static void relax(Impact *impact)
         if (impact->sides[side]) {
             Twist *change = &impact->sides[side]->change;
             *change = twist_add_scaled(*change, impact->responses[side], added);
+            if (fabs(added) * mobility > NEGLIGIBLE_CHANGE) {
+                impact->sides[side]->stirred_until = sweep + 1;
+            }
         }
     }
 }
@@ -232,7 +247,7 @@ Status rebound_bodies(const Bodies *bodies, Packed *packed, const Constraints *c
     }
     for (int sweep = 0; sweep < SWEEPS && is_hit; sweep++) {
         for (int index = 0; index < impacts.count; index++) {
-            relax(&impacts.items[index]);
+            relax(&impacts.items[index], sweep);
         }
     }
     double share = affordable_share(&rebounding, &impacts);

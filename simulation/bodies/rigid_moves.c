@@ -42,15 +42,27 @@ static RigidMove describe(const Body *body, const Packed *packed, const NodeLoad
                        .least_mobility = LEAST_MOBILITY / masses.weight};
 }
 
+typedef struct Beginning {
+    RigidMove *rigids;
+    const Bodies *bodies;
+    const Packed *packed;
+    const NodeLoad *loads;
+} Beginning;
+
+static void begin_body(void *context, Body *body)
+{
+    const Beginning *beginning = context;
+    const Packed *packed = beginning->packed;
+    if (packed->objects.items[body->object].is_rigid) {
+        body_measure(beginning->bodies, body, packed, packed->positions.items);
+        beginning->rigids[body->object] = describe(body, packed, beginning->loads);
+    }
+}
+
 void rigid_moves_begin(RigidMoveArray *rigids, Bodies *bodies, const Packed *packed,
                        const NodeLoad *loads)
 {
-    FOR_EACH_BODY (bodies, body) {
-        if (packed->objects.items[body->object].is_rigid) {
-            body_measure(bodies, body, packed, packed->positions.items);
-            rigids->items[body->object] = describe(body, packed, loads);
-        }
-    }
+    bodies_run(bodies, begin_body, &(Beginning){rigids->items, bodies, packed, loads});
 }
 
 /* N/m, by object. */

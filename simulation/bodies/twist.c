@@ -8,6 +8,7 @@ Twist rigid_block_apply(const RigidBlock *block, Twist twist)
     double parts[6] = {twist.linear.x,  twist.linear.y,  twist.linear.z,
                        twist.angular.x, twist.angular.y, twist.angular.z};
     Twist sum = {0};
+#pragma GCC unroll 6
     for (int column = 0; column < 6; column++) {
         sum = twist_add_scaled(sum, block->columns[column], parts[column]);
     }

@@ -79,18 +79,31 @@ static void predict_nodes(void *context, const int *nodes, int count, void *unus
     }
 }
 
+typedef struct Stepping {
+    const Scheme *scheme;
+    const Model *model; /* only to predict */
+    const Packed *packed;
+    const Bodies *bodies;
+    Vec3 *ends;
+} Stepping;
+
+static void predict_body(void *context, Body *body)
+{
+    const Stepping own = *(const Stepping *)context;
+    body_measure(own.bodies, body, own.packed, own.packed->positions.items);
+    BodyPass pass = {.scheme = *own.scheme, .packed = own.packed, .body = body, .ends = own.ends};
+    Impetus motion = {0};
+    body_sum(own.bodies, body, sum_motion, &pass, &motion);
+    pass.gained =
+        vec3_scale(falling_of(own.scheme, own.model, body, motion.impulse), own.scheme->length);
+    pass.spin = body_spin_of(body, motion.momenta.angular);
+    body_run(own.bodies, body, predict_nodes, &pass);
+}
+
 void integrator_predict(const Scheme *scheme, const Model *model, const Packed *packed,
                         Bodies *bodies, Vec3 *ends)
 {
-    FOR_EACH_BODY (bodies, body) {
-        body_measure(bodies, body, packed, packed->positions.items);
-        BodyPass pass = {.scheme = *scheme, .packed = packed, .body = body, .ends = ends};
-        Impetus motion = {0};
-        body_sum(bodies, body, sum_motion, &pass, &motion);
-        pass.gained = vec3_scale(falling_of(scheme, model, body, motion.impulse), scheme->length);
-        pass.spin = body_spin_of(body, motion.momenta.angular);
-        body_run(bodies, body, predict_nodes, &pass);
-    }
+    bodies_run(bodies, predict_body, &(Stepping){scheme, model, packed, bodies, ends});
 }
 
 Status integrator_gather_areas(const Packed *packed, const Vec3 *ends, Vec3Array *areas)
@@ -267,14 +280,17 @@ static void finish_nodes(void *context, const int *nodes, int count, void *unuse
     }
 }
 
-void integrator_finish(const Scheme *scheme, Packed *packed, const Bodies *bodies, Vec3 *ends)
+static void finish_body(void *context, Body *body)
 {
-    FOR_EACH_BODY (bodies, body) {
-        BodyPass pass = {.scheme = *scheme, .packed = packed, .body = body, .ends = ends};
-        bool is_rigid = packed->objects.items[body->object].is_rigid;
-        bool turns_whole =
-            body->freedom == FREEDOM_ALL || (is_rigid && body->freedom != FREEDOM_NONE);
-        pass.spin = turns_whole ? lost_spin(bodies, &pass) : (Vec3){0};
-        body_run(bodies, body, finish_nodes, &pass);
-    }
+    const Stepping own = *(const Stepping *)context;
+    BodyPass pass = {.scheme = *own.scheme, .packed = own.packed, .body = body, .ends = own.ends};
+    bool is_rigid = own.packed->objects.items[body->object].is_rigid;
+    bool turns_whole = body->freedom == FREEDOM_ALL || (is_rigid && body->freedom != FREEDOM_NONE);
+    pass.spin = turns_whole ? lost_spin(own.bodies, &pass) : (Vec3){0};
+    body_run(own.bodies, body, finish_nodes, &pass);
+}
+
+void integrator_finish(const Scheme *scheme, Packed *packed, Bodies *bodies, Vec3 *ends)
+{
+    bodies_run(bodies, finish_body, &(Stepping){scheme, NULL, packed, bodies, ends});
 }

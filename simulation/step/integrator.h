@@ -46,4 +46,4 @@ static inline Vec3 integrator_velocity(const Scheme *scheme, const Packed *packe
 
 /* Moves the nodes to `ends`, with the velocities that this implies. The bodies must be measured
  * there. */
-void integrator_finish(const Scheme *scheme, Packed *packed, const Bodies *bodies, Vec3 *ends);
+void integrator_finish(const Scheme *scheme, Packed *packed, Bodies *bodies, Vec3 *ends);
