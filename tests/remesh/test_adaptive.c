@@ -84,6 +84,35 @@ TEST(faces_stretch_along_a_fold_and_resolve_it_across)
     workpiece_free(piece);
 }
 
+/* Round the line x = -y, gently. */
+static Vec3 rolled_on_the_bias(Vec3 start)
+{
+    Vec3 point = rolled(vec3_scale(vec3(start.x + start.y, start.y - start.x, 0), sqrt(0.5) / 2));
+    return vec3_scale(point, 2);
+}
+
+static int diagonals_across_the_roll(const Mesh *mesh)
+{
+    int count = 0;
+    FOR_EACH_EDGE (mesh, edge) {
+        const VertHandle *verts = mesh_edge(mesh, edge)->verts;
+        Vec3 along = vec3_sub(mesh_rest_of(mesh, verts[1]), mesh_rest_of(mesh, verts[0]));
+        count += along.x * along.y > 1e-6;
+    }
+    return count;
+}
+
+TEST(diagonals_turn_along_a_fold_where_the_sizing_is_round)
+{
+    Workpiece *piece =
+        workpiece_create(specimen_sheet(10), REST_UV, NULL, dynamic_settings(0.145, 0.145));
+    assert_true(diagonals_across_the_roll(&piece->mesh) >= 50);
+    follow(piece, rolled_on_the_bias, still, 3);
+    assert_int_equal(piece->mesh.faces.count, 200);
+    assert_int_equal(diagonals_across_the_roll(&piece->mesh), 0);
+    workpiece_free(piece);
+}
+
 TEST(resting_cloth_keeps_its_mesh)
 {
     Workpiece *piece = started_sheet();
@@ -409,6 +438,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faces_stretch_along_a_fold_and_resolve_it_across),
+        cmocka_unit_test(diagonals_turn_along_a_fold_where_the_sizing_is_round),
         cmocka_unit_test(resting_cloth_keeps_its_mesh),
         cmocka_unit_test(a_mesh_coarsens_again_when_its_fold_goes),
         cmocka_unit_test(a_fine_flat_input_coarsens_at_once),
