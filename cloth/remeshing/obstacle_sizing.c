@@ -23,7 +23,7 @@ static const double MERGED_RANGE = 0.5;
 static const double MERGED_COSINE = 0.85;
 /* A face feels no bend that asks for edges this many times as long as its own. Coarsening takes
  * frames, so it will feel the bend in good time. */
-static const double NEEDLESS_SIZE = 2.5;
+static const double NEEDLESS_SIZE = 1.8;
 
 enum {
     FACES_PER_CHUNK = 256,

@@ -5,18 +5,25 @@
 
 /* Until the next remesh, the fastest Node moves by under the first of these shares of `min_edge`,
  * and the mean one by under the second. */
-static const double FASTEST_SHARE = 4;
-static const double MEAN_SHARE = 1.5;
+static const double FASTEST_SHARE = 8;
+static const double MEAN_SHARE = 2.5;
 /* s: faster cloth keeps it for this long. Any longer, and obstacle sizing could not tell where it
  * is going. */
 static const double FORESIGHT = 0.085;
+/* But not if over this share of it is bent too sharply at faces that could be smaller, as when
+ * folds first form. Those are the faces of over so many times the square of `min_edge`. */
+static const double COARSE_SHARE = 0.04;
+static const double COARSE_AREA = 0.5;
 /* Cloth that can tear waits only this share as long, and never by foresight: a crack runs in a
  * frame, and its slivers are the next remesh's to mend. */
-static const double TEARING_SHARE = 0.3;
+static const double TEARING_SHARE = 0.15;
 
 enum {
     MOST_FRAMES_PER_REMESH = 16, /* a power of two */
     FIRST_FRAMES = 4,
+    EDGES_PER_CHUNK = 512,
+    /* Of the edges, one in this many is looked at. */
+    EDGE_STRIDE = 4,
 };
 
 /* In seconds: how long the cloth may keep its mesh, when what it may meet moves at `approach`. */
@@ -31,6 +38,53 @@ static double time_to_keep(const Mesh *mesh, double min_edge, double approach)
     }
     return min_edge *
            smaller(FASTEST_SHARE / sqrt(fastest), MEAN_SHARE / sqrt(total / mesh->nodes.count));
+}
+
+typedef struct Survey {
+    const Mesh *mesh;
+    const RemeshSettings *settings;
+} Survey;
+
+/* m^2, of the faces at the edges. */
+typedef struct Areas {
+    double all;
+    double coarse;
+} Areas;
+
+static Vec3 cross_of(const Mesh *mesh, FaceHandle face)
+{
+    const VertHandle *verts = mesh_face(mesh, face)->verts;
+    return triangle_cross(mesh_position_of(mesh, verts[0]), mesh_position_of(mesh, verts[1]),
+                          mesh_position_of(mesh, verts[2]));
+}
+
+static void sum_areas(void *context, int first, int end, void *sum)
+{
+    const Mesh *mesh = ((const Survey *)context)->mesh;
+    const RemeshSettings *settings = ((const Survey *)context)->settings;
+    double least_cosine = cos(settings->max_angle);
+    Areas areas = {0};
+    for (int slot = first * EDGE_STRIDE; slot < end * EDGE_STRIDE; slot += EDGE_STRIDE) {
+        EdgeHandle handle = {(uint32_t)slot, mesh->edges.generations[slot]};
+        const Edge *edge = mesh_has_edge(mesh, handle) ? mesh_edge(mesh, handle) : NULL;
+        if (edge && HANDLE_IS_SET(edge->faces[1]) && !(edge->flags & EDGE_KEPT)) {
+            Vec3 crosses[2] = {cross_of(mesh, edge->faces[0]), cross_of(mesh, edge->faces[1])};
+            double sizes[2] = {vec3_length(crosses[0]), vec3_length(crosses[1])};
+            double area = (sizes[0] + sizes[1]) / 4;
+            bool is_sharp = vec3_dot(crosses[0], crosses[1]) < least_cosine * sizes[0] * sizes[1];
+            areas.all += area;
+            areas.coarse += is_sharp && area > COARSE_AREA * square(settings->min_edge) ? area : 0;
+        }
+    }
+    *(Areas *)sum = areas;
+}
+
+static bool is_too_coarse(Pool *pool, const Mesh *mesh, const RemeshSettings *settings)
+{
+    Areas areas = {0};
+    Survey survey = {mesh, settings};
+    pool_sum(pool, mesh->edges.slots / EDGE_STRIDE, EDGES_PER_CHUNK, sum_areas, &survey, &areas);
+    return areas.coarse > COARSE_SHARE * areas.all;
 }
 
 /* m/s: of all but cloth. */
@@ -64,8 +118,12 @@ Status remesh_interval(World *world, const State *state, int *frames)
         const Mesh *mesh = &state->meshes.items[cloth];
         const RemeshSettings *settings = &model->cloths.items[cloth].remesh;
         double own = time_to_keep(mesh, settings->min_edge, approach);
-        bool tears = cloth_least_tear_strain(&model->cloths.items[cloth]) > 0;
-        seconds = smaller(seconds, tears ? TEARING_SHARE * own : larger(own, FORESIGHT));
+        if (cloth_least_tear_strain(&model->cloths.items[cloth]) > 0) {
+            own *= TEARING_SHARE;
+        } else if (own < FORESIGHT && !is_too_coarse(world->pool, mesh, settings)) {
+            own = FORESIGHT;
+        }
+        seconds = smaller(seconds, own);
     }
     /* Cloth that has only just been let go is slow, but not still. */
     while (*frames < MOST_FRAMES_PER_REMESH && 4 * *frames <= age &&
