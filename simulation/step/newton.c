@@ -11,9 +11,7 @@ enum {
     UNDAMPED_ITERATIONS = 3,
     /* More rises in a row are no such cycle: multipliers are growing, and short moves lag them. */
     MOST_DAMPED_RISES = 2,
-    /* Until these are over, a quick fall in the error says nothing of friction that has yet to
-     * slip.
-     */
+    /* In these, a quick fall in the error says nothing of friction that has yet to slip. */
     UNTRUSTED_ITERATIONS = 2,
     MOST_LINEAR_ITERATIONS = 400,
     MOST_BACKTRACKS = 8,

@@ -20,6 +20,29 @@ TEST(a_frame_depends_on_the_state_alone_at_any_thread_count)
     assert_frames_are_pure(add_flag, 16);
 }
 
+static bool is_at_the_top(Vec3 position)
+{
+    return position.z > 0.4 - 1e-6;
+}
+
+/* Without air, a steady motion is as good as none. */
+TEST(cloth_that_is_carried_along_takes_long_steps_and_keeps_up)
+{
+    Rig rig = {.model = {.gravity = {0, 0, -9.81}}};
+    Surface surface = sheet_surface(vec2(0.4, 0.4), 8, 8);
+    surface_place(&surface, vec3(90, 0, 0), vec3(0, 0, 0));
+    Cloth *cloth = rig_add_cloth(&rig, surface, REST_UV, is_at_the_top);
+    cloth->velocity = vec3(2, 0, 0);
+    Motion *motion = &cloth->pins.items[0].motion;
+    assert_ok(array_push(&motion->keys, (MotionKey){0}));
+    assert_ok(array_push(&motion->keys, (MotionKey){.time = 2, .translate = {4, 0, 0}}));
+    rig_start(&rig);
+    rig_run(&rig, 24);
+    assert_int_equal(rig.output.report.steps, 2);
+    assert_below(vec3_distance(rig_node_from(&rig, 0, vec3(0, 0, 0)), vec3(2, 0, 0)), 0.001);
+    rig_free(&rig);
+}
+
 static Status cancel_halfway(void *context, double share, const Vec3 *positions)
 {
     (void)context;
@@ -152,6 +175,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_depends_on_the_state_alone_at_any_thread_count),
+        cmocka_unit_test(cloth_that_is_carried_along_takes_long_steps_and_keeps_up),
         cmocka_unit_test(a_cancelled_frame_changes_nothing),
         cmocka_unit_test(a_remesh_keeps_the_mass_and_momentum_of_a_curved_cloth),
         cmocka_unit_test(forces_beyond_a_float_are_an_error_that_keeps_the_last_frame),
