@@ -189,15 +189,16 @@ Status tangles_find(Tangles *tangles, PairSearch *search, const Vec3 *points, Fi
     return STATUS_OK;
 }
 
-/* A node that has come out stays out, while its neighbours follow. */
+/* A node that has come out stays out, while its neighbours follow. Not so a rod's: one that is
+ * stiff can only slide out along itself, which takes its far end in. */
 static bool is_in_front(const Tangles *tangles, const Surfaces *surfaces, const Vec3 *from,
                         const Contact *contact)
 {
     const int *points = contact->points;
+    int soft = surfaces_object_of(surfaces, points[0]);
     int object = surfaces_object_of(surfaces, points[3]);
-    if (contact_first_side(contact) != 1 ||
-        !buried_is_possible(&tangles->buried, surfaces, surfaces_object_of(surfaces, points[0]),
-                            object)) {
+    if (contact_first_side(contact) != 1 || surfaces->objects.items[soft].radius > 0 ||
+        !buried_is_possible(&tangles->buried, surfaces, soft, object)) {
         return false;
     }
     Vec3 normal = triangle_normal(from[points[1]], from[points[2]], from[points[3]]);

@@ -4,6 +4,7 @@
 #include "tests/simulation/rods.h"
 #include "tests/simulation/solids.h"
 #include "tests/support/check.h"
+#include "tests/support/random.h"
 
 static const double GRAVITY = 9.81;
 
@@ -276,6 +277,27 @@ TEST(a_rope_is_fine_over_a_post_and_coarse_again_once_off_it)
     rig_free(&rig);
 }
 
+TEST(a_wire_that_starts_through_a_ball_comes_out)
+{
+    Random random = {1};
+    for (int trial = 0; trial < 40; trial++) {
+        Rig rig = {0};
+        Vec3 way = vec3_unit(random_vec3(&random, 1));
+        Vec3 middle = random_vec3(&random, 0.005);
+        Rod *rod = rig_add_straight_rod(&rig, vec3_add_scaled(middle, way, -0.08),
+                                        vec3_add_scaled(middle, way, 0.3), 24, 0.002);
+        rod->material.young = 1e10;
+        rig_add_collider(&rig, ball_surface(0.05, 6), 0.8);
+        rig_start(&rig);
+        assert_false(rig_warned(&rig, "starts_crossed"));
+        const Vec3Array *positions = &first_rod(&rig)->positions;
+        for (int node = 0; node < positions->count; node++) {
+            assert_above(vec3_length(positions->items[node]), 0.045);
+        }
+        rig_free(&rig);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -289,6 +311,7 @@ int main(void)
         cmocka_unit_test(a_hanging_rope_leans_straight_in_the_wind),
         cmocka_unit_test(a_ring_and_a_fork_keep_their_shape_on_the_floor),
         cmocka_unit_test(a_rope_is_fine_over_a_post_and_coarse_again_once_off_it),
+        cmocka_unit_test(a_wire_that_starts_through_a_ball_comes_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
