@@ -206,9 +206,12 @@ static void set_term(const ConstraintPass *pass, int index, Tally *tally)
     const double squeezes_per_gap = 2.7;
     const Contact *contact = &constraints->contacts[index];
     tally->pushing++;
-    tally->firmness +=
-        contact->gap * smaller(stiffness * contact->gap,
-                               squeezes_per_gap * constraint_most_squeeze(constraints, index));
+    /* Rigid pairs are so stiff that an error in their gaps would hide a body's whole motion. */
+    if (!contact_is_rigid(contact, pass->move)) {
+        tally->firmness +=
+            contact->gap * smaller(stiffness * contact->gap,
+                                   squeezes_per_gap * constraint_most_squeeze(constraints, index));
+    }
     tally->jostling += pass->move->rigids ? stiffness * square(jostle_of(contact, pass->move)) : 0;
     Vec3 diagonal = vector_at(own + CONSTRAINT_DRAG_STIFFNESS * BIN_ROWS);
     Vec3 others = vector_at(own + (CONSTRAINT_DRAG_STIFFNESS + 3) * BIN_ROWS);

@@ -17,7 +17,7 @@ typedef struct ContactSolver {
 
     Constraints constraints;
     int first_term;  /* of the host's, which has one for each of them */
-    double firmness; /* J: their stiffnesses times their gaps squared, summed */
+    double firmness; /* J: their stiffnesses times their gaps squared, but for rigid pairs */
     double jostling; /* J: likewise with how far they have closed or parted, between rigid bodies */
     int pushing;     /* how many of those push */
     KeyedMultiplierArray old_multipliers; /* as solver_follow last left them */

@@ -129,8 +129,10 @@ double local_error_length(const Scheme *scheme, const Packed *packed, const Bodi
     const Body *body = bodies->list.items;
     for (int object = 0; object < packed->objects.count; object++) {
         Sums sums = {0};
+        /* What bounces must not meet a thing that stands still in a long step. */
+        Vec3 own = packed->objects.items[object].rippling > 0 ? drift : (Vec3){0};
         for (; body < bodies->list.items + bodies->list.count && body->object == object; body++) {
-            add_body(scheme, packed, bodies, body, ends, drift, lets_go, &sums);
+            add_body(scheme, packed, bodies, body, ends, own, lets_go, &sums);
         }
         if (sums.mass > 0) {
             length = smaller(

@@ -228,6 +228,27 @@ TEST(bodies_that_hit_share_their_momentum_by_their_restitution)
     }
 }
 
+TEST(a_block_on_a_belt_bounces_off_a_wall_wherever_in_a_step_it_hits)
+{
+    for (int index = 0; index < 16; index++) {
+        double run = 1 + 0.003 * index;
+        Rig rig = slope(0, 0.5);
+        Motion *belt = &rig.model.colliders.items[0].motion;
+        assert_ok(array_push(&belt->keys, (MotionKey){0}));
+        assert_ok(array_push(&belt->keys, (MotionKey){.time = 1, .translate = {2, 0, 0}}));
+        Surface wall = box_surface(vec3(0.2, 1, 0.3));
+        surface_place(&wall, vec3(0, 0, 0), vec3(run + 0.202, 0, 0.155));
+        rig_add_collider(&rig, wall, 0.5);
+        Rigid *block = rig_add_brick(&rig, vec3(0.2, 0.2, 0.05), vec3(0, 0, 0.027));
+        block->velocity = vec3(2, 0, 0);
+        block->material.restitution = 0.8;
+        rig_start(&rig);
+        rig_run(&rig, 15);
+        assert_near(rig_rigid_velocity(&rig, 0).x, -1.6 + 0.5 * G * (15 / 24.0 - run / 2), 0.25);
+        finish(&rig);
+    }
+}
+
 TEST(a_stack_that_starts_touching_stands_still)
 {
     Rig rig = slope(0, 0.5);
@@ -311,6 +332,7 @@ int main(void)
         cmocka_unit_test(a_body_on_a_hinge_keeps_its_spin),
         cmocka_unit_test(a_body_hangs_under_a_pivot_that_moves),
         cmocka_unit_test(bodies_that_hit_share_their_momentum_by_their_restitution),
+        cmocka_unit_test(a_block_on_a_belt_bounces_off_a_wall_wherever_in_a_step_it_hits),
         cmocka_unit_test(a_stack_that_starts_touching_stands_still),
         cmocka_unit_test(cloth_carries_a_stack_and_sags_under_it),
         cmocka_unit_test(frames_depend_on_the_state_alone),
