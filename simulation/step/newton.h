@@ -34,6 +34,7 @@ typedef struct NewtonProblem {
     double tolerance;     /* root joules: the error, in the energy norm, that is small enough */
     double gap_error;     /* a share of the gap: an error in every pair that is allowed besides */
     double jostle_error;  /* likewise, a share of each two rigid bodies' move together or apart */
+    bool needs_two;       /* iterations, however small the first one's error */
     bool is_fresh;   /* the elements' own unknowns have not been relaxed since they were zeroed */
     bool is_patient; /* goes on for longer before it gives up */
 } NewtonProblem;

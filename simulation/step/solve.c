@@ -8,6 +8,10 @@
  * and so much error in each pair's separation is allowed besides. */
 static const double GAP_TOLERANCE = 0.06;
 
+/* s. Friction lets go only a little in each iteration, however small the error looks. So a longer
+ * step takes two while a collider moves, or cloth would slip off that late. */
+static const double SLIPPING_STEP = 1.0 / 64;
+
 /* Among this many rigid bodies, some pairs meet or part in every iteration, and no one impact can
  * be followed by eye. Each may then be off by as much as it moves, which for a pair at rest is
  * nothing. */
@@ -114,6 +118,8 @@ static Status minimise(Step *step, const Scheme *scheme, double time, Effort eff
         }
     }
     problem.is_patient = effort == EFFORT_PATIENT;
+    problem.needs_two = scheme->length > SLIPPING_STEP &&
+                        kinematic_collider_moves(&problem.collisions->kinematic, &problem.move);
     if (step->world->model->solver.tolerance == 0) {
         problem.gap_error = carries ? GAP_TOLERANCE : 0;
         problem.jostle_error = smaller(step->world->model->rigids.count / CROWD, 1);

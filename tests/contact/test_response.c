@@ -54,6 +54,24 @@ TEST(a_sheet_slides_down_a_steep_slope_as_coulomb_says)
     }
 }
 
+TEST(a_sheet_slips_off_a_plane_that_tilts_once_that_is_steep_enough)
+{
+    const double rate = radians(6);
+    Rig rig = {.model.gravity = {0, 0, -9.81}};
+    add_square(&rig, 4, vec3(0, 0, 0.002));
+    Motion *motion = &rig_add_plane(&rig, 0, 0.4)->motion;
+    assert_ok(array_push(&motion->keys, (MotionKey){0}));
+    assert_ok(array_push(&motion->keys, (MotionKey){.time = 5, .rotate = {0, 30, 0}}));
+    rig_start(&rig);
+    rig_run(&rig, 102);
+    /* Past the angle of friction, it gains g sin(excess) / cos(that angle). */
+    double excess = rate * 102 / 24 - atan(0.4);
+    double slide = 9.81 * hypot(1, 0.4) * (excess - sin(excess)) / square(rate);
+    Vec3 centre = rig_centre_of_mass(&rig, 0);
+    assert_near(hypot(centre.x, centre.z), slide, 0.1 * slide);
+    rig_free(&rig);
+}
+
 TEST(a_sheet_does_not_creep_down_a_gentle_slope_at_any_frame_rate)
 {
     for (int variant = 0; variant < 3; variant++) {
@@ -235,6 +253,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sheet_slides_down_a_steep_slope_as_coulomb_says),
+        cmocka_unit_test(a_sheet_slips_off_a_plane_that_tilts_once_that_is_steep_enough),
         cmocka_unit_test(a_sheet_does_not_creep_down_a_gentle_slope_at_any_frame_rate),
         cmocka_unit_test(sheets_that_start_exactly_on_the_ground_and_each_other_just_lie_there),
         cmocka_unit_test(sheets_that_start_through_each_other_part_and_fall),
