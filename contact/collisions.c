@@ -61,7 +61,9 @@ Status collisions_add_terms(Collisions *collisions, const Move *move, double len
 {
     ContactSet *set = &collisions->set;
     double started = clock_seconds();
-    TRY(solver_linearise(&collisions->solver, &set->contacts, set->is_carried, move, host));
+    const Squeezes *squeezes = &collisions->kinematic.squeezes;
+    TRY(solver_linearise(&collisions->solver, &set->contacts, set->is_carried,
+                         squeezes->any ? squeezes->nodes : (ByteArray){0}, move, host));
     set->is_lent = true;
     set->seconds += clock_seconds() - started;
     return pulls_add_terms(&collisions->detector.tangles.pulls, &collisions->solver, move, length,

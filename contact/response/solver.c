@@ -43,6 +43,7 @@ typedef struct ConstraintPass {
     const Vec3 *direction;
     double step_size;
     bool is_carried;
+    ByteArray squeezed;
     HostTerms *host;
 } ConstraintPass;
 
@@ -192,6 +193,18 @@ static double jostle_of(const Contact *contact, const Move *move)
     return clamped(moved - SETTLING * contact->gap, 0, MOST_JOSTLE * contact->gap);
 }
 
+/* Rigid pairs are so stiff that an error in their gaps would hide a body's whole motion. One that
+ * is squeezed has its push limited, though, and so is never exact. */
+static bool may_be_off(const ConstraintPass *pass, const Contact *contact)
+{
+    bool may = !contact_is_rigid(contact, pass->move);
+    for (int corner = 0; corner < 4 && !may; corner++) {
+        int point = contact->points[corner];
+        may = point < pass->squeezed.count && pass->squeezed.items[point];
+    }
+    return may;
+}
+
 static void set_term(const ConstraintPass *pass, int index, Tally *tally)
 {
     const Constraints *constraints = &pass->solver->constraints;
@@ -206,8 +219,7 @@ static void set_term(const ConstraintPass *pass, int index, Tally *tally)
     const double squeezes_per_gap = 2.7;
     const Contact *contact = &constraints->contacts[index];
     tally->pushing++;
-    /* Rigid pairs are so stiff that an error in their gaps would hide a body's whole motion. */
-    if (!contact_is_rigid(contact, pass->move)) {
+    if (may_be_off(pass, contact)) {
         tally->firmness +=
             contact->gap * smaller(stiffness * contact->gap,
                                    squeezes_per_gap * constraint_most_squeeze(constraints, index));
@@ -261,7 +273,7 @@ void solver_run(const ContactSolver *solver, PoolTask *task, void *context)
 }
 
 Status solver_linearise(ContactSolver *solver, const ContactArray *contacts, bool is_carried,
-                        const Move *move, HostTerms *host)
+                        ByteArray squeezed, const Move *move, HostTerms *host)
 {
     solver->first_term = host->terms.count;
     TRY(host_terms_extend(host, contacts->count));
@@ -270,7 +282,11 @@ Status solver_linearise(ContactSolver *solver, const ContactArray *contacts, boo
     TRY(array_reserve(&solver->old_multipliers, contacts->count)); /* for solver_follow */
     solver->constraints.count = contacts->count;
     solver->constraints.contacts = contacts->items;
-    ConstraintPass pass = {.solver = solver, .move = move, .is_carried = is_carried, .host = host};
+    ConstraintPass pass = {.solver = solver,
+                           .move = move,
+                           .is_carried = is_carried,
+                           .squeezed = squeezed,
+                           .host = host};
     Tally tally = {0};
     pool_sum(solver->pool, contacts->count, CONSTRAINTS_PER_CHUNK, set_constraints, &pass, &tally);
     solver->pushing = (int)tally.pushing;

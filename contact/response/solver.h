@@ -17,7 +17,7 @@ typedef struct ContactSolver {
 
     Constraints constraints;
     int first_term;  /* of the host's, which has one for each of them */
-    double firmness; /* J: their stiffnesses times their gaps squared, but for rigid pairs */
+    double firmness; /* J: their stiffnesses times their gaps squared, of those that may be off */
     double jostling; /* J: likewise with how far they have closed or parted, between rigid bodies */
     int pushing;     /* how many of those push */
     KeyedMultiplierArray old_multipliers; /* as solver_follow last left them */
@@ -29,10 +29,10 @@ void solver_free(ContactSolver *solver);
 /* Drops the multipliers, as a new mesh or a failed step requires. */
 void solver_forget(ContactSolver *solver);
 
-/* Sets the constraints, and adds their terms. `is_carried` is as a ContactSet has it. The contacts
- * must last until the next call. */
+/* Sets the constraints, and adds their terms. `is_carried` is as a ContactSet has it.
+ * `squeezed` flags nodes, or is empty. The contacts must last until the next call. */
 Status solver_linearise(ContactSolver *solver, const ContactArray *contacts, bool is_carried,
-                        const Move *move, HostTerms *host);
+                        ByteArray squeezed, const Move *move, HostTerms *host);
 
 /* After solver_follow: lowers a multiplier's push to constraint_most_squeeze. */
 void solver_limit_push(ContactSolver *solver, int constraint);
