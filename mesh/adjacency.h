@@ -219,6 +219,12 @@ static inline Vec3 mesh_rest_cross(const Mesh *mesh, const VertHandle verts[3])
                           mesh_rest_of(mesh, verts[2]));
 }
 
+static inline Vec3 mesh_world_cross(const Mesh *mesh, const VertHandle verts[3])
+{
+    return triangle_cross(mesh_position_of(mesh, verts[0]), mesh_position_of(mesh, verts[1]),
+                          mesh_position_of(mesh, verts[2]));
+}
+
 /* A face's Verts, as they are passed where the face need not be in a mesh yet. */
 typedef struct FaceCorners {
     const Vert *verts[3];

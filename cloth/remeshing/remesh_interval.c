@@ -51,13 +51,6 @@ typedef struct Areas {
     double coarse;
 } Areas;
 
-static Vec3 cross_of(const Mesh *mesh, FaceHandle face)
-{
-    const VertHandle *verts = mesh_face(mesh, face)->verts;
-    return triangle_cross(mesh_position_of(mesh, verts[0]), mesh_position_of(mesh, verts[1]),
-                          mesh_position_of(mesh, verts[2]));
-}
-
 static void sum_areas(void *context, int first, int end, void *sum)
 {
     const Mesh *mesh = ((const Survey *)context)->mesh;
@@ -68,7 +61,8 @@ static void sum_areas(void *context, int first, int end, void *sum)
         EdgeHandle handle = {(uint32_t)slot, mesh->edges.generations[slot]};
         const Edge *edge = mesh_has_edge(mesh, handle) ? mesh_edge(mesh, handle) : NULL;
         if (edge && HANDLE_IS_SET(edge->faces[1]) && !(edge->flags & EDGE_KEPT)) {
-            Vec3 crosses[2] = {cross_of(mesh, edge->faces[0]), cross_of(mesh, edge->faces[1])};
+            Vec3 crosses[2] = {mesh_world_cross(mesh, mesh_face(mesh, edge->faces[0])->verts),
+                               mesh_world_cross(mesh, mesh_face(mesh, edge->faces[1])->verts)};
             double sizes[2] = {vec3_length(crosses[0]), vec3_length(crosses[1])};
             double area = (sizes[0] + sizes[1]) / 4;
             bool is_sharp = vec3_dot(crosses[0], crosses[1]) < least_cosine * sizes[0] * sizes[1];

@@ -14,12 +14,6 @@ typedef struct Topology {
 Topology topology_of(const Mesh *mesh);
 void assert_topology(const Mesh *mesh, Topology expected);
 
-static inline Vec3 mesh_world_cross(const Mesh *mesh, const VertHandle verts[3])
-{
-    return triangle_cross(mesh_position_of(mesh, verts[0]), mesh_position_of(mesh, verts[1]),
-                          mesh_position_of(mesh, verts[2]));
-}
-
 void assert_valid(const Mesh *mesh);
 
 /* That the diff names exactly the elements that came, went or differ in any byte, each once. */
