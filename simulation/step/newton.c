@@ -256,7 +256,8 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         }
         const ContactSet *set = &problem->collisions->set;
         bool is_unswept = set->is_current;
-        bool is_solved = result->error <= enough && result->iterations > problem->needs_two;
+        bool is_too_soon = problem->needs_two && result->iterations == 1;
+        bool is_solved = result->error <= enough && !is_too_soon;
         double step_size = damping.share;
         TRY(line_search(problem, solve.work, change, &step_size, output->error));
         TRY(move_along_solution(problem, step_size, &balanced, is_solved));
