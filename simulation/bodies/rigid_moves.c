@@ -44,7 +44,6 @@ static RigidMove describe(const Body *body, const Packed *packed, const NodeLoad
 
 typedef struct Beginning {
     RigidMove *rigids;
-    const Bodies *bodies;
     const Packed *packed;
     const NodeLoad *loads;
 } Beginning;
@@ -54,7 +53,6 @@ static void begin_body(void *context, Body *body)
     const Beginning *beginning = context;
     const Packed *packed = beginning->packed;
     if (packed->objects.items[body->object].is_rigid) {
-        body_measure(beginning->bodies, body, packed, packed->positions.items);
         beginning->rigids[body->object] = describe(body, packed, beginning->loads);
     }
 }
@@ -62,7 +60,7 @@ static void begin_body(void *context, Body *body)
 void rigid_moves_begin(RigidMoveArray *rigids, Bodies *bodies, const Packed *packed,
                        const NodeLoad *loads)
 {
-    bodies_run(bodies, begin_body, &(Beginning){rigids->items, bodies, packed, loads});
+    bodies_run(bodies, begin_body, &(Beginning){rigids->items, packed, loads});
 }
 
 /* N/m, by object. */

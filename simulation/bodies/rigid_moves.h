@@ -11,7 +11,7 @@ typedef ARRAY(RigidMove) RigidMoveArray;
 /* For a new mesh: one for each object, or none if no object is rigid. */
 Status rigid_moves_reset(RigidMoveArray *rigids, const Packed *packed);
 
-/* Once a step has its loads. It measures their bodies at the start. */
+/* Once a step has its loads. The bodies must be measured at its start. */
 void rigid_moves_begin(RigidMoveArray *rigids, Bodies *bodies, const Packed *packed,
                        const NodeLoad *loads);
 

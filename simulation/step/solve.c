@@ -235,6 +235,7 @@ Status step_try_relaxing(Step *step, double length, const uint8_t *may_move, boo
         load_soft_pins(step);
         TRY_KINDS(step->kinds, begin_step, move.from);
     }
+    bodies_measure(&step->bodies, &world->packed, world->packed.positions.items);
     rigid_moves_begin(&step->rigids, &step->bodies, &world->packed, move.loads);
     step->tolerance = step_tolerance(world);
     TRY(energy_start_step(step->energy, move.from, length));
