@@ -1,7 +1,7 @@
 #include "contact/move.h"
 
 enum {
-    CONTACTS_PER_CHUNK = 1024
+    CONTACTS_PER_CHUNK = 256
 };
 
 typedef struct Measuring {

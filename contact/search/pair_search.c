@@ -8,7 +8,7 @@
 #include "contact/search/rows.h"
 
 enum {
-    PATCHES_PER_CHUNK = 64
+    PATCHES_PER_CHUNK = 16
 };
 
 typedef struct Pass {

@@ -52,15 +52,14 @@ static void launch(Device *device, KernelId kernel, int item_count, const void *
     CpuDevice *cpu = (CpuDevice *)device;
     PoolTask *task = cpu->table->tasks[kernel];
     int least = chunk_items(device, kernel);
-    int threads = pool_threads(device->pool);
-    if (threads == 1 || item_count < 2 * least) {
+    if (pool_threads(device->pool) == 1 || item_count < 2 * least) {
         task((void *)arguments, 0, item_count);
         return;
     }
-    /* Equal chunks, a few for each thread, so that one that starts late holds nobody up. */
-    int chunks = item_count / least;
-    chunks = chunks < threads ? chunks : threads * int_min(chunks / threads, 8);
-    pool_run(device->pool, item_count, (item_count + chunks - 1) / chunks, task, (void *)arguments);
+    /* A thread claims its own chunks at next to no cost, and small ones let all end together. */
+    const int chunks_per_least = 4;
+    pool_run(device->pool, item_count, int_max(least / chunks_per_least, 1), task,
+             (void *)arguments);
 }
 
 static void close_device(Device *device)

@@ -3,7 +3,7 @@
 #include "gpu/kernels/nodes/layout.h"
 
 enum {
-    ROWS_PER_CHUNK = 1024
+    ROWS_PER_CHUNK = 256
 };
 
 /* What a loop reads and writes; each uses some of it. */

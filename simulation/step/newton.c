@@ -18,7 +18,7 @@ enum {
     /* Sweeps of the elements' own unknowns: from zero on a new mesh, and from their last values. */
     FIRST_SWEEPS = 24,
     SWEEPS = 4,
-    NODES_PER_CHUNK = 4096,
+    NODES_PER_CHUNK = 256,
 };
 
 /* A step's last linear solve cuts its estimate of the error by the first of these. One that starts

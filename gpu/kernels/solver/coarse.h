@@ -64,9 +64,9 @@
     OUT(float, motions)
 
 #define coarse_KERNELS(X)                                                                          \
-    X(couple_terms, PER_ELEMENT, 128)                                                              \
+    X(couple_terms, PER_ELEMENT, 32)                                                              \
     X(center_groups, PER_ELEMENT, 16)                                                              \
-    X(couple_groups, PER_ELEMENT, 64)                                                              \
+    X(couple_groups, PER_ELEMENT, 16)                                                              \
     X(factor_top, PER_ELEMENT, 1)                                                                  \
     X(restrict_groups, PER_ELEMENT, 48)                                                            \
     X(prolong_groups, PER_ELEMENT, 1024)
