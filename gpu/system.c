@@ -7,7 +7,7 @@
 
 /* What the top level's factor may cost, in products of 6x6 blocks. Past this for each bin, another
  * level costs less than the iterations that it adds. */
-static const double TOP_WORK_PER_BIN = 30;
+static const double TOP_WORK_PER_BIN = 12;
 /* On a GPU, where one work item does it all: about four bodies. */
 static const double LEAST_TOP_WORK = 10;
 
@@ -137,9 +137,9 @@ Status system_set_terms(System *system, const Term *terms, int count, Error *err
     return device_check(system->device, error);
 }
 
-static Status plan_levels(System *system)
+Status system_plan(System *system)
 {
-    if (system->planned_pairs == system->pairs.pairs.count) {
+    if (system->matrix.bin_count == 0 || system->planned_pairs == system->pairs.pairs.count) {
         return STATUS_OK;
     }
     LevelsInput input = {.pairs = &system->pairs,
@@ -193,7 +193,7 @@ Status system_assemble(System *system, Error *error)
     if (system->matrix.bin_count == 0) {
         return STATUS_OK;
     }
-    TRY(plan_levels(system));
+    TRY(system_plan(system));
     assemble_rows(system);
     assemble_terms(system);
     levels_assemble(&system->levels, system->device);

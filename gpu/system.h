@@ -33,6 +33,9 @@ const SystemBuffers *system_buffers(const System *system);
 /* Replaces the terms. */
 Status system_set_terms(System *system, const Term *terms, int count, Error *error);
 
+/* The host's part of system_assemble, which may be done earlier: it needs only the terms. */
+Status system_plan(System *system);
+
 /* Sums `blocks` into K, and prepares the preconditioner from K, `mass`, `places` and the terms. */
 Status system_assemble(System *system, Error *error);
 

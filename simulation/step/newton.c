@@ -150,7 +150,8 @@ static Status set_terms(void *context)
     const Linearising *linearising = context;
     HostTerms *host = linearising->problem->host;
     TRY(host->terms.count > 0 ? host_terms_gather_forces(host) : STATUS_OK);
-    return system_set_terms(host->system, host->terms.items, host->terms.count, linearising->error);
+    TRY(system_set_terms(host->system, host->terms.items, host->terms.count, linearising->error));
+    return system_plan(host->system);
 }
 
 static double tolerance_of(const NewtonProblem *problem)
