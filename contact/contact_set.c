@@ -33,7 +33,8 @@ static Status sweep_between(ContactSet *set, Detector *detector, const Vec3 *fro
 {
     double started = clock_seconds();
     put_lent_aside(set);
-    Status status = detector_sweep(detector, from, to, 1, &set->contacts);
+    Status status =
+        detector_sweep(detector, from, to, (Nearness){1, .drops_repeats = true}, &set->contacts);
     set->seconds += clock_seconds() - started;
     return status;
 }

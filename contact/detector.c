@@ -67,10 +67,10 @@ static bool is_exempt(const Detector *detector, const Vec3 *from, const Contact 
            tangles_exempt(&detector->tangles, &detector->surfaces, from, contact);
 }
 
-Status detector_sweep(Detector *detector, const Vec3 *from, const Vec3 *to, double reach,
+Status detector_sweep(Detector *detector, const Vec3 *from, const Vec3 *to, Nearness wanted,
                       ContactArray *contacts)
 {
-    TRY(pair_search_run(&detector->search, from, to, reach, contacts));
+    TRY(pair_search_run(&detector->search, from, to, wanted, contacts));
     if (!tangles_exist(&detector->tangles) && detector->released.count == 0) {
         return STATUS_OK;
     }

@@ -162,12 +162,12 @@ static Status run_passes(Pass *pass, ContactArray *contacts)
     return apply(pass, contacts);
 }
 
-Status pair_search_run(PairSearch *search, const Vec3 *from, const Vec3 *to, double reach,
+Status pair_search_run(PairSearch *search, const Vec3 *from, const Vec3 *to, Nearness wanted,
                        ContactArray *contacts)
 {
-    assert(reach <= 1);
+    assert(wanted.reach <= 1);
     Pass pass = {.search = search,
-                 .move = {search->surfaces, from, to, reach},
+                 .move = {search->surfaces, from, to, wanted},
                  .escaped = !search->remembers};
     Status status = run_passes(&pass, contacts);
     search->remembers = status == STATUS_OK;
