@@ -96,5 +96,5 @@ Status toile_cut(Toile *toile, World *world, const State *state)
                 ? array_push(&cloth, toile->points.items[node])
                 : STATUS_OK);
     }
-    return forms_build(&toile->forms, toile->surfaces, toile->points.items, &cloth);
+    return forms_build(&toile->forms, toile->surfaces, toile->points.items, &cloth, toile->pool);
 }

@@ -113,8 +113,29 @@ static void face_cloth(Form *form, const Vec3Array *cloth)
     }
 }
 
+typedef struct NewForm {
+    Forms *forms;
+    Form *form;
+    bool has_limbs;
+} NewForm;
+
+static Status index_new_form(void *context)
+{
+    return index_faces(((const NewForm *)context)->form);
+}
+
+static Status find_parts(void *context)
+{
+    const NewForm *own = context;
+    const Piece *piece = &own->form->piece;
+    TRY(array_resize_zeroed(&own->form->parts, piece->points.count));
+    return own->has_limbs ? limbs_find(&piece->skin, piece->points.items, &own->forms->bones,
+                                       &own->form->parts)
+                          : STATUS_OK;
+}
+
 /* Only the largest piece has limbs. The others are eyes, hair and the like. */
-static Status add_pieces(Forms *forms, PieceArray *pieces, const Vec3Array *cloth)
+static Status add_pieces(Forms *forms, PieceArray *pieces, const Vec3Array *cloth, Pool *pool)
 {
     int largest = 0;
     for (int index = 0; index < pieces->count; index++) {
@@ -126,11 +147,8 @@ static Status add_pieces(Forms *forms, PieceArray *pieces, const Vec3Array *clot
         Form *form = &forms->list.items[forms->list.count - 1];
         const Vec3Array *points = &form->piece.points;
         form->bounds = bounds_of(points->items, points->count);
-        TRY(index_faces(form));
-        TRY(array_resize_zeroed(&form->parts, points->count));
-        TRY(index == largest
-                ? limbs_find(&form->piece.skin, points->items, &forms->bones, &form->parts)
-                : STATUS_OK);
+        TRY(pool_overlap(pool, index_new_form, find_parts,
+                         &(NewForm){forms, form, index == largest}));
         face_cloth(form, cloth);
     }
     return STATUS_OK;
@@ -145,7 +163,7 @@ static void pieces_free(PieceArray *pieces)
 }
 
 static Status add_object(Forms *forms, const ContactObject *object, const Vec3 *points,
-                         const Vec3Array *cloth)
+                         const Vec3Array *cloth, Pool *pool)
 {
     if (object->is_plane) {
         TRY(array_push(&forms->list, (Form){0}));
@@ -155,17 +173,17 @@ static Status add_object(Forms *forms, const ContactObject *object, const Vec3 *
     }
     SCOPED(pieces_free) PieceArray pieces = {0};
     TRY(pieces_cut(&object->tessellation, points, &pieces));
-    return add_pieces(forms, &pieces, cloth);
+    return add_pieces(forms, &pieces, cloth, pool);
 }
 
 Status forms_build(Forms *forms, const Surfaces *surfaces, const Vec3 *points,
-                   const Vec3Array *cloth)
+                   const Vec3Array *cloth, Pool *pool)
 {
     forms->up = vec3_unit(vec3_scale(surfaces->gravity, -1));
     for (int index = 0; index < surfaces->objects.count; index++) {
         const ContactObject *object = &surfaces->objects.items[index];
         if (!object->is_sheet && (object->is_plane || object->tessellation.faces.count > 0)) {
-            TRY(add_object(forms, object, points + object->first_point, cloth));
+            TRY(add_object(forms, object, points + object->first_point, cloth, pool));
         }
     }
     return STATUS_OK;

@@ -2,6 +2,7 @@
  * signed distance. */
 #pragma once
 
+#include "base/os/pool.h"
 #include "cloth/assembly/limbs.h"
 #include "cloth/assembly/pieces.h"
 #include "contact/geometry/surfaces.h"
@@ -37,7 +38,7 @@ void forms_free(Forms *forms);
 /* `points` are all of contact's. The outside of an open piece is the side that most of `cloth` is
  * on. That of a closed one is within it if all of `cloth` is, as in a room. */
 Status forms_build(Forms *forms, const Surfaces *surfaces, const Vec3 *points,
-                   const Vec3Array *cloth);
+                   const Vec3Array *cloth, Pool *pool);
 
 /* Of the form that the point is deepest in, or else nearest to. With none, it is infinitely far. */
 Skin forms_nearest(const Forms *forms, Vec3 point);

@@ -65,6 +65,35 @@ static void place_probes(void *context, int first, int end)
     }
 }
 
+/* Reorders constraints, whose first `count` integers are nodes, so that few follow one with which
+ * they share a node. Those that share one keep their order, so the result is the same; but a
+ * processor need not wait for each before it starts the next. */
+static Status stagger(void *items, int item_count, size_t item_bytes, int count, int node_count)
+{
+    SCRATCH IntArray turns = {0}; /* by node: the first in which it is free */
+    SCRATCH KeyedArray order = {0};
+    SCRATCH CharArray old = {0};
+    TRY(array_resize_zeroed(&turns, node_count));
+    TRY(array_append(&old, (char *)items, (int64_t)(item_count * item_bytes)));
+    for (int index = 0; index < item_count; index++) {
+        const int *nodes = (const int *)((char *)items + index * item_bytes);
+        int turn = 0;
+        for (int node = 0; node < count; node++) {
+            turn = int_max(turn, turns.items[nodes[node]]);
+        }
+        for (int node = 0; node < count; node++) {
+            turns.items[nodes[node]] = turn + 1;
+        }
+        TRY(array_push(&order, (Keyed){(uint64_t)turn, index}));
+    }
+    TRY(sort_keyed(&order));
+    for (int index = 0; index < item_count; index++) {
+        memcpy((char *)items + index * item_bytes,
+               old.items + order.items[index].value * item_bytes, item_bytes);
+    }
+    return STATUS_OK;
+}
+
 Status toile_string(Toile *toile)
 {
     SCRATCH KeyedArray sides = {0};
@@ -82,6 +111,8 @@ Status toile_string(Toile *toile)
         end = keyed_run_end(&sides, first);
         TRY(add_edge(toile, &sides.items[first], end - first));
     }
+    TRY(stagger(toile->springs.items, toile->springs.count, sizeof(Spring), 2, toile->nodes.count));
+    TRY(stagger(toile->hinges.items, toile->hinges.count, sizeof(Hinge), 4, toile->nodes.count));
     for (int node = 0; node < toile->nodes.count; node++) {
         if (toile->joined.items[node] == node) {
             TRY(array_push(&toile->probes, (Probe){.ends = {node, node}}));
