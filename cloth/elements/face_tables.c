@@ -116,10 +116,12 @@ static void measure_faces(void *context, int first, int end)
 {
     const Build *build = context;
     FaceTables *tables = build->tables;
+    ShellFabric fabric = {0};
     for (int place = first; place < end; place++) {
         int face = tables->tiling.elements.items[place];
         float fields[MEMBRANE_FIELDS];
-        tables->plates.items[face] = shell_measure(build->packed, build->model, face, fields);
+        tables->plates.items[face] =
+            shell_measure(build->packed, build->model, face, &fabric, fields);
         tiling_put(&tables->tiling, build->membranes, face, fields, MEMBRANE_FIELDS);
     }
 }

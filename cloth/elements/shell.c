@@ -118,15 +118,16 @@ static double green_strain(double strain)
     return strain + square(strain) / 2;
 }
 
-static void fill_membrane(const Chart *chart, const Material *material, float *fields)
+static void fill_membrane(const Chart *chart, const ShellFabric *fabric, float *fields)
 {
+    const Material *material = &fabric->material;
     for (int corner = 1; corner < 3; corner++) {
         Vec2 opposite = vec2_scale(chart->sides[(corner + 1) % 3], 1 / (2 * chart->area));
         fields[MEMBRANE_GRADIENTS + 2 * corner - 2] = (float)-opposite.y;
         fields[MEMBRANE_GRADIENTS + 2 * corner - 1] = (float)opposite.x;
     }
     double scale = chart->area / (1 - square(material->poisson));
-    double mean = sqrt(material->stretch[0] * material->stretch[1]);
+    double mean = fabric->mean_stretch;
     fields[MEMBRANE_WARP] = (float)(scale * material->stretch[0]);
     fields[MEMBRANE_WEFT] = (float)(scale * material->stretch[1]);
     fields[MEMBRANE_CROSS] = (float)(scale * material->poisson * mean);
@@ -142,14 +143,13 @@ static void fill_membrane(const Chart *chart, const Material *material, float *f
 }
 
 /* Curvature is the sum over sides of tilt times length over area, across that side. */
-static Plate plate_of(const Chart *chart, const Material *material)
+static Plate plate_of(const Chart *chart, Vec2 rigidity)
 {
-    Vec2 rigidity = vec2(sqrt(material->bend[0]), sqrt(material->bend[1]));
     Vec2 across[3];
     double lengths[3];
     for (int side = 0; side < 3; side++) {
         Vec2 along = chart->sides[side];
-        across[side] = vec2(along.y * sqrt(rigidity.x), -along.x * sqrt(rigidity.y));
+        across[side] = vec2(along.y * rigidity.x, -along.x * rigidity.y);
         lengths[side] = vec2_length(along);
     }
     Plate plate = {.normal = chart->normal, .area = (float)chart->area};
@@ -175,20 +175,34 @@ static double ripple_damping_of(const Cloth *cloth, const Material *material)
            span;
 }
 
-Plate shell_measure(const Packed *packed, const Model *model, int face,
+static ShellFabric fabric_for(const Cloth *cloth, const Material *source, bool has_warp)
+{
+    Material material = has_warp ? *source : without_grain(*source);
+    return (ShellFabric){
+        .source = source,
+        .has_warp = has_warp,
+        .material = material,
+        .mean_stretch = sqrt(material.stretch[0] * material.stretch[1]),
+        .rigidity = {sqrt(sqrt(material.bend[0])), sqrt(sqrt(material.bend[1]))},
+        .ripple_damping = ripple_damping_of(cloth, &material),
+        .is_shrunk = material_shrinks(&material),
+    };
+}
+
+Plate shell_measure(const Packed *packed, const Model *model, int face, ShellFabric *last,
                     float membrane[MEMBRANE_FIELDS])
 {
     const PackedFace *own = &packed->faces.items[face];
     Chart chart = chart_of(own);
-    Material material = *packed_material(packed, model, face);
-    if (!chart.has_warp) {
-        material = without_grain(material);
+    const Material *material = packed_material(packed, model, face);
+    if (material != last->source || chart.has_warp != last->has_warp) {
+        *last = fabric_for(&model->cloths.items[own->cloth], material, chart.has_warp);
     }
-    fill_membrane(&chart, &material, membrane);
-    Plate plate = plate_of(&chart, &material);
-    plate.density = (float)material.density;
-    plate.ripple_damping = (float)ripple_damping_of(&model->cloths.items[own->cloth], &material);
-    plate.is_shrunk = material_shrinks(&material);
+    fill_membrane(&chart, last, membrane);
+    Plate plate = plate_of(&chart, last->rigidity);
+    plate.density = (float)material->density;
+    plate.ripple_damping = (float)last->ripple_damping;
+    plate.is_shrunk = last->is_shrunk;
     const uint8_t *fixed = packed->fixed.items;
     plate.clamped = fixed[own->nodes[0]] && fixed[own->nodes[1]] && fixed[own->nodes[2]];
     return plate;

@@ -18,8 +18,19 @@ typedef struct Plate {
     Vec3 normal;          /* at rest */
 } Plate;
 
+/* What the faces of one material share. Zero it before the first of a run of faces. */
+typedef struct ShellFabric {
+    const Material *source;
+    bool has_warp;
+    Material material;
+    double mean_stretch;
+    Vec2 rigidity; /* the fourth root of `bend` */
+    double ripple_damping;
+    bool is_shrunk;
+} ShellFabric;
+
 /* Gives the face's plate, and its MEMBRANE fields. */
-Plate shell_measure(const Packed *packed, const Model *model, int face,
+Plate shell_measure(const Packed *packed, const Model *model, int face, ShellFabric *last,
                     float membrane[MEMBRANE_FIELDS]);
 
 /* Gives the face's BENDING fields, from every face's plate. */

@@ -68,7 +68,7 @@ Status fit_body_pose(FitBody *body, const Model *model, const State *state)
 static void add_tension(const Packed *packed, const Model *model, int face, Load *loads)
 {
     float fields[MEMBRANE_FIELDS];
-    double area = shell_measure(packed, model, face, fields).area;
+    double area = shell_measure(packed, model, face, &(ShellFabric){0}, fields).area;
     const float *slopes = fields + MEMBRANE_GRADIENTS;
     Vec2 gradients[3] = {vec2(-slopes[0] - slopes[2], -slopes[1] - slopes[3]),
                          vec2(slopes[0], slopes[1]), vec2(slopes[2], slopes[3])};

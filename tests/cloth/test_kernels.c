@@ -196,7 +196,8 @@ static BendingForms bending_forms(const Probe *probe, const Field *positions, co
     Plate plates[2 * PROBE_NODES];
     float fields[BENDING_FIELDS];
     for (int face = 0; face < probe->packed.faces.count; face++) {
-        plates[face] = shell_measure(&probe->packed, &probe->rig.model, face, fields);
+        plates[face] =
+            shell_measure(&probe->packed, &probe->rig.model, face, &(ShellFabric){0}, fields);
     }
     Field path[3] = {field_add(positions, move, -1), *positions, field_add(positions, move, 1)};
     BendingForms forms = {0};
