@@ -156,12 +156,30 @@ static bool is_overstretched(const Model *model, const Packed *packed, const Pac
                   material_allowance(material);
     for (int side = 0; side < 3; side++) {
         int next = (side + 1) % 3;
-        if (vec3_distance(points[face->nodes[side]], points[face->nodes[next]]) >
-            most * vec3_distance(packed_rest(face, side), packed_rest(face, next))) {
+        if (vec3_length_squared(vec3_sub(points[face->nodes[side]], points[face->nodes[next]])) >
+            square(most) *
+                vec3_length_squared(vec3_sub(packed_rest(face, side), packed_rest(face, next)))) {
             return true;
         }
     }
     return false;
+}
+
+typedef struct Straining {
+    const Model *model;
+    const Packed *packed;
+    const PackedFace *faces;
+    const Vec3 *points;
+} Straining;
+
+static void sum_overstretched(void *context, int first, int end, void *area)
+{
+    const Straining *own = context;
+    for (const PackedFace *face = own->faces + first; face < own->faces + end; face++) {
+        if (is_overstretched(own->model, own->packed, face, own->points)) {
+            *(double *)area += triangle_area((Vec3){0}, packed_rest(face, 1), packed_rest(face, 2));
+        }
+    }
 }
 
 void cloth_mark_overstretched(const Model *model, const Packed *packed, const PackedObject *object,
@@ -170,12 +188,11 @@ void cloth_mark_overstretched(const Model *model, const Packed *packed, const Pa
     const Cloth *cloth = &model->cloths.items[object->id.index];
     const PackedFace *first = packed->faces.items + object->first_element;
     const PackedFace *end = first + object->element_count;
+    const int faces_per_chunk = 256;
     double area = 0;
-    for (const PackedFace *face = first; face < end; face++) {
-        if (is_overstretched(model, packed, face, points)) {
-            area += triangle_area((Vec3){0}, packed_rest(face, 1), packed_rest(face, 2));
-        }
-    }
+    Straining straining = {model, packed, first, points};
+    pool_sum(packed->pool, object->element_count, faces_per_chunk, sum_overstretched, &straining,
+             &area);
     if (area <= OVERSTRETCHED_SHARE * reference_rest_area(cloth->reference)) {
         return;
     }

@@ -55,15 +55,33 @@ Status kinematic_set_pins(Kinematic *kinematic, const IntArray *nodes)
     return STATUS_OK;
 }
 
+/* What a loop over the movers needs. */
+typedef struct MoverPass {
+    const Kinematic *kinematic;
+    const Move *move;
+    double length; /* s, of the step */
+} MoverPass;
+
+static void for_movers(PoolTask *task, MoverPass pass)
+{
+    pool_run(pass.move->pool, pass.kinematic->movers.count, MOVERS_PER_CHUNK, task, &pass);
+}
+
+static void aim_movers(void *context, int first, int end)
+{
+    const MoverPass pass = *(const MoverPass *)context;
+    for (int index = first; index < end; index++) {
+        int point = pass.kinematic->movers.items[index];
+        pass.move->to[point] =
+            vec3_add(pass.kinematic->targets.items[point], pass.kinematic->offsets.items[point]);
+    }
+}
+
 void kinematic_aim(Kinematic *kinematic, const Move *move)
 {
     kinematic->squeezes.any = false;
     visibility_forget(&kinematic->relief.visibility);
-    for (int index = 0; index < kinematic->movers.count; index++) {
-        int point = kinematic->movers.items[index];
-        move->to[point] =
-            vec3_add(kinematic->targets.items[point], kinematic->offsets.items[point]);
-    }
+    for_movers(aim_movers, (MoverPass){kinematic, move, 0});
 }
 
 double kinematic_deepest_offset(const Kinematic *kinematic)
@@ -128,10 +146,13 @@ static double distance_to_pressing(const Kinematic *kinematic, const Move *move,
     return sqrt(least);
 }
 
-static void shrink_offsets(const Kinematic *kinematic, const Move *move, double length)
+static void shrink_offsets(void *context, int first, int end)
 {
+    const Kinematic *kinematic = ((const MoverPass *)context)->kinematic;
+    const Move *move = ((const MoverPass *)context)->move;
+    double length = ((const MoverPass *)context)->length;
     double lost_share = 1 - exp(-RECOVERY_RATE * length);
-    for (int index = 0; index < kinematic->movers.count; index++) {
+    for (int index = first; index < end; index++) {
         int point = kinematic->movers.items[index];
         Vec3 offset = vec3_sub(move->to[point], kinematic->targets.items[point]);
         double depth = vec3_length(offset);
@@ -178,7 +199,7 @@ Status kinematic_recover(Kinematic *kinematic, const ContactArray *contacts, con
     TRY(find_squeezes(kinematic, contacts, move));
     carry_squeezed(kinematic, move);
     TRY(find_pressing(kinematic, contacts, move));
-    shrink_offsets(kinematic, move, length);
+    for_movers(shrink_offsets, (MoverPass){kinematic, move, length});
     contacts_measure(contacts, move);
     TRY(kinematic_make_room(kinematic, contacts, move));
     contacts_measure(contacts, move);

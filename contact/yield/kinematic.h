@@ -5,6 +5,10 @@
 
 #include "contact/yield/relief.h"
 
+enum {
+    MOVERS_PER_CHUNK = 512
+};
+
 /* Zero it, then set `surfaces`. */
 typedef struct Kinematic {
     const Surfaces *surfaces;

@@ -13,6 +13,7 @@ typedef struct Releasing {
     Detector *detector;
     double deepest;    /* m */
     bool spares_still; /* colliders that never move hold on */
+    bool is_marked;    /* the kinematic's marks are those of what is overstretched */
     bool found;
     Vec3 place;
 } Releasing;
@@ -79,6 +80,17 @@ static Status release_dents(Releasing *releasing, const ContactObject *collider)
     return STATUS_OK;
 }
 
+static void count_deep_points(void *context, int first, int end, void *count)
+{
+    const Releasing *releasing = context;
+    const Kinematic *kinematic = releasing->kinematic;
+    for (int index = first; index < end; index++) {
+        int point = kinematic->movers.items[index];
+        Vec3 offset = vec3_sub(releasing->move->to[point], kinematic->targets.items[point]);
+        *(double *)count += vec3_length_squared(offset) > 0 && depth_share(releasing, point) > 1;
+    }
+}
+
 static Status release_deep_points(Releasing *releasing)
 {
     const ContactArray *contacts = releasing->job->contacts;
@@ -116,7 +128,6 @@ static Status release_hard_pushes(Releasing *releasing, bool is_stuck)
 {
     Kinematic *kinematic = releasing->kinematic;
     const Constraints *constraints = releasing->job->constraints;
-    bool is_marked = false;
     for (int index = 0; index < constraints->count; index++) {
         const Contact *contact = &constraints->contacts[index];
         const int *points = contact->points;
@@ -124,8 +135,8 @@ static Status release_hard_pushes(Releasing *releasing, bool is_stuck)
             int_max(points[0], points[3]) < releasing->move->node_count) {
             continue;
         }
-        TRY(is_marked ? STATUS_OK : mark_overstretched(releasing));
-        is_marked = true;
+        TRY(releasing->is_marked ? STATUS_OK : mark_overstretched(releasing));
+        releasing->is_marked = true;
         const uint8_t *marks = kinematic->marks.items;
         if (is_stuck || marks[points[0]] | marks[points[1]] | marks[points[2]] | marks[points[3]]) {
             TRY(release_colliders_of(releasing, contact));
@@ -148,7 +159,11 @@ static Status release_stuck(Releasing *releasing)
 /* What moves lets go first, so that cloth is not pushed through a floor. */
 static Status release(Releasing *releasing, bool is_stuck)
 {
-    TRY(releasing->kinematic->squeezes.any ? release_deep_points(releasing) : STATUS_OK);
+    const Kinematic *kinematic = releasing->kinematic;
+    double deep = 0;
+    pool_sum(releasing->move->pool, kinematic->squeezes.any ? kinematic->movers.count : 0,
+             MOVERS_PER_CHUNK, count_deep_points, releasing, &deep);
+    TRY(deep > 0 ? release_deep_points(releasing) : STATUS_OK);
     for (int turn = 0; turn < 2 && !releasing->found; turn++) {
         releasing->spares_still = turn == 0;
         TRY(is_stuck ? release_stuck(releasing) : release_hard_pushes(releasing, false));
@@ -174,7 +189,7 @@ Status release_find(Detector *detector, Kinematic *kinematic, const ReleaseJob *
 
 void release_aim(const Detector *detector, const Kinematic *kinematic, const Move *move)
 {
-    for (int index = 0; index < kinematic->movers.count; index++) {
+    for (int index = 0; detector->released.count > 0 && index < kinematic->movers.count; index++) {
         int point = kinematic->movers.items[index];
         if (detector_has_released(detector, point, ALL_OBJECTS)) {
             move->to[point] = kinematic->targets.items[point];

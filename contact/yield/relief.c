@@ -3,6 +3,7 @@
 enum {
     PASSES = 8,
     PROJECTIONS_PER_CHUNK = 64,
+    POINTS_PER_CHUNK = 2048,
 };
 
 /* Shares of the gap to which a collider presses: at first, and deep in a dent. The barrier pushes
@@ -37,7 +38,7 @@ static const double LEAST_COMPLIANCE = 0.2;
 
 void relief_free(Relief *relief)
 {
-    array_free(&relief->projections, &relief->shifts);
+    array_free(&relief->projections, &relief->shifts, &relief->is_shifted);
     visibility_free(&relief->visibility);
 }
 
@@ -237,21 +238,40 @@ static void project(Projection *projection, Vec3 *shifts)
     }
 }
 
-static void shift_ends(const Relief *relief, const ReliefJob *job)
+static void shift_ends(void *context, int first, int end)
 {
+    const Relief *relief = ((const Relieving *)context)->relief;
+    const ReliefJob *job = ((const Relieving *)context)->job;
     const Surfaces *surfaces = job->surfaces;
-    for (int index = 0; index < surfaces->objects.count; index++) {
+    for (int index = surfaces_object_of(surfaces, first), point = first; point < end; index++) {
         const ContactObject *object = &surfaces->objects.items[index];
-        for (int own = 0; object->moves && own < object->tessellation.point_count; own++) {
-            int point = object->first_point + own;
-            int twin =
-                object->twins.count > 0 ? object->first_point + object->twins.items[own] : point;
+        int last = int_min(end, object->first_point + object->tessellation.point_count);
+        for (; object->moves && point < last; point++) {
+            int twin = object->twins.count > 0
+                           ? object->first_point + object->twins.items[point - object->first_point]
+                           : point;
             twin = object->is_rigid ? job->move->rigids[index].end - 1 : twin;
-            if (!point_is_free(job->move, point)) {
+            if (relief->is_shifted.items[twin] && !point_is_free(job->move, point)) {
                 job->move->to[point] = vec3_add(job->move->to[point], relief->shifts.items[twin]);
             }
         }
+        point = last;
     }
+}
+
+/* Few of a body's points take part, so only theirs are cleared. */
+static Status start_shifts(Relief *relief, int point_count)
+{
+    TRY(array_resize(&relief->shifts, point_count));
+    TRY(array_resize_zeroed(&relief->is_shifted, point_count));
+    for (int index = 0; index < relief->projections.count; index++) {
+        const Projection *projection = &relief->projections.items[index];
+        for (int place = 0; place < projection->count; place++) {
+            relief->shifts.items[projection->points[place]] = (Vec3){0};
+            relief->is_shifted.items[projection->points[place]] = true;
+        }
+    }
+    return STATUS_OK;
 }
 
 Status relief_apply(Relief *relief, const ReliefJob *job)
@@ -263,12 +283,12 @@ Status relief_apply(Relief *relief, const ReliefJob *job)
     TRY(look_at_points(relief, job));
     pool_run(job->move->pool, count, PROJECTIONS_PER_CHUNK, aim_projections, &relieving);
     drop_idle_projections(relief);
-    TRY(array_resize_zeroed(&relief->shifts, job->surfaces->point_count));
+    TRY(start_shifts(relief, job->surfaces->point_count));
     for (int pass = 0; pass < PASSES; pass++) {
         for (int index = 0; index < relief->projections.count; index++) {
             project(&relief->projections.items[index], relief->shifts.items);
         }
     }
-    shift_ends(relief, job);
+    pool_run(job->move->pool, job->surfaces->point_count, POINTS_PER_CHUNK, shift_ends, &relieving);
     return STATUS_OK;
 }

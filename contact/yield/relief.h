@@ -20,7 +20,8 @@ typedef struct Projection {
 /* A zeroed Relief is empty. */
 typedef struct Relief {
     ARRAY(Projection) projections;
-    Vec3Array shifts; /* by point */
+    ByteArray is_shifted; /* by point */
+    Vec3Array shifts;     /* of those that are */
     Visibility visibility;
 } Relief;
 
