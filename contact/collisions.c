@@ -5,6 +5,9 @@
 #include "contact/rigid_fit.h"
 #include "contact/untangle/pulls.h"
 
+/* s: a step is longer only while all moves slowly, so that few pairs meet or part in it. */
+static const double CALM_STEP = 1.0 / 64;
+
 Status collisions_init(Collisions *collisions, double frame_rate, Device *device, Pool *pool)
 {
     const Surfaces *surfaces = &collisions->detector.surfaces;
@@ -47,7 +50,8 @@ Status collisions_begin_step(Collisions *collisions, const Move *move, double le
         return contact_set_sweep_carried(set, detector, move);
     }
     /* What touched as the last step ended is as good a start as a sweep of the guess. */
-    return (set->is_current ? contact_set_carry : contact_set_sweep)(set, detector, move);
+    return (set->is_current || length > CALM_STEP ? contact_set_carry
+                                                  : contact_set_sweep)(set, detector, move);
 }
 
 Status collisions_begin_relaxing(Collisions *collisions, const Move *move, double length)

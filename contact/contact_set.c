@@ -9,6 +9,10 @@
  */
 static const double IMPACT_DEPTH = 0.2;
 
+enum {
+    CONTACTS_PER_CHUNK = 512
+};
+
 void contact_set_free(ContactSet *set)
 {
     array_free(&set->contacts, &set->lent, &set->carried, &set->merged);
@@ -33,16 +37,27 @@ static Status sweep_between(ContactSet *set, Detector *detector, const Vec3 *fro
 {
     double started = clock_seconds();
     put_lent_aside(set);
+    set->is_whole = false;
+    set->kept = 0;
     Status status =
         detector_sweep(detector, from, to, (Nearness){1, .drops_repeats = true}, &set->contacts);
     set->seconds += clock_seconds() - started;
     return status;
 }
 
+void contact_set_keep(ContactSet *set, const Detector *detector, const Vec3 *points)
+{
+    set->kept = set->is_current && set->is_whole ? detector_checksum_at(detector, points) : 0;
+}
+
 Status contact_set_carry(ContactSet *set, Detector *detector, const Move *move)
 {
     if (!set->is_current) {
-        TRY(sweep_between(set, detector, move->from, move->from));
+        bool is_kept = set->kept != 0 && set->kept == detector_checksum_at(detector, move->from);
+        TRY(is_kept ? STATUS_OK : sweep_between(set, detector, move->from, move->from));
+        set->is_current = true;
+        set->is_carried = false;
+        set->blocked = 0;
     }
     contacts_measure(&set->contacts, move);
     return STATUS_OK;
@@ -87,7 +102,17 @@ Status contact_set_sweep_carried(ContactSet *set, Detector *detector, const Move
     TRY(array_append(merged, swept->items + next, swept->count - next));
     swap_contacts(merged, &set->contacts);
     set->is_carried = true;
+    set->is_whole = false;
     return STATUS_OK;
+}
+
+static void count_blocked(void *contacts, int first, int end, void *count)
+{
+    int blocked = 0;
+    for (int index = first; index < end; index++) {
+        blocked += contact_is_blocked((const Contact *)contacts + index);
+    }
+    *(double *)count = blocked;
 }
 
 Status contact_set_sweep(ContactSet *set, Detector *detector, const Move *move)
@@ -96,9 +121,10 @@ Status contact_set_sweep(ContactSet *set, Detector *detector, const Move *move)
     TRY(sweep_between(set, detector, move->from, move->to));
     set->is_carried = false;
     set->is_current = false;
-    set->blocked = 0;
-    for (int index = 0; index < set->contacts.count; index++) {
-        set->blocked += contact_is_blocked(&set->contacts.items[index]);
-    }
+    double blocked = 0;
+    pool_sum(move->pool, set->contacts.count, CONTACTS_PER_CHUNK, count_blocked,
+             set->contacts.items, &blocked);
+    set->blocked = (int)blocked;
+    set->is_whole = blocked == 0 && !detector_exempts(detector);
     return STATUS_OK;
 }

@@ -10,6 +10,8 @@ typedef struct ContactSet {
     int blocked;           /* how many of those would pass through */
     bool is_carried;       /* they include the pairs that a first guess has opened */
     bool is_current;       /* they are what touches where the next move starts */
+    bool is_whole;         /* they are just what a sweep that stood still at their end would give */
+    uint64_t kept;         /* see contact_set_keep; or 0 */
     double seconds;        /* spent in sweeps, for the report */
     bool is_lent;          /* they must outlast the next sweep, which then moves them to `lent` */
     ContactArray lent;
@@ -21,6 +23,10 @@ void contact_set_free(ContactSet *set);
 
 /* Sweeps the move, and sets `contacts` and `blocked`. */
 Status contact_set_sweep(ContactSet *set, Detector *detector, const Move *move);
+
+/* As a frame ends at these points. If the next starts from the same, and nothing else has changed,
+ * contact_set_carry then needs no sweep for the same result. */
+void contact_set_keep(ContactSet *set, const Detector *detector, const Vec3 *points);
 
 /* Sets `contacts` to those of the move's start, with their distances at its end. */
 Status contact_set_carry(ContactSet *set, Detector *detector, const Move *move);

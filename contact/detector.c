@@ -1,5 +1,7 @@
 #include "contact/detector.h"
 
+#include "mesh/checksum.h"
+
 Status detector_init(Detector *detector, Device *device, Pool *pool)
 {
     return pair_search_init(&detector->search, &detector->surfaces, device, pool);
@@ -67,11 +69,31 @@ static bool is_exempt(const Detector *detector, const Vec3 *from, const Contact 
            tangles_exempt(&detector->tangles, &detector->surfaces, from, contact);
 }
 
+bool detector_exempts(const Detector *detector)
+{
+    return tangles_exist(&detector->tangles) || detector->released.count > 0;
+}
+
+uint64_t detector_checksum_at(const Detector *detector, const Vec3 *points)
+{
+    const Surfaces *surfaces = &detector->surfaces;
+    uint64_t checksum = detector->checksum + detector_exempts(detector);
+    for (int index = 0; index < surfaces->objects.count; index++) {
+        const ContactObject *object = &surfaces->objects.items[index];
+        int count = object->moves ? object->tessellation.point_count : 0;
+        checksum =
+            XXH3_64bits_withSeed(points + object->first_point, count * sizeof(Vec3), checksum);
+        checksum = XXH3_64bits_withSeed(&object->friction, sizeof object->friction, checksum);
+        checksum = array_checksum(&object->traits, checksum);
+    }
+    return checksum;
+}
+
 Status detector_sweep(Detector *detector, const Vec3 *from, const Vec3 *to, Nearness wanted,
                       ContactArray *contacts)
 {
     TRY(pair_search_run(&detector->search, from, to, wanted, contacts));
-    if (!tangles_exist(&detector->tangles) && detector->released.count == 0) {
+    if (!detector_exempts(detector)) {
         return STATUS_OK;
     }
     int kept = 0;

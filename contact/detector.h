@@ -29,6 +29,12 @@ Status detector_take_meshes(Detector *detector);
 Status detector_find_crossings(Detector *detector, const Vec3 *points, FindMode mode,
                                CrossingArray *crossings);
 
+/* Whether a sweep may leave some pairs out, as crossed or let go. */
+bool detector_exempts(const Detector *detector);
+
+/* Of all that a sweep depends on which stands still at these points and exempts nothing. */
+uint64_t detector_checksum_at(const Detector *detector, const Vec3 *points);
+
 /* Replaces `contacts` with the pairs that end as near as is wanted, and all whose time of
  * impact is under 1. If there is none of the second kind, nothing passes through anything on the
  * way. The result depends on the arguments and the state alone, not on earlier calls or the thread

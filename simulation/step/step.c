@@ -82,6 +82,8 @@ Status step_store_state(const Step *step, State *state)
     TRY(trapped_air_store(&step->air, state));
     TRY(pin_offsets_store(&step->world->packed, &step->pin_memories, step->world->model->fps,
                           state));
+    contact_set_keep(&step->world->collisions.set, &step->world->collisions.detector,
+                     step->starts.items);
     TRY(warm_start_keep(&step->world->collisions.solver, &state->multipliers));
     return targets_store_state(step->world, step->starts.items, state);
 }
