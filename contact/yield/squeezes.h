@@ -18,6 +18,28 @@ typedef struct Pinch {
     double closing; /* m: how much nearer that brings them */
 } Pinch;
 
+/* A side of a contact that a pin or a collider has, from which a push is followed. */
+typedef struct Suspect {
+    int contact;
+    int side;
+    bool is_crushed; /* then it needs no following */
+    /* What was found. Its nodes end here among its Follower's. */
+    int end;
+    Squeeze squeeze;
+    Pinch pinch;
+} Suspect;
+
+/* What one thread needs for a run of suspects. */
+typedef struct Follower {
+    IntArray nodes;    /* that they squeeze */
+    ByteArray reached; /* by node: zero between searches */
+    Status status;
+} Follower;
+
+enum {
+    FOLLOWERS = 32
+};
+
 /* A zeroed Squeezes is empty. */
 typedef struct Squeezes {
     ByteArray nodes;      /* a Squeeze for each */
@@ -29,9 +51,9 @@ typedef struct Squeezes {
     IntArray nexts;      /* by entry */
     ByteArray two_sided; /* by node: two of those might oppose each other */
     ByteArray flags;     /* by contact */
-    IntArray visits;     /* by node: the last search that reached it */
     ByteArray tried;     /* by node: a search has started from it */
-    IntArray stack;
+    ARRAY(Suspect) suspects;
+    Follower followers[FOLLOWERS];
 } Squeezes;
 
 void squeezes_free(Squeezes *squeezes);
