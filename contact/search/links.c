@@ -6,6 +6,10 @@
 /* How far a patch may move before patches are linked again, as a share of its size. */
 static const double LOOSE_SHARE = 0.1;
 
+/* While under this share of the patches have left their boxes, only those near them are linked
+ * again. */
+static const double FEW_LEFT = 0.1;
+
 static Bounds swept(const LooseBounds *loose, Vec3 shift)
 {
     Bounds end = {vec3_sub(loose->at[1].low, shift), vec3_sub(loose->at[1].high, shift)};
@@ -52,9 +56,11 @@ static double widest_distance(const PairSearch *search, bool to_collider)
 }
 
 /* Soft patches come first among those that move, so a row has the number of its box. */
-Status links_mark_moving(PairSearch *search)
+Status links_mark_moving(PairSearch *search, int left_count)
 {
     PatchGrid *grid = &search->moving_grid;
+    search->links_all = left_count >= FEW_LEFT * search->moving.count;
+    morton_tree_clear(&search->left);
     grid->boxes.count = 0;
     grid->patches.count = 0;
     TRY(array_resize(&grid->queries, search->row_count));
@@ -66,16 +72,22 @@ Status links_mark_moving(PairSearch *search)
         const Bounds *bounds = search->moves.items[patch].bounds;
         bool is_plane = entry >= search->row_count && object_of(search->surfaces, patch)->is_plane;
         double margin = is_plane ? INFINITY : LOOSE_SHARE * bounds_size(bounds[0]);
-        LooseBounds loose = {{bounds_grown(bounds[0], margin), bounds_grown(bounds[1], margin)}};
-        search->loose.items[patch] = loose;
-        Bounds box = swept(&loose, shift);
+        LooseBounds *loose = &search->loose.items[patch];
+        for (int time = 0; time < 2 && (loose->is_left || search->links_all); time++) {
+            loose->at[time] = bounds_grown(bounds[time], margin);
+        }
+        Bounds box = swept(loose, shift);
+        if (loose->is_left && !search->links_all && !is_plane) {
+            TRY(morton_tree_add(&search->left, box, patch));
+        }
         TRY(is_plane ? STATUS_OK : add_box(grid, box, patch));
         if (entry < search->row_count) {
             grid->queries.items[entry] = bounds_grown(box, distance);
             search->still_grid.queries.items[entry] =
-                bounds_grown(swept(&loose, (Vec3){0}), widest_distance(search, true));
+                bounds_grown(swept(loose, (Vec3){0}), widest_distance(search, true));
         }
     }
+    TRY(morton_tree_pack(&search->left));
     TRY(patch_grid_mark(grid));
     TRY(patch_grid_test(grid, LATER_OVERLAPS));
     return patch_grid_test(&search->still_grid, ALL_OVERLAPS);
@@ -172,6 +184,14 @@ Status links_renew(PairSearch *search, int first, int end)
     Batch *batch = batch_of_row(search, first);
     for (int index = first; index < end; index++) {
         Row *row = &search->rows.items[index];
+        if (!search->links_all) { /* a patch that has left its boxes finds itself */
+            batch->found.count = 0;
+            TRY(morton_tree_find(&search->left, search->moving_grid.queries.items[index],
+                                 &batch->found));
+            if (batch->found.count == 0) {
+                continue;
+            }
+        }
         row->links.count = search->remembers ? row->links.count : 0;
         TRY(find_neighbours(search, index, &batch->found));
         TRY(relink(search->surfaces, row, batch));

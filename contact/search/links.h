@@ -6,8 +6,9 @@
 /* Marks the colliders that never move, once. */
 Status links_mark_still(PairSearch *search);
 
-/* Puts new loose boxes around the moving patches, marks them, and asks both grids. */
-Status links_mark_moving(PairSearch *search);
+/* Puts new loose boxes around the patches that have left theirs, or around all that move if those
+ * are many. Then marks them, and asks both grids. */
+Status links_mark_moving(PairSearch *search, int left_count);
 
 /* Then, for one batch of rows: links the patches that may meet while they stay in their loose
  * boxes. A link that was there before keeps what it knew; a new one has no room. */

@@ -14,7 +14,7 @@ enum {
 typedef struct Pass {
     PairSearch *search;
     SweptPoints move;
-    atomic_bool escaped; /* some patch has left its loose boxes */
+    atomic_int escaped; /* how many patches have left their loose boxes */
     atomic_bool not_finite;
     Contact *output;
 } Pass;
@@ -41,7 +41,7 @@ Status pair_search_init(PairSearch *search, const Surfaces *surfaces, Device *de
         PatchMove *move = &search->moves.items[index];
         PatchChange ignored;
         search->kernels->follow(patch, (const Vec3 *[]){shape, shape}, move, &ignored);
-        search->loose.items[index] = (LooseBounds){{move->bounds[0], move->bounds[1]}};
+        search->loose.items[index] = (LooseBounds){.at = {move->bounds[0], move->bounds[1]}};
     }
     TRY(links_mark_still(search));
     return pair_search_reset(search);
@@ -58,6 +58,7 @@ void pair_search_free(PairSearch *search)
     }
     array_free(&search->rows, &search->batches, &search->moves, &search->changes, &search->loose,
                &search->moving);
+    morton_tree_free(&search->left);
     patch_grid_free(&search->still_grid);
     patch_grid_free(&search->moving_grid);
 }
@@ -86,7 +87,7 @@ static void follow_patches(void *context, int first, int end)
     PairSearch *search = pass->search;
     const Surfaces *surfaces = search->surfaces;
     bool finite = true;
-    bool held = true;
+    int escaped = 0;
     for (int entry = first; entry < end; entry++) {
         int index = search->moving.items[entry];
         const Patch *patch = &surfaces->patches.items[index];
@@ -94,9 +95,10 @@ static void follow_patches(void *context, int first, int end)
         const Vec3 *const points[2] = {pass->move.from + first_point, pass->move.to + first_point};
         PatchMove *move = &search->moves.items[index];
         finite &= search->kernels->follow(patch, points, move, &search->changes.items[index]);
-        const Bounds *loose = search->loose.items[index].at;
-        held = held && bounds_hold(loose[0], move->bounds[0]) &&
-               bounds_hold(loose[1], move->bounds[1]);
+        LooseBounds *loose = &search->loose.items[index];
+        loose->is_left = !search->remembers || !bounds_hold(loose->at[0], move->bounds[0]) ||
+                         !bounds_hold(loose->at[1], move->bounds[1]);
+        escaped += loose->is_left;
         if (!search->remembers) {
             search->changes.items[index] = (PatchChange){0};
         }
@@ -104,8 +106,8 @@ static void follow_patches(void *context, int first, int end)
     if (!finite) {
         pass->not_finite = true;
     }
-    if (!held) {
-        pass->escaped = true;
+    if (escaped > 0) {
+        pass->escaped += escaped;
     }
 }
 
@@ -157,7 +159,7 @@ static Status run_passes(Pass *pass, ContactArray *contacts)
     if (pass->not_finite) {
         return STATUS_FAILED;
     }
-    TRY(pass->escaped ? links_mark_moving(search) : STATUS_OK);
+    TRY(pass->escaped ? links_mark_moving(search, pass->escaped) : STATUS_OK);
     pool_run(search->pool, search->row_count, ROWS_PER_BATCH, test_batch, pass);
     return apply(pass, contacts);
 }
@@ -166,9 +168,7 @@ Status pair_search_run(PairSearch *search, const Vec3 *from, const Vec3 *to, Nea
                        ContactArray *contacts)
 {
     assert(wanted.reach <= 1);
-    Pass pass = {.search = search,
-                 .move = {search->surfaces, from, to, wanted},
-                 .escaped = !search->remembers};
+    Pass pass = {.search = search, .move = {search->surfaces, from, to, wanted}};
     Status status = run_passes(&pass, contacts);
     search->remembers = status == STATUS_OK;
     return status;

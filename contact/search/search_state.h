@@ -11,6 +11,7 @@ enum {
 /* Boxes that held a patch, with a margin, at each end of the move when the patches were linked. */
 typedef struct LooseBounds {
     Bounds at[2];
+    bool is_left; /* the patch has left them; until it is linked again */
 } LooseBounds;
 
 /* A soft patch's links: to colliders, itself and later soft patches, in that order. Its memory is
@@ -42,7 +43,9 @@ typedef struct PairSearch {
     ARRAY(Batch) batches;
     PatchGrid still_grid;
     PatchGrid moving_grid;
-    bool remembers; /* whether the last search's work holds */
+    bool links_all;  /* in this search; or else only the patches that have left their boxes */
+    MortonTree left; /* then: those patches */
+    bool remembers;  /* whether the last search's work holds */
 } PairSearch;
 
 static inline Batch *batch_of_row(const PairSearch *search, int row)
