@@ -19,7 +19,10 @@ static Status refine(SampleSystem *sample, Simulation *simulation, int nodes, Fr
 {
     Model *model = &sample->scene.model;
     Cloth *cloth = model->cloths.items;
-    sample->state.frame = (int)(sample->state.frame * STEPS_PER_SECOND / model->fps);
+    /* However seldom cloth is remeshed, it is after such a frame. */
+    const int before_a_remesh = 15;
+    sample->state.frame =
+        (int)(sample->state.frame * STEPS_PER_SECOND / model->fps) | before_a_remesh;
     model->fps = STEPS_PER_SECOND;
     double edge = sqrt(NODES_PER_SQUARE_EDGE * reference_rest_area(cloth->reference) / nodes);
     cloth->remesh.min_edge = edge;

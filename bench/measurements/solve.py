@@ -17,7 +17,10 @@ CONTACT_NODES = 20_000
 
 
 def run_own(scene: str, frame: int, nodes: int, *file: Path) -> Figures:
-    return run_program("solve", ROOT / f"examples/{scene}.json", frame, nodes, *file)
+    figures = run_program("solve", ROOT / f"examples/{scene}.json", frame, nodes, *file)
+    if figures["nodes"] < nodes / 5:
+        raise RuntimeError(f"{scene} was refined to {figures['nodes']:.0f} nodes, not {nodes}")
+    return figures
 
 
 def run_eigen(file: Path) -> Figures:
