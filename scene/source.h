@@ -3,6 +3,7 @@
 
 #include "base/json/document.h"
 #include "base/os/file.h"
+#include "base/os/pool.h"
 #include "mesh/character/character.h"
 #include "mesh/io/obj/obj.h"
 #include "mesh/tetrahedra/solid_mesh.h"
@@ -66,6 +67,7 @@ typedef struct SceneSource {
     SceneInputArray given;
     const SceneInputArray *earlier; /* if not NULL, whose mendings count in place of the given */
     bool pins_come_later; /* it is only to be remeshed, so loose ends of threads may yet be hooks */
+    Pool *pool;           /* borrowed, to read files on; or NULL */
 } SceneSource;
 
 void scene_inputs_free(SceneInputArray *inputs);

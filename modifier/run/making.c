@@ -150,13 +150,7 @@ static Status save_frame(Run *run, Error *error)
     return STATUS_OK;
 }
 
-/* When some work began, by the clock and by the pool's count. */
-typedef struct Stopwatch {
-    double began;
-    double shared;
-} Stopwatch;
-
-static Stopwatch stopwatch_start(const Run *run)
+Stopwatch stopwatch_start(const Run *run)
 {
     return (Stopwatch){clock_seconds(), pool_shared_seconds(run->pool)};
 }
@@ -259,10 +253,9 @@ Status run_finish_frame(Run *run)
     return STATUS_OK;
 }
 
-Status run_make_frame(Run *run, double began)
+Status run_make_frame(Run *run, Stopwatch watch)
 {
     if (!run->is_unsaved) {
-        Stopwatch watch = {began, pool_shared_seconds(run->pool)};
         TRY(simulate_frame(run));
         stopwatch_add(run, watch, &run->row);
     }

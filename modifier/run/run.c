@@ -83,6 +83,7 @@ static Status build_scene(Run *run, const SceneSource *source, const RunOptions 
 {
     SCOPED(scene_source_free) SceneSource stored = {0};
     SceneSource borrowed = *source;
+    borrowed.pool = run->pool;
     if (options->earlier == EARLIER_RESUME && cache_exists(options->directory)) {
         Error unused;
         Status status = cache_read_source(options->directory, &stored, &unused);
@@ -105,9 +106,9 @@ Status run_start(Run *run, const SceneSource *source, const RunOptions *options,
         TRY(pool_create(options->threads == 1 ? 1 : 2, &run->pool));
         return start_reading(run, options->directory);
     }
+    TRY(pool_create(options->threads, &run->pool));
     TRY(build_scene(run, source, options));
     TRY(array_copy(&run->report.warnings, &run->scene.warnings));
-    TRY(pool_create(options->threads, &run->pool));
     TRY(run_open_device(run, options->device));
     run->report.threads = pool_threads(run->pool);
     if (options->directory) {
@@ -122,7 +123,7 @@ Status run_start(Run *run, const SceneSource *source, const RunOptions *options,
     TRY(reuse_all_frames(run));
     TRY(recording_open(&run->recording, &options->recording, options->directory,
                        run_next_frame(run), &run->report.warnings, error));
-    return run_next_frame(run) == 0 ? run_make_frame(run, began) : STATUS_OK;
+    return run_next_frame(run) == 0 ? run_make_frame(run, (Stopwatch){.began = began}) : STATUS_OK;
 }
 
 Status run_advance(Run *run)
@@ -139,7 +140,7 @@ Status run_advance(Run *run)
     }
     bool is_found = false;
     TRY(reuse_frame(run, true, &is_found));
-    return is_found ? STATUS_OK : run_make_frame(run, clock_seconds());
+    return is_found ? STATUS_OK : run_make_frame(run, stopwatch_start(run));
 }
 
 /* A finished job that is run again leaves the report of the process that did the work. */

@@ -84,9 +84,16 @@ const State *run_shown(const Run *run);
 Status run_write_report(Run *run, Error *error);
 void run_free(Run *run);
 
+/* When some work began, by the clock and by the pool's count. */
+typedef struct Stopwatch {
+    double began;
+    double shared;
+} Stopwatch;
+
 /* making.c, for run.c. The next frame is the first that is not finished. */
 int run_next_frame(const Run *run);
-Status run_make_frame(Run *run, double began);
+Stopwatch stopwatch_start(const Run *run);
+Status run_make_frame(Run *run, Stopwatch watch);
 Status run_finish_frame(Run *run);
 Status run_find_obj(const Run *run, Path *path, bool *exists, Error *error);
 

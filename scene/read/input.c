@@ -88,7 +88,8 @@ static bool same_ints(const IntArray *a, const IntArray *b)
            (a->count == 0 || memcmp(a->items, b->items, a->count * sizeof(int)) == 0);
 }
 
-static Status append_frame(const char *path, const ObjFile *first, Vec3Array *frames, Error *error)
+/* Writes its positions to `frame`. */
+static Status read_shape(const char *path, const ObjFile *first, Vec3 *frame, Error *error)
 {
     SCOPED(obj_file_free) ObjFile file = {0};
     TRY(obj_read_shape(path, &file, error));
@@ -102,15 +103,46 @@ static Status append_frame(const char *path, const ObjFile *first, Vec3Array *fr
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s: has other faces than frame 0; a sequence keeps one topology", path);
     }
-    return array_append(frames, positions->items, positions->count);
+    for (int point = 0; point < positions->count; point++) {
+        frame[point] = positions->items[point];
+    }
+    return STATUS_OK;
+}
+
+typedef struct SequenceReading {
+    const Field *field;
+    int first_frame;
+    SceneInput *input;
+    Status *statuses; /* by frame */
+} SequenceReading;
+
+static Status read_later_frame(const SequenceReading *reading, int frame, Error *error)
+{
+    SceneInput *input = reading->input;
+    Field field = *reading->field;
+    field.error = error;
+    Path path;
+    TRY(find_frame(&field, reading->first_frame + frame, &path));
+    size_t first = (size_t)frame * (size_t)input->file.surface.positions.count;
+    return read_shape(path.text, &input->file, input->sequence.items + first, error);
+}
+
+static void read_later_frames(void *context, int first, int end)
+{
+    const SequenceReading *reading = context;
+    Error unused;
+    for (int frame = first + 1; frame <= end; frame++) {
+        reading->statuses[frame] = read_later_frame(reading, frame, &unused);
+    }
 }
 
 /* Takes one frame past the last too, if it is there: the step looks ahead, and a longer run must
  * begin as a shorter one did. A missing file is found before any time goes into reading. */
-static Status read_sequence(const Field *field, const Scene *scene, SceneInput *input, Path *path)
+static Status read_sequence(const Field *field, const SceneReader *reader, SceneInput *input,
+                            Path *path)
 {
-    int first = scene->first_frame;
-    int frames = scene->frames;
+    int first = reader->scene->first_frame;
+    int frames = reader->scene->frames;
     int count = 0;
     for (; count <= frames + 1; count++) {
         TRY(find_frame(field, first + count, path));
@@ -128,10 +160,15 @@ static Status read_sequence(const Field *field, const Scene *scene, SceneInput *
     TRY(find_frame(field, first, path));
     TRY(obj_read(path->text, &input->file, field->error));
     TRY(array_copy(&input->sequence, &input->file.surface.positions));
+    TRY(array_resize(&input->sequence, (int64_t)count * input->sequence.count));
+    SCRATCH ARRAY(Status) statuses = {0};
+    TRY(array_resize(&statuses, count));
+    SequenceReading reading = {field, first, input, statuses.items};
+    pool_run(reader->source->pool, count - 1, 1, read_later_frames, &reading);
+    /* The first that failed is read again, for its message. */
     for (int frame = 1; frame < count; frame++) {
-        Path later;
-        TRY(find_frame(field, first + frame, &later));
-        TRY(append_frame(later.text, &input->file, &input->sequence, field->error));
+        TRY(statuses.items[frame] == STATUS_OK ? STATUS_OK
+                                               : read_later_frame(&reading, frame, field->error));
     }
     return STATUS_OK;
 }
@@ -190,7 +227,8 @@ static Status read_mesh_file(const Field *item, const Field *field, const char *
                                                  : obj_read(path, &input->file, item->error));
 }
 
-static Status read_files(const Field *item, const Scene *scene, SceneInput *input, Error *name)
+static Status read_files(const Field *item, const SceneReader *reader, SceneInput *input,
+                         Error *name)
 {
     bool is_sequence = field_has(item, "sequence");
     bool is_pattern = field_has(item, "pattern");
@@ -208,7 +246,7 @@ static Status read_files(const Field *item, const Scene *scene, SceneInput *inpu
     }
     Path path;
     if (is_sequence) {
-        TRY(field_blame(&field, read_sequence(&field, scene, input, &path)));
+        TRY(field_blame(&field, read_sequence(&field, reader, input, &path)));
     } else {
         TRY(field_blame(&field, find_file(&field, text, &path)));
         TRY(array_push(&input->files, file_id(path.text)));
@@ -271,7 +309,10 @@ static Status read_preroll_poses(const Field *item, SceneInput *input)
         Path path;
         TRY(field_blame(&field, find_file(&field, json_string_value(field.value), &path)));
         TRY(array_push(&input->files, file_id(path.text)));
-        TRY(field_blame(&field, append_frame(path.text, &input->file, poses, item->error)));
+        int first = poses->count;
+        TRY(array_resize(poses, (int64_t)first + input->file.surface.positions.count));
+        TRY(field_blame(&field,
+                        read_shape(path.text, &input->file, poses->items + first, item->error)));
     }
     (void)json_object_del(item->value, "preroll_poses");
     if (count == 0) {
@@ -320,7 +361,7 @@ Status read_input(const SceneReader *reader, const Field *item, const SceneInput
         error_write(name, "%s", object);
         TRY(accept_given(item, reader->scene->frames, given, added));
     } else {
-        TRY(read_files(item, reader->scene, added, name));
+        TRY(read_files(item, reader, added, name));
         TRY(prefer_earlier_cut(reader->source, item, added));
     }
     bool is_rod = strcmp(item->parent->key, "rods") == 0;
