@@ -7,7 +7,7 @@
 
 /* What the top level's factor may cost, in products of 6x6 blocks. Past this for each bin, another
  * level costs less than the iterations that it adds. */
-static const double TOP_WORK_PER_BIN = 12;
+static const double TOP_WORK_PER_BIN = 30;
 /* On a GPU, where one work item does it all: about four bodies. */
 static const double LEAST_TOP_WORK = 10;
 
