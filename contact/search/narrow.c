@@ -12,11 +12,12 @@ static const float UNKNOWN = 1e30F;
 /* Floats place a pair well enough if they are off by under this share of its distance. */
 static const float MOST_ERROR = 1e-3F;
 
-/* A rod has no face to pass a pair on to. A rigid body stands on a few corners, and needs every way
- * in which they are pushed. */
+/* A rod has no face to pass a pair on to. A body stands on a few corners, and needs every way in
+ * which they are pushed. */
 static bool may_drop_pairs(const Surfaces *surfaces, const Patch *patch)
 {
-    return patch->face_count > 0 && !surfaces->objects.items[patch->object].is_rigid;
+    return patch->face_count > 0 && (surfaces->objects.items[patch->object].is_sheet ||
+                                     !surfaces_is_soft(surfaces, patch->object));
 }
 
 Meeting meeting_of(const Surfaces *surfaces, int patch, Link *link)
@@ -32,7 +33,9 @@ Meeting meeting_of(const Surfaces *surfaces, int patch, Link *link)
         .both_soft = surfaces_is_soft(surfaces, other->object),
         .varies = surfaces->objects.items[own->object].traits.count > 0 ||
                   surfaces->objects.items[other->object].traits.count > 0,
-        .has_repeats = may_drop_pairs(surfaces, own) && may_drop_pairs(surfaces, other),
+        /* Within one cloth, the later face may have the point itself, and so no pair. */
+        .has_repeats = own->object != other->object && may_drop_pairs(surfaces, own) &&
+                       may_drop_pairs(surfaces, other),
         .thickness = surfaces_thickness(surfaces, own->object, other->object),
         .friction = surfaces_friction(surfaces, own->object, other->object),
         .key = patches_key(patch, link->other),
@@ -218,7 +221,8 @@ static inline bool judge(const Narrower *narrower, const Waiting *waiting, Conta
         }
     }
     int is_dropped = move->wanted.drops_repeats && meeting->has_repeats
-                         ? is_repeat(meeting, candidate->code, contact->weights)
+                         ? is_repeat(meeting, candidate->code, contact->weights) &
+                               (contact->distance > PRESSED_SEPARATION * contact->gap)
                          : 0;
     return (at_most < reach_distance(meeting, widest, move->wanted.reach)) > is_dropped;
 }

@@ -10,7 +10,8 @@
 typedef struct Nearness {
     double reach; /* in gaps: at most 1, which is what cached results serve */
     /* Where a point is nearest to a side or a corner, every face and edge there makes a pair of the
-     * same two places. This leaves those to one face. */
+     * same two places. This leaves those to one face, unless they are pressed: a grip needs them
+     * all. */
     bool drops_repeats;
 } Nearness;
 

@@ -189,14 +189,25 @@ static void find_least_distances(const Stage *stage, const ContactArray *contact
     }
 }
 
-static void check_repeats_are_covered(Stage *stage)
+static int count_pressed(const ContactArray *contacts)
+{
+    int count = 0;
+    for (int index = 0; index < contacts->count; index++) {
+        count += contacts->items[index].distance < 0.89 * contacts->items[index].gap;
+    }
+    return count;
+}
+
+/* Gives the share that is kept. */
+static double check_repeats_are_covered(Stage *stage)
 {
     ContactArray kept = {0};
     DoubleArray least[2] = {0};
     stage_sweep(stage, 1);
     assert_ok(detector_sweep(stage->detector, stage->from.items, stage->to.items,
                              (Nearness){1, .drops_repeats = true}, &kept));
-    assert_below(kept.count, 0.8 * stage->contacts.count);
+    double share = (double)kept.count / stage->contacts.count;
+    assert_int_equal(count_pressed(&kept), count_pressed(&stage->contacts));
     find_least_distances(stage, &stage->contacts, &least[0]);
     find_least_distances(stage, &kept, &least[1]);
     for (int index = 0; index < least[0].count; index++) {
@@ -204,6 +215,7 @@ static void check_repeats_are_covered(Stage *stage)
     }
     array_free(&kept, &least[0], &least[1]);
     stage_free(stage);
+    return share;
 }
 
 TEST(dropping_repeats_leaves_each_point_its_nearest_pair)
@@ -211,7 +223,7 @@ TEST(dropping_repeats_leaves_each_point_its_nearest_pair)
     for (int seed = 0; seed < 6; seed++) {
         Stage stage = {0};
         open_tangle(&stage, (uint64_t)seed, vec3(0, 0, 0), NULL);
-        check_repeats_are_covered(&stage);
+        assert_below(check_repeats_are_covered(&stage), 1);
     }
     /* Each node is right over another, or over an edge, where rounding decides the nearest part. */
     for (int turn = 0; turn < 6; turn++) {
@@ -219,11 +231,11 @@ TEST(dropping_repeats_leaves_each_point_its_nearest_pair)
         Vec3 angles = vec3(17 * turn, 31 * turn, 0);
         for (int cloth = 0; cloth < 2; cloth++) {
             Surface sheet = stage_moved(stage_sheet(0.06, 0.06, 4 << cloth, 4 << cloth),
-                                        vec3(0, 0, 0), vec3(0, 0, 0.0015 * cloth));
+                                        vec3(0, 0, 0), vec3(0, 0, 0.0019 * cloth));
             stage_add_cloth(&stage, stage_moved(sheet, angles, vec3(0, 0, 0)), REST_UV, NULL);
         }
         stage_open(&stage, NULL);
-        check_repeats_are_covered(&stage);
+        assert_below(check_repeats_are_covered(&stage), 0.5);
     }
 }
 

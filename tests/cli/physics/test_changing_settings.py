@@ -71,6 +71,19 @@ class ChangingSettingsTest(StageTest):
         self.assertEqual((self.folder / "part/frame_0012.obj").read_bytes(),
                          (self.folder / "run/frame_0012.obj").read_bytes())
 
+    def test_contacts_that_outlast_a_frame_are_those_that_a_resumed_run_finds(self):
+        scene = {"frames": 10, "solver": {"max_step": 1 / 24},
+                 "cloths": [{"mesh": self.mesh(sheet(0.2, 0.2, 8, (0, 0, 0.103))),
+                             "remesh": FIXED}],
+                 "colliders": [{"mesh": self.mesh(placed(BALL, 0.1)), "friction": [1] * 7 + [0]}]}
+        self.simulate(**scene)
+        self.simulate("part", **scene | {"frames": 1})
+        for frames in range(2, 11):
+            self.pleat("simulate", "run.json", "-o", "part", "--resume", "--obj", "--device", "cpu",
+                       "--frames", frames)
+        self.assertEqual((self.folder / "part/frame_0010.obj").read_bytes(),
+                         (self.folder / "run/frame_0010.obj").read_bytes())
+
     def test_a_shear_that_follows_the_stretch_does_so_in_each_frame_and_region(self):
         cloth = {"mesh": self.mesh(sheet(0.2, 0.2)), "pins": [{"nodes": [0]}], "remesh": FIXED}
         soft = {"stretch": [5, 5, 5, 20]}
