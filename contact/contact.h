@@ -3,9 +3,6 @@
 
 #include "contact/geometry/pair_code.h"
 
-/* A share of the gap. Cloth that lies under its own weight stays farther off. */
-static const double PRESSED_SEPARATION = 0.9;
-
 /* A pair that is near, or that would meet: a point and a face, two edges, or a node and a plane.
  * Its separation at positions x is normal . (sum of weights[k] x[points[k]]). */
 typedef struct Contact {

@@ -39,8 +39,7 @@ static Status sweep_between(ContactSet *set, Detector *detector, const Vec3 *fro
     put_lent_aside(set);
     set->is_whole = false;
     set->kept = 0;
-    Status status =
-        detector_sweep(detector, from, to, (Nearness){1, .drops_repeats = true}, &set->contacts);
+    Status status = detector_sweep(detector, from, to, 1, &set->contacts);
     set->seconds += clock_seconds() - started;
     return status;
 }

@@ -89,10 +89,10 @@ uint64_t detector_checksum_at(const Detector *detector, const Vec3 *points)
     return checksum;
 }
 
-Status detector_sweep(Detector *detector, const Vec3 *from, const Vec3 *to, Nearness wanted,
+Status detector_sweep(Detector *detector, const Vec3 *from, const Vec3 *to, double reach,
                       ContactArray *contacts)
 {
-    TRY(pair_search_run(&detector->search, from, to, wanted, contacts));
+    TRY(pair_search_run(&detector->search, from, to, reach, contacts));
     if (!detector_exempts(detector)) {
         return STATUS_OK;
     }

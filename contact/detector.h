@@ -35,13 +35,13 @@ bool detector_exempts(const Detector *detector);
 /* Of all that a sweep depends on which stands still at these points and exempts nothing. */
 uint64_t detector_checksum_at(const Detector *detector, const Vec3 *points);
 
-/* Replaces `contacts` with the pairs that end as near as is wanted, and all whose time of
+/* Replaces `contacts` with every pair that ends within `reach` times its gap, or whose time of
  * impact is under 1. If there is none of the second kind, nothing passes through anything on the
  * way. The result depends on the arguments and the state alone, not on earlier calls or the thread
  * count. Within one cloth, reach ends at three quarters of the rest distance. A move cut to its
  * earliest time of impact passes through nothing, and a pair whose points stay still is free.
- * Fails, with no message, on points that are not finite. */
-Status detector_sweep(Detector *detector, const Vec3 *from, const Vec3 *to, Nearness wanted,
+ * Fails, with no message, on points that are not finite. `reach` is at most 1. */
+Status detector_sweep(Detector *detector, const Vec3 *from, const Vec3 *to, double reach,
                       ContactArray *contacts);
 
 enum {

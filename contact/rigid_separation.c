@@ -363,8 +363,8 @@ static Status search(Spacer *spacer)
 {
     TRY(array_copy(&spacer->ends, &spacer->shapes));
     shift_bodies(spacer, spacer->ends.items);
-    return pair_search_run(&spacer->detector->search, spacer->starts.items, spacer->ends.items,
-                           (Nearness){.reach = 1}, &spacer->contacts);
+    return pair_search_run(&spacer->detector->search, spacer->starts.items, spacer->ends.items, 1,
+                           &spacer->contacts);
 }
 
 static void carry_riders(const Spacer *spacer, const NodeOrigin *origins, Vec3 *points)

@@ -225,8 +225,7 @@ static bool meet_demand(Separator *separator, const Demand *demand)
 static Status push_round(Separator *separator, bool first_round, bool *moved)
 {
     Vec3 *points = separator->points;
-    TRY(pair_search_run(separator->search, points, points, (Nearness){.reach = 1},
-                        &separator->contacts));
+    TRY(pair_search_run(separator->search, points, points, 1, &separator->contacts));
     TRY(list_demands(separator, first_round));
     TRY(array_resize_zeroed(&separator->shifts, separator->surfaces->point_count));
     *moved = false;

@@ -67,8 +67,8 @@ static Status time_sweep(Flight *flight, double end_time, double *seconds)
 {
     TRY(place(flight, end_time, &flight->to));
     double start = clock_seconds();
-    TRY(detector_sweep(&flight->world.collisions.detector, flight->from.items, flight->to.items,
-                       (Nearness){1, true}, &flight->contacts));
+    TRY(detector_sweep(&flight->world.collisions.detector, flight->from.items, flight->to.items, 1,
+                       &flight->contacts));
     *seconds = clock_seconds() - start;
     return flight->contacts.count == 0
                ? STATUS_OK

@@ -118,19 +118,6 @@ static int list_point(Cutter *cutter, Patch *patch, int point)
     return listed->place;
 }
 
-static uint8_t find_passed_on(const Cutter *cutter, int face)
-{
-    const Tessellation *tessellation = cutter->tessellation;
-    int bits = 0;
-    for (int corner = 0; corner < 3; corner++) {
-        int fan_end =
-            tessellation->fans.starts.items[tessellation->faces.items[face].corners[corner] + 1];
-        bits |= (tessellation->fans.faces.items[fan_end - 1] != face) << (1 << corner);
-        bits |= !owns_side(cutter, face, corner) << (1 << corner | 1 << (corner + 1) % 3);
-    }
-    return (uint8_t)bits;
-}
-
 static void add_face(Cutter *cutter, Patch *patch, int face)
 {
     const float *areas = cutter->tessellation->areas.items;
@@ -140,7 +127,6 @@ static void add_face(Cutter *cutter, Patch *patch, int face)
         places[corner] = (uint8_t)list_point(cutter, patch, point);
         patch->faces[corner][patch->face_count] = places[corner];
     }
-    patch->passed_on[patch->face_count] = find_passed_on(cutter, face);
     patch->face_areas[patch->face_count++] = areas[face];
     cutter->links.items[face].placed = true;
     for (int side = 0; side < 3; side++) {

@@ -23,9 +23,6 @@ typedef struct Patch {
      * its start again. */
     uint8_t faces[3][PATCH_WIDTH];
     uint8_t edges[3][PATCH_EDGES];
-    /* By face, a bit for each set of its corners, as a number of three bits: whether a later face
-     * of the surface has that corner or side too. */
-    uint8_t passed_on[PATCH_WIDTH];
     /* m^2: points, edges and faces each share out the whole surface. */
     float point_areas[PATCH_WIDTH];
     float edge_areas[PATCH_EDGES];

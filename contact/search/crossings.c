@@ -175,8 +175,7 @@ static Status find_intersecting_edges(const Finder *finder, const IntArray *movi
 static Status find_coincident_pairs(const Finder *finder, PairSearch *search)
 {
     ContactArray *contacts = &finder->exemptions->contacts;
-    TRY(pair_search_run(search, finder->points, finder->points, (Nearness){.reach = CROSSED_SHARE},
-                        contacts));
+    TRY(pair_search_run(search, finder->points, finder->points, CROSSED_SHARE, contacts));
     for (int index = 0; index < contacts->count; index++) {
         const Contact *contact = &contacts->items[index];
         const Vec3 *points = finder->points;

@@ -12,14 +12,6 @@ static const float UNKNOWN = 1e30F;
 /* Floats place a pair well enough if they are off by under this share of its distance. */
 static const float MOST_ERROR = 1e-3F;
 
-/* A rod has no face to pass a pair on to. A body stands on a few corners, and needs every way in
- * which they are pushed. */
-static bool may_drop_pairs(const Surfaces *surfaces, const Patch *patch)
-{
-    return patch->face_count > 0 && (surfaces->objects.items[patch->object].is_sheet ||
-                                     !surfaces_is_soft(surfaces, patch->object));
-}
-
 Meeting meeting_of(const Surfaces *surfaces, int patch, Link *link)
 {
     const Patch *own = &surfaces->patches.items[patch];
@@ -33,9 +25,6 @@ Meeting meeting_of(const Surfaces *surfaces, int patch, Link *link)
         .both_soft = surfaces_is_soft(surfaces, other->object),
         .varies = surfaces->objects.items[own->object].traits.count > 0 ||
                   surfaces->objects.items[other->object].traits.count > 0,
-        /* Within one cloth, the later face may have the point itself, and so no pair. */
-        .has_repeats = own->object != other->object && may_drop_pairs(surfaces, own) &&
-                       may_drop_pairs(surfaces, other),
         .thickness = surfaces_thickness(surfaces, own->object, other->object),
         .friction = surfaces_friction(surfaces, own->object, other->object),
         .key = patches_key(patch, link->other),
@@ -171,18 +160,6 @@ static inline void note_clearance(Link *link, Candidate *candidate, double clear
     link->clear_until = value < link->clear_until ? value : link->clear_until;
 }
 
-/* Whether a point and some other face are at least as near. A face passes a pair on only to a later
- * one, so one is left however rounding falls. */
-static inline bool is_repeat(const Meeting *meeting, PairCode code, const double weights[4])
-{
-    PairRole role = pair_code_role(code);
-    int corners = (weights[1] != 0) | (weights[2] != 0) << 1 | (weights[3] != 0) << 2;
-    const Patch *faced = role == OTHER_POINT_OWN_FACE ? meeting->own : meeting->other;
-    int passed_on = faced->passed_on[pair_code_element(code, 1) % PATCH_WIDTH] >> corners & 1;
-    int at_an_end = (weights[0] == 0) | (corners != 7);
-    return role == OTHER_EDGE_OWN_EDGE ? at_an_end : passed_on;
-}
-
 /* Fills in `contact` whether or not the pair is one, since a branch on that would be taken at
  * random, and returns whether it is. */
 static inline bool judge(const Narrower *narrower, const Waiting *waiting, Contact *contact)
@@ -220,11 +197,7 @@ static inline bool judge(const Narrower *narrower, const Waiting *waiting, Conta
             return true;
         }
     }
-    int is_dropped = move->wanted.drops_repeats && meeting->has_repeats
-                         ? is_repeat(meeting, candidate->code, contact->weights) &
-                               (contact->distance > PRESSED_SEPARATION * contact->gap)
-                         : 0;
-    return (at_most < reach_distance(meeting, widest, move->wanted.reach)) > is_dropped;
+    return at_most < reach_distance(meeting, widest, move->reach);
 }
 
 /* Most pairs are out of reach all the way, and need only their clearance. Keeps the rest waiting,

@@ -6,20 +6,11 @@
 #include "contact/geometry/surfaces.h"
 #include "contact/vector/kernels.h"
 
-/* Which pairs a search gives, besides all that are blocked. */
-typedef struct Nearness {
-    double reach; /* in gaps: at most 1, which is what cached results serve */
-    /* Where a point is nearest to a side or a corner, every face and edge there makes a pair of the
-     * same two places. This leaves those to one face, unless they are pressed: a grip needs them
-     * all. */
-    bool drops_repeats;
-} Nearness;
-
 typedef struct SweptPoints {
     const Surfaces *surfaces;
     const Vec3 *from;
     const Vec3 *to;
-    Nearness wanted;
+    double reach; /* at most 1, which is what cached results serve */
 } SweptPoints;
 
 /* Keeps a cached clearance on the safe side of its rounding to a float. */
@@ -55,8 +46,7 @@ typedef struct Meeting {
     int own_first; /* point of its object */
     int other_first;
     bool both_soft;
-    bool varies;      /* each pair has a friction of its own, and a thickness that is no greater */
-    bool has_repeats; /* that can be dropped */
+    bool varies; /* each pair has a friction of its own, and a thickness that is no greater */
     double thickness;
     double friction;
     uint64_t key;

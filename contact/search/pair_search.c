@@ -164,11 +164,11 @@ static Status run_passes(Pass *pass, ContactArray *contacts)
     return apply(pass, contacts);
 }
 
-Status pair_search_run(PairSearch *search, const Vec3 *from, const Vec3 *to, Nearness wanted,
+Status pair_search_run(PairSearch *search, const Vec3 *from, const Vec3 *to, double reach,
                        ContactArray *contacts)
 {
-    assert(wanted.reach <= 1);
-    Pass pass = {.search = search, .move = {search->surfaces, from, to, wanted}};
+    assert(reach <= 1);
+    Pass pass = {.search = search, .move = {search->surfaces, from, to, reach}};
     Status status = run_passes(&pass, contacts);
     search->remembers = status == STATUS_OK;
     return status;

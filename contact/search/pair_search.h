@@ -15,5 +15,5 @@ void pair_search_free(PairSearch *search);
 Status pair_search_reset(PairSearch *search);
 
 /* As detector_sweep, with no pair exempt. */
-Status pair_search_run(PairSearch *search, const Vec3 *from, const Vec3 *to, Nearness wanted,
+Status pair_search_run(PairSearch *search, const Vec3 *from, const Vec3 *to, double reach,
                        ContactArray *contacts);

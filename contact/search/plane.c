@@ -50,7 +50,7 @@ Status plane_test_link(Narrower *narrower, int patch, Link *link)
         double gap =
             meeting.varies ? traits[node - meeting.own_first].thickness : meeting.thickness;
         double share = share_over_plane(gap, start, end);
-        if (share < 1 || end < move->wanted.reach * gap) {
+        if (share < 1 || end < move->reach * gap) {
             Contact contact = {
                 .key = meeting.key | pair_code(OWN_POINT_OTHER_FACE, place, 0),
                 .points = {node, plane, plane + 1, plane + 2},

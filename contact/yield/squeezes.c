@@ -4,6 +4,9 @@
 
 #include "contact/yield/suspects.h"
 
+/* A share of the gap. Cloth that lies under its own weight stays farther off. */
+static const double PRESSED_SEPARATION = 0.9;
+
 /* A share of the gap. A pair that a step has left this near bears some fifty times what skin gives.
  */
 static const double CRUSHED_SEPARATION = 0.17;

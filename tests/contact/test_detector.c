@@ -192,9 +192,9 @@ TEST(a_point_that_is_not_finite_fails_that_sweep_alone)
     stage_add_plane(&stage, vec3(0, 0, 0), UP);
     stage_open(&stage, NULL);
     stage.to.items[7].y = NAN;
-    assert_int_equal(detector_sweep(stage.detector, stage.from.items, stage.to.items,
-                                    (Nearness){.reach = 1}, &stage.contacts),
-                     STATUS_FAILED);
+    assert_int_equal(
+        detector_sweep(stage.detector, stage.from.items, stage.to.items, 1, &stage.contacts),
+        STATUS_FAILED);
     shift_cloth(&stage, vec3(0, 0, 0));
     stage_sweep(&stage, 1);
     assert_int_equal(stage.contacts.count, 25);

@@ -171,74 +171,6 @@ TEST(every_instruction_set_finds_what_trying_every_pair_finds)
     }
 }
 
-/* By point and object: the least distance of the pairs in which that point is nearest to it. */
-static void find_least_distances(const Stage *stage, const ContactArray *contacts,
-                                 DoubleArray *least)
-{
-    const Surfaces *surfaces = &stage->detector->surfaces;
-    assert_ok(array_resize(least, (int64_t)surfaces->point_count * surfaces->objects.count));
-    for (int index = 0; index < least->count; index++) {
-        least->items[index] = 1;
-    }
-    for (const Contact *own = contacts->items; own < contacts->items + contacts->count; own++) {
-        for (int corner = 0; corner < contact_first_side(own); corner++) {
-            int other = surfaces_object_of(surfaces, own->points[3]);
-            double *slot = &least->items[own->points[corner] * surfaces->objects.count + other];
-            *slot = own->weights[corner] == 1 ? smaller(*slot, own->distance) : *slot;
-        }
-    }
-}
-
-static int count_pressed(const ContactArray *contacts)
-{
-    int count = 0;
-    for (int index = 0; index < contacts->count; index++) {
-        count += contacts->items[index].distance < 0.89 * contacts->items[index].gap;
-    }
-    return count;
-}
-
-/* Gives the share that is kept. */
-static double check_repeats_are_covered(Stage *stage)
-{
-    ContactArray kept = {0};
-    DoubleArray least[2] = {0};
-    stage_sweep(stage, 1);
-    assert_ok(detector_sweep(stage->detector, stage->from.items, stage->to.items,
-                             (Nearness){1, .drops_repeats = true}, &kept));
-    double share = (double)kept.count / stage->contacts.count;
-    assert_int_equal(count_pressed(&kept), count_pressed(&stage->contacts));
-    find_least_distances(stage, &stage->contacts, &least[0]);
-    find_least_distances(stage, &kept, &least[1]);
-    for (int index = 0; index < least[0].count; index++) {
-        assert_near(least[1].items[index], least[0].items[index], 1e-7);
-    }
-    array_free(&kept, &least[0], &least[1]);
-    stage_free(stage);
-    return share;
-}
-
-TEST(dropping_repeats_leaves_each_point_its_nearest_pair)
-{
-    for (int seed = 0; seed < 6; seed++) {
-        Stage stage = {0};
-        open_tangle(&stage, (uint64_t)seed, vec3(0, 0, 0), NULL);
-        assert_below(check_repeats_are_covered(&stage), 1);
-    }
-    /* Each node is right over another, or over an edge, where rounding decides the nearest part. */
-    for (int turn = 0; turn < 6; turn++) {
-        Stage stage = {0};
-        Vec3 angles = vec3(17 * turn, 31 * turn, 0);
-        for (int cloth = 0; cloth < 2; cloth++) {
-            Surface sheet = stage_moved(stage_sheet(0.06, 0.06, 4 << cloth, 4 << cloth),
-                                        vec3(0, 0, 0), vec3(0, 0, 0.0019 * cloth));
-            stage_add_cloth(&stage, stage_moved(sheet, angles, vec3(0, 0, 0)), REST_UV, NULL);
-        }
-        stage_open(&stage, NULL);
-        assert_below(check_repeats_are_covered(&stage), 0.5);
-    }
-}
-
 static void check_against_fresh_searches(Device *device, Pool *pool)
 {
     Stage used = {.device = device};
@@ -339,7 +271,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_finds_what_trying_every_pair_finds),
-        cmocka_unit_test(dropping_repeats_leaves_each_point_its_nearest_pair),
         cmocka_unit_test(results_depend_neither_on_earlier_sweeps_nor_on_threads),
         cmocka_unit_test(grids_on_a_device_give_the_same_bytes_as_the_host),
         cmocka_unit_test(a_new_rest_shape_on_the_same_faces_is_noticed),

@@ -95,8 +95,8 @@ void stage_reload(Stage *stage)
 
 void stage_sweep(Stage *stage, double reach)
 {
-    assert_ok(detector_sweep(stage->detector, stage->from.items, stage->to.items,
-                             (Nearness){.reach = reach}, &stage->contacts));
+    assert_ok(detector_sweep(stage->detector, stage->from.items, stage->to.items, reach,
+                             &stage->contacts));
 }
 
 double stage_time_of_impact(const Stage *stage)
