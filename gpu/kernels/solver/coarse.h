@@ -64,7 +64,7 @@
     OUT(float, motions)
 
 #define coarse_KERNELS(X)                                                                          \
-    X(couple_terms, PER_ELEMENT, 32)                                                              \
+    X(couple_terms, PER_ELEMENT, 32)                                                               \
     X(center_groups, PER_ELEMENT, 16)                                                              \
     X(couple_groups, PER_ELEMENT, 16)                                                              \
     X(factor_top, PER_ELEMENT, 1)                                                                  \

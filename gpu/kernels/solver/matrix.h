@@ -56,5 +56,5 @@
 #define matrix_KERNELS(X)                                                                          \
     X(center_bins, PER_TEAM, 128)                                                                  \
     X(assemble_bins, PER_TEAM, 8)                                                                  \
-    X(apply_terms, PER_LANES, 512)                                                                \
+    X(apply_terms, PER_LANES, 512)                                                                 \
     X(multiply, PER_TEAM, 16)
