@@ -2,59 +2,7 @@
  * number of layers, from the other side by another. Cloth that is only hit or pulled is not. */
 #pragma once
 
-#include "contact/geometry/surfaces.h"
-#include "contact/move.h"
-
-/* A node is squeezed by the most that applies to it. */
-typedef enum Squeeze {
-    SQUEEZE_NONE,
-    SQUEEZE_BY_PIN,       /* a pin is on one side at least */
-    SQUEEZE_BY_COLLIDERS, /* on both sides */
-} Squeeze;
-
-/* What squeezes a node, over the move. */
-typedef struct Pinch {
-    Vec3 shifts[2]; /* of its two sides */
-    double closing; /* m: how much nearer that brings them */
-} Pinch;
-
-/* A side of a contact that a pin or a collider has, from which a push is followed. */
-typedef struct Suspect {
-    int contact;
-    int side;
-    bool is_crushed; /* then it needs no following */
-    /* What was found. Its nodes end here among its Follower's. */
-    int end;
-    Squeeze squeeze;
-    Pinch pinch;
-} Suspect;
-
-/* What one thread needs for a run of suspects. */
-typedef struct Follower {
-    IntArray nodes;    /* that they squeeze */
-    ByteArray reached; /* by node: zero between searches */
-    Status status;
-} Follower;
-
-enum {
-    FOLLOWERS = 32
-};
-
-/* A zeroed Squeezes is empty. */
-typedef struct Squeezes {
-    ByteArray nodes;      /* a Squeeze for each */
-    ARRAY(Pinch) pinches; /* by node, of those that are squeezed */
-    bool any;
-    IntArray contacts; /* those that have a squeezed node, in order */
-    /* An entry is four times a contact plus a corner. Those that press on each node form a list. */
-    IntArray firsts;     /* by node; -1 ends a list */
-    IntArray nexts;      /* by entry */
-    ByteArray two_sided; /* by node: two of those might oppose each other */
-    ByteArray flags;     /* by contact */
-    ByteArray tried;     /* by node: a search has started from it */
-    ARRAY(Suspect) suspects;
-    Follower followers[FOLLOWERS];
-} Squeezes;
+#include "contact/yield/squeezed.h"
 
 void squeezes_free(Squeezes *squeezes);
 
@@ -63,16 +11,3 @@ void squeezes_free(Squeezes *squeezes);
  * where the scene wants it. */
 Status squeezes_find(Squeezes *squeezes, const Surfaces *surfaces, const ContactArray *contacts,
                      const Move *move, const uint8_t *movers, const Vec3 *targets);
-
-/* The most that a node of the contact is squeezed. */
-static inline Squeeze contact_squeeze(const Squeezes *squeezes, const Contact *contact)
-{
-    int most = SQUEEZE_NONE;
-    for (int corner = 0; corner < 4; corner++) {
-        int point = contact->points[corner];
-        if (point < squeezes->nodes.count && contact->weights[corner] != 0) {
-            most = int_max(most, squeezes->nodes.items[point]);
-        }
-    }
-    return (Squeeze)most;
-}

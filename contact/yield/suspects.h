@@ -1,7 +1,7 @@
 /* What the stages of squeezes_find share. */
 #pragma once
 
-#include "contact/yield/squeezes.h"
+#include "contact/yield/squeezed.h"
 
 /* Two pushes oppose each other when their cosine is under this. Cloth slips out of a blunter wedge.
  */
