@@ -185,9 +185,13 @@ describe("saving", () => {
       media.addEventListener("error", () => reject(new Error("the browser cannot read the file")));
     });
     const bytes = Uint8Array.from(atob(String(base64)), (letter) => letter.charCodeAt(0));
+    // A video has its data a moment before it has a picture.
+    const pictured = media instanceof HTMLVideoElement
+      && new Promise((resolve) => media.requestVideoFrameCallback(resolve));
     media.src = URL.createObjectURL(new Blob([bytes]));
     await next(time === undefined ? "load" : "loadeddata");
     if (media instanceof HTMLVideoElement) {
+      await pictured;
       media.currentTime = Number(time);
       await next("seeked");
       document.title = String(media.duration);
