@@ -1,4 +1,5 @@
 /* Finds and reads an item's mesh: a file, a sequence of files, or one given in their place. */
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -113,7 +114,7 @@ typedef struct SequenceReading {
     const Field *field;
     int first_frame;
     SceneInput *input;
-    Status *statuses; /* by frame */
+    atomic_bool has_failed;
 } SequenceReading;
 
 static Status read_later_frame(const SequenceReading *reading, int frame, Error *error)
@@ -129,10 +130,12 @@ static Status read_later_frame(const SequenceReading *reading, int frame, Error 
 
 static void read_later_frames(void *context, int first, int end)
 {
-    const SequenceReading *reading = context;
+    SequenceReading *reading = context;
     Error unused;
-    for (int frame = first + 1; frame <= end; frame++) {
-        reading->statuses[frame] = read_later_frame(reading, frame, &unused);
+    for (int frame = first + 1; frame <= end && !reading->has_failed; frame++) {
+        if (read_later_frame(reading, frame, &unused) != STATUS_OK) {
+            reading->has_failed = true;
+        }
     }
 }
 
@@ -161,14 +164,11 @@ static Status read_sequence(const Field *field, const SceneReader *reader, Scene
     TRY(obj_read(path->text, &input->file, field->error));
     TRY(array_copy(&input->sequence, &input->file.surface.positions));
     TRY(array_resize(&input->sequence, (int64_t)count * input->sequence.count));
-    SCRATCH ARRAY(Status) statuses = {0};
-    TRY(array_resize(&statuses, count));
-    SequenceReading reading = {field, first, input, statuses.items};
+    SequenceReading reading = {field, first, input, false};
     pool_run(reader->source->pool, count - 1, 1, read_later_frames, &reading);
-    /* The first that failed is read again, for its message. */
-    for (int frame = 1; frame < count; frame++) {
-        TRY(statuses.items[frame] == STATUS_OK ? STATUS_OK
-                                               : read_later_frame(&reading, frame, field->error));
+    /* In order, so that the message names the first bad file at any thread count. */
+    for (int frame = 1; reading.has_failed && frame < count; frame++) {
+        TRY(read_later_frame(&reading, frame, field->error));
     }
     return STATUS_OK;
 }
