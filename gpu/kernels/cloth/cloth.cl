@@ -3,6 +3,10 @@
 
 KERNEL(cloth_start)
 {
+    PREFETCH_FIELDS(stencils, STENCIL_FIELDS, 0, STENCIL_NODES);
+    PREFETCH_TILE(membranes, MEMBRANE_FIELDS);
+    PREFETCH_FIELDS(bendings, BENDING_FIELDS, BENDING_REST_COSINE, BENDING_RIPPLE);
+    PREFETCH_TILE(starts, START_FIELDS);
     GLOBAL const int *rows = TILE_OF(stencils, STENCIL_FIELDS);
     GLOBAL float *start = TILE_OF(starts, START_FIELDS);
     Stencil stencil = stencil_zero();
@@ -29,6 +33,10 @@ KERNEL(cloth_follow)
 
 KERNEL(cloth_angles)
 {
+    PREFETCH_FIELDS(stencils, STENCIL_FIELDS, 0, STENCIL_NODES);
+    PREFETCH_FIELDS(membranes, MEMBRANE_FIELDS, MEMBRANE_DAMPING, MEMBRANE_FIELDS);
+    PREFETCH_FIELDS(bendings, BENDING_FIELDS, 0, BENDING_GIVE);
+    PREFETCH_FIELDS(starts, START_FIELDS, 0, START_RAMP_ONSET);
     GLOBAL const float *bending = TILE_OF(bendings, BENDING_FIELDS);
     GLOBAL const float *start = TILE_OF(starts, START_FIELDS);
     Lanes viscosity = tile_load(TILE_OF(membranes, MEMBRANE_FIELDS), MEMBRANE_DAMPING) * rate;
@@ -46,6 +54,8 @@ KERNEL(cloth_angles)
  * so they stay exact opposites. */
 KERNEL(cloth_relax)
 {
+    PREFETCH_FIELDS(stencils, STENCIL_FIELDS, STENCIL_ACROSS, STENCIL_FIELDS);
+    PREFETCH_FIELDS(bendings, BENDING_FIELDS, 0, BENDING_HINGE);
     GLOBAL const float *bending = TILE_OF(bendings, BENDING_FIELDS);
     Lanes3 others = sides_across(TILE_OF(stencils, STENCIL_FIELDS), moments);
     Lanes3 imbalance = lanes3_sub(others, tile_load3(TILE_OF(moments, SIDE_FIELDS), 0));
@@ -65,6 +75,10 @@ KERNEL(cloth_relax)
 
 KERNEL(cloth_faces)
 {
+    PREFETCH_TILE(stencils, STENCIL_FIELDS);
+    PREFETCH_TILE(membranes, MEMBRANE_FIELDS);
+    PREFETCH_TILE(bendings, BENDING_FIELDS);
+    PREFETCH_TILE(starts, START_FIELDS);
     GLOBAL const float *membrane = TILE_OF(membranes, MEMBRANE_FIELDS);
     GLOBAL const float *start = TILE_OF(starts, START_FIELDS);
     Lanes viscosity = tile_load(membrane, MEMBRANE_DAMPING) * rate;
@@ -102,6 +116,11 @@ KERNEL(cloth_faces)
 
 KERNEL(cloth_face_change)
 {
+    PREFETCH_FIELDS(stencils, STENCIL_FIELDS, 0, STENCIL_NODES);
+    PREFETCH_TILE(membranes, MEMBRANE_FIELDS);
+    PREFETCH_FIELDS(bendings, BENDING_FIELDS, 0, BENDING_GIVE);
+    PREFETCH_FIELDS(bendings, BENDING_FIELDS, BENDING_RIPPLE, BENDING_FIELDS);
+    PREFETCH_TILE(starts, START_FIELDS);
     GLOBAL const int *rows = TILE_OF(stencils, STENCIL_FIELDS);
     GLOBAL const float *membrane = TILE_OF(membranes, MEMBRANE_FIELDS);
     GLOBAL const float *bending = TILE_OF(bendings, BENDING_FIELDS);
