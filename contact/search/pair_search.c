@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "base/os/memory.h"
 #include "contact/search/links.h"
 #include "contact/search/rows.h"
 
@@ -90,6 +91,9 @@ static void follow_patches(void *context, int first, int end)
     int escaped = 0;
     for (int entry = first; entry < end; entry++) {
         int index = search->moving.items[entry];
+        int next = search->moving.items[int_min(entry + 2, search->moving.count - 1)];
+        memory_prefetch(&surfaces->patches.items[next], offsetof(Patch, faces));
+        memory_prefetch(&search->moves.items[next], sizeof(PatchMove));
         const Patch *patch = &surfaces->patches.items[index];
         int first_point = surfaces->objects.items[patch->object].first_point;
         const Vec3 *const points[2] = {pass->move.from + first_point, pass->move.to + first_point};
@@ -118,7 +122,7 @@ static void test_batch(void *context, int first, int end)
     Batch *batch = batch_of_row(pass->search, first);
     batch->status = pass->escaped ? links_renew(pass->search, first, end) : STATUS_OK;
     if (batch->status == STATUS_OK) {
-        batch->status = rows_test(pass->search, &pass->move, first, end, &batch->contacts);
+        batch->status = rows_test(pass->search, &pass->move, first, end, batch);
     }
 }
 

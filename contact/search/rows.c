@@ -3,6 +3,7 @@
 #include <float.h>
 #include <string.h>
 
+#include "base/os/memory.h"
 #include "contact/search/plane.h"
 
 /* How much farther than needed candidates are listed, as a share of the thickness. More makes the
@@ -13,39 +14,40 @@ static const double WIDEST_MARGIN = 3;
 enum {
     FEW_CANDIDATES = 6,
     MANY_CANDIDATES = 24,
+    ROW_HEAD_BYTES =
+        6 * CACHE_LINE_BYTES, /* about the whole of a usual row's links or candidates */
 };
 
 /* The farthest that a point of one patch may have moved against a point of the other. */
 static inline float drift_between(const PatchChange *a, const PatchChange *b)
 {
-    float squares[2];
+    BoxQuad squares[2];
 #pragma GCC unroll 2
     for (int time = 0; time < 2; time++) {
-        float parts[4];
-        for (int axis = 0; axis < 4; axis++) {
-            float ahead = a->high[time][axis] - b->low[time][axis];
-            float behind = b->high[time][axis] - a->low[time][axis];
-            float farther = ahead > behind ? ahead : behind;
-            parts[axis] = farther * farther;
-        }
-        squares[time] = (parts[0] + parts[2]) + (parts[1] + parts[3]);
+        BoxQuad apart = (BoxQuad)((QuadMask)(a->middles[time] - b->middles[time]) & INT32_MAX);
+        BoxQuad farthest = apart + (a->radii[time] + b->radii[time]);
+        squares[time] = farthest * farthest;
     }
-    return sqrtf(squares[0] > squares[1] ? squares[0] : squares[1]);
+    float start = squares[0][0] + squares[0][1] + squares[0][2];
+    float end = squares[1][0] + squares[1][1] + squares[1][2];
+    return sqrtf(start > end ? start : end);
 }
 
-/* Tells whether any link has run out of room. */
-static bool add_drift(const PairSearch *search, int patch, Row *row)
+/* Lists the links that have run out of room, and returns their number. */
+static int add_drift(const PairSearch *search, int patch, Row *row, int *stale)
 {
     const PatchChange *changes = search->changes.items;
     const PatchChange own = changes[patch];
-    bool stale = false;
-    for (int index = 0; index < row->links.count; index++) {
-        Link *link = &row->links.items[index];
+    Link *links = row->links.items;
+    int count = 0;
+    for (int index = 0, end = row->links.count; index < end; index++) {
+        Link *link = &links[index];
         link->drift =
             (1 + 8 * FLT_EPSILON) * (link->drift + drift_between(&own, &changes[link->other]));
-        stale |= link->drift >= link->room;
+        stale[count] = index;
+        count += link->drift >= link->room;
     }
-    return stale;
+    return count;
 }
 
 static MovingPatch moving_patch(const PairSearch *search, int index)
@@ -93,29 +95,39 @@ static Status replace_candidates(Row *row, int first, Link *link, const PairCode
     return STATUS_OK;
 }
 
-static Status renew_candidates(const PairSearch *search, int patch, Row *row)
+static void prefetch_patch(const PairSearch *search, int patch)
+{
+    memory_prefetch(&search->surfaces->patches.items[patch], offsetof(Patch, point_areas));
+    memory_prefetch(&search->moves.items[patch], sizeof(PatchMove));
+}
+
+static Status renew_candidates(const PairSearch *search, int patch, Row *row, const int *stale,
+                               int stale_count)
 {
     CullPatch own;
     own.moving = moving_patch(search, patch);
     own.ready = false;
-    int first = 0;
-    for (Link *link = row->links.items; link < row->links.items + row->links.count; link++) {
-        if (link->drift >= link->room) {
-            PairCode codes[MOST_PAIR_CODES];
-            int count = list_pairs(search, &own, link, codes);
-            TRY(replace_candidates(row, first, link, codes, count));
+    Link *links = row->links.items;
+    for (int entry = 0, passed = 0, first = 0; entry < stale_count; entry++) {
+        prefetch_patch(search, links[stale[int_min(entry + 1, stale_count - 1)]].other);
+        while (passed < stale[entry]) {
+            first += links[passed++].candidate_count;
         }
-        first += link->candidate_count;
+        PairCode codes[MOST_PAIR_CODES];
+        int count = list_pairs(search, &own, &links[passed], codes);
+        TRY(replace_candidates(row, first, &links[passed], codes, count));
     }
     array_trim(&row->candidates);
     return STATUS_OK;
 }
 
-static Status test_row(const PairSearch *search, int patch, Row *row, Narrower *narrower)
+static Status test_row(const PairSearch *search, int patch, Row *row, IntArray *stale,
+                       Narrower *narrower)
 {
-    if (add_drift(search, patch, row)) {
-        TRY(renew_candidates(search, patch, row));
-    }
+    TRY(array_reserve(stale, row->links.count));
+    int stale_count = add_drift(search, patch, row, stale->items);
+    TRY(stale_count > 0 ? renew_candidates(search, patch, row, stale->items, stale_count)
+                        : STATUS_OK);
     int first = 0;
     for (int index = 0; index < row->links.count; index++) {
         Link *link = &row->links.items[index];
@@ -129,16 +141,18 @@ static Status test_row(const PairSearch *search, int patch, Row *row, Narrower *
     return STATUS_OK;
 }
 
-Status rows_test(PairSearch *search, const SweptPoints *move, int first, int end,
-                 ContactArray *contacts)
+Status rows_test(PairSearch *search, const SweptPoints *move, int first, int end, Batch *batch)
 {
     Narrower narrower;
-    narrow_begin(&narrower, move, search->kernels->measure, contacts);
+    narrow_begin(&narrower, move, search->kernels->measure, &batch->contacts);
     for (int row = first; row < end; row++) {
-        TRY(test_row(search, search->surfaces->first_soft_patch + row, &search->rows.items[row],
-                     &narrower));
+        const Row *next = &search->rows.items[int_min(row + 1, search->row_count - 1)];
+        memory_prefetch(next->links.items, ROW_HEAD_BYTES);
+        memory_prefetch(next->candidates.items, ROW_HEAD_BYTES);
+        int patch = search->surfaces->first_soft_patch + row;
+        TRY(test_row(search, patch, &search->rows.items[row], &batch->found, &narrower));
     }
     TRY(narrow_flush(&narrower));
-    array_trim(contacts);
+    array_trim(&batch->contacts);
     return STATUS_OK;
 }

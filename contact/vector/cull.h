@@ -19,8 +19,8 @@ typedef struct MovingPatch {
 /* Sixteen edges or faces, each inside a few slabs that keep their direction through the move. */
 typedef struct Slabs {
     alignas(64) float directions[SLAB_DIRECTIONS][3][PATCH_WIDTH];
-    float low[SLAB_DIRECTIONS][2][PATCH_WIDTH]; /* at each time */
-    float high[SLAB_DIRECTIONS][2][PATCH_WIDTH];
+    float middles[SLAB_DIRECTIONS][2][PATCH_WIDTH]; /* at each time */
+    float radii[SLAB_DIRECTIONS][PATCH_WIDTH];
     int corners[3][PATCH_WIDTH]; /* points of the object */
 } Slabs;
 

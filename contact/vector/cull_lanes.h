@@ -1,24 +1,32 @@
 /* The body of a CullFunction, compiled once for each instruction set.
  *
- * Lanes hold edges or faces. Each point of the other patch gets a code with a bit for each side of
- * a slab that it is outside at both ends of the move, and so all through it (as Cohen and
- * Sutherland clip lines). A point with a bit is clear, and so is an edge whose ends share one. */
+ * A point's code has a bit for each side of a slab that it is outside at both ends of the move, and
+ * so all through it (as Cohen and Sutherland clip lines). A point with a bit is clear, and so is an
+ * edge whose ends share one. A patch's box is three such slabs. */
 #pragma once
 
 #include "contact/vector/cull.h"
-#include "gpu/kernels/lanes/lanes.h"
+#include "contact/vector/offsets_lanes.h"
 
 enum {
     EDGE_DIRECTIONS = 3,
-    IS_CORNER = 1 << 2 * SLAB_DIRECTIONS, /* the code's bit for a point of the element itself */
+    IS_CORNER = 1 << 2 * EDGE_DIRECTIONS, /* the code's bit for an end of the edge itself */
 };
 
 /* Covers the rounding of a few float operations, as a share of the largest coordinate. */
 static const double ROUNDING = 4e-6;
 
+typedef unsigned LaneBits __attribute__((vector_size(sizeof(LaneInts))));
+
 typedef struct PointCodes {
-    alignas(64) int of[PATCH_WIDTH][PATCH_WIDTH]; /* by point, then element */
+    alignas(64) int of[PATCH_WIDTH];
 } PointCodes;
+
+/* For each of one patch's points or edges, a bit for each element of the other that it may touch.
+ */
+typedef struct Reached {
+    alignas(64) int by[PATCH_EDGES];
+} Reached;
 
 /* A bit for each lane, from its sign. */
 INLINE uint32_t sign_bits(LaneInts value)
@@ -46,19 +54,6 @@ INLINE LaneInts load_places(const uint8_t *places, int first)
 }
 
 /* Looks each lane up in a table of sixteen. */
-INLINE LaneInts pick_ints(const int table[PATCH_WIDTH], LaneInts places)
-{
-#if LANE_COUNT == 16
-    return (LaneInts)_mm512_permutexvar_epi32((__m512i)places, (__m512i)ints_load(table, 0));
-#else
-    LaneInts value = {0};
-    for (int lane = 0; lane < LANE_COUNT; lane++) {
-        value[lane] = table[places[lane]];
-    }
-    return value;
-#endif
-}
-
 INLINE Lanes pick(const float table[PATCH_WIDTH], LaneInts places)
 {
 #if LANE_COUNT == 16
@@ -72,32 +67,42 @@ INLINE Lanes pick(const float table[PATCH_WIDTH], LaneInts places)
 #endif
 }
 
+INLINE LaneInts pick_ints(const int table[PATCH_WIDTH], LaneInts places)
+{
+    alignas(64) float bits[PATCH_WIDTH];
+    memcpy(bits, table, sizeof bits);
+    return (LaneInts)pick(bits, places);
+}
+
 /* A degenerate direction comes out shorter than 1, which culls less but is as safe. */
 INLINE Lanes3 unit_or_less(Lanes3 a)
 {
-    return lanes3_scale(a, 1 / lanes_sqrt(lanes3_dot(a, a) + 1e-30F));
+    Lanes squared = lanes3_dot(a, a) + 1e-30F;
+#if LANE_COUNT == 16
+    return lanes3_scale(a, _mm512_rsqrt14_ps(squared) * (1 - 0x1p-13F));
+#else
+    return lanes3_scale(a, 1 / lanes_sqrt(squared));
+#endif
 }
 
-INLINE Vec3 own_origin(const CullPatch *own, int time)
+/* Gives another patch's points from the own patch's origin, and a bound on how far that shifts
+ * them. */
+INLINE float load_points(const PatchMove *own, const PatchMove *other, PatchPoints *points)
 {
-    return own->moving.move->origins[time];
-}
-
-/* Gives another patch's points from the own patch's origin. */
-static void load_points(const CullPatch *own, const MovingPatch *moving, PatchPoints *points)
-{
-    const PatchPoints *loaded = &moving->move->points;
+    float farthest = 0;
+#pragma GCC unroll 2
     for (int time = 0; time < 2; time++) {
-        Vec3 shift = vec3_sub(moving->move->origins[time], own_origin(own, time));
-        const float shifts[3] = {(float)shift.x, (float)shift.y, (float)shift.z};
+        Quad shift = offset_between(&own->origins[time], &other->origins[time]);
+        farthest += sum_of_sizes(shift);
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
             for (int first = 0; first < PATCH_WIDTH; first += LANE_COUNT) {
                 lanes_store(points->at[time][axis], first,
-                            lanes_load(loaded->at[time][axis], first) + shifts[axis]);
+                            lanes_load(other->points.at[time][axis], first) + shift[axis]);
             }
         }
     }
+    return farthest;
 }
 
 INLINE void store_slab(Slabs *slabs, int slab, int first, Lanes3 direction, Lanes3 corners[2][3],
@@ -106,14 +111,18 @@ INLINE void store_slab(Slabs *slabs, int slab, int first, Lanes3 direction, Lane
     lanes_store(slabs->directions[slab][0], first, direction.x);
     lanes_store(slabs->directions[slab][1], first, direction.y);
     lanes_store(slabs->directions[slab][2], first, direction.z);
+    Lanes width = {0};
 #pragma GCC unroll 2
     for (int time = 0; time < 2; time++) {
         Lanes a = lanes3_dot(direction, corners[time][0]);
         Lanes b = lanes3_dot(direction, corners[time][1]);
         Lanes c = is_face ? lanes3_dot(direction, corners[time][2]) : b;
-        lanes_store(slabs->low[slab][time], first, lanes_min(a, lanes_min(b, c)));
-        lanes_store(slabs->high[slab][time], first, lanes_max(a, lanes_max(b, c)));
+        Lanes low = lanes_min(a, lanes_min(b, c));
+        Lanes high = lanes_max(a, lanes_max(b, c));
+        lanes_store(slabs->middles[slab][time], first, (low + high) * 0.5F);
+        width = lanes_max(width, high - low);
     }
+    lanes_store(slabs->radii[slab], first, width * 0.5F);
 }
 
 /* Directions are those of the middle of the move: the normal, then across each side of a face, or
@@ -183,178 +192,188 @@ static void prepare(CullPatch *own)
     own->ready = true;
 }
 
-/* One side of a test: a patch's points, and how they are to be judged. */
+/* One side of a test: a patch, with its points from the own patch's origin. */
 typedef struct Probe {
     const Patch *patch;
     const PatchPoints *points;
-    float distance;
-    int corner_bit; /* IS_CORNER within one object, else 0 */
+    PointCodes box_codes; /* against the other side's box */
 } Probe;
 
-/* For each side of the moving box `bounds`, a bit for each point that stays well outside it. */
-INLINE void find_outside(const CullPatch *own, const Probe *probe, const Bounds bounds[2],
-                         uint32_t outside[6])
+typedef struct Test {
+    float distance;
+    int one_object; /* all bits set if the two patches are of one */
+} Test;
+
+/* `below` and `above` are negative where a point is outside that side of a slab. */
+INLINE LaneInts slab_code(Lanes below, Lanes above, int slab)
 {
-    memset(outside, 0xff, 6 * sizeof *outside);
+    return (((LaneInts)below >> 31) & (1 << 2 * slab)) |
+           (((LaneInts)above >> 31) & (2 << 2 * slab));
+}
+
+INLINE void code_by_box(const CullPatch *own, const Bounds bounds[2], float distance, Probe *probe)
+{
+    Quad low[2];
+    Quad high[2];
 #pragma GCC unroll 2
     for (int time = 0; time < 2; time++) {
-        Vec3 low = vec3_sub(bounds[time].low, own_origin(own, time));
-        Vec3 high = vec3_sub(bounds[time].high, own_origin(own, time));
-        const double limits[3][2] = {{low.x, high.x}, {low.y, high.y}, {low.z, high.z}};
+        low[time] = offset_between(&own->moving.move->origins[time], &bounds[time].low) - distance;
+        high[time] =
+            offset_between(&own->moving.move->origins[time], &bounds[time].high) + distance;
+    }
+    for (int first = 0; first < PATCH_WIDTH; first += LANE_COUNT) {
+        LaneInts code = {0};
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
-            uint32_t below = 0;
-            uint32_t above = 0;
-            for (int first = 0; first < PATCH_WIDTH; first += LANE_COUNT) {
-                Lanes at = lanes_load(probe->points->at[time][axis], first);
-                Lanes under = at - ((float)limits[axis][0] - probe->distance);
-                Lanes over = ((float)limits[axis][1] + probe->distance) - at;
-                below |= sign_bits((LaneInts)under) << first;
-                above |= sign_bits((LaneInts)over) << first;
-            }
-            outside[axis] &= below;
-            outside[3 + axis] &= above;
+            Lanes start = lanes_load(probe->points->at[0][axis], first);
+            Lanes end = lanes_load(probe->points->at[1][axis], first);
+            code |= slab_code(lanes_max(start - low[0][axis], end - low[1][axis]),
+                              lanes_max(high[0][axis] - start, high[1][axis] - end), axis);
         }
+        ints_store(probe->box_codes.of, first, code);
     }
 }
 
-INLINE uint32_t own_points_inside(const Patch *patch, const uint32_t outside[6])
-{
-    return patch->own_points &
-           ~(outside[0] | outside[1] | outside[2] | outside[3] | outside[4] | outside[5]);
-}
-
-/* A bit for each edge that is not wholly outside one side, and in `ends` one for their ends. */
-INLINE uint32_t edges_inside(const Patch *patch, const uint32_t outside[6], uint32_t *ends)
+/* A bit for each of its own points that may be in the other side's box. */
+INLINE uint32_t points_in_box(const Probe *probe)
 {
     uint32_t inside = 0;
-    LaneInts needed = {0};
-    for (int first = 0; first < patch->edge_count; first += LANE_COUNT) {
-        LaneInts both = (ints_splat(1) << load_places(patch->edges[0], first)) |
-                        (ints_splat(1) << load_places(patch->edges[1], first));
-        LaneInts least = both;
-#pragma GCC unroll 6
-        for (int side = 0; side < 6; side++) {
-            least &= (both & ~(int)outside[side]) != 0;
-        }
-        inside |= sign_bits(-least) << first;
-        needed |= least;
+    for (int first = 0; first < PATCH_WIDTH; first += LANE_COUNT) {
+        inside |= sign_bits(ints_load(probe->box_codes.of, first) - 1) << first;
     }
-    int all = 0;
-#pragma GCC unroll 16
-    for (int lane = 0; lane < LANE_COUNT; lane++) {
-        all |= needed[lane];
-    }
-    *ends = (uint32_t)all;
-    return inside & (uint32_t)(((uint64_t)1 << patch->edge_count) - 1);
+    return inside & probe->patch->own_points;
 }
 
-INLINE void code_points(const Slabs *slabs, int count, bool is_face, const Probe *probe,
-                        uint32_t places, PointCodes *codes)
+/* Negative for each edge that its ends' codes do not clear. */
+INLINE LaneInts edges_in_reach(const Patch *patch, const PointCodes *codes, int first)
 {
-    const int slab_count = is_face ? SLAB_DIRECTIONS : EDGE_DIRECTIONS;
-    const float(*at)[3][PATCH_WIDTH] = probe->points->at;
-    const Lanes distance = lanes_splat(probe->distance);
-    for (int first = 0; first < count; first += LANE_COUNT) {
-        for (uint32_t left = places; left; left &= left - 1) {
-            int place = __builtin_ctz(left);
-            int point = probe->patch->points[place];
-            LaneInts code = (ints_load(slabs->corners[0], first) == point) |
-                            (ints_load(slabs->corners[1], first) == point);
-            if (is_face) {
-                code |= ints_load(slabs->corners[2], first) == point;
-            }
-            code &= probe->corner_bit;
-#pragma GCC unroll 4
-            for (int slab = 0; slab < slab_count; slab++) {
-                LaneInts below = ints_splat(-1);
-                LaneInts above = ints_splat(-1);
-#pragma GCC unroll 2
-                for (int time = 0; time < 2; time++) {
-                    Lanes height =
-                        lanes_load(slabs->directions[slab][0], first) * at[time][0][place] +
-                        lanes_load(slabs->directions[slab][1], first) * at[time][1][place] +
-                        lanes_load(slabs->directions[slab][2], first) * at[time][2][place];
-                    below &=
-                        (LaneInts)(height - (lanes_load(slabs->low[slab][time], first) - distance));
-                    above &= (LaneInts)((lanes_load(slabs->high[slab][time], first) + distance) -
-                                        height);
-                }
-                code |= ((below >> 31) & (1 << 2 * slab)) | ((above >> 31) & (2 << 2 * slab));
-            }
-            ints_store(codes->of[place], first, code);
-        }
-    }
+    LaneInts a = pick_ints(codes->of, load_places(patch->edges[0], first));
+    LaneInts b = pick_ints(codes->of, load_places(patch->edges[1], first));
+    return ((a & b) | ((a | b) & IS_CORNER)) - 1;
 }
 
-/* A bit for each element that a segment may touch. A point is a segment with both ends alike. */
-INLINE uint32_t elements_in_reach(const PointCodes *codes, int start, int end, int count)
+INLINE uint32_t edges_in_box(const Probe *probe)
 {
-    uint32_t reached = 0;
-    for (int first = 0; first < count; first += LANE_COUNT) {
-        LaneInts a = ints_load(codes->of[start], first);
-        LaneInts b = ints_load(codes->of[end], first);
-        reached |= sign_bits(((a & b) | ((a | b) & IS_CORNER)) - 1) << first;
+    uint32_t inside = 0;
+    for (int first = 0; first < PATCH_EDGES; first += LANE_COUNT) {
+        inside |= sign_bits(edges_in_reach(probe->patch, &probe->box_codes, first)) << first;
     }
-    return reached & ((1U << count) - 1);
+    return inside & (uint32_t)(((uint64_t)1 << probe->patch->edge_count) - 1);
 }
 
-INLINE PairCode *write_codes(PairCode *next, PairRole role, int element, uint32_t reached)
+/* `elements` has a bit for each that `reached` holds. It is one loop, whose end alone is guessed
+ * wrong. */
+INLINE PairCode *write_codes(PairCode *next, PairRole role, uint32_t elements, Reached *reached)
 {
-    for (; reached; reached &= reached - 1) {
-        *next++ = pair_code(role, element, __builtin_ctz(reached));
+    uint32_t left = 0;
+    for (int first = 0; first < PATCH_EDGES; first += LANE_COUNT) {
+        left |= sign_bits(ints_load(reached->by, first) != 0) << first;
+    }
+    for (left &= elements; left;) {
+        int element = __builtin_ctz(left);
+        uint32_t others = (uint32_t)reached->by[element];
+        *next++ = pair_code(role, element, __builtin_ctz(others));
+        others &= others - 1;
+        reached->by[element] = (int)others;
+        left &= left - (others == 0);
     }
     return next;
 }
 
+/* Lanes hold faces. */
 static PairCode *test_points(const Slabs *faces, int count, const Probe *probe, uint32_t places,
-                             PairRole role, PairCode *next)
+                             Test test, PairRole role, PairCode *next)
 {
-    PointCodes codes;
-    code_points(faces, count, true, probe, places, &codes);
+    const float(*at)[3][PATCH_WIDTH] = probe->points->at;
     for (; places; places &= places - 1) {
         int place = __builtin_ctz(places);
-        next = write_codes(next, role, place, elements_in_reach(&codes, place, place, count));
+        int point = probe->patch->points[place] | ~test.one_object;
+        uint32_t reached = 0;
+        for (int first = 0; first < count; first += LANE_COUNT) {
+            Lanes beyond = lanes_splat(-INFINITY);
+#pragma GCC unroll 4
+            for (int slab = 0; slab < SLAB_DIRECTIONS; slab++) {
+                Lanes heights[2];
+#pragma GCC unroll 2
+                for (int time = 0; time < 2; time++) {
+                    heights[time] = lanes_load(faces->middles[slab][time], first);
+#pragma GCC unroll 3
+                    for (int axis = 0; axis < 3; axis++) {
+                        heights[time] -= lanes_load(faces->directions[slab][axis], first) *
+                                         at[time][axis][place];
+                    }
+                }
+                Lanes off = lanes_max(lanes_min(heights[0], heights[1]),
+                                      -lanes_max(heights[0], heights[1]));
+                beyond = lanes_max(beyond, off - lanes_load(faces->radii[slab], first));
+            }
+            LaneInts is_corner = (ints_load(faces->corners[0], first) == point) |
+                                 (ints_load(faces->corners[1], first) == point) |
+                                 (ints_load(faces->corners[2], first) == point);
+            reached |= sign_bits((LaneInts)(beyond - test.distance) & ~is_corner) << first;
+        }
+        for (reached &= (1U << count) - 1; reached; reached &= reached - 1) {
+            *next++ = pair_code(role, place, __builtin_ctz(reached));
+        }
     }
     return next;
 }
 
-static PairCode *test_edges(const CullPatch *own, const Probe *probe, const uint32_t outside[6],
+/* Lanes hold points. */
+INLINE void code_by_edge(const Slabs *slabs, int lane, const Probe *probe, Test test,
+                         PointCodes *codes)
+{
+    for (int first = 0; first < PATCH_WIDTH; first += LANE_COUNT) {
+        LaneInts points = ints_load(probe->patch->points, first) | ~test.one_object;
+        LaneInts code =
+            ((points == slabs->corners[0][lane]) | (points == slabs->corners[1][lane])) & IS_CORNER;
+#pragma GCC unroll 3
+        for (int slab = 0; slab < EDGE_DIRECTIONS; slab++) {
+            Lanes heights[2];
+#pragma GCC unroll 2
+            for (int time = 0; time < 2; time++) {
+                heights[time] = lanes_splat(slabs->middles[slab][time][lane]);
+#pragma GCC unroll 3
+                for (int axis = 0; axis < 3; axis++) {
+                    heights[time] -= slabs->directions[slab][axis][lane] *
+                                     lanes_load(probe->points->at[time][axis], first);
+                }
+            }
+            Lanes radius = lanes_splat(slabs->radii[slab][lane]) + test.distance;
+            code |= slab_code(radius + lanes_max(heights[0], heights[1]),
+                              radius - lanes_min(heights[0], heights[1]), slab);
+        }
+        ints_store(codes->of, first, code);
+    }
+}
+
+static PairCode *test_edges(const CullPatch *own, uint32_t own_edges, const Probe *other, Test test,
                             PairCode *next)
 {
-    const Patch *patch = own->moving.patch;
-    uint32_t ends = 0;
-    uint32_t edges = edges_inside(probe->patch, outside, &ends);
-    if (!edges) {
+    uint32_t other_edges = edges_in_box(other);
+    if (!other_edges) {
         return next;
     }
-    PointCodes codes[PATCH_EDGES / PATCH_WIDTH];
-    for (int block = 0; block * PATCH_WIDTH < patch->edge_count; block++) {
-        code_points(&own->edges[block], edges_in_block(patch, block), false, probe, ends,
-                    &codes[block]);
-    }
-    for (; edges; edges &= edges - 1) {
-        int edge = __builtin_ctz(edges);
-        uint32_t reached = 0;
-        for (int block = 0; block * PATCH_WIDTH < patch->edge_count; block++) {
-            reached |= elements_in_reach(&codes[block], probe->patch->edges[0][edge],
-                                         probe->patch->edges[1][edge], edges_in_block(patch, block))
-                       << block * PATCH_WIDTH;
+    /* Within one patch, each pair is listed by its later edge. */
+    int is_self = -(other->patch == own->moving.patch);
+    Reached reached = {0};
+    for (; own_edges; own_edges &= own_edges - 1) {
+        int edge = __builtin_ctz(own_edges);
+        PointCodes codes;
+        code_by_edge(&own->edges[(unsigned)edge / PATCH_WIDTH], (int)((unsigned)edge % PATCH_WIDTH),
+                     other, test, &codes);
+#pragma GCC unroll 8
+        for (int first = 0; first < PATCH_EDGES; first += LANE_COUNT) {
+            LaneInts bit = (edges_in_reach(other->patch, &codes, first) >> 31) & (int)(1U << edge);
+            ints_store(reached.by, first, ints_load(reached.by, first) | bit);
         }
-        if (probe->patch == patch) {
-            reached &= (1U << edge) - 1;
-        }
-        next = write_codes(next, OTHER_EDGE_OWN_EDGE, edge, reached);
     }
-    return next;
-}
-
-INLINE float with_rounding(const CullPatch *own, const MovingPatch *other, double distance)
-{
-    double size =
-        larger(bounds_size(bounds_joined(own->moving.move->bounds[0], other->move->bounds[0])),
-               bounds_size(bounds_joined(own->moving.move->bounds[1], other->move->bounds[1])));
-    return (float)(distance + ROUNDING * (size + distance));
+    for (int first = 0; first < PATCH_EDGES; first += LANE_COUNT) {
+        LaneInts later =
+            (LaneInts)((LaneBits)ints_splat(is_self) << (LaneBits)(ints_counting() + first));
+        ints_store(reached.by, first, ints_load(reached.by, first) & ~later);
+    }
+    return write_codes(next, OTHER_EDGE_OWN_EDGE, other_edges, &reached);
 }
 
 static int cull(CullPatch *own, const MovingPatch *other, double distance, PairCode *codes)
@@ -363,30 +382,27 @@ static int cull(CullPatch *own, const MovingPatch *other, double distance, PairC
         prepare(own);
     }
     const Patch *patch = own->moving.patch;
-    Probe own_probe = {patch, &own->moving.move->points, with_rounding(own, other, distance),
-                       other->patch->object == patch->object ? IS_CORNER : 0};
-    Probe other_probe = own_probe;
     alignas(64) PatchPoints other_points;
-    if (other->patch != patch) {
-        load_points(own, other, &other_points);
-        other_probe.patch = other->patch;
-        other_probe.points = &other_points;
+    float size = load_points(own->moving.move, other->move, &other_points) +
+                 own->moving.move->size + other->move->size;
+    Test test = {(float)(distance + ROUNDING * (size + distance)),
+                 -(other->patch->object == patch->object)};
+    Probe near;
+    near.patch = patch;
+    near.points = &own->moving.move->points;
+    Probe far;
+    far.patch = other->patch;
+    far.points = &other_points;
+    code_by_box(own, other->move->bounds, test.distance, &near);
+    code_by_box(own, own->moving.move->bounds, test.distance, &far);
+    PairCode *next = test_points(&own->faces, patch->face_count, &far, points_in_box(&far), test,
+                                 OTHER_POINT_OWN_FACE, codes);
+    uint32_t places = other->patch == patch ? 0 : points_in_box(&near);
+    if (places) {
+        Slabs faces;
+        build_face_slabs(other->patch, &other_points, &faces);
+        next = test_points(&faces, other->patch->face_count, &near, places, test,
+                           OWN_POINT_OTHER_FACE, next);
     }
-    uint32_t outside_own[6];
-    find_outside(own, &other_probe, own->moving.move->bounds, outside_own);
-    PairCode *next =
-        test_points(&own->faces, patch->face_count, &other_probe,
-                    own_points_inside(other->patch, outside_own), OTHER_POINT_OWN_FACE, codes);
-    if (other->patch != patch) {
-        uint32_t outside_other[6];
-        find_outside(own, &own_probe, other->move->bounds, outside_other);
-        uint32_t places = own_points_inside(patch, outside_other);
-        if (places) {
-            Slabs faces;
-            build_face_slabs(other->patch, &other_points, &faces);
-            next = test_points(&faces, other->patch->face_count, &own_probe, places,
-                               OWN_POINT_OTHER_FACE, next);
-        }
-    }
-    return (int)(test_edges(own, &other_probe, outside_own, next) - codes);
+    return (int)(test_edges(own, edges_in_box(&near), &far, test, next) - codes);
 }

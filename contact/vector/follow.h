@@ -2,6 +2,7 @@
 #pragma once
 
 #include "contact/geometry/patch.h"
+#include "spatial/box_block.h"
 
 /* By time, axis and place; from some origin at that time. */
 typedef struct PatchPoints {
@@ -13,13 +14,14 @@ typedef struct PatchMove {
     PatchPoints points;
     Vec3 origins[2]; /* its first point */
     Bounds bounds[2];
+    float size; /* m: no coordinate of its points is larger */
 } PatchMove;
 
 /* Boxes around how a patch's points differ from those of the last search, at each end of the move.
  * Every link reads two of these in every search, so they are kept small, and apart. */
 typedef struct PatchChange {
-    float low[2][4]; /* rounded outwards; the fourth is zero */
-    float high[2][4];
+    BoxQuad middles[2]; /* the fourth is zero */
+    BoxQuad radii[2];   /* rounded outwards */
 } PatchChange;
 
 /* Replaces `move` with where `points`, those of the patch's object at each time, put it. False if

@@ -47,11 +47,6 @@ INLINE Quad least_parts(Lanes3 value)
     return -greatest_parts(lanes3(-value.x, -value.y, -value.z));
 }
 
-INLINE float sum_of_sizes(Quad value)
-{
-    return fabsf(value[0]) + fabsf(value[1]) + fabsf(value[2]);
-}
-
 INLINE Vec3 placed(Vec3 origin, Quad offset)
 {
     return vec3_add(origin, vec3(offset[0], offset[1], offset[2]));
@@ -81,10 +76,11 @@ INLINE bool follow_end(const Patch *patch, const Vec3 *points, int time, PatchMo
     Quad fall = least_parts(changes.low);
     Quad rise = greatest_parts(changes.high);
     Quad error = make_quad(rounding, rounding, rounding, 0) *
-                 (sum_of_sizes(shift) + sum_of_sizes(high - low + rise - fall));
-    quad_store(change->low[time], 0, shift + fall - error);
-    quad_store(change->high[time], 0, shift + rise + error);
+                 (2 * (sum_of_sizes(shift) + sum_of_sizes(high - low + rise - fall)));
+    change->middles[time] = shift + (rise + fall) * 0.5F;
+    change->radii[time] = (rise - fall) * 0.5F + error;
     move->origins[time] = *origin;
+    move->size = time == 0 ? sum_of_sizes(high - low) : move->size + sum_of_sizes(high - low);
     return lanes_sum(squares) + vec3_length_squared(*origin) < square(FARTHEST);
 }
 
