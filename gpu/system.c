@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "gpu/driver.h"
 #include "gpu/launch.h"
 #include "gpu/solver/parts.h"
 
@@ -11,6 +12,12 @@ static const double TOP_WORK_PER_BIN = 30;
 /* On a GPU, where one work item does it all: about four bodies. */
 static const double LEAST_TOP_WORK = 10;
 
+enum {
+    /* Up to so many bodies, one team takes less time over a level than a launch does. */
+    MOST_SMALL_BODIES = 2048,
+    MOST_SMALL_HOST_BODIES = 256,
+};
+
 Status system_create(Device *device, System **system)
 {
     *system = calloc(1, sizeof **system);
@@ -19,6 +26,7 @@ Status system_create(Device *device, System **system)
     }
     (*system)->device = device;
     (*system)->is_serial_slow = device_info(device)->is_gpu;
+    (*system)->most_small = device->is_host ? MOST_SMALL_HOST_BODIES : MOST_SMALL_BODIES;
     return STATUS_OK;
 }
 
@@ -146,6 +154,7 @@ Status system_plan(System *system)
                          .centers = system->clusters.centers.items,
                          .entry_starts = &system->matrix.entries.starts,
                          .rigid_ends = &system->rigid_ends,
+                         .most_small = system->most_small,
                          .most_work = system->is_serial_slow
                                           ? LEAST_TOP_WORK
                                           : TOP_WORK_PER_BIN * system->matrix.bin_count};

@@ -26,71 +26,52 @@ void system_multiply(System *system)
            .has_terms = terms->shared_count > 0, .bin_shares = terms->device.bin_shares,
            .share_terms = terms->device.share_terms, .share_weights = terms->device.share_weights,
            .term_forces = terms->device.forces, .direction = system->direction,
-           .product = system->product, .partials = system->levels.device.partials);
+           .residual = system->residual, .row_levers = matrix->device.row_levers,
+           .jacobi = matrix->device.jacobi, .product = system->product,
+           .bin_sums = system->levels.device.bin_sums, .partials = system->levels.device.partials);
 }
 
-static void begin(System *system)
-{
-    LAUNCH(system->device, begin_solve, system->matrix.bin_count, .right = system->buffers.right,
-           .row_levers = system->matrix.device.row_levers, .jacobi = system->matrix.device.jacobi,
-           .progress = system->progress, .solution = system->buffers.solution,
-           .direction = system->direction, .residual = system->residual,
-           .wrenches = system->levels.device.wrenches, .partials = system->levels.device.partials);
-}
-
-static void judge(System *system, SolveLimits limits)
+/* From the bins' sums: takes the step, and finds the error and the next direction. */
+static void advance(System *system, SolveLimits limits)
 {
     Levels *levels = &system->levels;
     levels_restrict(levels, system->device, system->progress);
     LAUNCH(system->device, judge_error, 1, .relative = (float)square(limits.relative),
            .large = (float)square(limits.large), .rough = (float)square(limits.rough),
-           .most_iterations = limits.iterations, .body_count = levels_body_count(levels),
-           .partials = levels->device.partials, .column_count = levels->top.column_count,
+           .most_iterations = limits.iterations, .first_level = levels->first_small,
+           .level_count = levels->list.count, .level_starts = levels->device.starts,
+           .child_starts = levels->children.device_starts,
+           .children = levels->children.device_values, .parents = levels->device.parents,
+           .offsets = levels->device.offsets, .inverses = levels->device.inverses,
+           .column_count = levels->top.column_count,
            .column_starts = levels->top.device.column_starts,
            .slot_bodies = levels->top.device.slot_bodies, .factor = levels->top.device.factor,
-           .inverses = levels->device.inverses, .wrenches = levels->device.wrenches,
-           .motions = levels->device.motions, .progress = system->progress);
-}
-
-static void turn(System *system)
-{
-    Levels *levels = &system->levels;
-    bool has_parents = levels->list.count > 1;
-    if (has_parents) {
-        levels_prolong(levels, system->device, system->progress);
-    }
-    LAUNCH(system->device, turn_direction, system_row_count(system), .progress = system->progress,
-           .residual = system->residual, .row_levers = system->matrix.device.row_levers,
-           .jacobi = system->matrix.device.jacobi, .motions = levels->device.motions,
-           .has_parents = has_parents, .parents = levels->device.parents,
-           .offsets = levels->device.offsets, .direction = system->direction);
-}
-
-static void step(System *system)
-{
-    int bin_count = system->matrix.bin_count;
-    Buffer *partials = system->levels.device.partials;
-    LAUNCH(system->device, choose_step, 1, .bin_count = bin_count, .partials = partials,
+           .bin_sums = levels->device.bin_sums, .group_wrenches = levels->device.wrenches,
+           .partials = levels->device.partials, .motions = levels->device.motions,
            .progress = system->progress);
-    LAUNCH(system->device, take_step, bin_count, .progress = system->progress,
-           .direction = system->direction, .product = system->product,
-           .row_levers = system->matrix.device.row_levers, .jacobi = system->matrix.device.jacobi,
-           .solution = system->buffers.solution, .residual = system->residual,
-           .wrenches = system->levels.device.wrenches, .partials = partials);
+    levels_prolong(levels, system->device, system->progress);
+    LAUNCH(system->device, take_step, system_row_count(system), .progress = system->progress,
+           .product = system->product, .row_levers = system->matrix.device.row_levers,
+           .jacobi = system->matrix.device.jacobi, .motions = levels->device.motions,
+           .has_parents = levels->list.count > 1, .parents = levels->device.parents,
+           .offsets = levels->device.offsets, .solution = system->buffers.solution,
+           .residual = system->residual, .direction = system->direction);
 }
 
 void system_begin_solve(System *system, SolveLimits limits)
 {
-    begin(system);
-    judge(system, limits);
+    LAUNCH(system->device, begin_solve, system->matrix.bin_count, .right = system->buffers.right,
+           .row_levers = system->matrix.device.row_levers, .jacobi = system->matrix.device.jacobi,
+           .progress = system->progress, .solution = system->buffers.solution,
+           .direction = system->direction, .residual = system->residual, .product = system->product,
+           .bin_sums = system->levels.device.bin_sums, .partials = system->levels.device.partials);
+    advance(system, limits);
 }
 
 void system_iterate(System *system, SolveLimits limits)
 {
-    turn(system);
     system_multiply(system);
-    step(system);
-    judge(system, limits);
+    advance(system, limits);
 }
 
 static bool started_small(SolveLimits limits, const float *progress)

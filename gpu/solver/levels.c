@@ -114,8 +114,22 @@ static Status add_level(Levels *levels)
     return array_push(&levels->list, level);
 }
 
+static Status upload_starts(Levels *levels, Device *device, int most_small)
+{
+    SCRATCH IntArray starts = {0};
+    levels->first_small = 1;
+    for (int index = 0; index < levels->list.count; index++) {
+        TRY(array_push(&starts, levels->list.items[index].first_body));
+        levels->first_small +=
+            levels->list.items[index].body_count > most_small && index + 1 < levels->list.count;
+    }
+    TRY(array_push(&starts, levels_body_count(levels)));
+    return buffer_write_array(device, &levels->device.starts, &starts);
+}
+
 static Status upload(Levels *levels, Device *device)
 {
+    size_t bin_bytes = (size_t)levels->list.items[0].body_count * BIN_SUM_QUADS * QUAD_BYTES;
     size_t body_bytes = (size_t)levels_body_count(levels) * sizeof(float);
     size_t pair_bytes = (size_t)levels->pairs.pairs.count * sizeof(float);
     if (levels->list.count > 1) {
@@ -126,6 +140,7 @@ static Status upload(Levels *levels, Device *device)
         TRY(buffer_write_array(device, &levels->device.parents, &levels->parents));
         TRY(buffer_reserve(device, &levels->device.offsets, 4 * body_bytes));
     }
+    TRY(buffer_reserve(device, &levels->device.bin_sums, bin_bytes));
     TRY(buffer_write_array(device, &levels->device.pairs, &levels->pairs.pairs));
     TRY(buffer_reserve(device, &levels->device.centers, 4 * body_bytes));
     TRY(buffer_reserve(device, &levels->device.blocks, BODY_BLOCK_FLOATS * pair_bytes));
@@ -151,6 +166,7 @@ Status levels_plan(Levels *levels, Device *device, LevelsInput input)
                                  input.most_work, &fits));
         }
         if (fits) {
+            TRY(upload_starts(levels, device, input.most_small));
             return upload(levels, device);
         }
         TRY(group_bodies(levels, top_level(levels)));
@@ -184,21 +200,28 @@ void levels_assemble(Levels *levels, Device *device)
            .inverses = levels->device.inverses);
 }
 
-void levels_restrict(Levels *levels, Device *device, const Buffer *progress)
+void levels_restrict(Levels *levels, Device *device, Buffer *progress)
 {
-    for (int index = 1; index < levels->list.count; index++) {
+    int bin_count = levels->list.items[0].body_count;
+    if (levels->first_small > 1) {
+        LAUNCH(device, choose_step, 1, .bin_count = bin_count, .bin_sums = levels->device.bin_sums,
+               .partials = levels->device.partials, .progress = progress);
+    }
+    for (int index = 1; index < levels->first_small; index++) {
         Level level = levels->list.items[index];
         LAUNCH(device, restrict_groups, level.body_count, .progress = progress,
-               .first_body = level.first_body, .child_starts = levels->children.device_starts,
+               .first_body = level.first_body, .bin_count = bin_count,
+               .child_starts = levels->children.device_starts,
                .children = levels->children.device_values, .offsets = levels->device.offsets,
-               .inverses = levels->device.inverses, .wrenches = levels->device.wrenches,
-               .motions = levels->device.motions, .partials = levels->device.partials);
+               .inverses = levels->device.inverses, .bin_sums = levels->device.bin_sums,
+               .group_wrenches = levels->device.wrenches, .motions = levels->device.motions,
+               .partials = levels->device.partials);
     }
 }
 
 void levels_prolong(Levels *levels, Device *device, const Buffer *progress)
 {
-    for (int index = levels->list.count - 2; index > 0; index--) {
+    for (int index = levels->first_small - 2; index > 0; index--) {
         Level level = levels->list.items[index];
         LAUNCH(device, prolong_groups, level.body_count, .progress = progress,
                .first_body = level.first_body, .parents = levels->device.parents,
@@ -210,7 +233,8 @@ void levels_free(Levels *levels)
 {
     buffers_free(&levels->device.pairs, &levels->device.parents, &levels->device.centers,
                  &levels->device.offsets, &levels->device.blocks, &levels->device.inverses,
-                 &levels->device.wrenches, &levels->device.motions, &levels->device.partials);
+                 &levels->device.starts, &levels->device.bin_sums, &levels->device.wrenches,
+                 &levels->device.motions, &levels->device.partials);
     pairs_free(&levels->pairs);
     lists_free(&levels->children);
     lists_free(&levels->sources);

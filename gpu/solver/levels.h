@@ -18,13 +18,16 @@ typedef struct Levels {
     Lists children;   /* of each body */
     Lists sources;    /* of each pair: twice a lower pair's number, plus one to transpose it */
     Elimination top;
+    int first_small; /* the lowest level whose children one team can take; from 1 */
 
     struct {
         Buffer *pairs, *parents;
+        Buffer *starts;            /* each level's first body, and the last one's end */
         Buffer *centers, *offsets; /* a quad a body; an offset is from its parent's centre */
         Buffer *blocks, *inverses;
-        Buffer *wrenches, *motions; /* the residual and the correction */
-        Buffer *partials;           /* a float a body */
+        Buffer *bin_sums, *wrenches; /* the residual, as kernels/solver/restriction.h has it */
+        Buffer *motions;             /* the correction */
+        Buffer *partials;            /* a float a body */
     } device;
 
     FloatArray strengths; /* of each pair: how many of the matrix's blocks it stands for */
@@ -39,6 +42,7 @@ typedef struct LevelsInput {
     const IntArray *entry_starts; /* BinMatrix's */
     const IntArray *rigid_ends;   /* as a System has them */
     double most_work;             /* of the top's factor, in products of blocks */
+    int most_small;               /* bodies of a level that one team takes */
 } LevelsInput;
 
 static inline int rigid_bin_count(const IntArray *rigid_ends)
@@ -58,8 +62,8 @@ static inline int levels_body_count(const Levels *levels)
 /* From the lowest level's blocks and centres, makes the other levels' and all the inverses. */
 void levels_assemble(Levels *levels, Device *device);
 
-/* Take the bins' wrenches up to the top, and its motions down to the bins' parents. */
-void levels_restrict(Levels *levels, Device *device, const Buffer *progress);
+/* Take the residual up to the small levels, and their motions down to the bins' parents. */
+void levels_restrict(Levels *levels, Device *device, Buffer *progress);
 void levels_prolong(Levels *levels, Device *device, const Buffer *progress);
 
 void levels_free(Levels *levels);

@@ -8,6 +8,7 @@
 struct System {
     Device *device;
     bool is_serial_slow; /* as on a GPU: so it has more levels, and less to solve at the top */
+    int most_small;      /* as a LevelsInput has it */
     NodeRangeArray rigid_nodes;
     IntArray rigid_ends; /* by rigid body: of its bins, which come before all others */
     Clusters clusters;
@@ -34,5 +35,5 @@ struct System {
 void system_begin_solve(System *system, SolveLimits limits);
 void system_iterate(System *system, SolveLimits limits);
 
-/* product = A direction, unless progress says done. */
+/* product = A direction on the free rows, unless progress says done. */
 void system_multiply(System *system);

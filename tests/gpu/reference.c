@@ -10,7 +10,8 @@ Solved solve_sheet(const Sheet *sheet, Device *device, Preconditioner preconditi
     Solved solved = {0};
     System *system = NULL;
     assert_ok(system_create(device, &system));
-    system->is_serial_slow |= preconditioner == PRECONDITIONER_MOST_LEVELS;
+    system->is_serial_slow |= preconditioner != PRECONDITIONER_FASTEST;
+    system->most_small = preconditioner == PRECONDITIONER_LARGE_LEVELS ? 4 : system->most_small;
     if (sheet_load(sheet, device, system, &error) != STATUS_OK ||
         system_solve(system, limits, &solved.result, &error) != STATUS_OK) {
         fail_msg("%s", error.message);

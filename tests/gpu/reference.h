@@ -5,7 +5,8 @@
 
 typedef enum Preconditioner {
     PRECONDITIONER_FASTEST,
-    PRECONDITIONER_MOST_LEVELS, /* as on a GPU */
+    PRECONDITIONER_MOST_LEVELS,  /* as on a GPU */
+    PRECONDITIONER_LARGE_LEVELS, /* as there with a large mesh: most have launches of their own */
 } Preconditioner;
 
 typedef struct Solved {

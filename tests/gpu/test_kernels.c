@@ -13,11 +13,13 @@ TEST(every_device_takes_the_same_first_steps)
     SolveLimits limits = {.iterations = 2};
     Solved first = solve_sheet(&sheet, devices.items[0], PRECONDITIONER_MOST_LEVELS, limits);
     for (int device = 1; device < devices.count; device++) {
-        Solved solved =
-            solve_sheet(&sheet, devices.items[device], PRECONDITIONER_MOST_LEVELS, limits);
-        assert_near(solved.result.first_error / first.result.first_error, 1, 1e-3);
-        assert_below(energy_error(&sheet, &solved.solution, &first.solution), 1e-3);
-        array_free(&solved.solution);
+        for (int kind = PRECONDITIONER_MOST_LEVELS; kind <= PRECONDITIONER_LARGE_LEVELS; kind++) {
+            Solved solved =
+                solve_sheet(&sheet, devices.items[device], (Preconditioner)kind, limits);
+            assert_near(solved.result.first_error / first.result.first_error, 1, 1e-3);
+            assert_below(energy_error(&sheet, &solved.solution, &first.solution), 1e-3);
+            array_free(&solved.solution);
+        }
     }
     array_free(&first.solution);
     test_devices_close(&devices);

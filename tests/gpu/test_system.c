@@ -35,7 +35,7 @@ static void check_everywhere(Sheet *sheet)
 {
     Vec3Array exact = solve_densely(sheet);
     for (int device = 0; device < devices.count; device++) {
-        for (int kind = PRECONDITIONER_FASTEST; kind <= PRECONDITIONER_MOST_LEVELS; kind++) {
+        for (int kind = PRECONDITIONER_FASTEST; kind <= PRECONDITIONER_LARGE_LEVELS; kind++) {
             Solved solved = solve_sheet(sheet, devices.items[device], (Preconditioner)kind, TIGHT);
             assert_below(solved.result.iterations, TIGHT.iterations);
             assert_below(energy_error(sheet, &solved.solution, &exact), 2e-4);
@@ -188,6 +188,22 @@ static void assert_same_bytes(Vec3Array solution, const Vec3Array *expected)
     array_free(&solution);
 }
 
+TEST(levels_give_the_same_steps_in_one_team_as_in_launches_of_their_own)
+{
+    Sheet sheet = cotton(48);
+    SolveLimits limits = {.iterations = 5};
+    for (int device = 0; device < devices.count; device++) {
+        Solved small =
+            solve_sheet(&sheet, devices.items[device], PRECONDITIONER_MOST_LEVELS, limits);
+        Solved large =
+            solve_sheet(&sheet, devices.items[device], PRECONDITIONER_LARGE_LEVELS, limits);
+        assert_near(large.result.first_error / small.result.first_error, 1, 1e-5);
+        assert_below(energy_error(&sheet, &large.solution, &small.solution), 1e-3);
+        array_free(&small.solution, &large.solution);
+    }
+    sheet_free(&sheet);
+}
+
 TEST(the_bytes_do_not_depend_on_threads)
 {
     Sheet sheet = cotton(70);
@@ -301,6 +317,7 @@ int main(void)
         cmocka_unit_test(a_stiff_free_sheet_falls_as_one),
         cmocka_unit_test(each_limit_stops_the_solve),
         cmocka_unit_test(coarse_levels_save_most_iterations),
+        cmocka_unit_test(levels_give_the_same_steps_in_one_team_as_in_launches_of_their_own),
         cmocka_unit_test(the_bytes_do_not_depend_on_threads),
         cmocka_unit_test(the_bytes_do_not_depend_on_earlier_patterns),
         cmocka_unit_test(new_terms_replace_the_old),

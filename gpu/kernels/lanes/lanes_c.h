@@ -269,6 +269,12 @@ INLINE Quad team_sum(Team team, Quad value)
     return value;
 }
 
+/* All members must call it. They can then read what the others wrote before it. */
+INLINE void team_meet(Team team)
+{
+    (void)team;
+}
+
 /* Stores the totals of `count` values, from quad `first`. All members must call it, and sum nothing
  * after it. They can then read what the others wrote before it. */
 INLINE void team_store_sums(Team team, float *base, int first, const Quad *values, int count)

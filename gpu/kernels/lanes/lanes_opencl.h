@@ -159,6 +159,13 @@ INLINE Quad team_sum(Team team, Quad value)
     return value;
 }
 
+INLINE void team_meet(Team team)
+{
+#if LANE_COUNT == 1
+    barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
 INLINE void team_store_sums(Team team, GLOBAL float *base, int first, const Quad *values, int count)
 {
 #if LANE_COUNT == 1

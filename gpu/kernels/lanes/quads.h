@@ -65,14 +65,16 @@ INLINE Quads gather_quads(GLOBAL const float *base, GLOBAL const int *indices)
 /* Lane n gets quad first + n * stride. */
 INLINE Quads load_quads(GLOBAL const float *base, int first, int stride)
 {
-#define GET_STRIDED(lane) quad_load(base, first + stride * (lane))
+    GLOBAL const float *start = base + 4 * (size_t)first;
+#define GET_STRIDED(lane) quad_load(start, stride *(lane))
     RETURN_QUADS(GET_STRIDED);
 }
 
 /* Lane n goes to quad first + n * stride. */
 INLINE void store_quads(GLOBAL float *base, int first, int stride, Quads value)
 {
-#define PUT_STRIDED(lane, part) quad_store(base, first + stride * (lane), part)
+    GLOBAL float *start = base + 4 * (size_t)first;
+#define PUT_STRIDED(lane, part) quad_store(start, stride *(lane), part)
     PUT_QUADS(PUT_STRIDED, value);
 }
 
@@ -84,6 +86,7 @@ INLINE Quads gather_quads_at(GLOBAL const float *base, GLOBAL const int *places)
 
 INLINE void store_quads_at(GLOBAL float *base, int first, int stride, Quads value)
 {
-#define PUT_PLACED(lane, part) quad_store_at(base, first + stride * (lane), part)
+    GLOBAL float *start = base + first;
+#define PUT_PLACED(lane, part) quad_store_at(start, stride *(lane), part)
     PUT_QUADS(PUT_PLACED, value);
 }

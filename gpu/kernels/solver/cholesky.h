@@ -137,15 +137,3 @@ INLINE void solve_backward(TopFactor top, GLOBAL float *motions)
         SIX_AT(motions, body) = solved;
     }
 }
-
-/* Sets the top bodies' motions from their wrenches, and gives wrenches . motions. */
-INLINE float solve_top(TopFactor top, GLOBAL const float *wrenches, GLOBAL float *motions)
-{
-    for (int column = 0; column < top.column_count; column++) {
-        int body = top.slot_bodies[top.column_starts[column]];
-        SIX_AT(motions, body) = SIX_IN(wrenches, body);
-    }
-    float work = solve_forward(top, motions);
-    solve_backward(top, motions);
-    return work;
-}

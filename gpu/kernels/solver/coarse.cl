@@ -1,4 +1,4 @@
-#include "gpu/kernels/solver/cholesky.h"
+#include "gpu/kernels/solver/restriction.h"
 
 /* Weights are summed before any product, so that those of one bin cancel exactly. */
 INLINE void add_term(BodyBlock *sum, GLOBAL const int *rows, GLOBAL const float *values,
@@ -113,33 +113,19 @@ KERNEL(factor_top)
     }
 }
 
-/* Moves each child by block Jacobi, and sums their wrenches for the group. */
 KERNEL(restrict_groups)
 {
-    if (progress[PROGRESS_DONE] > 0.0f) {
-        return;
+    if (progress[PROGRESS_DONE] == 0.0f) {
+        Wrenches wrenches = {bin_count, progress[PROGRESS_STEP], bin_sums, group_wrenches};
+        Groups groups = {child_starts, children, offsets, inverses};
+        partials[first_body + item] = restrict_group(groups, first_body + item, wrenches, motions);
     }
-    int body = first_body + item;
-    Six sum = SIX_ZERO;
-    Six squares = SIX_ZERO;
-    for (int index = child_starts[body]; index < child_starts[body + 1]; index++) {
-        int child = children[index];
-        Six wrench = SIX_IN(wrenches, child);
-        Six root = apply_inverse_root(inverses, child, wrench);
-        SIX_AT(motions, child) = apply_inverse_root_transposed(inverses, child, root);
-        squares += root * root;
-        sum += move_wrench(wrench, quad_load(offsets, child));
-    }
-    SIX_AT(wrenches, body) = sum;
-    partials[body] = six_sum(squares);
 }
 
-/* Adds its group's motion to each child's. */
 KERNEL(prolong_groups)
 {
-    if (progress[PROGRESS_DONE] > 0.0f) {
-        return;
+    if (progress[PROGRESS_DONE] == 0.0f) {
+        SIX_AT(motions, first_body + item) =
+            whole_motion(motions, parents, offsets, first_body + item);
     }
-    int body = first_body + item;
-    SIX_AT(motions, body) += move_motion(SIX_IN(motions, parents[body]), quad_load(offsets, body));
 }

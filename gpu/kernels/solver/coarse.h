@@ -48,11 +48,13 @@
 #define restrict_groups_ARGUMENTS(IN, OUT, VALUE)                                                  \
     IN(float, progress)                                                                            \
     VALUE(int, first_body)                                                                         \
+    VALUE(int, bin_count)                                                                          \
     IN(int, child_starts)                                                                          \
     IN(int, children)                                                                              \
     IN(float, offsets)                                                                             \
     IN(float, inverses)                                                                            \
-    OUT(float, wrenches)                                                                           \
+    IN(float, bin_sums)                                                                            \
+    OUT(float, group_wrenches)                                                                     \
     OUT(float, motions)                                                                            \
     OUT(float, partials)
 

@@ -1,51 +1,4 @@
-#include "gpu/kernels/solver/cholesky.h"
-
-/* What the preconditioner needs of a bin's residual. */
-typedef struct Restriction {
-    Lanes3 force;
-    Lanes3 torque;
-    Lanes error; /* r . z of block Jacobi */
-} Restriction;
-
-INLINE Restriction restriction_zero(void)
-{
-    Restriction made = {lanes3_zero(), lanes3_zero(), lanes_splat(0.0f)};
-    return made;
-}
-
-INLINE Quads load_row_levers(GLOBAL const float *row_levers, int row)
-{
-    int first = INTERLEAVED(row, 4);
-    return quads(lanes3_load(row_levers, first, BIN_ROWS),
-                 lanes_load(row_levers, first + 3 * BIN_ROWS));
-}
-
-INLINE void keep_residual(Restriction *sum, GLOBAL float *residual, GLOBAL const float *row_levers,
-                          GLOBAL const float *jacobi, int row, Lanes3 force)
-{
-    Quads lever = load_row_levers(row_levers, row);
-    force = lanes3_select(lanes_greater(lever.w, lanes_splat(0.0f)), force, lanes3_zero());
-    Lanes3 root =
-        lower_apply(row_symmetric_load(jacobi, INTERLEAVED(row, SYMMETRIC_VALUES)), force);
-    lanes3_store(residual, INTERLEAVED(row, 3), BIN_ROWS, force);
-    sum->force = lanes3_add(sum->force, force);
-    sum->torque = lanes3_add(sum->torque, lanes3_cross(lever.v, force));
-    sum->error += lanes3_dot(root, root);
-}
-
-INLINE void store_restriction(Team team, Restriction sum, int bin, GLOBAL float *wrenches,
-                              GLOBAL float *partials)
-{
-    Quad low = team_sum(team, quads_sum(quads(sum.force, sum.torque.x)));
-    Quad high =
-        team_sum(team, quads_sum(quads(lanes3(sum.torque.y, sum.torque.z, sum.error), sum.error)));
-    if (team.member == 0) {
-        quad_store(wrenches, 2 * bin, low);
-        quad_store(wrenches, 2 * bin + 1,
-                   make_quad(QUAD_PART(high, x), QUAD_PART(high, y), 0.0f, 0.0f));
-        partials[bin] = QUAD_PART(high, z);
-    }
-}
+#include "gpu/kernels/solver/restriction.h"
 
 INLINE float sum_partials(Team team, GLOBAL const float *partials, int count)
 {
@@ -77,6 +30,9 @@ KERNEL(begin_solve)
             progress[index] = 0.0f;
         }
     }
+    if (team.member == 0) {
+        partials[item] = 0.0f;
+    }
     Restriction sum = restriction_zero();
     FOR_EACH_PART (lane, team) {
         int row = item * BIN_ROWS + lane;
@@ -85,21 +41,51 @@ KERNEL(begin_solve)
             lanes_store(solution, 4 * row + part * LANE_COUNT, lanes_splat(0.0f));
             lanes_store(direction, 4 * row + part * LANE_COUNT, lanes_splat(0.0f));
         }
-        keep_residual(&sum, residual, row_levers, jacobi, row, load_quads(right, row, 1).v);
+        Quads lever = load_row_levers(row_levers, row);
+        Lanes3 force = on_free_rows(lever, load_quads(right, row, 1).v);
+        lanes3_store(residual, INTERLEAVED(row, 3), BIN_ROWS, force);
+        lanes3_store(product, INTERLEAVED(row, 3), BIN_ROWS, lanes3_zero());
+        restrict_rows(&sum, lever.v, row_symmetric_load(jacobi, INTERLEAVED(row, SYMMETRIC_VALUES)),
+                      force, lanes3_zero());
     }
-    store_restriction(team, sum, item, wrenches, partials);
+    store_restriction(team, sum, item, bin_sums);
 }
 
-/* Solves the top level. That completes r . z without z itself, since each level's part of it is
- * a sum of squares. The limits on the error are squared. */
-KERNEL(judge_error)
+/* Finds how far to go along the direction, and block Jacobi's part of the error that is left. */
+INLINE void find_step(Team team, GLOBAL const float *bin_sums, GLOBAL const float *slopes,
+                      int bin_count, GLOBAL float *progress)
 {
-    float error = sum_partials(team, partials, body_count);
-    if (team.member > 0 || progress[PROGRESS_DONE] > 0.0f) {
-        return;
+    Quad sums = sum_bins(team, bin_sums, bin_count);
+    float slope = sum_partials(team, slopes, bin_count);
+    if (team.member == 0) {
+        float curvature = QUAD_PART(sums, y);
+        bool is_due = progress[PROGRESS_DONE] == 0.0f && progress[PROGRESS_ERROR] > 0.0f;
+        float step = 0.0f;
+        if (is_due && curvature > 0.0f) {
+            step = slope / curvature;
+            progress[PROGRESS_WORK] += step * slope;
+            progress[PROGRESS_ITERATIONS] += 1.0f;
+        } else if (is_due) {
+            /* Rounding has outweighed what was left to solve; or else this passes on a NaN. */
+            progress[PROGRESS_FIRST_ERROR] += 0.0f * curvature;
+            progress[PROGRESS_DONE] = 1.0f;
+        }
+        float left =
+            QUAD_PART(sums, x) + step * (step * QUAD_PART(sums, w) - 2.0f * QUAD_PART(sums, z));
+        progress[PROGRESS_STEP] = step;
+        progress[PROGRESS_ROW_ERROR] = left < 0.0f ? 0.0f : left;
     }
-    TopFactor top = {column_count, column_starts, slot_bodies, factor, inverses};
-    error += solve_top(top, wrenches, motions);
+}
+
+KERNEL(choose_step)
+{
+    find_step(team, bin_sums, partials, bin_count, progress);
+}
+
+/* The limits on the error are squared. */
+INLINE void note_error(float error, float relative, float large, float rough, int most_iterations,
+                       GLOBAL float *progress)
+{
     if (progress[PROGRESS_ITERATIONS] > 0.0f) {
         progress[PROGRESS_MOMENTUM] = error / progress[PROGRESS_ERROR];
     } else {
@@ -113,68 +99,78 @@ KERNEL(judge_error)
     progress[PROGRESS_DONE] = goes_on ? 0.0f : 1.0f;
 }
 
-/* It also takes the last step down the levels, to spare a launch. */
-KERNEL(turn_direction)
+/* Goes up the levels from `first_level`, solves the top, and comes down as far. That completes r .
+ * z without z itself, since each level's part of it is a sum of squares. */
+KERNEL(judge_error)
 {
-    if (progress[PROGRESS_DONE] > 0.0f) {
-        return;
+    int bin_count = level_starts[1];
+    if (first_level == 1) {
+        find_step(team, bin_sums, partials, bin_count, progress);
     }
-    int row = item * LANE_COUNT;
-    int bin = row / BIN_ROWS;
-    Six whole = SIX_IN(motions, bin);
-    if (has_parents) {
-        whole += move_motion(SIX_IN(motions, parents[bin]), quad_load(offsets, bin));
+    team_meet(team);
+    bool goes_on = progress[PROGRESS_DONE] == 0.0f;
+    Wrenches wrenches = {bin_count, progress[PROGRESS_STEP], bin_sums, group_wrenches};
+    Groups groups = {child_starts, children, offsets, inverses};
+    for (int level = first_level; level < level_count; level++) {
+        int end = goes_on ? level_starts[level + 1] : 0;
+        for (int body = level_starts[level] + team.member; body < end; body += team.size) {
+            partials[body] = restrict_group(groups, body, wrenches, motions);
+        }
+        team_meet(team);
     }
-    SixParts split = six_parts(whole);
-    const float *motion = split.parts;
-    Quads lever = load_row_levers(row_levers, row);
-    RowSymmetric root = row_symmetric_load(jacobi, INTERLEAVED(row, SYMMETRIC_VALUES));
-    Lanes3 sum = lower_apply_transposed(
-        root, lower_apply(root, lanes3_load(residual, INTERLEAVED(row, 3), BIN_ROWS)));
-    sum = lanes3_add_scaled(sum, lanes3_splat(motion[0], motion[1], motion[2]), lever.w);
-    sum = lanes3_add(sum, lanes3_cross(lanes3_splat(motion[3], motion[4], motion[5]), lever.v));
-    sum = lanes3_add_scaled(sum, load_quads(direction, row, 1).v,
-                            lanes_splat(progress[PROGRESS_MOMENTUM]));
-    store_quads(direction, row, 1, quads(sum, lanes_splat(0.0f)));
+    int body_count = level_starts[level_count];
+    float error = sum_partials(team, partials + bin_count, body_count - bin_count);
+    team_meet(team);
+    if (team.member == 0 && goes_on) {
+        for (int body = level_starts[level_count - 1]; body < body_count; body++) {
+            SIX_AT(motions, body) = wrench_on(wrenches, body);
+        }
+        TopFactor top = {column_count, column_starts, slot_bodies, factor, inverses};
+        error += solve_forward(top, motions) + progress[PROGRESS_ROW_ERROR];
+        note_error(error, relative, large, rough, most_iterations, progress);
+        if (progress[PROGRESS_DONE] == 0.0f) {
+            solve_backward(top, motions);
+        }
+    }
+    for (int level = level_count - 2; level > 0 && level + 1 >= first_level; level--) {
+        team_meet(team);
+        int end = progress[PROGRESS_DONE] == 0.0f ? level_starts[level + 1] : 0;
+        for (int body = level_starts[level] + team.member; body < end; body += team.size) {
+            SIX_AT(motions, body) = whole_motion(motions, parents, offsets, body);
+        }
+    }
 }
 
-KERNEL(choose_step)
-{
-    float curvature = sum_partials(team, partials, bin_count);
-    if (team.member > 0 || progress[PROGRESS_DONE] > 0.0f) {
-        return;
-    }
-    if (!(curvature > 0.0f)) {
-        /* Rounding has outweighed what was left to solve; or else this passes on a NaN. */
-        progress[PROGRESS_FIRST_ERROR] += 0.0f * curvature;
-        progress[PROGRESS_DONE] = 1.0f;
-        return;
-    }
-    float step = progress[PROGRESS_ERROR] / curvature;
-    progress[PROGRESS_STEP] = step;
-    progress[PROGRESS_WORK] += step * progress[PROGRESS_ERROR];
-    progress[PROGRESS_ITERATIONS] += 1.0f;
-}
-
+/* Takes the step, and turns the direction. It also comes down the last level, to spare a launch. */
 KERNEL(take_step)
 {
-    if (progress[PROGRESS_DONE] > 0.0f) {
-        return;
-    }
+    int row = item * LANE_COUNT;
     float step = progress[PROGRESS_STEP];
-    Restriction sum = restriction_zero();
-    FOR_EACH_PART (lane, team) {
-        int row = item * BIN_ROWS + lane;
+    if (step != 0.0f) {
         UNROLLED
         for (int part = 0; part < 4; part++) {
             int first = 4 * row + part * LANE_COUNT;
             lanes_store(solution, first,
                         lanes_load(solution, first) + lanes_load(direction, first) * step);
         }
-        Lanes3 force = lanes3_add_scaled(lanes3_load(residual, INTERLEAVED(row, 3), BIN_ROWS),
-                                         lanes3_load(product, INTERLEAVED(row, 3), BIN_ROWS),
-                                         lanes_splat(-step));
-        keep_residual(&sum, residual, row_levers, jacobi, row, force);
     }
-    store_restriction(team, sum, item, wrenches, partials);
+    if (progress[PROGRESS_DONE] > 0.0f) {
+        return;
+    }
+    Lanes3 force =
+        lanes3_add_scaled(lanes3_load(residual, INTERLEAVED(row, 3), BIN_ROWS),
+                          lanes3_load(product, INTERLEAVED(row, 3), BIN_ROWS), lanes_splat(-step));
+    lanes3_store(residual, INTERLEAVED(row, 3), BIN_ROWS, force);
+    int bin = row / BIN_ROWS;
+    SixParts split = six_parts(has_parents ? whole_motion(motions, parents, offsets, bin)
+                                           : SIX_IN(motions, bin));
+    const float *motion = split.parts;
+    Quads lever = load_row_levers(row_levers, row);
+    RowSymmetric root = row_symmetric_load(jacobi, INTERLEAVED(row, SYMMETRIC_VALUES));
+    Lanes3 sum = lower_apply_transposed(root, lower_apply(root, force));
+    sum = lanes3_add_scaled(sum, lanes3_splat(motion[0], motion[1], motion[2]), lever.w);
+    sum = lanes3_add(sum, lanes3_cross(lanes3_splat(motion[3], motion[4], motion[5]), lever.v));
+    sum = lanes3_add_scaled(sum, load_quads(direction, row, 1).v,
+                            lanes_splat(progress[PROGRESS_MOMENTUM]));
+    store_quads(direction, row, 1, quads(sum, lanes_splat(0.0f)));
 }

@@ -12,40 +12,52 @@
     OUT(float, solution)                                                                           \
     OUT(float, direction)                                                                          \
     OUT(float, residual)                                                                           \
-    OUT(float, wrenches)                                                                           \
+    OUT(float, product)                                                                            \
+    OUT(float, bin_sums)                                                                           \
     OUT(float, partials)
+
+/* Only where the bins are too many for judge_error, which else does it. */
+#define choose_step_ARGUMENTS(IN, OUT, VALUE)                                                      \
+    VALUE(int, bin_count)                                                                          \
+    IN(float, bin_sums)                                                                            \
+    IN(float, partials)                                                                            \
+    OUT(float, progress)
 
 #define judge_error_ARGUMENTS(IN, OUT, VALUE)                                                      \
     VALUE(float, relative)                                                                         \
     VALUE(float, large)                                                                            \
     VALUE(float, rough)                                                                            \
     VALUE(int, most_iterations)                                                                    \
-    VALUE(int, body_count)                                                                         \
-    IN(float, partials)                                                                            \
+    VALUE(int, first_level)                                                                        \
+    VALUE(int, level_count)                                                                        \
+    IN(int, level_starts)                                                                          \
+    IN(int, child_starts)                                                                          \
+    IN(int, children)                                                                              \
+    IN(int, parents)                                                                               \
+    IN(float, offsets)                                                                             \
+    IN(float, inverses)                                                                            \
     VALUE(int, column_count)                                                                       \
     IN(int, column_starts)                                                                         \
     IN(int, slot_bodies)                                                                           \
     IN(float, factor)                                                                              \
-    IN(float, inverses)                                                                            \
-    IN(float, wrenches)                                                                            \
+    IN(float, bin_sums)                                                                            \
+    OUT(float, group_wrenches)                                                                     \
+    OUT(float, partials)                                                                           \
     OUT(float, motions)                                                                            \
     OUT(float, progress)
 
-#define turn_direction_ARGUMENTS(IN, OUT, VALUE)                                                   \
+#define take_step_ARGUMENTS(IN, OUT, VALUE)                                                        \
     IN(float, progress)                                                                            \
-    IN(float, residual)                                                                            \
+    IN(float, product)                                                                             \
     IN(float, row_levers)                                                                          \
     IN(float, jacobi)                                                                              \
     IN(float, motions)                                                                             \
     VALUE(int, has_parents)                                                                        \
     IN(int, parents)                                                                               \
     IN(float, offsets)                                                                             \
+    OUT(float, solution)                                                                           \
+    OUT(float, residual)                                                                           \
     OUT(float, direction)
-
-#define choose_step_ARGUMENTS(IN, OUT, VALUE)                                                      \
-    VALUE(int, bin_count)                                                                          \
-    IN(float, partials)                                                                            \
-    OUT(float, progress)
 
 /* For buffer_sum. */
 #define sum_floats_ARGUMENTS(IN, OUT, VALUE)                                                       \
@@ -53,21 +65,9 @@
     IN(float, values)                                                                              \
     OUT(float, total)
 
-#define take_step_ARGUMENTS(IN, OUT, VALUE)                                                        \
-    IN(float, progress)                                                                            \
-    IN(float, direction)                                                                           \
-    IN(float, product)                                                                             \
-    IN(float, row_levers)                                                                          \
-    IN(float, jacobi)                                                                              \
-    OUT(float, solution)                                                                           \
-    OUT(float, residual)                                                                           \
-    OUT(float, wrenches)                                                                           \
-    OUT(float, partials)
-
 #define iteration_KERNELS(X)                                                                       \
     X(begin_solve, PER_TEAM, 32)                                                                   \
-    X(judge_error, PER_LARGE_TEAM, 1)                                                              \
-    X(turn_direction, PER_LANES, 512)                                                              \
     X(choose_step, PER_LARGE_TEAM, 1)                                                              \
-    X(sum_floats, PER_LARGE_TEAM, 1)                                                               \
-    X(take_step, PER_TEAM, 32)
+    X(judge_error, PER_LARGE_TEAM, 1)                                                              \
+    X(take_step, PER_LANES, 512)                                                                   \
+    X(sum_floats, PER_LARGE_TEAM, 1)

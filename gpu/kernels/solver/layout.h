@@ -17,6 +17,7 @@ enum {
     /* Not interleaved, since the host adds to one row at a time. They are the sums of w w S over a
      * row's own terms and over those that it shares, each as three values in each of two quads. */
     ROW_TERM_QUADS = 4,
+    BIN_SUM_QUADS = 4, /* see restriction.h */
     SIX_FLOATS = 8,
     BODY_BLOCK_FLOATS = 6 * SIX_FLOATS,
 };
@@ -27,6 +28,7 @@ enum {
     PROGRESS_ITERATIONS,
     PROGRESS_FIRST_ERROR, /* r . z */
     PROGRESS_ERROR,
+    PROGRESS_ROW_ERROR, /* block Jacobi's part of the next one */
     PROGRESS_WORK,
     PROGRESS_STEP,
     PROGRESS_MOMENTUM,

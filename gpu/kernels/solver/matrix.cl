@@ -1,5 +1,4 @@
-#include "gpu/kernels/solver/blocks.h"
-#include "gpu/kernels/solver/sixes.h"
+#include "gpu/kernels/solver/restriction.h"
 
 INLINE Quads free_place(GLOBAL const float *places, int row)
 {
@@ -219,13 +218,14 @@ KERNEL(apply_terms)
     store_quads(term_forces, term, 1, quads(force, lanes_splat(0.0f)));
 }
 
-/* The product, and each bin's part of direction . product. */
+/* The product, with each bin's restriction and its part of direction . residual. */
 KERNEL(multiply)
 {
     if (progress[PROGRESS_DONE] > 0.0f) {
         return;
     }
-    Lanes curvature = lanes_splat(0.0f);
+    Restriction restriction = restriction_zero();
+    Lanes slope = lanes_splat(0.0f);
     FOR_EACH_PART (lane, team) {
         int row = item * BIN_ROWS + lane;
         Lanes3 own = load_quads(direction, row, 1).v;
@@ -245,11 +245,18 @@ KERNEL(multiply)
                                         lanes_load(share_weights, first));
             }
         }
+        Quads lever = load_row_levers(row_levers, row);
+        Lanes3 force = lanes3_load(residual, INTERLEAVED(row, 3), BIN_ROWS);
+        sum = on_free_rows(lever, sum);
         lanes3_store(product, INTERLEAVED(row, 3), BIN_ROWS, sum);
-        curvature += lanes3_dot(own, sum);
+        restrict_rows(&restriction, lever.v,
+                      row_symmetric_load(jacobi, INTERLEAVED(row, SYMMETRIC_VALUES)), force, sum);
+        restriction.curvature += lanes3_dot(own, sum);
+        slope += lanes3_dot(own, force);
     }
-    Quad total = team_sum(team, make_quad(lanes_sum(curvature), 0.0f, 0.0f, 0.0f));
+    Quad total = team_sum(team, make_quad(lanes_sum(slope), 0.0f, 0.0f, 0.0f));
     if (team.member == 0) {
         partials[item] = QUAD_PART(total, x);
     }
+    store_restriction(team, restriction, item, bin_sums);
 }

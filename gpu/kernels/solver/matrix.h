@@ -50,7 +50,11 @@
     IN(float, share_weights)                                                                       \
     IN(float, term_forces)                                                                         \
     IN(float, direction)                                                                           \
+    IN(float, residual)                                                                            \
+    IN(float, row_levers)                                                                          \
+    IN(float, jacobi)                                                                              \
     OUT(float, product)                                                                            \
+    OUT(float, bin_sums)                                                                           \
     OUT(float, partials)
 
 #define matrix_KERNELS(X)                                                                          \
