@@ -21,6 +21,9 @@ enum {
     YIELDS_BEFORE_SLEEP = 200,
 };
 
+/* s: the gaps between the loops of a linear solve are shorter, and not worth filling. */
+static const double LEAST_GAP = 15e-6;
+
 /* A thread's own run of chunks, so that it meets the same data in each loop. The next chunk and
  * the end share one word, so a claim is one exchange and a late thread finds nothing to claim. */
 typedef struct Share {
@@ -46,6 +49,7 @@ struct Pool {
     int threads;
     atomic_bool stopping;
     atomic_bool resting;
+    atomic_bool fills_gaps;
     _Atomic(Aside *) offered;
     alignas(CACHE_LINE_BYTES) atomic_int chunks_left;
     atomic_int busy;               /* threads that have work, with the caller */
@@ -238,11 +242,12 @@ void pool_rest(Pool *pool)
     }
 }
 
-static bool is_on_worker(const Pool *pool)
+/* 0 for any thread that is not one of its workers. */
+static int current_worker(const Pool *pool)
 {
-    bool found = false;
+    int found = 0;
     for (int thread = 1; thread < pool->threads; thread++) {
-        found |= thread_is_current(&pool->shares[thread].thread);
+        found = thread_is_current(&pool->shares[thread].thread) ? thread : found;
     }
     return found;
 }
@@ -250,7 +255,7 @@ static bool is_on_worker(const Pool *pool)
 void pool_run(Pool *pool, int count, int chunk_size, PoolTask *task, void *context)
 {
     int chunks = count / chunk_size + (count % chunk_size > 0);
-    if (pool_threads(pool) == 1 || chunks < 2 || is_on_worker(pool)) {
+    if (pool_threads(pool) == 1 || chunks < 2 || current_worker(pool) > 0) {
         for (int chunk = 0; chunk < chunks; chunk++) {
             run_chunk(task, context, chunk, chunk_size, count);
         }
@@ -278,7 +283,7 @@ Status pool_overlap(Pool *pool, PoolJob *own, PoolJob *aside, void *context)
 {
     Aside offer = {.job = aside, .context = context};
     Aside *expected = NULL;
-    bool is_offered = pool_threads(pool) > 1 && !is_on_worker(pool) &&
+    bool is_offered = pool_threads(pool) > 1 && current_worker(pool) == 0 &&
                       atomic_compare_exchange_strong(&pool->offered, &expected, &offer);
     if (is_offered) {
         announce_loop(pool);
@@ -294,4 +299,69 @@ Status pool_overlap(Pool *pool, PoolJob *own, PoolJob *aside, void *context)
     }
     begin_work(pool);
     return status != STATUS_OK ? status : offer.status;
+}
+
+typedef struct Filling {
+    Pool *pool;
+    PoolJob *own;
+    PoolJob *aside;
+    void *context;
+} Filling;
+
+static Status run_own(void *context)
+{
+    const Filling *filling = context;
+    Status status = filling->own(filling->context);
+    pool_hurry(filling->pool);
+    return status;
+}
+
+static Status run_in_gaps(void *context)
+{
+    const Filling *filling = context;
+    pool_give_way(filling->pool);
+    return filling->aside(filling->context);
+}
+
+Status pool_fill_gaps(Pool *pool, PoolJob *own, PoolJob *aside, void *context)
+{
+    if (pool) {
+        atomic_store(&pool->fills_gaps, true);
+    }
+    return pool_overlap(pool, run_own, run_in_gaps, &(Filling){pool, own, aside, context});
+}
+
+void pool_hurry(Pool *pool)
+{
+    if (pool) {
+        atomic_store(&pool->fills_gaps, false);
+    }
+}
+
+static bool loop_comes_soon(Pool *pool, unsigned last_seen)
+{
+    double until = clock_seconds() + LEAST_GAP;
+    for (unsigned polls = 1; atomic_load(&pool->loops_started) == last_seen; polls++) {
+        if (clock_seconds() > until) {
+            return false;
+        }
+        wait_briefly(polls);
+    }
+    return true;
+}
+
+void pool_give_way(Pool *pool)
+{
+    int thread = pool && atomic_load(&pool->fills_gaps) ? current_worker(pool) : 0;
+    if (thread == 0) {
+        return;
+    }
+    end_work(pool);
+    unsigned last_seen = 0;
+    do {
+        last_seen = atomic_load(&pool->loops_started);
+        take_offer(pool);
+        work(pool, thread);
+    } while (atomic_load(&pool->fills_gaps) && loop_comes_soon(pool, last_seen));
+    begin_work(pool);
 }

@@ -38,6 +38,13 @@ typedef Status PoolJob(void *context);
  */
 Status pool_overlap(Pool *pool, PoolJob *own, PoolJob *aside, void *context);
 
+/* The same, for an `aside` that is in no hurry. Whenever that calls pool_give_way, its thread joins
+ * the loops and jobs of `own`, until those pause for serial work. So it fills the gaps between
+ * them, until pool_hurry. Neither of the two does anything at other times. */
+Status pool_fill_gaps(Pool *pool, PoolJob *own, PoolJob *aside, void *context);
+void pool_give_way(Pool *pool);
+void pool_hurry(Pool *pool);
+
 enum {
     MOST_SUM_DOUBLES = 64
 };

@@ -204,12 +204,12 @@ static Status save_aside(void *context)
     return save_frame(overlap->run, &overlap->error);
 }
 
-/* The next frame starts with its remesh, which leaves a core free. */
+/* The next frame's serial work, such as a remesh's edits, leaves a core free. */
 static Status save_and_run_ahead(Run *run)
 {
     Stopwatch watch = stopwatch_start(run);
     Overlap overlap = {.run = run};
-    Status status = pool_overlap(run->pool, simulate_ahead, save_aside, &overlap);
+    Status status = pool_fill_gaps(run->pool, simulate_ahead, save_aside, &overlap);
     /* Only the output that was waited for counts. */
     double waited = clock_seconds() - overlap.ended;
     watch.began += waited;

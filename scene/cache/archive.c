@@ -19,7 +19,8 @@ enum {
     LENGTH_AT = VERSION_AT + 4,
     HEADER_BYTES = LENGTH_AT + 8,
     CHECKSUM_BYTES = 8,
-    BLOCK_NUMBERS = 64, /* a cache line of each plane */
+    BLOCK_NUMBERS = 64,     /* a cache line of each plane */
+    PART_BYTES = 128 << 10, /* of a file, written at once */
     COLUMN_NAME_BYTES = 128,
     COLUMN_HEAD_BYTES = 1 + 4 + 4, /* after the name: type, count, packed bytes */
     /* A level below 1 skips entropy coding, which gains little on the low bytes of doubles. From
@@ -161,6 +162,7 @@ static Status compress_column(ArchiveWriter *writer, const char *full, int name_
 {
     TRY(array_resize(&writer->planes, count * type));
     split_planes(values, count, type, writer->planes.items);
+    pool_give_way(writer->pool);
     TRY(array_push(&writer->bytes, (uint8_t)name_bytes));
     TRY(array_append(&writer->bytes, (const uint8_t *)full, name_bytes));
     size_t room = ZSTD_compressBound(writer->planes.count);
@@ -198,6 +200,7 @@ Status archive_put(ArchiveWriter *writer, const char *group, const char *name, C
     TRY(same ? array_append(&writer->bytes, writer->earlier_bytes.items + same->start, same->count)
              : compress_column(writer, full, name_bytes, type, values, count));
     column.count = writer->bytes.count - column.start;
+    pool_give_way(writer->pool);
     return array_push(&writer->columns, column);
 }
 
@@ -205,6 +208,21 @@ Status archive_put_all(ArchiveWriter *writer, const ArchiveWriter *other)
 {
     return array_append(&writer->bytes, other->bytes.items + HEADER_BYTES,
                         other->bytes.count - HEADER_BYTES);
+}
+
+typedef struct Saving {
+    const ArchiveWriter *writer;
+    int done; /* bytes */
+} Saving;
+
+static Status give_part(void *context, const void **bytes, size_t *count)
+{
+    Saving *saving = context;
+    pool_give_way(saving->writer->pool);
+    *bytes = saving->writer->bytes.items + saving->done;
+    *count = (size_t)int_min(saving->writer->bytes.count - saving->done, PART_BYTES);
+    saving->done += (int)*count;
+    return STATUS_OK;
 }
 
 Status archive_save(ArchiveWriter *writer, const char *path, uint64_t *checksum, Error *error)
@@ -215,7 +233,7 @@ Status archive_save(ArchiveWriter *writer, const char *path, uint64_t *checksum,
     store_number(bytes + LENGTH_AT, writer->bytes.count, 8);
     *checksum = XXH3_64bits(bytes, checked);
     store_number(bytes + checked, *checksum, CHECKSUM_BYTES);
-    return file_write(path, bytes, writer->bytes.count, error);
+    return file_write_parts(path, give_part, &(Saving){writer, 0}, error);
 }
 
 void archive_free(Archive *archive)

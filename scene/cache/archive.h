@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "base/os/path.h"
+#include "base/os/pool.h"
 #include "base/sort.h"
 
 /* Each value is the bytes of one number. */
@@ -31,6 +32,7 @@ typedef struct ArchiveWriter {
     ARRAY(WrittenColumn) earlier_columns;
     ByteArray planes;
     struct ZSTD_CCtx_s *compressor;
+    Pool *pool; /* to which it gives way every few tens of microseconds; or NULL */
 } ArchiveWriter;
 
 void archive_writer_free(ArchiveWriter *writer);

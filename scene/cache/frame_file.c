@@ -138,6 +138,7 @@ static Status put_warnings(ArchiveWriter *writer, const WarningArray *warnings,
 Status frame_put(ArchiveWriter *writer, FrameLinks links, const Model *model, const State *state,
                  const FrameReport *report, const WarningArray *warnings, FrameScratch *scratch)
 {
+    writer->pool = scratch->second_writer.pool = scratch->pool;
     TRY(archive_begin(writer));
     TRY(archive_put(writer, "run", "identity", COLUMN_DOUBLES, &links.identity, 1));
     TRY(archive_put(writer, "run", "previous", COLUMN_DOUBLES, &links.previous, 1));

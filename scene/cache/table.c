@@ -15,39 +15,45 @@ static size_t numbers_in_field(const TableField *field)
 }
 
 /* Given a constant `bytes`, each copy is one move. */
-static inline void gather_numbers(const char *first, size_t stride, TableRows rows, size_t bytes,
-                                  uint8_t *restrict column)
+static inline void gather_numbers(const char *first, size_t stride, TableRows rows, size_t parts,
+                                  size_t bytes, uint8_t *restrict column)
 {
     for (int row = 0; row < rows.count; row++) {
-        memcpy(column + row * bytes, first + slot_of(rows, row) * stride, bytes);
+        const char *field = first + slot_of(rows, row) * stride;
+        for (size_t part = 0; part < parts; part++) {
+            memcpy(column + (part * rows.count + row) * bytes, field + part * bytes, bytes);
+        }
     }
 }
 
-static void gather_handles(const char *first, size_t stride, TableRows rows,
+static void gather_handles(const char *first, size_t stride, TableRows rows, size_t parts,
                            uint8_t *restrict column)
 {
     for (int row = 0; row < rows.count; row++) {
-        Handle handle;
-        memcpy(&handle, first + slot_of(rows, row) * stride, sizeof handle);
-        uint32_t stored = (handle.index + 1) * HANDLE_IS_SET(handle);
-        memcpy(column + row * sizeof stored, &stored, sizeof stored);
+        const char *field = first + slot_of(rows, row) * stride;
+        for (size_t part = 0; part < parts; part++) {
+            Handle handle;
+            memcpy(&handle, field + part * sizeof handle, sizeof handle);
+            uint32_t stored = (handle.index + 1) * HANDLE_IS_SET(handle);
+            memcpy(column + (part * rows.count + row) * sizeof stored, &stored, sizeof stored);
+        }
     }
 }
 
 /* A column holds the field's first number for every row, then its second: like stays with like. */
 static void gather(const Table *table, const TableField *field, TableRows rows, uint8_t *column)
 {
+    if (rows.count == 0) {
+        return;
+    }
     size_t parts = numbers_in_field(field);
-    for (size_t part = 0; rows.count > 0 && part < parts; part++) {
-        const char *first = (char *)rows.items + field->offset + part * field->bytes / parts;
-        uint8_t *to = column + part * rows.count * field->type;
-        if (field->is_handle) {
-            gather_handles(first, table->item_bytes, rows, to);
-        } else if (field->type == COLUMN_DOUBLES) {
-            gather_numbers(first, table->item_bytes, rows, COLUMN_DOUBLES, to);
-        } else {
-            gather_numbers(first, table->item_bytes, rows, COLUMN_INTS, to);
-        }
+    const char *first = (char *)rows.items + field->offset;
+    if (field->is_handle) {
+        gather_handles(first, table->item_bytes, rows, parts, column);
+    } else if (field->type == COLUMN_DOUBLES) {
+        gather_numbers(first, table->item_bytes, rows, parts, COLUMN_DOUBLES, column);
+    } else {
+        gather_numbers(first, table->item_bytes, rows, parts, COLUMN_INTS, column);
     }
 }
 

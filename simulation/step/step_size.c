@@ -186,6 +186,9 @@ Status step_size_advance(Step *step, State *state, FrameProgress *progress, Fram
     TRY(change_holds(step, state, progress->seconds_left, output->error));
     Scheme scheme = next_scheme(model, state, progress->seconds_left);
     double left_after = progress->seconds_left - scheme.length;
+    if (left_after <= 0) {
+        pool_hurry(step->world->pool); /* what waits for gaps must not outlast the frame */
+    }
     StepResult result = {0};
     bool can_shorten = wanted > shortest;
     /* Failures in a row mean that the scene asks the impossible, and patience only costs time. */

@@ -8,7 +8,8 @@
 
 enum {
     ITEMS = 1000,
-    LOOPS = 3000
+    LOOPS = 3000,
+    SLICES = 30,
 };
 
 static void count_visits(void *context, int first, int end)
@@ -76,6 +77,48 @@ TEST(overlapped_jobs_both_run_their_loops_and_pass_on_a_failure)
     }
 }
 
+static Status stay_idle(void *context)
+{
+    (void)context;
+    return STATUS_OK;
+}
+
+static Status visit_first_often(void *context)
+{
+    for (int loop = 0; loop < SLICES; loop++) {
+        TRY(pool_overlap(((Jobs *)context)->pool, visit_first, stay_idle, context));
+    }
+    return STATUS_OK;
+}
+
+static Status visit_second_in_slices(void *context)
+{
+    for (int slice = 0; slice < SLICES; slice++) {
+        pool_give_way(((Jobs *)context)->pool);
+        TRY(visit_second(context));
+    }
+    return STATUS_OK;
+}
+
+TEST(a_job_that_fills_gaps_is_done_whole_and_so_are_the_loops_that_it_joins)
+{
+    for (int threads = 1; threads <= 4; threads++) {
+        Jobs jobs = {0};
+        assert_ok(pool_create(threads, &jobs.pool));
+        for (int round = 1; round <= LOOPS / SLICES; round++) {
+            assert_ok(pool_fill_gaps(jobs.pool, visit_first_often, visit_second_in_slices, &jobs));
+            for (int item = 0; item < 2 * ITEMS; item++) {
+                assert_int_equal(jobs.visits[item / ITEMS][item % ITEMS], round * SLICES);
+            }
+        }
+        jobs.outcomes[1] = STATUS_FAILED;
+        assert_int_equal(
+            pool_fill_gaps(jobs.pool, visit_first_often, visit_second_in_slices, &jobs),
+            STATUS_FAILED);
+        pool_free(jobs.pool);
+    }
+}
+
 static void sum_inverse_squares(void *context, int first, int end, void *sum)
 {
     (void)context;
@@ -137,6 +180,7 @@ int main(void)
         cmocka_unit_test(a_sum_is_right_and_has_the_same_bits_at_any_thread_count),
         cmocka_unit_test(only_the_time_in_which_two_threads_work_is_shared),
         cmocka_unit_test(overlapped_jobs_both_run_their_loops_and_pass_on_a_failure),
+        cmocka_unit_test(a_job_that_fills_gaps_is_done_whole_and_so_are_the_loops_that_it_joins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
