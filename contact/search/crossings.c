@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "contact/geometry/time_of_impact.h"
+#include "spatial/box_block.h"
 
 typedef struct Finder {
     Exemptions *exemptions;
@@ -82,7 +83,6 @@ static Status pierce_face(const Finder *finder, const Patch *edged, int edge, co
     Triangle triangle = {{points[2], points[3], points[4]}};
     Vec3 place;
     if (triangle_has(&triangle, points[0]) || triangle_has(&triangle, points[1]) ||
-        bounds_separation(bounds_of(at, 2), bounds_of(at + 2, 3)) > 0 ||
         !segment_pierces(at, at + 2, &place)) {
         return STATUS_OK;
     }
@@ -102,17 +102,52 @@ static Status pierce_face(const Finder *finder, const Patch *edged, int edge, co
     return record(finder, points, 2, 5, place);
 }
 
+/* A patch's faces, each in its box. */
+typedef struct BoxedFaces {
+    Bounds bounds; /* the boxes are from its low corner */
+    BoxBlock blocks[PATCH_WIDTH / BLOCK_BOXES];
+} BoxedFaces;
+
+static void box_faces(const Finder *finder, const Patch *patch, BoxedFaces *faces)
+{
+    faces->bounds = bounds_of_patch(finder, patch);
+    for (int face = 0; face < PATCH_WIDTH; face++) {
+        FloatBox box = NO_BOX;
+        if (face < patch->face_count) {
+            Vec3 corners[3];
+            for (int corner = 0; corner < 3; corner++) {
+                corners[corner] =
+                    finder->points[point_of(finder->surfaces, patch, patch->faces[corner][face])];
+            }
+            box = float_box_around(bounds_of(corners, 3), faces->bounds.low);
+        }
+        box_block_set(&faces->blocks[face / BLOCK_BOXES], face % BLOCK_BOXES, &box);
+    }
+}
+
 static Status pierce_patch(const Finder *finder, const Patch *edged, const Patch *faced)
 {
-    Bounds bounds = bounds_of_patch(finder, faced);
+    BoxedFaces faces;
+    box_faces(finder, faced, &faces);
+    const Vec3 *points =
+        finder->points + finder->surfaces->objects.items[edged->object].first_point;
+    uint32_t sides[PATCH_WIDTH];
+    for (int place = 0; place < edged->point_count; place++) {
+        sides[place] = bounds_sides_passed(faces.bounds, points[edged->points[place]]);
+    }
     for (int edge = 0; edge < edged->edge_count; edge++) {
-        Vec3 ends[2] = {finder->points[point_of(finder->surfaces, edged, edged->edges[0][edge])],
-                        finder->points[point_of(finder->surfaces, edged, edged->edges[1][edge])]};
-        if (bounds_separation(bounds_of(ends, 2), bounds) > 0) {
+        int places[2] = {edged->edges[0][edge], edged->edges[1][edge]};
+        if (sides[places[0]] & sides[places[1]]) {
             continue;
         }
-        for (int face = 0; face < faced->face_count; face++) {
-            TRY(pierce_face(finder, edged, edge, faced, face));
+        Vec3 ends[2] = {points[edged->points[places[0]]], points[edged->points[places[1]]]};
+        FloatBox box = float_box_around(bounds_of(ends, 2), faces.bounds.low);
+        uint32_t near = 0;
+        for (int block = 0; block < ARRAY_LENGTH(faces.blocks); block++) {
+            near |= box_block_overlaps(&faces.blocks[block], &box) << block * BLOCK_BOXES;
+        }
+        for (; near; near &= near - 1) {
+            TRY(pierce_face(finder, edged, edge, faced, __builtin_ctz(near)));
         }
     }
     return STATUS_OK;
