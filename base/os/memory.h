@@ -8,12 +8,13 @@ enum {
 };
 
 /* Asks for memory that will be needed soon, where the processor cannot foresee that. */
-static inline __attribute__((always_inline)) void memory_prefetch(const void *memory, size_t bytes)
+static inline void memory_prefetch(const void *memory, size_t bytes)
 {
 #pragma GCC unroll 16
     for (size_t offset = 0; offset < bytes; offset += CACHE_LINE_BYTES) {
         __builtin_prefetch((const char *)memory + offset);
     }
+    __asm__ volatile(""); /* or gcc drops a function that does nothing else */
 }
 
 /* The most memory that this process has held in RAM so far, in units of 2^20 bytes. */

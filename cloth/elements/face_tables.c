@@ -1,5 +1,6 @@
 #include "cloth/elements/face_tables.h"
 
+#include "base/os/memory.h"
 #include <string.h>
 
 enum {
@@ -75,9 +76,21 @@ static void connect_side(const Build *build, int index, int side)
         (Coupling){{has_hinge ? far_row : -1, wing_row}};
 }
 
+/* Faces that are side by side in the tables are far apart as packed. */
+static void prefetch_faces(const Build *build, int first, int end)
+{
+    for (int place = first; place < end; place++) {
+        const PackedFace *face =
+            &build->packed->faces.items[build->tables->tiling.elements.items[place]];
+        memory_prefetch(face, 1);
+        memory_prefetch(&face->warp.z, 1);
+    }
+}
+
 static void connect_faces(void *context, int first, int end)
 {
     const Build *build = context;
+    prefetch_faces(build, first, end);
     for (int place = first; place < end; place++) {
         for (int side = 0; side < 3; side++) {
             connect_side(build, build->tables->tiling.elements.items[place], side);
@@ -116,6 +129,7 @@ static void measure_faces(void *context, int first, int end)
 {
     const Build *build = context;
     FaceTables *tables = build->tables;
+    prefetch_faces(build, first, end);
     ShellFabric fabric = {0};
     for (int place = first; place < end; place++) {
         int face = tables->tiling.elements.items[place];
@@ -130,6 +144,10 @@ static void join_faces(void *context, int first, int end)
 {
     const Build *build = context;
     FaceTables *tables = build->tables;
+    prefetch_faces(build, first, end);
+    for (int place = first; place < end; place++) {
+        memory_prefetch(&tables->plates.items[tables->tiling.elements.items[place]], sizeof(Plate));
+    }
     for (int place = first; place < end; place++) {
         int face = tables->tiling.elements.items[place];
         float fields[BENDING_FIELDS];

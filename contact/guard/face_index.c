@@ -128,6 +128,10 @@ Status face_index_find(const FaceIndex *index, Bounds bounds, FaceQuery *query)
     FloatBox box = float_box_around(bounds, index->tree.origin);
     const IndexedFace *faces = index->faces.items;
     for (int hit = 0; hit < query->hits.count; hit++) {
+        __builtin_prefetch(&faces[query->hits.items[hit]]);
+        __builtin_prefetch(&index->tree.boxes.items[query->hits.items[hit]]);
+    }
+    for (int hit = 0; hit < query->hits.count; hit++) {
         for (int place = query->hits.items[hit]; place >= 0; place = faces[place].next) {
             if (faces[place].object != GONE &&
                 float_boxes_overlap(&index->tree.boxes.items[place], &box)) {

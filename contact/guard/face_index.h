@@ -52,6 +52,6 @@ static inline Vec3 indexed_corner(const FaceIndex *index, const IndexedFace *fac
 {
     const GuardedObject *object = &index->scene.objects[face->object];
     uint32_t node = face->nodes[corner];
-    return object->mesh ? mesh_node(object->mesh, mesh_node_from(object->mesh, node))->position
+    return object->mesh ? ((const Node *)object->mesh->nodes.items)[node].position
                         : object->points.items[node];
 }

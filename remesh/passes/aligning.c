@@ -21,6 +21,19 @@ static Flat flat_through(Vec3 a, Vec3 b, Vec3 c)
     return (Flat){vec3_scale(cross, 1 / area), area};
 }
 
+/* The sizer's samples hold until the first operation. */
+static Flat flat_of(const Remesher *remesher, FaceHandle face)
+{
+    if (remesher->is_sampled && remesher->operations == 0) {
+        const FaceSample *sample = &remesher->sizer.faces.items[face.index];
+        return (Flat){sample->world_normal, 2 * sample->world_area};
+    }
+    const Mesh *mesh = remesher->mesh;
+    const VertHandle *verts = mesh_face(mesh, face)->verts;
+    return flat_through(mesh_position_of(mesh, verts[0]), mesh_position_of(mesh, verts[1]),
+                        mesh_position_of(mesh, verts[2]));
+}
+
 /* About the angle between two faces, times their area. */
 static double kink(Flat one, Flat other)
 {
@@ -28,8 +41,9 @@ static double kink(Flat one, Flat other)
 }
 
 /* Radians, over the edge's two faces: how much smoother they and their neighbours would lie. */
-static double gain_of_flip(const Mesh *mesh, EdgeHandle handle)
+static double gain_of_flip(const Remesher *remesher, EdgeHandle handle)
 {
+    const Mesh *mesh = remesher->mesh;
     const Edge *edge = mesh_edge(mesh, handle);
     Vec3 ends[2];
     Vec3 tips[2];
@@ -37,8 +51,7 @@ static double gain_of_flip(const Mesh *mesh, EdgeHandle handle)
         ends[i] = mesh_position_of(mesh, edge->verts[i]);
         tips[i] = mesh_position_of(mesh, mesh_vert_opposite(mesh, edge->faces[i], handle));
     }
-    Flat old[2] = {flat_through(ends[0], ends[1], tips[0]),
-                   flat_through(ends[1], ends[0], tips[1])};
+    Flat old[2] = {flat_of(remesher, edge->faces[0]), flat_of(remesher, edge->faces[1])};
     Flat made[2] = {flat_through(ends[0], tips[1], tips[0]),
                     flat_through(ends[1], tips[0], tips[1])};
     double gain = kink(old[0], old[1]) - kink(made[0], made[1]);
@@ -50,10 +63,7 @@ static double gain_of_flip(const Mesh *mesh, EdgeHandle handle)
             const FaceHandle *faces = mesh_edge(mesh, face->edges[rims[rim]])->faces;
             FaceHandle across = faces[faces[0].index == edge->faces[i].index];
             if (HANDLE_IS_SET(across)) {
-                const VertHandle *verts = mesh_face(mesh, across)->verts;
-                Flat beside =
-                    flat_through(mesh_position_of(mesh, verts[0]), mesh_position_of(mesh, verts[1]),
-                                 mesh_position_of(mesh, verts[2]));
+                Flat beside = flat_of(remesher, across);
                 gain += kink(old[i], beside) - kink(made[i == rim], beside);
             }
         }
@@ -69,8 +79,8 @@ static bool aligns(const Remesher *remesher)
 
 bool flip_would_kink(const Remesher *remesher, EdgeHandle edge)
 {
-    return aligns(remesher) && gain_of_flip(remesher->mesh, edge) <
-                                   -TOLERATED_ANGLE * remesher->job->settings.max_angle;
+    return aligns(remesher) &&
+           gain_of_flip(remesher, edge) < -TOLERATED_ANGLE * remesher->job->settings.max_angle;
 }
 
 bool edge_was_bent(const Remesher *remesher, EdgeHandle handle)
@@ -95,7 +105,7 @@ bool flip_would_align(const Remesher *remesher, EdgeHandle handle)
     const Vert *tips[2] = {mesh_vert(mesh, mesh_vert_opposite(mesh, edge->faces[0], handle)),
                            mesh_vert(mesh, mesh_vert_opposite(mesh, edge->faces[1], handle))};
     return metric_length_squared(tips[0], tips[1]) <= square(remesher->rules.split_above) &&
-           gain_of_flip(mesh, handle) > WORTHWHILE_ANGLE * remesher->job->settings.max_angle &&
+           gain_of_flip(remesher, handle) > WORTHWHILE_ANGLE * remesher->job->settings.max_angle &&
            smaller(face_shape(from, tips[1], tips[0]), face_shape(to, tips[0], tips[1])) >
                BAD_SHAPE;
 }

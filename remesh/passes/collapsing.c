@@ -1,5 +1,6 @@
 /* Removes every Node that can go without leaving a long edge. Each round looks again only near
  * the last one's collapses, and keeps away from its own, so that the mesh thins evenly. */
+#include "mesh/prefetch.h"
 #include "remesh/metric.h"
 #include "remesh/remesher.h"
 
@@ -196,6 +197,7 @@ static Status choose_collapses(Remesher *remesher)
 static void survey_chunk(void *context, int first, int end)
 {
     Remesher *remesher = context;
+    mesh_prefetch_rings(remesher->mesh, remesher->round.items + first, end - first);
     for (int i = first; i < end; i++) {
         Ring ring;
         double lengths[RING_LIMIT];

@@ -100,7 +100,9 @@ static void sample_face(const Mesh *mesh, const Face *face, FaceSample *sample)
     layout.along = vec3_dot(side, sample->axes.x);
 
     Vec3 points[3] = {nodes[0]->position, nodes[1]->position, nodes[2]->position};
-    sample->world_normal = triangle_normal(points[0], points[1], points[2]);
+    Vec3 world_cross = triangle_cross(points[0], points[1], points[2]);
+    sample->world_normal = vec3_unit(world_cross);
+    sample->world_area = vec3_length(world_cross) / 2;
     Sym2 stretch = gradient_squared(layout, points[0], points[1], points[2]);
     sample->compression = sym2_scale(sym2_sub((Sym2){1, 1, 0}, stretch), 0.5);
     sample->shear =

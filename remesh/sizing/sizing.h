@@ -11,6 +11,7 @@ typedef struct FaceSample {
     Axes axes;
     Vec3 rest_normal;
     Vec3 world_normal;
+    double world_area;
     Sym2 compression; /* minus the Green strain */
     Sym2 shear;       /* 1/s^2: the square of the velocity's gradient */
     Sym3 sizing;
