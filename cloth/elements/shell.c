@@ -79,27 +79,26 @@ static void take_up(Chart *chart, int gathered_side, double share)
     chart->area *= 1 - share;
 }
 
-static Chart chart_of(const PackedFace *face)
+static void lay_flat(const PackedFace *face, Chart *chart)
 {
-    Vec3 cross = triangle_cross(packed_rest(face, 0), packed_rest(face, 1), packed_rest(face, 2));
-    Chart chart = {.normal = vec3_unit(cross), .area = vec3_length(cross) / 2};
-    Vec3 weft = vec3_cross(chart.normal, widened(face->warp));
-    chart.has_warp = vec3_length_squared(weft) > 1e-12;
-    if (!chart.has_warp) {
-        weft = vec3_sub(packed_rest(face, 1), packed_rest(face, 0));
-    }
-    weft = vec3_unit(weft);
-    Vec3 warp = vec3_cross(weft, chart.normal);
-    for (int side = 0; side < 3; side++) {
-        Vec3 along = vec3_sub(packed_rest(face, (side + 1) % 3), packed_rest(face, side));
-        chart.sides[side] = vec2(vec3_dot(along, warp), vec3_dot(along, weft));
-    }
+    Vec3 first = packed_rest(face, 1);
+    Vec3 second = packed_rest(face, 2);
+    Vec3 cross = vec3_cross(first, second);
+    double size = vec3_length(cross);
+    Vec3 weft = vec3_cross(cross, widened(face->warp));
+    chart->has_warp = vec3_length_squared(weft) > 1e-12 * square(size);
+    chart->normal = vec3_unit(cross);
+    chart->area = size / 2;
+    weft = vec3_unit(chart->has_warp ? weft : first);
+    Vec3 warp = vec3_cross(weft, chart->normal);
+    chart->sides[0] = vec2(vec3_dot(first, warp), vec3_dot(first, weft));
+    chart->sides[2] = vec2(-vec3_dot(second, warp), -vec3_dot(second, weft));
+    chart->sides[1] = vec2_scale(vec2_add(chart->sides[0], chart->sides[2]), -1);
     for (int side = 0; side < 3; side++) {
         if (face->gathered[side] > 0) {
-            take_up(&chart, side, face->gathered[side] / (UINT16_MAX + 1.0));
+            take_up(chart, side, face->gathered[side] / (UINT16_MAX + 1.0));
         }
     }
-    return chart;
 }
 
 /* With no direction to follow, a fabric is the same all round. */
@@ -146,22 +145,25 @@ static void fill_membrane(const Chart *chart, const ShellFabric *fabric, float *
 static Plate plate_of(const Chart *chart, Vec2 rigidity)
 {
     Vec2 across[3];
-    double lengths[3];
+    double inverses[3]; /* of the lengths */
+#pragma GCC unroll 3
     for (int side = 0; side < 3; side++) {
         Vec2 along = chart->sides[side];
         across[side] = vec2(along.y * rigidity.x, -along.x * rigidity.y);
-        lengths[side] = vec2_length(along);
+        inverses[side] = 1 / vec2_length(along);
     }
     Plate plate = {.normal = chart->normal, .area = (float)chart->area};
+    double scale = 1 / chart->area;
+#pragma GCC unroll 3
     for (int side = 0; side < 3; side++) {
         int next = (side + 1) % 3;
-        double own = square(vec2_dot(across[side], across[side]) / lengths[side]) / chart->area;
-        double between = square(vec2_dot(across[side], across[next])) / chart->area;
+        double own = square(vec2_dot(across[side], across[side]) * inverses[side]) * scale;
+        double between = square(vec2_dot(across[side], across[next])) * scale;
         plate.own[side] = (float)own;
-        plate.next[side] = (float)(between / (lengths[side] * lengths[next]));
+        plate.next[side] = (float)(between * inverses[side] * inverses[next]);
         /* Gershgorin's bound, after scaling each tilt by its side's length. */
-        plate.bound[side] += (float)(own + between / square(lengths[next]));
-        plate.bound[next] += (float)(between / square(lengths[side]));
+        plate.bound[side] += (float)(own + between * square(inverses[next]));
+        plate.bound[next] += (float)(between * square(inverses[side]));
     }
     return plate;
 }
@@ -193,7 +195,8 @@ Plate shell_measure(const Packed *packed, const Model *model, int face, ShellFab
                     float membrane[MEMBRANE_FIELDS])
 {
     const PackedFace *own = &packed->faces.items[face];
-    Chart chart = chart_of(own);
+    Chart chart;
+    lay_flat(own, &chart);
     const Material *material = packed_material(packed, model, face);
     if (material != last->source || chart.has_warp != last->has_warp) {
         *last = fabric_for(&model->cloths.items[own->cloth], material, chart.has_warp);

@@ -85,11 +85,15 @@ KERNEL(cloth_faces)
     Stencil stencil = stencil_now(TILE_OF(stencils, STENCIL_FIELDS), start, shifts);
     Stencil forces = stencil_zero();
     RowBlock couplings[FACE_COUPLINGS];
+    const int block_fields = FACE_COUPLINGS * BLOCK_VALUES; /* too many to ask for at once */
+    PREFETCH_FIELDS(blocks, block_fields, 0, block_fields / 2);
     stretch_linearise(membrane, start, &stencil, viscosity, &forces, couplings);
     GLOBAL const float *bending = TILE_OF(bendings, BENDING_FIELDS);
     Lanes3 others = sides_across(TILE_OF(stencils, STENCIL_FIELDS), moments);
     Lanes3 excess = lanes3_sub(tile_load3(TILE_OF(moments, SIDE_FIELDS), 0), others);
     Lanes3 shared = lanes3_add(others, tilts_of(bending, excess));
+    PREFETCH_FIELDS(blocks, block_fields, block_fields / 2, block_fields);
+    PREFETCH_TILE(face_forces, QUAD_FIELDS * FACE_CORNERS);
     Lanes edge_moments[3] = {shared.x, shared.y, shared.z};
     Lanes viscosities[3] = {viscosity, viscosity, viscosity};
     if (has_edge_dampings) {

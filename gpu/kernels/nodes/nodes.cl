@@ -30,6 +30,10 @@ KERNEL(nodes_linearise)
     int first = item * LANE_COUNT;
     int bin = first / BIN_ROWS;
     GLOBAL const float *row = TILE_OF(rows, ROW_FIELDS);
+    PREFETCH_TILE(rows, ROW_FIELDS);
+    PREFETCH_TILE(mass, 2 * QUAD_FIELDS);
+    PREFETCH_TILE(right, QUAD_FIELDS);
+    PREFETCH_TILE(places, QUAD_FIELDS);
     Lanes3 force = load_quads(outside_forces, first, 1).v;
     for (int source = source_starts[bin]; source < source_starts[bin + 1]; source += BIN_ROWS) {
         force =
