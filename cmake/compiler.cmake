@@ -4,7 +4,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_C_FLAGS_RELEASE "-O3 -DNDEBUG")
 
 if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" OR CMAKE_C_SIMULATE_ID STREQUAL MSVC)
     message(FATAL_ERROR "pleat needs gcc or clang, and on Windows the clang of MSYS2's CLANG64.")
@@ -23,7 +23,7 @@ endif()
 
 # A project that embeds pleat and names no build type still wants it fast.
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-    add_compile_options(-O2 -DNDEBUG)
+    add_compile_options(-O3 -DNDEBUG)
 endif()
 
 # Nothing reads errno after a maths call, and without it sqrt is one instruction.
