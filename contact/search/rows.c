@@ -12,8 +12,8 @@
 static const double CANDIDATE_MARGIN = 0.35;
 static const double WIDEST_MARGIN = 3;
 enum {
-    FEW_CANDIDATES = 6,
-    MANY_CANDIDATES = 24,
+    FEW_CANDIDATES = 3,
+    MANY_CANDIDATES = 12,
     ROW_HEAD_BYTES =
         6 * CACHE_LINE_BYTES, /* about the whole of a usual row's links or candidates */
 };
