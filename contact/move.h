@@ -1,6 +1,7 @@
 /* A step as contact sees it: every point going in a straight line. */
 #pragma once
 
+#include "base/os/memory.h"
 #include "contact/contact.h"
 #include "contact/rigid_move.h"
 #include "gpu/tables/row_tables.h"
@@ -54,6 +55,20 @@ static inline bool point_is_held(const Move *move, int point)
 static inline bool point_is_loose(const Move *move, int point)
 {
     return point_is_free(move, point) && !point_rigid(move, point);
+}
+
+/* Asks for what a loop will soon read of a contact's nodes: their loads, and these values. */
+static inline void contact_prefetch(const Contact *contact, const Move *move,
+                                    const Vec3 *const *values, int count)
+{
+#pragma GCC unroll 4
+    for (int corner = 0; corner < 4; corner++) {
+        int node = int_min(contact->points[corner], move->node_count - 1);
+        memory_prefetch(&move->loads[node].inertia, 1);
+        for (int index = 0; index < count; index++) {
+            memory_prefetch(&values[index][node].y, 1);
+        }
+    }
 }
 
 /* Brings the distances up to date with the move's ends, along the normals that they have. */

@@ -2,7 +2,8 @@
 
 enum {
     /* Pairs share nodes, so one pass undoes some of itself. */
-    PASSES = 2
+    PASSES = 2,
+    CONTACTS_AHEAD = 8, /* whose nodes are prefetched */
 };
 
 /* m/s: a pair that is braked by less than this in a step would not bounce by a hair. */
@@ -44,10 +45,14 @@ static bool has_sheet(const Impacts *impacts, const Contact *contact)
 static void find_bounces(void *context, int first, int end)
 {
     const Impacts *impacts = context;
+    const Constraints *constraints = &impacts->solver->constraints;
+    const Vec3 *const velocities[] = {impacts->means, impacts->now, impacts->before};
     for (int index = first; index < end; index++) {
-        const Contact *contact = &impacts->solver->constraints.contacts[index];
+        const Contact *contact = &constraints->contacts[index];
+        contact_prefetch(contact + int_min(CONTACTS_AHEAD, constraints->count - 1 - index),
+                         impacts->move, velocities, ARRAY_LENGTH(velocities));
         impacts->solver->bouncing.items[index] =
-            constraint_push(&impacts->solver->constraints, index) > 0 &&
+            constraint_push(constraints, index) > 0 &&
             larger(excess_parting(impacts, contact, impacts->now),
                    -excess_parting(impacts, contact, impacts->before)) > GENTLE_BRAKING &&
             has_sheet(impacts, contact);

@@ -254,6 +254,8 @@ static void set_constraints(void *context, int first, int end, void *tally)
     for (int tile = first; tile < end; tile += BIN_ROWS) {
         int tile_end = int_min(tile + BIN_ROWS, end);
         for (int index = tile; index < tile_end; index++) {
+            contact_prefetch(&contacts[int_min(index + BIN_ROWS, solver->constraints.count - 1)],
+                             pass->move, (const Vec3 *[]){pass->move->to}, 1);
             describe_pair(pass, &contacts[index],
                           old_multiplier(&solver->old_multipliers, contacts[index].key, &next),
                           pairs + (index - tile));
