@@ -28,6 +28,14 @@ typedef struct Suspect {
     Pinch pinch;
 } Suspect;
 
+/* A contact's push on one node. Those on each node form a list, in the order of the contacts. */
+typedef struct Press {
+    float way[3];
+    int node;
+    int side; /* twice the contact's number, plus the side that has the node */
+    int next; /* or -1 */
+} Press;
+
 /* What one thread needs for a run of suspects. */
 typedef struct Follower {
     IntArray nodes;    /* that they squeeze */
@@ -44,13 +52,13 @@ typedef struct Squeezes {
     ByteArray nodes;      /* a Squeeze for each */
     ARRAY(Pinch) pinches; /* by node, of those that are squeezed */
     bool any;
-    IntArray contacts; /* those that have a squeezed node, in order */
-    /* An entry is four times a contact plus a corner. Those that press on each node form a list. */
-    IntArray firsts;     /* by node; -1 ends a list */
-    IntArray nexts;      /* by entry */
-    ByteArray two_sided; /* by node: two of those might oppose each other */
-    ByteArray flags;     /* by contact */
-    ByteArray tried;     /* by node: a search has started from it */
+    IntArray contacts;     /* those that have a squeezed node, in order */
+    ARRAY(Press) presses;  /* each chunk of contacts has room for all of its corners */
+    IntArray press_counts; /* by chunk */
+    IntArray firsts;       /* by node: of those on it, or -1 */
+    ByteArray two_sided;   /* by node: two of those might oppose each other */
+    ByteArray flags;       /* by contact */
+    ByteArray tried;       /* by node: a search has started from it */
     ARRAY(Suspect) suspects;
     Follower followers[FOLLOWERS];
 } Squeezes;

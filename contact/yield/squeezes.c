@@ -19,8 +19,8 @@ enum {
 void squeezes_free(Squeezes *squeezes)
 {
     array_free(&squeezes->nodes, &squeezes->pinches, &squeezes->contacts, &squeezes->firsts,
-               &squeezes->nexts, &squeezes->flags, &squeezes->two_sided, &squeezes->tried,
-               &squeezes->suspects);
+               &squeezes->presses, &squeezes->press_counts, &squeezes->flags, &squeezes->two_sided,
+               &squeezes->tried, &squeezes->suspects);
     for (int chunk = 0; chunk < FOLLOWERS; chunk++) {
         array_free(&squeezes->followers[chunk].nodes, &squeezes->followers[chunk].reached);
     }
@@ -44,40 +44,57 @@ static bool has_held_body(const Contact *contact, const Move *move)
     return point_is_held(move, contact->points[0]) || point_is_held(move, contact->points[3]);
 }
 
-/* Leaves in `nexts` the node that each entry presses on, or -1. */
-static void flag_pressed(void *context, int first, int end, void *driven)
+/* Writes a pressed contact's presses, and returns their number. */
+static int add_presses(const Search *search, int index, Press *presses)
 {
-    const Search *search = context;
+    const Contact *contact = &search->contacts->items[index];
+    int count = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        int side = contact_side_of(contact, corner);
+        Vec3 way = contact_push_on(contact, side);
+        presses[count] = (Press){{(float)way.x, (float)way.y, (float)way.z},
+                                 bearer(contact, search->move, corner),
+                                 2 * index + side,
+                                 -1};
+        count += bears(contact, search->move, corner);
+    }
+    return count;
+}
+
+static void flag_pressed(void *context, int first, int end)
+{
+    Search *search = context;
     Squeezes *squeezes = search->squeezes;
+    int count = 0;
+    bool any_driven = false;
     for (int index = first; index < end; index++) {
         const Contact *contact = &search->contacts->items[index];
         squeezes->flags.items[index] = 0;
         if (is_pressed(contact, search->move)) {
             bool is_driven =
                 has_mover(contact, search->movers) || has_held_body(contact, search->move);
-            *(double *)driven += is_driven;
+            any_driven |= is_driven;
             squeezes->flags.items[index] = IS_PRESSED | is_driven * IS_DRIVEN;
-            for (int corner = 0; corner < 4; corner++) {
-                squeezes->nexts.items[4 * index + corner] =
-                    bears(contact, search->move, corner) ? bearer(contact, search->move, corner)
-                                                         : -1;
-            }
+            count += add_presses(search, index, squeezes->presses.items + (4 * first + count));
         }
+    }
+    squeezes->press_counts.items[first / CONTACTS_PER_CHUNK] = count;
+    if (any_driven && !search->is_driven) {
+        search->is_driven = true;
     }
 }
 
-static Status list_pressed(Squeezes *squeezes, int node_count)
+static Status link_presses(Squeezes *squeezes, int node_count)
 {
     TRY(array_resize(&squeezes->firsts, node_count));
-    memset(squeezes->firsts.items, -1, (size_t)node_count * sizeof(int));
-    for (int index = squeezes->flags.count - 1; index >= 0; index--) {
-        for (int entry = 4 * index; squeezes->flags.items[index] && entry < 4 * index + 4;
-             entry++) {
-            int node = squeezes->nexts.items[entry];
-            if (node >= 0) {
-                squeezes->nexts.items[entry] = squeezes->firsts.items[node];
-                squeezes->firsts.items[node] = entry;
-            }
+    int *firsts = squeezes->firsts.items;
+    Press *presses = squeezes->presses.items;
+    memset(firsts, -1, (size_t)node_count * sizeof *firsts);
+    for (int chunk = squeezes->press_counts.count - 1; chunk >= 0; chunk--) {
+        int first = 4 * chunk * CONTACTS_PER_CHUNK;
+        for (int index = first + squeezes->press_counts.items[chunk] - 1; index >= first; index--) {
+            presses[index].next = firsts[presses[index].node];
+            firsts[presses[index].node] = index;
         }
     }
     return STATUS_OK;
@@ -101,7 +118,7 @@ static void flag_two_sided(void *context, int first, int end)
     for (int node = first; node < end; node++) {
         int entry = search->squeezes->firsts.items[node];
         search->squeezes->two_sided.items[node] =
-            entry >= 0 && is_opposed(search, node, push_of_entry(search, entry), cosine);
+            entry >= 0 && is_opposed(search, node, way_of_press(search->squeezes, entry), cosine);
     }
 }
 
@@ -181,13 +198,14 @@ Status squeezes_find(Squeezes *squeezes, const Surfaces *surfaces, const Contact
     squeezes->contacts.count = 0;
     TRY(array_resize_zeroed(&squeezes->nodes, move->node_count));
     TRY(array_resize(&squeezes->flags, contacts->count));
-    TRY(array_resize(&squeezes->nexts, 4LL * contacts->count));
-    double driven = 0;
-    pool_sum(move->pool, contacts->count, CONTACTS_PER_CHUNK, flag_pressed, &search, &driven);
-    if (driven == 0) {
+    TRY(array_resize(&squeezes->presses, 4LL * contacts->count));
+    TRY(array_resize(&squeezes->press_counts,
+                     (contacts->count + CONTACTS_PER_CHUNK - 1) / CONTACTS_PER_CHUNK));
+    pool_run(move->pool, contacts->count, CONTACTS_PER_CHUNK, flag_pressed, &search);
+    if (!search.is_driven) {
         return STATUS_OK;
     }
-    TRY(list_pressed(squeezes, move->node_count));
+    TRY(link_presses(squeezes, move->node_count));
     TRY(array_resize(&squeezes->two_sided, move->node_count));
     pool_run(move->pool, move->node_count, NODES_PER_CHUNK, flag_two_sided, &search);
     pool_run(move->pool, contacts->count, CONTACTS_PER_CHUNK, flag_suspects, &search);

@@ -59,13 +59,13 @@ static Status enter_side(Push *push, const Contact *contact, int side)
  * `first`. Adds those that it reaches. */
 static Status follow_push(Push *push, int first)
 {
+    const Squeezes *squeezes = push->search->squeezes;
     const IntArray *nodes = &push->follower->nodes;
     for (int next = first; next < nodes->count && !push->meets_collider; next++) {
-        FOR_EACH_ENTRY (push->search->squeezes, nodes->items[next], entry) {
-            const Contact *contact = &push->search->contacts->items[entry / 4];
-            int side = contact_side_of(contact, entry % 4);
-            if (vec3_dot(contact_push_on(contact, side), push->way) < OPPOSED_COSINE) {
-                TRY(enter_side(push, contact, !side));
+        FOR_EACH_PRESS (squeezes, nodes->items[next], index) {
+            if (vec3_dot(way_of_press(squeezes, index), push->way) < OPPOSED_COSINE) {
+                int side = squeezes->presses.items[index].side;
+                TRY(enter_side(push, &push->search->contacts->items[side / 2], !(side % 2)));
             }
         }
     }

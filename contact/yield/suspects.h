@@ -1,6 +1,8 @@
 /* What the stages of squeezes_find share. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "contact/yield/squeezed.h"
 
 /* Two pushes oppose each other when their cosine is under this. Cloth slips out of a blunter wedge.
@@ -25,7 +27,8 @@ typedef struct Search {
     const ContactArray *contacts;
     const Move *move;
     const uint8_t *movers;
-    int chunk_size; /* of suspects */
+    atomic_bool is_driven; /* some contact is */
+    int chunk_size;        /* of suspects */
 } Search;
 
 static inline bool bears(const Contact *contact, const Move *move, int corner)
@@ -43,21 +46,21 @@ static inline int bearer(const Contact *contact, const Move *move, int corner)
     return body && point_is_free(move, point) ? body->end - 1 : point;
 }
 
-#define FOR_EACH_ENTRY(squeezes, node, entry)                                                      \
-    for (int(entry) = (squeezes)->firsts.items[node]; (entry) >= 0;                                \
-         (entry) = (squeezes)->nexts.items[entry])
+#define FOR_EACH_PRESS(squeezes, node, index)                                                      \
+    for (int(index) = (squeezes)->firsts.items[node]; (index) >= 0;                                \
+         (index) = (squeezes)->presses.items[index].next)
 
-static inline Vec3 push_of_entry(const Search *search, int entry)
+static inline Vec3 way_of_press(const Squeezes *squeezes, int index)
 {
-    const Contact *contact = &search->contacts->items[entry / 4];
-    return contact_push_on(contact, contact_side_of(contact, entry % 4));
+    const float *way = squeezes->presses.items[index].way;
+    return vec3(way[0], way[1], way[2]);
 }
 
 /* Whether some contact pushes on the node against `push`, by a cosine under this. */
 static inline bool is_opposed(const Search *search, int node, Vec3 push, double cosine)
 {
-    FOR_EACH_ENTRY (search->squeezes, node, entry) {
-        if (vec3_dot(push_of_entry(search, entry), push) < cosine) {
+    FOR_EACH_PRESS (search->squeezes, node, index) {
+        if (vec3_dot(way_of_press(search->squeezes, index), push) < cosine) {
             return true;
         }
     }
