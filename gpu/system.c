@@ -68,6 +68,12 @@ Status system_order(System *system, const Vec3 *positions, int node_count, const
                           system->rigid_nodes.items,
                           system->rigid_nodes.count};
     TRY(clusters_make(clusters, graph, BIN_ROWS));
+    /* On a GPU, empty bins fill the last work group. */
+    while (system->device->lane_count == 1 &&
+           cluster_count(clusters) * BIN_ROWS % GROUP_ITEMS != 0) {
+        TRY(array_push(&clusters->starts, node_count));
+        TRY(array_push(&clusters->centers, positions[0]));
+    }
     TRY(array_resize(&system->node_rows, node_count));
     TRY(array_resize(&system->row_nodes, (int64_t)cluster_count(clusters) * BIN_ROWS));
     for (int row = 0; row < system->row_nodes.count; row++) {

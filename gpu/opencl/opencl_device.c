@@ -1,17 +1,19 @@
 #include "gpu/opencl/opencl_device.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "gpu/driver.h"
 #include "gpu/opencl/program.h"
 
 enum {
-    GPU_GROUP_ITEMS = 64, /* a whole number of warps or wavefronts on every GPU */
     /* A CPU driver takes far longer to share out work than the built-in device does. */
     CHUNKS_PER_CPU_GROUP = 2,
     /* Beside the time that so much takes to cross, a wait is nothing. */
     MOST_STAGED_BYTES = 64 << 20,
+    MOST_ARGUMENTS = 32, /* of a kernel */
 };
 
 /* The host's copy of what it writes. A driver reads that at its own time, so it is kept until the
@@ -22,6 +24,12 @@ typedef struct Staged {
     size_t bytes;
 } Staged;
 
+/* What a kernel's argument was last set to. Most stay the same, and a driver takes its time. */
+typedef struct Argument {
+    bool is_set;
+    uint64_t bits;
+} Argument;
+
 typedef struct OpenClDevice {
     Device device;
     OpenCl cl;
@@ -31,6 +39,7 @@ typedef struct OpenClDevice {
     cl_program program;
     cl_kernel kernels[KERNEL_COUNT];
     size_t group_sizes[KERNEL_COUNT];
+    Argument arguments[KERNEL_COUNT][MOST_ARGUMENTS];
     ARRAY(Staged) staged;
 } OpenClDevice;
 
@@ -108,8 +117,10 @@ static void *edit_memory(Device *device, void *memory, size_t bytes)
 
 static void release(Device *device, void *memory)
 {
-    end_edits((OpenClDevice *)device, memory);
-    check(device, ((OpenClDevice *)device)->cl.ReleaseMemObject(memory), "freeing");
+    OpenClDevice *own = (OpenClDevice *)device;
+    end_edits(own, memory);
+    memset(own->arguments, 0, sizeof own->arguments); /* a later buffer may get its handle */
+    check(device, own->cl.ReleaseMemObject(memory), "freeing");
 }
 
 static void zero_memory(Device *device, void *memory, size_t bytes)
@@ -141,8 +152,14 @@ static void read_memory(Device *device, void *memory, void *data, size_t bytes, 
 static void set_argument(OpenClDevice *own, KernelId kernel, cl_uint index, size_t bytes,
                          const void *value)
 {
-    cl_int code = own->cl.SetKernelArg(own->kernels[kernel], index, bytes, value);
-    check(&own->device, code, kernel_info(kernel)->name);
+    Argument *last = &own->arguments[kernel][index];
+    uint64_t bits = 0;
+    memcpy(&bits, value, bytes);
+    if (!last->is_set || last->bits != bits) {
+        cl_int code = own->cl.SetKernelArg(own->kernels[kernel], index, bytes, value);
+        check(&own->device, code, kernel_info(kernel)->name);
+        *last = (Argument){code == CL_SUCCESS, bits};
+    }
 }
 
 static void set_buffer(OpenClDevice *own, KernelId kernel, cl_uint index, const Buffer *buffer)
@@ -153,28 +170,38 @@ static void set_buffer(OpenClDevice *own, KernelId kernel, cl_uint index, const 
 
 #define SET_BUFFER(type, name) set_buffer(own, kernel, ++index, given->name);
 #define SET_VALUE(type, name) set_argument(own, kernel, ++index, sizeof(type), &given->name);
+#define ONE_MORE(type, name) +1 /* NOLINT(bugprone-macro-parentheses) */
 #define SETTER(name, shape, chunk)                                                                 \
     static void set_##name(OpenClDevice *own, KernelId kernel, const void *arguments)              \
     {                                                                                              \
         const name##_Arguments *given = arguments;                                                 \
         cl_uint index = 0;                                                                         \
+        static_assert(0 name##_ARGUMENTS(ONE_MORE, ONE_MORE, ONE_MORE) < MOST_ARGUMENTS, #name);   \
         name##_ARGUMENTS(SET_BUFFER, SET_BUFFER, SET_VALUE)                                        \
     }
 ALL_KERNELS(SETTER)
 
-static bool is_team(KernelId kernel)
+/* A team cannot sit out its group's barriers, so no group may have one to spare. */
+static size_t size_groups(const OpenClDevice *own, KernelId kernel, int item_count)
 {
-    return kernel_info(kernel)->shape == PER_TEAM || kernel_info(kernel)->shape == PER_LARGE_TEAM;
+    size_t size = own->group_sizes[kernel];
+    while (kernel_info(kernel)->shape == PER_TEAM && size > BIN_ROWS &&
+           (size_t)item_count % (size / BIN_ROWS) != 0) {
+        size /= 2;
+    }
+    return size;
 }
 
 /* See program.cl. */
-static size_t count_groups(const OpenClDevice *own, KernelId kernel, int item_count)
+static size_t count_groups(const OpenClDevice *own, KernelId kernel, int item_count, size_t size)
 {
     if (own->device.lane_count > 1) {
         return (size_t)int_max(1, item_count /
                                       (CHUNKS_PER_CPU_GROUP * chunk_items(&own->device, kernel)));
     }
-    size_t group_items = is_team(kernel) ? 1 : own->group_sizes[kernel];
+    KernelShape shape = kernel_info(kernel)->shape;
+    int team_size = shape == PER_TEAM ? BIN_ROWS : shape == PER_LARGE_TEAM ? LARGE_TEAM : 1;
+    size_t group_items = (size_t)int_max((int)size / team_size, 1);
     return ((size_t)item_count + group_items - 1) / group_items;
 }
 
@@ -187,8 +214,8 @@ static void launch(Device *device, KernelId kernel, int item_count, const void *
     end_edits(own, NULL);
     set_argument(own, kernel, 0, sizeof item_count, &item_count);
     setters[kernel](own, kernel, arguments);
-    size_t local = own->group_sizes[kernel];
-    size_t global = local * count_groups(own, kernel, item_count);
+    size_t local = size_groups(own, kernel, item_count);
+    size_t global = local * count_groups(own, kernel, item_count, local);
     if (device->status == STATUS_OK) {
         cl_int code = own->cl.EnqueueNDRangeKernel(own->queue, own->kernels[kernel], 1, NULL,
                                                    &global, &local, 0, NULL, NULL);
@@ -219,11 +246,8 @@ static void close_device(Device *device)
 
 static size_t choose_group_size(const OpenClDevice *own, KernelId kernel)
 {
-    static const size_t wanted[] = {[PER_LANES] = GPU_GROUP_ITEMS,
-                                    [PER_ELEMENT] = GPU_GROUP_ITEMS,
-                                    [PER_TEAM] = BIN_ROWS,
-                                    [PER_LARGE_TEAM] = LARGE_TEAM};
-    size_t size = own->device.lane_count > 1 ? 1 : wanted[kernel_info(kernel)->shape];
+    size_t wanted = kernel_info(kernel)->shape == PER_LARGE_TEAM ? LARGE_TEAM : GROUP_ITEMS;
+    size_t size = own->device.lane_count > 1 ? 1 : wanted;
     size_t most = 1;
     own->cl.GetKernelWorkGroupInfo(own->kernels[kernel], own->id, CL_KERNEL_WORK_GROUP_SIZE,
                                    sizeof most, &most, NULL);

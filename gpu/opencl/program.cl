@@ -16,13 +16,19 @@
     if (item < item_count_) {                                                                      \
         CALL(name);                                                                                \
     }
+/* A work group has several teams, so as to fill whole warps. */
 #define RUN_PER_TEAM(name)                                                                         \
+    __local Quad shared_[GROUP_ITEMS / BIN_ROWS][TEAM_QUADS];                                      \
+    int size_ = min((int)get_local_size(0), BIN_ROWS);                                             \
+    Team team = {get_local_id(0) % size_, size_, shared_[get_local_id(0) / size_]};                \
+    int item = get_global_id(0) / size_;                                                           \
+    CALL(name);
+#define RUN_PER_LARGE_TEAM(name)                                                                   \
     __local Quad shared_[TEAM_QUADS];                                                              \
     Team team = {get_local_id(0), get_local_size(0), shared_};                                     \
     int item = get_group_id(0);                                                                    \
     CALL(name);
 #define RUN_PER_ELEMENT RUN_PER_LANES
-#define RUN_PER_LARGE_TEAM RUN_PER_TEAM
 #define ENTRY(name, shape, chunk)                                                                  \
     __kernel void run_##name(int item_count_ PARAMETERS(name))                                     \
     {                                                                                              \

@@ -7,9 +7,9 @@
 
 /* An iteration that is launched after the end costs far less than a look at the device. So the host
  * launches this many times what the last such solve took, and a few more. */
-static const double SPARE_SHARE = 1.2;
+static const double SPARE_SHARE = 1.1;
 enum {
-    SPARE_ITERATIONS = 3
+    SPARE_ITERATIONS = 2
 };
 
 void system_multiply(System *system)

@@ -9,12 +9,14 @@ typedef enum KernelShape {
     PER_LANES,
     /* An item does one element. */
     PER_ELEMENT,
-    /* A `team` does one element together: on a GPU, a work group of BIN_ROWS or of LARGE_TEAM
-     * members, and on a CPU one alone. */
+    /* A `team` does one element together: on a GPU, BIN_ROWS or LARGE_TEAM members, and on a CPU
+     * one alone. Small teams share barriers, so all must make the same calls on their team. */
     PER_TEAM,
     PER_LARGE_TEAM,
 } KernelShape;
 
 #define LARGE_TEAM 128
+/* Any other work group: a whole number of warps or wavefronts on every GPU. */
+#define GROUP_ITEMS 64
 /* The most that a team can sum at once, over all its members. */
 #define TEAM_QUADS (12 * BIN_ROWS)
