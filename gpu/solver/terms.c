@@ -7,7 +7,8 @@
 typedef float HostQuad __attribute__((vector_size(16), aligned(4), may_alias));
 
 enum {
-    MOST_TERM_PAIRS = TERM_ROWS * (TERM_ROWS + 1) / 2
+    MOST_TERM_PAIRS = TERM_ROWS * (TERM_ROWS + 1) / 2,
+    BLOCK_FLOATS = BIN_ROWS * ROW_TERM_QUADS * 4, /* of a bin in `row_terms` */
 };
 
 /* The pairs that a term's bins make. Terms come patch by patch, so the next often has the same. */
@@ -37,6 +38,19 @@ static inline int compact(const Term *term, int rows[TERM_ROWS], float weights[T
     return used;
 }
 
+/* Most bins have no terms, and so no block. */
+static inline HostQuad *sums_of_row(Terms *terms, int row)
+{
+    int *block = &terms->bin_blocks.items[row / BIN_ROWS];
+    if (*block == 0) {
+        memset(terms->row_terms.items + terms->row_terms.count, 0, BLOCK_FLOATS * sizeof(float));
+        terms->row_terms.count += BLOCK_FLOATS;
+        *block = terms->row_terms.count / BLOCK_FLOATS;
+    }
+    return (HostQuad *)terms->row_terms.items +
+           (size_t)((*block - 1) * BIN_ROWS + row % BIN_ROWS) * ROW_TERM_QUADS;
+}
+
 static inline void add_to_rows(Terms *terms, const int *rows, const float *weights, bool is_shared,
                                const float *stiffness)
 {
@@ -44,8 +58,7 @@ static inline void add_to_rows(Terms *terms, const int *rows, const float *weigh
     HostQuad others = {stiffness[3], stiffness[4], stiffness[5]};
 #pragma GCC unroll 4
     for (int corner = 0; corner < TERM_ROWS; corner++) {
-        HostQuad *sums = (HostQuad *)terms->row_terms.items +
-                         (size_t)rows[corner] * ROW_TERM_QUADS + (is_shared ? 2 : 0);
+        HostQuad *sums = sums_of_row(terms, rows[corner]) + (is_shared ? 2 : 0);
         sums[0] += diagonal * (weights[corner] * weights[corner]);
         sums[1] += others * (weights[corner] * weights[corner]);
     }
@@ -190,7 +203,9 @@ Status terms_set(Terms *terms, Device *device, int bin_count, const Term *given,
         return STATUS_OK;
     }
     int64_t row_count = (int64_t)bin_count * BIN_ROWS;
-    TRY(array_resize_zeroed(&terms->row_terms, row_count * ROW_TERM_QUADS * 4));
+    TRY(array_reserve(&terms->row_terms, (int64_t)bin_count * BLOCK_FLOATS));
+    terms->row_terms.count = 0;
+    TRY(array_resize_zeroed(&terms->bin_blocks, bin_count));
     TRY(array_resize_zeroed(&terms->row_shares, row_count));
     TRY(array_resize_zeroed(&terms->rows, (int64_t)padded_count(count) * TERM_ROWS));
     TRY(array_resize_zeroed(&terms->values, (int64_t)padded_count(count) * TERM_VALUES));
@@ -199,6 +214,7 @@ Status terms_set(Terms *terms, Device *device, int bin_count, const Term *given,
         TRY(add_term(terms, &given[term], pairs, &last));
     }
     TRY(buffer_lend_array(device, &terms->device.row_terms, &terms->row_terms));
+    TRY(buffer_lend_array(device, &terms->device.bin_blocks, &terms->bin_blocks));
     if (terms->shared_count == 0) {
         return STATUS_OK;
     }
@@ -210,10 +226,10 @@ Status terms_set(Terms *terms, Device *device, int bin_count, const Term *given,
 
 void terms_free(Terms *terms)
 {
-    buffers_free(&terms->device.row_terms, &terms->device.rows, &terms->device.values,
-                 &terms->device.bin_shares, &terms->device.share_terms,
+    buffers_free(&terms->device.row_terms, &terms->device.bin_blocks, &terms->device.rows,
+                 &terms->device.values, &terms->device.bin_shares, &terms->device.share_terms,
                  &terms->device.share_weights, &terms->device.forces);
     lists_free(&terms->by_pair);
-    array_free(&terms->row_terms, &terms->rows, &terms->values, &terms->bin_shares,
-               &terms->share_terms, &terms->share_weights, &terms->row_shares);
+    array_free(&terms->row_terms, &terms->bin_blocks, &terms->rows, &terms->values,
+               &terms->bin_shares, &terms->share_terms, &terms->share_weights, &terms->row_shares);
 }

@@ -11,8 +11,9 @@
 typedef struct Terms {
     int count;
     int shared_count;
-    FloatArray row_terms;
-    IntArray rows; /* an unused corner repeats the first, with no weight */
+    FloatArray row_terms; /* in blocks of a bin each */
+    IntArray bin_blocks;  /* by bin: one more than its block, or 0 for none */
+    IntArray rows;        /* an unused corner repeats the first, with no weight */
     FloatArray values;
     IntArray bin_shares;
     IntArray share_terms;
@@ -20,7 +21,8 @@ typedef struct Terms {
     Lists by_pair; /* for each pair of bins, the shared terms that join them */
 
     struct {
-        Buffer *row_terms, *rows, *values, *bin_shares, *share_terms, *share_weights, *forces;
+        Buffer *row_terms, *bin_blocks, *rows, *values, *bin_shares, *share_terms, *share_weights,
+            *forces;
     } device;
 
     IntArray row_shares;

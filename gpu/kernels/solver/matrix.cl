@@ -115,10 +115,10 @@ INLINE RowBlock load_symmetric(GLOBAL const float *base, int quad, int stride)
         row_symmetric(load_quads(base, quad, stride).v, load_quads(base, quad + 1, stride).v));
 }
 
-INLINE RowBlock load_row_terms(GLOBAL const float *row_terms, int has_terms, int row, int kind)
+INLINE RowBlock load_row_terms(GLOBAL const float *row_terms, int row, int kind)
 {
-    return has_terms ? load_symmetric(row_terms, ROW_TERM_QUADS * row + 2 * kind, ROW_TERM_QUADS)
-                     : row_block_zero();
+    return row >= 0 ? load_symmetric(row_terms, ROW_TERM_QUADS * row + 2 * kind, ROW_TERM_QUADS)
+                    : row_block_zero();
 }
 
 INLINE RowSymmetric keep_free(LaneMask is_free, RowSymmetric a)
@@ -166,12 +166,13 @@ KERNEL(assemble_bins)
         int row = item * BIN_ROWS + lane;
         Quads lever = load_quads(levers, row, 1);
         LaneMask is_free = lanes_greater(lever.w, lanes_splat(0.0f));
-        RowBlock own = row_block_add(load_symmetric(mass, 2 * row, 2),
-                                     load_row_terms(row_terms, has_terms, row, 0));
+        int term_row = has_terms ? (bin_blocks[item] - 1) * BIN_ROWS + lane : -1;
+        RowBlock own =
+            row_block_add(load_symmetric(mass, 2 * row, 2), load_row_terms(row_terms, term_row, 0));
         own = row_block_select(is_free, own, row_block_zero());
         row_symmetric_store(inertia, INTERLEAVED(row, SYMMETRIC_VALUES), row_block_lower(own));
         RigidResponse response = {own, row_block_at_arm(own, lever.v)};
-        RowBlock diagonal = row_block_add(own, load_row_terms(row_terms, has_terms, row, 1));
+        RowBlock diagonal = row_block_add(own, load_row_terms(row_terms, term_row, 1));
         for (int slot = bin_slots[item]; slot < bin_slots[item + 1]; slot++) {
             RowBlock block = sum_sources(blocks, sources, source_kinds, slot_sources[slot],
                                          slot_sources[slot + 1], last_source, lane);

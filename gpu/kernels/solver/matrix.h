@@ -20,6 +20,7 @@
     IN(float, blocks)                                                                              \
     IN(float, mass)                                                                                \
     IN(float, levers)                                                                              \
+    IN(int, bin_blocks)                                                                            \
     IN(float, row_terms)                                                                           \
     VALUE(int, has_terms)                                                                          \
     VALUE(int, rigid_bins)                                                                         \
