@@ -3,6 +3,5 @@
 
 #include "mesh/mesh.h"
 
-/* Asks at once for the Edges, Faces and neighbours of each Node's first Vert. Handles may be stale.
- */
+/* Asks for the Edges, Faces and neighbours of each Node's first Vert. Handles may be stale. */
 void mesh_prefetch_rings(const Mesh *mesh, const NodeHandle *nodes, int count);

@@ -26,6 +26,7 @@ typedef struct Quad {
 #define lanes_select(mask, yes, no) ((mask) ? (yes) : (no))
 #define lanes_gather(base, index) ((base)[index])
 #define ints_load lanes_load
+#define prefetch_line(base, index) __builtin_prefetch((base) + (index))
 #define lanes_abs fabsf
 #define lanes_sqrt sqrtf
 

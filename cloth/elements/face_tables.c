@@ -1,7 +1,8 @@
 #include "cloth/elements/face_tables.h"
 
-#include "base/os/memory.h"
 #include <string.h>
+
+#include "base/os/memory.h"
 
 enum {
     FACES_PER_CHUNK = 16 * BIN_ROWS /* whole tiles, so that no two threads write one */

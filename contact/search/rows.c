@@ -14,8 +14,7 @@ static const double WIDEST_MARGIN = 3;
 enum {
     FEW_CANDIDATES = 3,
     MANY_CANDIDATES = 12,
-    ROW_HEAD_BYTES =
-        6 * CACHE_LINE_BYTES, /* about the whole of a usual row's links or candidates */
+    ROW_HEAD_BYTES = 6 * CACHE_LINE_BYTES, /* about all of a usual row's links or candidates */
 };
 
 /* The farthest that a point of one patch may have moved against a point of the other. */

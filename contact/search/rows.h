@@ -3,6 +3,5 @@
 
 #include "contact/search/search_state.h"
 
-/* Gives the batch the contacts of the rows from `first` to `end` - 1, in the order of their keys.
- */
+/* Gives the batch the contacts of rows `first` to `end` - 1, in the order of their keys. */
 Status rows_test(PairSearch *search, const SweptPoints *move, int first, int end, Batch *batch);

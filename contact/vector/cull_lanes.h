@@ -22,8 +22,7 @@ typedef struct PointCodes {
     alignas(64) int of[PATCH_WIDTH];
 } PointCodes;
 
-/* For each of one patch's points or edges, a bit for each element of the other that it may touch.
- */
+/* For each of a patch's points or edges, a bit for each element of the other in its reach. */
 typedef struct Reached {
     alignas(64) int by[PATCH_EDGES];
 } Reached;

@@ -113,7 +113,7 @@ KERNEL(factor_top)
     }
 }
 
-KERNEL(restrict_groups)
+KERNEL(restrict_groups) /* NOLINT(readability-non-const-parameter): written through `wrenches` */
 {
     if (progress[PROGRESS_DONE] == 0.0f) {
         Wrenches wrenches = {bin_count, progress[PROGRESS_STEP], bin_sums, group_wrenches};

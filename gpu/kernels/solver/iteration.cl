@@ -99,9 +99,9 @@ INLINE void note_error(float error, float relative, float large, float rough, in
     progress[PROGRESS_DONE] = goes_on ? 0.0f : 1.0f;
 }
 
-/* Goes up the levels from `first_level`, solves the top, and comes down as far. That completes r .
- * z without z itself, since each level's part of it is a sum of squares. */
-KERNEL(judge_error)
+/* Goes up the levels from `first_level`, solves the top, and comes down as far. Each level's part
+ * of r . z is a sum of squares, so that completes it without z itself. */
+KERNEL(judge_error) /* NOLINT(readability-non-const-parameter): written through `wrenches` */
 {
     int bin_count = level_starts[1];
     if (first_level == 1) {
