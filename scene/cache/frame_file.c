@@ -29,6 +29,10 @@ void frame_scratch_retire(FrameScratch *scratch)
     array_retire(&scratch->column);
     array_retire(&scratch->second_column);
     archive_writer_retire(&scratch->second_writer);
+    if (!scratch->column.items) { /* the mesh is large, and the smaller arrays add up */
+        array_free(&scratch->slots, &scratch->second_column, &scratch->second_slots,
+                   &scratch->second_writer.planes);
+    }
 }
 
 static void name_arena(int cloth, ElementKind kind, char group[GROUP_BYTES])
