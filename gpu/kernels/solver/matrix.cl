@@ -45,6 +45,14 @@ INLINE void prefetch_slot(GLOBAL const float *values, int slot)
     }
 }
 
+INLINE void prefetch_rows(GLOBAL const float *table, int value_count, int bin)
+{
+    UNROLLED
+    for (int value = 0; value < value_count; value++) {
+        prefetch_line(table, (bin * value_count + value) * BIN_ROWS);
+    }
+}
+
 INLINE void prefetch_sources(GLOBAL const float *blocks, GLOBAL const int *sources, int first)
 {
     UNROLLED
@@ -227,6 +235,11 @@ KERNEL(multiply)
     }
     Restriction restriction = restriction_zero();
     Lanes slope = lanes_splat(0.0f);
+    prefetch_rows(inertia, SYMMETRIC_VALUES, item + 1);
+    prefetch_rows(jacobi, SYMMETRIC_VALUES, item);
+    prefetch_rows(row_levers, 4, item);
+    prefetch_rows(residual, 3, item);
+    prefetch_rows(product, 3, item);
     FOR_EACH_PART (lane, team) {
         int row = item * BIN_ROWS + lane;
         Lanes3 own = load_quads(direction, row, 1).v;
