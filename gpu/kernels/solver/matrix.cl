@@ -240,6 +240,7 @@ KERNEL(multiply)
     prefetch_rows(row_levers, 4, item);
     prefetch_rows(residual, 3, item);
     prefetch_rows(product, 3, item);
+    prefetch_rows(direction, 4, item + SLOTS_AHEAD);
     FOR_EACH_PART (lane, team) {
         int row = item * BIN_ROWS + lane;
         Lanes3 own = load_quads(direction, row, 1).v;
@@ -248,6 +249,7 @@ KERNEL(multiply)
         int end = bin_slots[item + 1];
         for (int slot = bin_slots[item]; slot < end; slot++) {
             prefetch_slot(values, slot);
+            prefetch_rows((GLOBAL const float *)columns, 1, slot + 2 * SLOTS_AHEAD);
             Lanes3 other = gather_quads(direction, columns + (slot * BIN_ROWS + lane)).v;
             RowBlock block = row_block_load(values + (slot * BLOCK_VALUES * BIN_ROWS + lane), 0);
             sum = lanes3_add(sum, row_block_apply(block, lanes3_sub(other, own)));
