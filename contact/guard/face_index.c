@@ -1,5 +1,6 @@
 #include "contact/guard/face_index.h"
 
+#include "base/os/memory.h"
 #include "mesh/adjacency.h"
 
 enum {
@@ -128,8 +129,8 @@ Status face_index_find(const FaceIndex *index, Bounds bounds, FaceQuery *query)
     FloatBox box = float_box_around(bounds, index->tree.origin);
     const IndexedFace *faces = index->faces.items;
     for (int hit = 0; hit < query->hits.count; hit++) {
-        __builtin_prefetch(&faces[query->hits.items[hit]]);
-        __builtin_prefetch(&index->tree.boxes.items[query->hits.items[hit]]);
+        memory_prefetch(&faces[query->hits.items[hit]], 1);
+        memory_prefetch(&index->tree.boxes.items[query->hits.items[hit]], 1);
     }
     for (int hit = 0; hit < query->hits.count; hit++) {
         for (int place = query->hits.items[hit]; place >= 0; place = faces[place].next) {

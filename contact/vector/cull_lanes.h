@@ -22,7 +22,7 @@ typedef struct PointCodes {
     alignas(64) int of[PATCH_WIDTH];
 } PointCodes;
 
-/* For each of a patch's points or edges, a bit for each element of the other in its reach. */
+/* For each of a patch's edges, a bit for each edge of the other in its reach. */
 typedef struct Reached {
     alignas(64) int by[PATCH_EDGES];
 } Reached;

@@ -105,6 +105,15 @@ INLINE void lanes3_store(GLOBAL float *base, int first, int stride, Lanes3 value
     lanes_store(base, first + 2 * stride, value.z);
 }
 
+/* Asks for `count` fields of BIN_ROWS floats, from field `first`. */
+INLINE void prefetch_fields(GLOBAL const float *base, int first, int count)
+{
+    UNROLLED
+    for (int field = 0; field < count; field++) {
+        prefetch_line(base, (first + field) * BIN_ROWS);
+    }
+}
+
 INLINE Quads quads(Lanes3 v, Lanes w)
 {
     Quads made = {v, w};

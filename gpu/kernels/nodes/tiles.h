@@ -34,18 +34,10 @@ INLINE void tile_store3(GLOBAL float *tile, int field, Lanes3 value)
  * too loose an order, for the processor to foresee that. */
 #define PREFETCH_FIELDS(table, field_count, first, end)                                            \
     prefetch_fields((GLOBAL const float *)TILE_OF(table, field_count), (field_count) + (first),    \
-                    (field_count) + (end))
+                    (end) - (first))
 /* For that, a table of quads is as one of tiles. */
 #define QUAD_FIELDS 4
 #define PREFETCH_TILE(table, field_count) PREFETCH_FIELDS(table, field_count, 0, field_count)
-
-INLINE void prefetch_fields(GLOBAL const float *tile, int first, int end)
-{
-    UNROLLED
-    for (int field = first; field < end; field++) {
-        prefetch_line(tile, field * BIN_ROWS);
-    }
-}
 
 INLINE Lanes at_least(Lanes value, float least)
 {

@@ -37,22 +37,6 @@ KERNEL(center_bins)
 #define SOURCES_AHEAD 12
 #define SLOTS_AHEAD 8
 
-INLINE void prefetch_slot(GLOBAL const float *values, int slot)
-{
-    UNROLLED
-    for (int value = 0; value < BLOCK_VALUES; value++) {
-        prefetch_line(values, ((slot + SLOTS_AHEAD) * BLOCK_VALUES + value) * BIN_ROWS);
-    }
-}
-
-INLINE void prefetch_rows(GLOBAL const float *table, int value_count, int bin)
-{
-    UNROLLED
-    for (int value = 0; value < value_count; value++) {
-        prefetch_line(table, (bin * value_count + value) * BIN_ROWS);
-    }
-}
-
 INLINE void prefetch_sources(GLOBAL const float *blocks, GLOBAL const int *sources, int first)
 {
     UNROLLED
@@ -184,7 +168,7 @@ KERNEL(assemble_bins)
         for (int slot = bin_slots[item]; slot < bin_slots[item + 1]; slot++) {
             RowBlock block = sum_sources(blocks, sources, source_kinds, slot_sources[slot],
                                          slot_sources[slot + 1], last_source, lane);
-            prefetch_slot(values, slot);
+            prefetch_fields(values, (slot + SLOTS_AHEAD) * BLOCK_VALUES, BLOCK_VALUES);
             row_block_store(values, slot * BLOCK_VALUES * BIN_ROWS + lane, block);
             diagonal = row_block_add_scaled(diagonal, block, lanes_splat(-1.0f));
             int first = slot * BIN_ROWS + lane;
@@ -235,12 +219,12 @@ KERNEL(multiply)
     }
     Restriction restriction = restriction_zero();
     Lanes slope = lanes_splat(0.0f);
-    prefetch_rows(inertia, SYMMETRIC_VALUES, item + 1);
-    prefetch_rows(jacobi, SYMMETRIC_VALUES, item);
-    prefetch_rows(row_levers, 4, item);
-    prefetch_rows(residual, 3, item);
-    prefetch_rows(product, 3, item);
-    prefetch_rows(direction, 4, item + SLOTS_AHEAD);
+    prefetch_fields(inertia, (item + 1) * SYMMETRIC_VALUES, SYMMETRIC_VALUES);
+    prefetch_fields(jacobi, item * SYMMETRIC_VALUES, SYMMETRIC_VALUES);
+    prefetch_fields(row_levers, item * 4, 4);
+    prefetch_fields(residual, item * 3, 3);
+    prefetch_fields(product, item * 3, 3);
+    prefetch_fields(direction, (item + SLOTS_AHEAD) * 4, 4);
     FOR_EACH_PART (lane, team) {
         int row = item * BIN_ROWS + lane;
         Lanes3 own = load_quads(direction, row, 1).v;
@@ -248,8 +232,8 @@ KERNEL(multiply)
         Lanes3 sum = row_block_apply(row_symmetric_whole(mass), own);
         int end = bin_slots[item + 1];
         for (int slot = bin_slots[item]; slot < end; slot++) {
-            prefetch_slot(values, slot);
-            prefetch_rows((GLOBAL const float *)columns, 1, slot + 2 * SLOTS_AHEAD);
+            prefetch_fields(values, (slot + SLOTS_AHEAD) * BLOCK_VALUES, BLOCK_VALUES);
+            prefetch_fields((GLOBAL const float *)columns, slot + 2 * SLOTS_AHEAD, 1);
             Lanes3 other = gather_quads(direction, columns + (slot * BIN_ROWS + lane)).v;
             RowBlock block = row_block_load(values + (slot * BLOCK_VALUES * BIN_ROWS + lane), 0);
             sum = lanes3_add(sum, row_block_apply(block, lanes3_sub(other, own)));
