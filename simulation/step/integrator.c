@@ -31,6 +31,38 @@ static Vec3 falling_of(const Scheme *scheme, const Model *model, const Body *bod
     return vec3_distance(last, model->gravity) < vec3_length(model->gravity) / 2 ? last : (Vec3){0};
 }
 
+/* Pins leave a soft body free to bend, so they do not decide how it turns. */
+static bool turns_whole(const Packed *packed, const Body *body)
+{
+    return body->freedom == FREEDOM_ALL ||
+           (packed->objects.items[body->object].is_rigid && body->freedom != FREEDOM_NONE);
+}
+
+static Sym3 inertia_about_pivot(const Body *body)
+{
+    return sym3_add(body->inertia,
+                    inertia_of(sym3_outer(vec3_sub(body->centre, body->pivot), body->mass)));
+}
+
+static Vec3 spin_about_pivot(const Body *body, Vec3 angular_momentum)
+{
+    if (body->freedom == FREEDOM_ALL) {
+        return body_spin_of(body, angular_momentum);
+    }
+    Sym3 inertia = inertia_about_pivot(body);
+    if (body->freedom == FREEDOM_PIVOT) {
+        return sym3_apply(sym3_inverse(inertia), angular_momentum);
+    }
+    return vec3_scale(body->axis,
+                      vec3_dot(body->axis, angular_momentum) / sym3_quadratic(inertia, body->axis));
+}
+
+/* rad/s^2: how a spin changes with no torque, by Euler's equations. */
+static Vec3 wobble_of(const Body *body, Vec3 spin)
+{
+    return spin_about_pivot(body, vec3_cross(sym3_apply(inertia_about_pivot(body), spin), spin));
+}
+
 typedef struct BodyPass {
     Scheme scheme;
     const Packed *packed;
@@ -38,6 +70,7 @@ typedef struct BodyPass {
     Vec3 *ends;
     Vec3 gained; /* m/s, by falling */
     Vec3 spin;
+    Vec3 wobble;
 } BodyPass;
 
 typedef struct Impetus {
@@ -71,10 +104,11 @@ static void predict_nodes(void *context, const int *nodes, int count, void *unus
     for (const int *node = nodes; node < nodes + count; node++) {
         Vec3 position = packed->positions.items[*node];
         Vec3 velocity = vec3_add(packed->velocities[VELOCITY_NOW].items[*node], pass.gained);
-        Vec3 inward =
-            vec3_cross(pass.spin, vec3_cross(pass.spin, vec3_sub(position, pass.body->pivot)));
+        Vec3 arm = vec3_sub(position, pass.body->pivot);
+        Vec3 swerve = vec3_add(vec3_cross(pass.spin, vec3_cross(pass.spin, arm)),
+                               vec3_cross(pass.wobble, arm));
         Vec3 shift = vec3_add_scaled(carried_shift(scheme, packed, *node), velocity, scheme->lead);
-        pass.ends[*node] = vec3_add_scaled(position, vec3_add_scaled(shift, inward, curving),
+        pass.ends[*node] = vec3_add_scaled(position, vec3_add_scaled(shift, swerve, curving),
                                            !packed->fixed.items[*node]);
     }
 }
@@ -97,6 +131,7 @@ static void predict_body(void *context, Body *body)
     pass.gained =
         vec3_scale(falling_of(own.scheme, own.model, body, motion.impulse), own.scheme->length);
     pass.spin = body_spin_of(body, motion.momenta.angular);
+    pass.wobble = turns_whole(own.packed, body) ? wobble_of(body, pass.spin) : (Vec3){0};
     body_run(own.bodies, body, predict_nodes, &pass);
 }
 
@@ -234,17 +269,6 @@ static void sum_history(void *context, const int *nodes, int count, void *sum)
     *(History *)sum = history;
 }
 
-static Vec3 spin_about_pivot(const Body *body, Vec3 angular_momentum)
-{
-    Sym3 inertia = sym3_add(
-        body->inertia, inertia_of(sym3_outer(vec3_sub(body->centre, body->pivot), body->mass)));
-    if (body->freedom == FREEDOM_PIVOT) {
-        return sym3_apply(sym3_inverse(inertia), angular_momentum);
-    }
-    return vec3_scale(body->axis,
-                      vec3_dot(body->axis, angular_momentum) / sym3_quadratic(inertia, body->axis));
-}
-
 /* BDF2 extrapolates velocities, which keeps momentum but loses some angular momentum in each step.
  * This is the spin that puts it back, as if angular momentum had been extrapolated itself. */
 static Vec3 lost_spin(const Bodies *bodies, BodyPass *pass)
@@ -252,14 +276,11 @@ static Vec3 lost_spin(const Bodies *bodies, BodyPass *pass)
     History history = {0};
     body_sum(bodies, pass->body, sum_history, pass, &history);
     Vec3 lost = history.moment;
-    if (pass->body->freedom != FREEDOM_ALL) {
-        return spin_about_pivot(pass->body, lost);
-    }
-    for (int past = 0; past < 2; past++) {
+    for (int past = 0; past < 2 && pass->body->freedom == FREEDOM_ALL; past++) {
         lost = vec3_add_scaled(lost, vec3_cross(history.shifts[past], history.momenta[past]),
                                -1 / pass->body->mass);
     }
-    return body_spin_of(pass->body, lost);
+    return spin_about_pivot(pass->body, lost);
 }
 
 static void finish_nodes(void *context, const int *nodes, int count, void *unused)
@@ -284,9 +305,7 @@ static void finish_body(void *context, Body *body)
 {
     const Stepping own = *(const Stepping *)context;
     BodyPass pass = {.scheme = *own.scheme, .packed = own.packed, .body = body, .ends = own.ends};
-    bool is_rigid = own.packed->objects.items[body->object].is_rigid;
-    bool turns_whole = body->freedom == FREEDOM_ALL || (is_rigid && body->freedom != FREEDOM_NONE);
-    pass.spin = turns_whole ? lost_spin(own.bodies, &pass) : (Vec3){0};
+    pass.spin = turns_whole(own.packed, body) ? lost_spin(own.bodies, &pass) : (Vec3){0};
     body_run(own.bodies, body, finish_nodes, &pass);
 }
 

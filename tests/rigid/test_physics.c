@@ -150,6 +150,24 @@ TEST(a_box_flips_about_its_middle_axis_and_keeps_its_angular_momentum)
     finish(&rig);
 }
 
+/* Its spin about itself is far the faster, and a guess that kept that axis still would bend it. */
+TEST(a_needle_that_spins_and_tumbles_takes_one_iteration_a_step)
+{
+    for (int is_pinned = 0; is_pinned < 2; is_pinned++) {
+        Rig rig = {.model = {.fps = 24, .solver.tolerance = 0.05}};
+        Rigid *needle = rig_add_brick(&rig, vec3(0.004, 0.004, 0.4), vec3(0.002, 0.002, 0.2));
+        needle->spin = vec3(10, 0, 1000);
+        if (is_pinned) {
+            pin_box(needle, vec3(-1e-6, -1e-6, -1e-6), vec3(1e-6, 1e-6, 1e-6));
+        }
+        rig_start(&rig);
+        rig_run(&rig, 3);
+        assert_above(rig.output.report.steps, 100);
+        assert_int_equal(rig.output.report.newton, rig.output.report.steps);
+        finish(&rig);
+    }
+}
+
 TEST(a_hinged_slab_swings_with_its_period_and_falls_when_let_go)
 {
     Rig rig = {.model = {.gravity = {0, 0, -G}, .fps = 96}};
@@ -328,6 +346,7 @@ int main(void)
         cmocka_unit_test(a_block_tips_once_its_weight_is_past_its_edge),
         cmocka_unit_test(a_block_on_a_slope_does_not_creep),
         cmocka_unit_test(a_box_flips_about_its_middle_axis_and_keeps_its_angular_momentum),
+        cmocka_unit_test(a_needle_that_spins_and_tumbles_takes_one_iteration_a_step),
         cmocka_unit_test(a_hinged_slab_swings_with_its_period_and_falls_when_let_go),
         cmocka_unit_test(a_body_on_a_hinge_keeps_its_spin),
         cmocka_unit_test(a_body_hangs_under_a_pivot_that_moves),
