@@ -1,24 +1,15 @@
 #include "cloth/anchoring.h"
 
+#include "mesh/numbering.h"
 #include "remesh/reference/locate.h"
 
-/* By slot. */
-static Status number_nodes(const Mesh *mesh, IntArray *numbers)
-{
-    TRY(array_resize(numbers, mesh->nodes.slots));
-    int count = 0;
-    FOR_EACH_NODE (mesh, node) {
-        numbers->items[node.index] = count++;
-    }
-    return STATUS_OK;
-}
-
-static Triangle nodes_of(const Mesh *mesh, const IntArray *numbers, FaceHandle face)
+static Triangle nodes_of(const Mesh *mesh, const Numbering *numbering, FaceHandle face)
 {
     Triangle nodes;
     for (int corner = 0; corner < 3; corner++) {
         nodes.corners[corner] =
-            numbers->items[mesh_vert(mesh, mesh_face(mesh, face)->verts[corner])->node.index];
+            numbering->node_numbers
+                .items[mesh_vert(mesh, mesh_face(mesh, face)->verts[corner])->node.index];
     }
     return nodes;
 }
@@ -27,11 +18,11 @@ static Status list_faces(const Model *model, const State *state, int index, Tria
 {
     (void)model;
     const Mesh *mesh = &state->meshes.items[index];
-    SCRATCH IntArray numbers = {0};
-    TRY(number_nodes(mesh, &numbers));
+    SCOPED(numbering_free) Numbering numbering = {0};
+    TRY(mesh_number(mesh, &numbering));
     faces->count = 0;
     FOR_EACH_FACE (mesh, face) {
-        TRY(array_push(faces, nodes_of(mesh, &numbers, face)));
+        TRY(array_push(faces, nodes_of(mesh, &numbering, face)));
     }
     return STATUS_OK;
 }
@@ -79,18 +70,18 @@ static Status locate(const Model *model, const State *state, int index,
     const Mesh *mesh = &state->meshes.items[index];
     SCOPED(samples_free) Samples samples = {0};
     SCRATCH MeshPointArray points = {0};
-    SCRATCH IntArray numbers = {0};
+    SCOPED(numbering_free) Numbering numbering = {0};
     for (int at = 0; at < addresses->count; at++) {
         TRY(add_sample(reference, addresses->items[at], &samples));
     }
     TRY(samples_index(&samples, reference));
     TRY(locate_samples(reference, mesh, &samples, &points));
-    TRY(number_nodes(mesh, &numbers));
+    TRY(mesh_number(mesh, &numbering));
     TRY(array_resize(blends, points.count));
     for (int at = 0; at < points.count; at++) {
         const double *weights = points.items[at].weights;
         TRY(HANDLE_IS_SET(points.items[at].face) ? STATUS_OK : STATUS_BAD_INPUT);
-        blends->items[at] = (PointBlend){nodes_of(mesh, &numbers, points.items[at].face),
+        blends->items[at] = (PointBlend){nodes_of(mesh, &numbering, points.items[at].face),
                                          {weights[0], weights[1], weights[2]}};
     }
     return STATUS_OK;

@@ -11,8 +11,9 @@ Status cavities_pack(const Cloth *cloth, const State *state, PackedObject *objec
     while (packed->face_cavities.count < packed->faces.count) {
         TRY(array_push(&packed->face_cavities, NO_CAVITY));
     }
-    int number = object->first_element;
-    FOR_EACH_FACE (mesh, face) {
+    const Numbering *numbering = &packed->cloths.items[object->id.index].numbering;
+    for (int number = object->first_element; number < packed->faces.count; number++) {
+        FaceHandle face = numbered_face(mesh, numbering, number - object->first_element);
         int input = mesh_vert(mesh, mesh_face(mesh, face)->verts[0])->address.face;
         const int *across = packed->faces.items[number].across;
         if (cloth->face_cavities.items[input] != NO_CAVITY) {
@@ -21,7 +22,6 @@ Status cavities_pack(const Cloth *cloth, const State *state, PackedObject *objec
             packed->cavities.items[cavity].is_closed &=
                 across[0] != NO_SIDE && across[1] != NO_SIDE && across[2] != NO_SIDE;
         }
-        number++;
     }
     for (int cavity = first; cavity < int_min(packed->cavities.count, state->cavities.count);
          cavity++) {

@@ -8,15 +8,18 @@
 #include "model/objects/regions.h"
 
 enum {
-    FACES_PER_CHUNK = 512
+    FACES_PER_CHUNK = 512,
+    NODES_PER_CHUNK = 256,
 };
 
 Status cloth_list_nodes(const Model *model, const State *state, int index, NodeStateArray *nodes)
 {
     (void)model;
     const Mesh *mesh = &state->meshes.items[index];
-    FOR_EACH_NODE (mesh, handle) {
-        const Node *node = mesh_node(mesh, handle);
+    SCOPED(numbering_free) Numbering numbering = {0};
+    TRY(mesh_number(mesh, &numbering));
+    for (int number = 0; number < mesh->nodes.count; number++) {
+        const Node *node = mesh_node(mesh, numbered_node(mesh, &numbering, number));
         NodeOrigin origin = {node->pin != NO_PIN, mesh_vert(mesh, node->first_vert)->address.face};
         TRY(array_push(nodes, (NodeState){node->position, node->velocities[VELOCITY_NOW], origin}));
     }
@@ -32,10 +35,13 @@ typedef struct Part {
     int first_face;
     uint64_t materials; /* their checksum */
     LeadInFrame frame;
-    IntArray node_numbers; /* by slot, as is the next */
-    IntArray face_numbers;
-    ARRAY(FaceHandle) face_handles;
+    Numbering *numbering;
 } Part;
+
+static int number_of(const Part *part, NodeHandle node)
+{
+    return part->first_node + part->numbering->node_numbers.items[node.index];
+}
 
 static PinTarget target_of(const Part *part, const Node *node)
 {
@@ -60,23 +66,37 @@ static const PinGroup *group_of(const Part *part, const Node *node)
     return node->pin == NO_PIN ? NULL : &part->cloth->pins.items[node->pin];
 }
 
-static Status pack_nodes(Packed *packed, Part *part)
+typedef struct Packing {
+    Packed *packed;
+    const Part *part;
+} Packing;
+
+static void pack_some_nodes(void *context, int first, int end)
 {
-    TRY(array_resize(&part->node_numbers, part->mesh->nodes.slots));
-    int number = part->first_node;
-    FOR_EACH_NODE (part->mesh, handle) {
-        const Node *node = mesh_node(part->mesh, handle);
-        part->node_numbers.items[handle.index] = number;
+    const Part *part = ((const Packing *)context)->part;
+    Packed *packed = ((const Packing *)context)->packed;
+    for (int own = first, number = part->first_node + first; own < end; own++, number++) {
+        const Node *node = mesh_node(part->mesh, numbered_node(part->mesh, part->numbering, own));
         packed->positions.items[number] = node->position;
         packed->rest_positions.items[number] = mesh_rest_of(part->mesh, node->first_vert);
         for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
             packed->velocities[kind].items[number] = node->velocities[kind];
         }
+    }
+}
+
+static Status pack_pins(Packed *packed, const Part *part)
+{
+    bool is_painted = part->cloth->pin_animation.pin_weights.count > 0;
+    if (part->cloth->pins.count == 0 && !is_painted) {
+        return STATUS_OK;
+    }
+    for (int own = 0; own < part->mesh->nodes.count; own++) {
+        const Node *node = mesh_node(part->mesh, numbered_node(part->mesh, part->numbering, own));
         const PinGroup *group = group_of(part, node);
-        if (group || part->cloth->pin_animation.pin_weights.count > 0) {
-            TRY(packed_add_pin(packed, number, group, target_of(part, node)));
+        if (group || is_painted) {
+            TRY(packed_add_pin(packed, part->first_node + own, group, target_of(part, node)));
         }
-        number++;
     }
     return STATUS_OK;
 }
@@ -91,7 +111,7 @@ static int side_across(const Part *part, FaceHandle handle, int side)
     EdgeHandle own = mesh_face(mesh, handle)->edges[side];
     EdgeHandle twin = mesh_edge(mesh, own)->twin;
     int its_side = face_side_of(mesh_face(mesh, neighbour), HANDLE_IS_SET(twin) ? twin : own);
-    return 3 * part->face_numbers.items[neighbour.index] + its_side;
+    return 3 * (part->first_face + part->numbering->face_numbers.items[neighbour.index]) + its_side;
 }
 
 static FloatVector narrowed(Vec3 vector)
@@ -132,7 +152,7 @@ static PackedFace pack_face(const Part *part, FaceHandle handle, const Sym3 *sca
     Vec3 origin = mesh_rest_of(mesh, face->verts[0]);
     for (int corner = 0; corner < 3; corner++) {
         const Vert *vert = mesh_vert(mesh, face->verts[corner]);
-        result.nodes[corner] = part->node_numbers.items[vert->node.index];
+        result.nodes[corner] = number_of(part, vert->node);
         if (corner > 0) {
             Vec3 side = vec3_sub(vert->rest, origin);
             result.corners[corner - 1] = narrowed(scaling ? sym3_apply(*scaling, side) : side);
@@ -145,18 +165,13 @@ static PackedFace pack_face(const Part *part, FaceHandle handle, const Sym3 *sca
     return result;
 }
 
-typedef struct Packing {
-    Packed *packed;
-    const Part *part;
-} Packing;
-
 static void pack_some_faces(void *context, int first, int end)
 {
     const Packing *packing = context;
     const Part *part = packing->part;
     Packed *packed = packing->packed;
     for (int index = first; index < end; index++) {
-        FaceHandle handle = part->face_handles.items[index];
+        FaceHandle handle = numbered_face(part->mesh, part->numbering, index);
         int face = part->first_face + index;
         if (cloth_is_plain(part->cloth)) {
             packed->faces.items[face] = pack_face(part, handle, NULL);
@@ -178,22 +193,19 @@ static Status pack_faces(Packed *packed, Part *part)
     if (part->cloth->regions.count > 0) {
         TRY(array_resize(&packed->face_materials, packed->faces.count));
     }
-    TRY(array_grow_zeroed(&packed->face_sources, part->index + 1));
     uint64_t place = (uint64_t)part->first_face << 32 | (uint64_t)part->first_node;
     uint64_t source = mesh_layout_checksum(part->mesh, place ^ part->materials);
-    if (source == packed->face_sources.items[part->index]) {
+    if (source == packed->cloths.items[part->index].source) {
         return STATUS_OK;
     }
-    TRY(array_resize(&part->face_numbers, part->mesh->faces.slots));
-    TRY(array_resize(&part->face_handles, part->mesh->faces.count));
-    packed->face_sources.items[part->index] = source;
-    packed->face_sources.count = part->index + 1; /* it may lie over those of later cloths */
-    int count = 0;
-    FOR_EACH_FACE (part->mesh, handle) {
-        part->face_numbers.items[handle.index] = part->first_face + count;
-        part->face_handles.items[count++] = handle;
+    for (int cloth = part->index; cloth < packed->cloths.count; cloth++) {
+        packed->cloths.items[cloth].source = 0; /* its faces may lie over those of later cloths */
     }
-    pool_run(packed->pool, count, FACES_PER_CHUNK, pack_some_faces, &(Packing){packed, part});
+    TRY(mesh_number(part->mesh, part->numbering));
+    pool_run(packed->pool, part->mesh->faces.count, FACES_PER_CHUNK, pack_some_faces,
+             &(Packing){packed, part});
+    array_retire(&part->numbering->face_numbers);
+    packed->cloths.items[part->index].source = source;
     return STATUS_OK;
 }
 
@@ -223,7 +235,7 @@ static void pack_curl(const Part *part, EdgeHandle handle, PackedThread *thread)
     thread->is_curled = find_curl(mesh, handle, &curl);
     Vec3 fold = {0};
     for (int point = 0; point < 4 && thread->is_curled; point++) {
-        thread->curl_nodes[point] = part->node_numbers.items[curl.nodes[point].index];
+        thread->curl_nodes[point] = number_of(part, curl.nodes[point]);
         thread->curl_weights[point] = curl.weights[point];
         fold = vec3_add_scaled(fold, mesh_node(mesh, curl.nodes[point])->position,
                                curl.weights[point]);
@@ -245,8 +257,7 @@ static Status pack_threads(Packed *packed, const Part *part)
         }
         const Vert *ends[2] = {mesh_vert(mesh, edge->verts[0]), mesh_vert(mesh, edge->verts[1])};
         PackedThread thread = {
-            .nodes = {part->node_numbers.items[ends[0]->node.index],
-                      part->node_numbers.items[ends[1]->node.index]},
+            .nodes = {number_of(part, ends[0]->node), number_of(part, ends[1]->node)},
             .addresses = {ends[0]->address, ends[1]->address},
             .length = vec3_distance(mesh_position_of(mesh, edge->verts[0]),
                                     mesh_position_of(mesh, edge->verts[1])),
@@ -268,7 +279,7 @@ static Status pack_threads(Packed *packed, const Part *part)
 }
 
 /* To a factor that is the same for all of a cloth's faces. Shrinking does not change it. */
-static double face_mass(const Packed *packed, const Part *part, int index, FaceHandle handle)
+static double face_mass(const Packed *packed, const Part *part, int index)
 {
     if (cloth_is_plain(part->cloth)) {
         const PackedFace *face = &packed->faces.items[index];
@@ -276,6 +287,7 @@ static double face_mass(const Packed *packed, const Part *part, int index, FaceH
     }
     double density =
         part->cloth->regions.count > 0 ? packed->face_materials.items[index].density : 1;
+    FaceHandle handle = numbered_face(part->mesh, part->numbering, index - part->first_face);
     return density * mesh_rest_area(part->mesh, handle);
 }
 
@@ -284,14 +296,12 @@ static void lump_masses(Packed *packed, const Part *part)
 {
     double *masses = packed->masses.items;
     double total = 0;
-    int face = part->first_face;
-    FOR_EACH_FACE (part->mesh, handle) {
-        double own = face_mass(packed, part, face, handle);
+    for (int face = part->first_face; face < packed->faces.count; face++) {
+        double own = face_mass(packed, part, face);
         total += own;
         for (int corner = 0; corner < 3; corner++) {
             masses[packed->faces.items[face].nodes[corner]] += own / 3;
         }
-        face++;
     }
     double mass = cloth_mass(part->cloth);
     for (int index = 0; index < part->mesh->nodes.count; index++) {
@@ -307,7 +317,8 @@ static Status pack_creases(Packed *packed, const Part *part)
     }
     TRY(array_grow_zeroed(&packed->creases, 3LL * packed->faces.count));
     double *creases = packed->creases.items + 3 * (size_t)part->first_face;
-    FOR_EACH_FACE (mesh, face) {
+    for (int number = 0; number < mesh->faces.count; number++) {
+        FaceHandle face = numbered_face(mesh, part->numbering, number);
         for (int side = 0; side < 3; side++) {
             *creases++ = mesh_crease(mesh, mesh_face(mesh, face)->edges[side]);
         }
@@ -317,8 +328,10 @@ static Status pack_creases(Packed *packed, const Part *part)
 
 static Status pack_part(Packed *packed, Part *part)
 {
-    TRY(pack_nodes(packed, part));
     TRY(pack_faces(packed, part));
+    pool_run(packed->pool, part->mesh->nodes.count, NODES_PER_CHUNK, pack_some_nodes,
+             &(Packing){packed, part});
+    TRY(pack_pins(packed, part));
     TRY(pack_creases(packed, part));
     lump_masses(packed, part);
     return pack_threads(packed, part);
@@ -338,41 +351,58 @@ Status cloth_pack(const Model *model, const State *state, int index, Packed *pac
     object->pressure = pressure_left(cloth, mesh);
     object->flows = mesh_takes_creases(mesh);
     object->wind = vec3_add(model->wind, cloth->wind);
+    TRY(array_grow_zeroed(&packed->cloths, index + 1));
     Part part = {.cloth = cloth,
                  .mesh = mesh,
                  .index = index,
                  .first_node = object->first_node,
                  .first_face = object->first_element,
                  .materials = object->materials,
-                 .frame = lead_in_frame(model, packed->time)};
-    Status status = pack_part(packed, &part);
-    array_free(&part.node_numbers, &part.face_numbers, &part.face_handles);
-    TRY(status);
+                 .frame = lead_in_frame(model, packed->time),
+                 .numbering = &packed->cloths.items[index].numbering};
+    TRY(pack_part(packed, &part));
     return cloth->cavity_count > 0 ? cavities_pack(cloth, state, object, packed) : STATUS_OK;
 }
 
-static void unpack_creases(const double *creases, const Mesh *mesh)
+typedef struct Unpacking {
+    const Packed *packed;
+    const PackedObject *object;
+    const Mesh *mesh;
+    const Numbering *numbering;
+} Unpacking;
+
+static void unpack_creases(const Unpacking *unpacking)
 {
-    FOR_EACH_FACE (mesh, face) {
+    const Mesh *mesh = unpacking->mesh;
+    const double *creases =
+        unpacking->packed->creases.items + 3 * (size_t)unpacking->object->first_element;
+    for (int number = 0; number < mesh->faces.count; number++) {
+        const Face *face = mesh_face(mesh, numbered_face(mesh, unpacking->numbering, number));
         for (int side = 0; side < 3; side++) {
-            mesh_set_crease(mesh, mesh_face(mesh, face)->edges[side], *creases++);
+            mesh_set_crease(mesh, face->edges[side], *creases++);
+        }
+    }
+}
+
+static void unpack_nodes(void *context, int first, int end)
+{
+    const Unpacking own = *(const Unpacking *)context;
+    for (int number = first; number < end; number++) {
+        Node *node = mesh_node(own.mesh, numbered_node(own.mesh, own.numbering, number));
+        int packed = own.object->first_node + number;
+        node->position = own.packed->positions.items[packed];
+        for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
+            node->velocities[kind] = own.packed->velocities[kind].items[packed];
         }
     }
 }
 
 void cloth_unpack(const Packed *packed, const PackedObject *object, State *state)
 {
-    const Mesh *mesh = &state->meshes.items[object->id.index];
-    if (mesh_takes_creases(mesh)) {
-        unpack_creases(packed->creases.items + 3 * (size_t)object->first_element, mesh);
+    Unpacking unpacking = {packed, object, &state->meshes.items[object->id.index],
+                           &packed->cloths.items[object->id.index].numbering};
+    if (mesh_takes_creases(unpacking.mesh)) {
+        unpack_creases(&unpacking);
     }
-    int number = object->first_node;
-    FOR_EACH_NODE (mesh, handle) {
-        Node *node = mesh_node(mesh, handle);
-        node->position = packed->positions.items[number];
-        for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
-            node->velocities[kind] = packed->velocities[kind].items[number];
-        }
-        number++;
-    }
+    pool_run(packed->pool, object->node_count, NODES_PER_CHUNK, unpack_nodes, &unpacking);
 }

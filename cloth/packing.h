@@ -1,4 +1,4 @@
-/* A cloth's Mesh as flat arrays, and back. Nodes and faces are numbered in slot order. These are a
+/* A cloth's Mesh as flat arrays, and back. Nodes and faces are numbered by mesh_number. These are a
  * Kind's functions. */
 #pragma once
 

@@ -1,6 +1,7 @@
 #include "cloth/surface.h"
 
 #include "contact/geometry/gap.h"
+#include "mesh/numbering.h"
 #include "model/objects/regions.h"
 
 /* The most that a collider may stretch cloth, and the multiple of `tear_strain` if that is more, so
@@ -71,20 +72,22 @@ static bool is_left_out(const Cloth *cloth, const Mesh *mesh, FaceHandle face)
     return false;
 }
 
-static Status read_faces(const Cloth *cloth, const Mesh *mesh, const int *numbers,
+static Status read_faces(const Cloth *cloth, const Mesh *mesh, const Numbering *numbering,
                          Tessellation *tessellation)
 {
     TRY(array_resize(&tessellation->faces, mesh->faces.count));
     TRY(array_resize(&tessellation->areas, mesh->faces.count));
     int count = 0;
-    FOR_EACH_FACE (mesh, face) {
+    for (int number = 0; number < mesh->faces.count; number++) {
+        FaceHandle face = numbered_face(mesh, numbering, number);
         if (cloth->contact_weights.count > 0 && is_left_out(cloth, mesh, face)) {
             continue;
         }
         Vec3 rest[3];
         for (int corner = 0; corner < 3; corner++) {
             const Vert *vert = mesh_vert(mesh, mesh_face(mesh, face)->verts[corner]);
-            tessellation->faces.items[count].corners[corner] = numbers[vert->node.index];
+            tessellation->faces.items[count].corners[corner] =
+                numbering->node_numbers.items[vert->node.index];
             rest[corner] = vert->rest;
         }
         tessellation->areas.items[count++] = (float)triangle_area(rest[0], rest[1], rest[2]);
@@ -128,22 +131,21 @@ Status cloth_read_surface(const Model *model, const State *state, int index, Con
         return STATUS_OK;
     }
     surface->source = 0;
-    SCRATCH IntArray numbers = {0}; /* each Node slot's point */
+    SCOPED(numbering_free) Numbering numbering = {0};
     Spacing spacing = spacing_of(cloth->reference, mesh, cloth_most_shrink(cloth));
-    TRY(array_resize(&numbers, mesh->nodes.slots));
+    TRY(mesh_number(mesh, &numbering));
+    const int *numbers = numbering.node_numbers.items;
     TRY(array_resize(&surface->shape, mesh->nodes.count));
-    int count = 0;
     FOR_EACH_NODE (mesh, node) {
-        surface->shape.items[count] = spacing_point(spacing, mesh, node);
-        numbers.items[node.index] = count++;
+        surface->shape.items[numbers[node.index]] = spacing_point(spacing, mesh, node);
     }
-    surface->tessellation.point_count = count;
-    TRY(read_faces(cloth, mesh, numbers.items, &surface->tessellation));
-    TRY(cloth->regions.count > 0 ? read_traits(cloth, mesh, numbers.items, surface) : STATUS_OK);
+    surface->tessellation.point_count = mesh->nodes.count;
+    TRY(read_faces(cloth, mesh, &numbering, &surface->tessellation));
+    TRY(cloth->regions.count > 0 ? read_traits(cloth, mesh, numbers, surface) : STATUS_OK);
     /* Farther from a seam, it narrows no gap. */
     double reach = surface->self_thickness / REST_GAP_SHARE;
     TRY(closed_seams_find(&surface->seams, &surface->tessellation, reach, mesh, spacing,
-                          numbers.items));
+                          &numbering));
     surface->source = source;
     return STATUS_OK;
 }

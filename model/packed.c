@@ -155,6 +155,9 @@ double packed_kinetic_energy(const Packed *packed)
 void packed_free(Packed *packed)
 {
     air_free(&packed->air);
+    for (int cloth = 0; cloth < packed->cloths.count; cloth++) {
+        numbering_free(&packed->cloths.items[cloth].numbering);
+    }
     array_free(&packed->positions, &packed->rest_positions);
     for (int kind = 0; kind < VELOCITY_KINDS; kind++) {
         array_free(&packed->velocities[kind]);
@@ -163,6 +166,6 @@ void packed_free(Packed *packed)
     array_free(&packed->rod_edges, &packed->rod_turns, &packed->rod_grips);
     array_free(&packed->masses, &packed->objects, &packed->node_objects, &packed->fixed,
                &packed->pins, &packed->soft_pins, &packed->faces, &packed->threads,
-               &packed->hangers, &packed->tetrahedra, &packed->face_sources,
-               &packed->face_materials, &packed->creases);
+               &packed->hangers, &packed->tetrahedra, &packed->cloths, &packed->face_materials,
+               &packed->creases);
 }

@@ -2,6 +2,7 @@
  * is each kind of element. */
 #pragma once
 
+#include "mesh/numbering.h"
 #include "model/state.h"
 
 enum {
@@ -91,6 +92,12 @@ typedef struct PackedCavity {
     bool is_closed;  /* else it is yet to be sewn, or has torn */
 } PackedCavity;
 
+/* What a cloth's packing keeps for the next. */
+typedef struct PackedCloth {
+    uint64_t source; /* a checksum of what its faces were packed from, and where; 0 for none */
+    Numbering numbering;
+} PackedCloth;
+
 /* A row of the table of objects. */
 typedef struct PackedObject {
     ObjectId id;
@@ -129,8 +136,8 @@ typedef struct Packed {
     ARRAY(PackedPin) pins; /* those that hold now */
     ARRAY(SoftPin) soft_pins;
 
-    ARRAY(PackedFace) faces;        /* air and pressure act on these */
-    ARRAY(uint64_t) face_sources;   /* by cloth: a checksum of what its faces were packed from */
+    ARRAY(PackedFace) faces; /* air and pressure act on these */
+    ARRAY(PackedCloth) cloths;
     ARRAY(Material) face_materials; /* by face, but only for cloths that have regions */
     DoubleArray creases;            /* by face and side; empty if no cloth yields */
     ARRAY(PackedThread) threads;    /* of seams */

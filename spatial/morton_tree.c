@@ -1,6 +1,7 @@
 #include "spatial/morton_tree.h"
 
 #include "spatial/box_block.h"
+#include "spatial/morton.h"
 
 /* Along each axis, so that three coordinates fit a key. */
 static const float MOST_CELLS = 0x1p21F - 1;
@@ -33,16 +34,6 @@ Status morton_tree_add(MortonTree *tree, Bounds bounds, int item)
 static bool is_box(const FloatBox *box)
 {
     return box->low[0] <= box->high[0];
-}
-
-/* Puts two zeros between each two of 21 bits. */
-static inline uint64_t spread_bits(uint64_t bits)
-{
-    bits = (bits | bits << 32) & 0x001f00000000ffffU;
-    bits = (bits | bits << 16) & 0x001f0000ff0000ffU;
-    bits = (bits | bits << 8) & 0x100f00f00f00f00fU;
-    bits = (bits | bits << 4) & 0x10c30c30c30c30c3U;
-    return (bits | bits << 2) & 0x1249249249249249U;
 }
 
 /* Cells are half as large as the mean box. Finer ones would only make longer keys to sort. */

@@ -34,7 +34,9 @@ static Status add_nodes(Toile *toile, const World *world, const State *state, in
 {
     const Cloth *own = &world->model->cloths.items[cloth];
     const Mesh *mesh = &state->meshes.items[cloth];
-    FOR_EACH_NODE (mesh, handle) {
+    for (int number = 0; number < mesh->nodes.count; number++) {
+        NodeHandle handle =
+            numbered_node(mesh, &world->packed.cloths.items[cloth].numbering, number);
         int node = toile->nodes.count;
         Address address = mesh_vert(mesh, mesh_node(mesh, handle)->first_vert)->address;
         bool is_free = is_garment && !world->packed.fixed.items[node];

@@ -7,11 +7,13 @@ void closed_seams_free(ClosedSeams *seams)
     array_free(&seams->edges, &seams->nearest, &seams->images, &seams->first_images, &seams->queue);
 }
 
-static Status list_images(ClosedSeams *seams, const Mesh *mesh, Spacing spacing)
+static Status list_images(ClosedSeams *seams, const Mesh *mesh, Spacing spacing,
+                          const Numbering *numbering)
 {
     seams->images.count = 0;
     seams->first_images.count = 0;
-    FOR_EACH_NODE (mesh, node) {
+    for (int number = 0; number < mesh->nodes.count; number++) {
+        NodeHandle node = numbered_node(mesh, numbering, number);
         TRY(array_push(&seams->first_images, seams->images.count));
         FOR_EACH_VERT_OF_NODE (mesh, node, vert) {
             TRY(array_push(&seams->images, spacing_point_of_vert(spacing, mesh, vert)));
@@ -98,17 +100,17 @@ static Status spread(ClosedSeams *seams, const Tessellation *tessellation, doubl
 }
 
 Status closed_seams_find(ClosedSeams *seams, const Tessellation *tessellation, double reach,
-                         const Mesh *mesh, Spacing spacing, const int *numbers)
+                         const Mesh *mesh, Spacing spacing, const Numbering *numbering)
 {
     seams->edges.count = 0;
     if (mesh->verts.count == mesh->nodes.count) {
         return STATUS_OK;
     }
-    TRY(list_edges(seams, mesh, spacing, numbers));
+    TRY(list_edges(seams, mesh, spacing, numbering->node_numbers.items));
     if (seams->edges.count == 0) {
         return STATUS_OK;
     }
-    TRY(list_images(seams, mesh, spacing));
+    TRY(list_images(seams, mesh, spacing, numbering));
     return spread(seams, tessellation, reach);
 }
 

@@ -3,6 +3,7 @@
 
 #include "contact/geometry/patch.h"
 #include "contact/geometry/spacing.h"
+#include "mesh/numbering.h"
 #include "spatial/closest.h"
 
 /* By side, in the space of the cloth's shape points. Both sides run the same way. */
@@ -21,10 +22,9 @@ typedef struct ClosedSeams {
 
 void closed_seams_free(ClosedSeams *seams);
 
-/* For the points of `tessellation` that are within `reach` metres of a seam. `numbers` has each
- * Node slot's point. */
+/* For the points of `tessellation` that are within `reach` metres of a seam. */
 Status closed_seams_find(ClosedSeams *seams, const Tessellation *tessellation, double reach,
-                         const Mesh *mesh, Spacing spacing, const int *numbers);
+                         const Mesh *mesh, Spacing spacing, const Numbering *numbering);
 
 /* A pair's distance once the cloth is laid flat across a seam near it; infinite if there is none.
  * The points are the cloth's own. */

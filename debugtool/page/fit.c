@@ -117,7 +117,7 @@ Status fit_measure(const FitBody *body, const Model *model, const State *state, 
     TRY(cloth_pack(model, state, cloth, &packed));
     packed_end(&packed);
     TRY(array_resize_zeroed(&loads, packed.positions.count));
-    TRY(array_resize(fits, loads.count));
+    TRY(array_resize(fits, state->meshes.items[cloth].nodes.slots));
     for (int face = 0; face < packed.faces.count; face++) {
         add_tension(&packed, model, face, loads.items);
     }
@@ -125,7 +125,7 @@ Status fit_measure(const FitBody *body, const Model *model, const State *state, 
         Load load = loads.items[node];
         load.force = vec3_add_scaled(load.force, model->gravity, packed.masses.items[node]);
         /* A pin bears its own load. */
-        fits->items[node] =
+        fits->items[packed.cloths.items[cloth].numbering.node_slots.items[node]] =
             fit_of(body, packed.positions.items[node], packed.fixed.items[node] ? (Load){0} : load,
                    cloth_most_thickness(&model->cloths.items[cloth]));
     }

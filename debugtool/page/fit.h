@@ -21,6 +21,6 @@ void fit_body_free(FitBody *body);
 /* For the state's frame. The body has no faces if no collider is a mesh. */
 Status fit_body_pose(FitBody *body, const Model *model, const State *state);
 
-/* Replaces `fits` with one for each of the cloth's Nodes, in slot order. The body needs a face. */
+/* Replaces `fits` with one for each of the cloth's Node slots. The body needs a face. */
 Status fit_measure(const FitBody *body, const Model *model, const State *state, int cloth,
                    NodeFitArray *fits);

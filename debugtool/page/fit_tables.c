@@ -13,7 +13,7 @@ Status page_put_fit(Page *page, int object, const Mesh *mesh, const NodeFit *fit
     TRY(tables_open(&page->tables, (TableShape){object, "fit", 2, 1.0 / FIT_STEPS},
                     mesh->nodes.slots, &table));
     FOR_EACH_NODE (mesh, node) {
-        NodeFit fit = *fits++;
+        NodeFit fit = fits[node.index];
         table_set(
             table, (int)node.index,
             (double[]){asinh(fit.distance / DISTANCE_UNIT), asinh(fit.pressure / PRESSURE_UNIT)});

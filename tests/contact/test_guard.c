@@ -285,10 +285,12 @@ static void crumple(Stage *stage, Random *random)
             *at = vec3_lerp(*at, stage->to.items[point], time_of_impact);
         }
     }
-    const Vec3 *next = stage->from.items;
     Mesh *mesh = &stage->state.meshes.items[0];
+    SCOPED(numbering_free) Numbering numbering = {0};
+    assert_ok(mesh_number(mesh, &numbering));
     FOR_EACH_NODE (mesh, node) {
-        mesh_node(mesh, node)->position = *next++;
+        mesh_node(mesh, node)->position =
+            stage->from.items[numbering.node_numbers.items[node.index]];
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "mesh/adjacency.h"
 #include "mesh/validate.h"
 #include "model/packed.h"
 #include "tests/simulation/brute_crossings.h"
@@ -74,18 +75,23 @@ static int scene_crossings(const Rig *rig, const Surface *cloth, double frames)
     return crossings;
 }
 
-static void append_cloth(Surface *all, const Rig *rig, int cloth, const Mesh *mesh)
+/* Numbered as a step's positions are. */
+static void append_cloth(Surface *all, const Mesh *mesh)
 {
-    Surface own = {0};
-    assert_ok(reference_export_mesh(rig->model.cloths.items[cloth].reference, mesh, &own));
-    for (int face = 0; face < own.faces.count; face++) {
+    SCOPED(numbering_free) Numbering numbering = {0};
+    assert_ok(mesh_number(mesh, &numbering));
+    FOR_EACH_FACE (mesh, face) {
+        Triangle nodes;
         for (int corner = 0; corner < 3; corner++) {
-            own.faces.items[face].corners[corner] += all->positions.count;
+            NodeHandle node = mesh_node_of(mesh, mesh_face(mesh, face)->verts[corner]);
+            nodes.corners[corner] = all->positions.count + numbering.node_numbers.items[node.index];
         }
+        assert_ok(array_push(&all->faces, nodes));
     }
-    assert_ok(array_append(&all->faces, own.faces.items, own.faces.count));
-    assert_ok(array_append(&all->positions, own.positions.items, own.positions.count));
-    surface_free(&own);
+    for (int number = 0; number < mesh->nodes.count; number++) {
+        assert_ok(array_push(&all->positions,
+                             mesh_node(mesh, numbered_node(mesh, &numbering, number))->position));
+    }
 }
 
 /* Their nodes follow the cloths' only in a scene without solids. None may cross itself. */
@@ -100,7 +106,7 @@ int rig_crossings(const Rig *rig)
 {
     Surface all = {0};
     for (int cloth = 0; cloth < rig->state.meshes.count; cloth++) {
-        append_cloth(&all, rig, cloth, &rig->state.meshes.items[cloth]);
+        append_cloth(&all, &rig->state.meshes.items[cloth]);
     }
     append_rigids(&all, rig);
     int crossings = brute_self_crossings(&all) + scene_crossings(rig, &all, rig->state.frame);
@@ -148,8 +154,8 @@ static Status remesh_ends(void *context, const Mesh *mesh)
     assert_ok(mesh_validate(mesh, &findings));
     auditor->audit.faults += findings.count;
     array_free(&findings);
-    append_cloth(&auditor->cloth, auditor->rig, auditor->remeshed++, mesh);
-    if (auditor->remeshed == auditor->rig->model.cloths.count) {
+    append_cloth(&auditor->cloth, mesh);
+    if (++auditor->remeshed == auditor->rig->model.cloths.count) {
         const Rig *rig = auditor->rig;
         append_rigids(&auditor->cloth, rig);
         check(auditor,
