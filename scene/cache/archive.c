@@ -133,16 +133,13 @@ void archive_writer_free(ArchiveWriter *writer)
 
 void archive_writer_retire(ArchiveWriter *writer)
 {
-    array_retire(&writer->bytes);
     ByteArray spare = writer->earlier_bytes;
     writer->earlier_bytes = writer->bytes;
     writer->bytes = spare;
-    if (!writer->earlier_bytes.items ||
-        array_copy(&writer->earlier_columns, &writer->columns) != STATUS_OK) {
+    if (array_copy(&writer->earlier_columns, &writer->columns) != STATUS_OK) {
         writer->earlier_columns.count = 0;
     }
     writer->columns.count = 0;
-    array_retire(&writer->planes);
 }
 
 Status archive_begin(ArchiveWriter *writer)

@@ -36,7 +36,7 @@ typedef struct ArchiveWriter {
 } ArchiveWriter;
 
 void archive_writer_free(ArchiveWriter *writer);
-/* Between archives: keeps its memory only if that is small. */
+/* Between archives: the next may copy columns from this one. */
 void archive_writer_retire(ArchiveWriter *writer);
 Status archive_begin(ArchiveWriter *writer);
 /* The column is named `group`, a dot, then `name`. `count` is of numbers. */

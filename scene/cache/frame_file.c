@@ -24,17 +24,6 @@ void frame_scratch_free(FrameScratch *scratch)
     array_free(&scratch->second_column, &scratch->second_slots);
 }
 
-void frame_scratch_retire(FrameScratch *scratch)
-{
-    array_retire(&scratch->column);
-    array_retire(&scratch->second_column);
-    archive_writer_retire(&scratch->second_writer);
-    if (!scratch->column.items) { /* the mesh is large, and the smaller arrays add up */
-        array_free(&scratch->slots, &scratch->second_column, &scratch->second_slots,
-                   &scratch->second_writer.planes);
-    }
-}
-
 static void name_arena(int cloth, ElementKind kind, char group[GROUP_BYTES])
 {
     (void)snprintf(group, GROUP_BYTES, "cloths.%d.%ss", cloth, element_kind_name(kind));
@@ -54,32 +43,40 @@ static Status list_rows(const Arena *arena, IntArray *slots, TableRows *rows)
 
 typedef struct MeshPutting {
     ArchiveWriter *writer;
-    int cloth;
-    const Mesh *mesh;
+    const State *state;
     FrameScratch *scratch;
 } MeshPutting;
 
-static Status put_arena(const MeshPutting *putting, ElementKind kind, ArchiveWriter *writer,
-                        ByteArray *column, IntArray *slots)
+static Status put_arena(const Arena *arena, const char *group, const Table *table,
+                        ArchiveWriter *writer, ByteArray *column, IntArray *slots)
 {
-    const Arena *arena = mesh_arena(putting->mesh, kind);
-    char group[GROUP_BYTES];
-    name_arena(putting->cloth, kind, group);
     TRY(archive_put(writer, group, "generations", COLUMN_INTS, arena->generations, arena->slots));
     TRY(archive_put_array(writer, group, "free_slots", COLUMN_INTS, &arena->free_slots));
     TableRows rows;
     TRY(list_rows(arena, slots, &rows));
-    return table_put(writer, group, &ELEMENT_TABLES[kind], rows, column);
+    return table_put(writer, group, table, rows, column);
+}
+
+/* Half of the kinds of element, from `first` on, of every cloth. */
+static Status put_half(const State *state, ElementKind first, ArchiveWriter *writer,
+                       ByteArray *column, IntArray *slots)
+{
+    for (int cloth = 0; cloth < state->meshes.count; cloth++) {
+        for (ElementKind kind = first; kind < first + ELEMENT_KINDS / 2; kind++) {
+            char group[GROUP_BYTES];
+            name_arena(cloth, kind, group);
+            TRY(put_arena(mesh_arena(&state->meshes.items[cloth], kind), group,
+                          &ELEMENT_TABLES[kind], writer, column, slots));
+        }
+    }
+    return STATUS_OK;
 }
 
 static Status put_first_half(void *context)
 {
     const MeshPutting *putting = context;
     FrameScratch *scratch = putting->scratch;
-    for (ElementKind kind = 0; kind < ELEMENT_KINDS / 2; kind++) {
-        TRY(put_arena(putting, kind, putting->writer, &scratch->column, &scratch->slots));
-    }
-    return STATUS_OK;
+    return put_half(putting->state, 0, putting->writer, &scratch->column, &scratch->slots);
 }
 
 static Status put_second_half(void *context)
@@ -87,11 +84,8 @@ static Status put_second_half(void *context)
     const MeshPutting *putting = context;
     FrameScratch *scratch = putting->scratch;
     TRY(archive_begin(&scratch->second_writer));
-    for (ElementKind kind = ELEMENT_KINDS / 2; kind < ELEMENT_KINDS; kind++) {
-        TRY(put_arena(putting, kind, &scratch->second_writer, &scratch->second_column,
-                      &scratch->second_slots));
-    }
-    return STATUS_OK;
+    return put_half(putting->state, ELEMENT_KINDS / 2, &scratch->second_writer,
+                    &scratch->second_column, &scratch->second_slots);
 }
 
 /* Of the Edges in the order of their slots. */
@@ -106,12 +100,17 @@ static Status put_creases(ArchiveWriter *writer, int cloth, const Mesh *mesh)
     return archive_put_array(writer, group, "crease", COLUMN_DOUBLES, &creases);
 }
 
-static Status put_mesh(ArchiveWriter *writer, int cloth, const Mesh *mesh, FrameScratch *scratch)
+static Status put_meshes(ArchiveWriter *writer, const State *state, FrameScratch *scratch)
 {
-    MeshPutting putting = {writer, cloth, mesh, scratch};
+    MeshPutting putting = {writer, state, scratch};
     TRY(pool_overlap(scratch->pool, put_first_half, put_second_half, &putting));
     TRY(archive_put_all(writer, &scratch->second_writer));
-    return mesh_takes_creases(mesh) ? put_creases(writer, cloth, mesh) : STATUS_OK;
+    archive_writer_retire(&scratch->second_writer);
+    for (int cloth = 0; cloth < state->meshes.count; cloth++) {
+        const Mesh *mesh = &state->meshes.items[cloth];
+        TRY(mesh_takes_creases(mesh) ? put_creases(writer, cloth, mesh) : STATUS_OK);
+    }
+    return STATUS_OK;
 }
 
 static Status put_list(ArchiveWriter *writer, const char *group, const Table *table, void *items,
@@ -167,9 +166,7 @@ Status frame_put(ArchiveWriter *writer, FrameLinks links, const Model *model, co
         TRY(archive_put_array(writer, "cloths", "false_strain", COLUMN_DOUBLES,
                               &state->false_strains));
     }
-    for (int cloth = 0; cloth < state->meshes.count; cloth++) {
-        TRY(put_mesh(writer, cloth, &state->meshes.items[cloth], scratch));
-    }
+    TRY(put_meshes(writer, state, scratch));
     for (int solid = 0; solid < state->solids.count; solid++) {
         TRY(solid_state_put(writer, solid, &state->solids.items[solid],
                             &model->solids.items[solid]));

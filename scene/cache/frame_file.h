@@ -23,7 +23,6 @@ typedef struct FrameScratch {
     IntArray second_slots;
 } FrameScratch;
 
-void frame_scratch_retire(FrameScratch *scratch);
 void frame_scratch_free(FrameScratch *scratch);
 
 Status frame_put(ArchiveWriter *writer, FrameLinks links, const Model *model, const State *state,

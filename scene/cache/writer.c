@@ -9,6 +9,12 @@
 #include "scene/cache/layout.h"
 #include "scene/cache/scene_file.h"
 
+enum {
+    /* Bytes, of about 80,000 faces. A larger frame's working memory would add to the step's peak.
+     */
+    LARGEST_KEPT_FRAME = 8 << 20
+};
+
 static const char OVERWRITE_HINT[] = "choose another folder, or --overwrite to remove that run";
 
 /* From the last backwards, so that a run killed here still has a whole beginning. */
@@ -199,8 +205,11 @@ Status cache_writer_save(CacheWriter *writer, const State *state, const FrameInp
                   &writer->scratch));
     TRY(frame_inputs_put(&writer->encoder, &writer->scene->channels, inputs));
     TRY(archive_save(&writer->encoder, path.text, &writer->checksum, error));
+    if (writer->encoder.bytes.count > LARGEST_KEPT_FRAME) {
+        archive_writer_free(&writer->encoder);
+        frame_scratch_free(&writer->scratch);
+    }
     archive_writer_retire(&writer->encoder);
-    frame_scratch_retire(&writer->scratch);
     return STATUS_OK;
 }
 
