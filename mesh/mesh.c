@@ -75,6 +75,7 @@ uint64_t mesh_layout_checksum(const Mesh *mesh, uint64_t seed)
         const Arena *arena = arenas[kind];
         size_t slots = (size_t)arena->slots;
         seed = XXH3_64bits_withSeed(arena->generations, slots * sizeof(uint32_t), seed);
+        seed = array_checksum(&arena->free_slots, seed);
         seed =
             kind > 0 ? XXH3_64bits_withSeed(arena->items, slots * arena->item_bytes, seed) : seed;
     }

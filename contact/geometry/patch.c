@@ -220,12 +220,38 @@ static Status cut(Cutter *cutter, int object, PatchArray *patches)
     return STATUS_OK;
 }
 
+/* Those from `first` on, by their first points, so that a thread has about the same points in loops
+ * over either. */
+static Status sort_patches(PatchArray *patches, int first)
+{
+    SCRATCH KeyedArray order = {0};
+    Patch *items = patches->items + first;
+    for (int patch = 0; patch < patches->count - first; patch++) {
+        TRY(array_push(&order, (Keyed){(uint64_t)items[patch].points[0], patch}));
+    }
+    TRY(sort_keyed(&order));
+    for (int start = 0; start < order.count; start++) { /* in place, cycle by cycle */
+        Patch displaced = items[start];
+        int place = start;
+        while (order.items[place].value != start) {
+            int source = order.items[place].value;
+            items[place] = items[source];
+            order.items[place].value = place;
+            place = source;
+        }
+        items[place] = displaced;
+        order.items[place].value = place;
+    }
+    return STATUS_OK;
+}
+
 Status patches_cut(const Tessellation *tessellation, int object, PatchArray *patches)
 {
     Cutter cutter = {.tessellation = tessellation};
+    int first = patches->count;
     Status status = cut(&cutter, object, patches);
     array_free(&cutter.links, &cutter.places, &cutter.seeds);
-    return status;
+    return status == STATUS_OK && patches->count > first ? sort_patches(patches, first) : status;
 }
 
 Status tessellation_complete(Tessellation *tessellation, const Vec3 *rest)

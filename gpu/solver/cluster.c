@@ -184,6 +184,38 @@ static Status grow_cluster(Growth *growth)
     return close_cluster(growth);
 }
 
+/* Those from `first` on, by the mean number of their nodes. */
+static Status sort_clusters(Clusters *clusters, int first)
+{
+    SCRATCH IntArray starts = {0};
+    SCRATCH IntArray members = {0};
+    SCRATCH Vec3Array centers = {0};
+    SCRATCH KeyedArray order = {0};
+    TRY(array_copy(&starts, &clusters->starts));
+    TRY(array_copy(&members, &clusters->members));
+    TRY(array_copy(&centers, &clusters->centers));
+    for (int cluster = first; cluster < centers.count; cluster++) {
+        uint64_t sum = 0;
+        for (int member = starts.items[cluster]; member < starts.items[cluster + 1]; member++) {
+            sum += (uint64_t)members.items[member];
+        }
+        uint64_t size = (uint64_t)(starts.items[cluster + 1] - starts.items[cluster]);
+        TRY(array_push(&order, (Keyed){sum / size, cluster}));
+    }
+    TRY(sort_keyed(&order));
+    int next = starts.items[first];
+    for (int cluster = first; cluster < centers.count; cluster++) {
+        int old = order.items[cluster - first].value;
+        for (int member = starts.items[old]; member < starts.items[old + 1]; member++) {
+            clusters->members.items[next++] = members.items[member];
+            clusters->nodes.items[members.items[member]].cluster = cluster;
+        }
+        clusters->starts.items[cluster + 1] = next;
+        clusters->centers.items[cluster] = centers.items[old];
+    }
+    return STATUS_OK;
+}
+
 Status clusters_make(Clusters *clusters, ClusterGraph graph, int limit)
 {
     TRY(list_neighbours(clusters, graph));
@@ -198,11 +230,12 @@ Status clusters_make(Clusters *clusters, ClusterGraph graph, int limit)
     for (int index = 0; index < graph.apart_count; index++) {
         TRY(cluster_range(&growth, graph.apart[index]));
     }
+    int first_grown = cluster_count(clusters);
     while (clusters->members.count < graph.node_count) {
         TRY(grow_cluster(&growth));
     }
     array_retire(&clusters->neighbours);
-    return STATUS_OK;
+    return sort_clusters(clusters, first_grown);
 }
 
 void clusters_free(Clusters *clusters)

@@ -1,8 +1,8 @@
 /* Splits a graph into small, compact clusters in near-linear time.
  *
  * Each cluster starts at the loneliest node beside the oldest cluster that still has free
- * neighbours, so few nodes are stranded and neighbours get near numbers. It grows along its
- * strongest links. */
+ * neighbours, so few nodes are stranded. It grows along its strongest links. Clusters are then
+ * numbered as their nodes are, so that a thread has about the same nodes in loops over either. */
 #pragma once
 
 #include "gpu/solver/problem.h"

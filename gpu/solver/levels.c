@@ -211,6 +211,7 @@ void levels_restrict(Levels *levels, Device *device, Buffer *progress)
         Level level = levels->list.items[index];
         LAUNCH(device, restrict_groups, level.body_count, .progress = progress,
                .first_body = level.first_body, .bin_count = bin_count,
+               .last_child = levels->children.values.count - 1,
                .child_starts = levels->children.device_starts,
                .children = levels->children.device_values, .offsets = levels->device.offsets,
                .inverses = levels->device.inverses, .bin_sums = levels->device.bin_sums,

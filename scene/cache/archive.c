@@ -125,7 +125,7 @@ static int name_column(const char *group, const char *name, char full[COLUMN_NAM
 
 void archive_writer_free(ArchiveWriter *writer)
 {
-    array_free(&writer->bytes, &writer->columns, &writer->earlier_bytes, &writer->earlier_columns,
+    array_free(&writer->bytes, &writer->spans, &writer->earlier_bytes, &writer->earlier_spans,
                &writer->planes);
     ZSTD_freeCCtx(writer->compressor);
     writer->compressor = NULL;
@@ -136,10 +136,10 @@ void archive_writer_retire(ArchiveWriter *writer)
     ByteArray spare = writer->earlier_bytes;
     writer->earlier_bytes = writer->bytes;
     writer->bytes = spare;
-    if (array_copy(&writer->earlier_columns, &writer->columns) != STATUS_OK) {
-        writer->earlier_columns.count = 0;
+    if (array_copy(&writer->earlier_spans, &writer->spans) != STATUS_OK) {
+        writer->earlier_spans.count = 0;
     }
-    writer->columns.count = 0;
+    writer->spans.count = 0;
 }
 
 Status archive_begin(ArchiveWriter *writer)
@@ -147,21 +147,45 @@ Status archive_begin(ArchiveWriter *writer)
     if (!writer->compressor) {
         writer->compressor = ZSTD_createCCtx();
     }
-    writer->columns.count = 0;
+    writer->spans.count = 0;
     TRY(array_resize_zeroed(&writer->bytes, HEADER_BYTES));
     memcpy(writer->bytes.items, MAGIC, MAGIC_BYTES);
     store_number(writer->bytes.items + VERSION_AT, ARCHIVE_VERSION, 4);
     return writer->compressor ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
-static Status compress_column(ArchiveWriter *writer, const char *full, int name_bytes,
-                              ColumnType type, const void *values, int64_t count)
+Status archive_put_if_changed(ArchiveWriter *writer, uint64_t checksum, ColumnMaker *put,
+                              const void *context)
 {
-    TRY(array_resize(&writer->planes, count * type));
-    split_planes(values, count, type, writer->planes.items);
+    WrittenSpan span = {checksum, writer->bytes.count, 0};
+    const WrittenSpan *same = NULL;
+    for (int index = 0; index < writer->earlier_spans.count && !same; index++) {
+        const WrittenSpan *earlier = &writer->earlier_spans.items[index];
+        same = earlier->checksum == checksum ? earlier : NULL;
+    }
+    TRY(same ? array_append(&writer->bytes, writer->earlier_bytes.items + same->start, same->count)
+             : put(writer, context));
+    span.count = writer->bytes.count - span.start;
     pool_give_way(writer->pool);
-    TRY(array_push(&writer->bytes, (uint8_t)name_bytes));
-    TRY(array_append(&writer->bytes, (const uint8_t *)full, name_bytes));
+    return array_push(&writer->spans, span);
+}
+
+typedef struct NewColumn {
+    char name[COLUMN_NAME_BYTES];
+    int name_bytes;
+    ColumnType type;
+    const void *values;
+    int64_t count;
+} NewColumn;
+
+static Status compress_column(ArchiveWriter *writer, const void *context)
+{
+    const NewColumn *column = context;
+    TRY(array_resize(&writer->planes, column->count * column->type));
+    split_planes(column->values, column->count, column->type, writer->planes.items);
+    pool_give_way(writer->pool);
+    TRY(array_push(&writer->bytes, (uint8_t)column->name_bytes));
+    TRY(array_append(&writer->bytes, (const uint8_t *)column->name, column->name_bytes));
     size_t room = ZSTD_compressBound(writer->planes.count);
     TRY(array_reserve(&writer->bytes, (size_t)writer->bytes.count + COLUMN_HEAD_BYTES + room));
     uint8_t *head = writer->bytes.items + writer->bytes.count;
@@ -171,8 +195,8 @@ static Status compress_column(ArchiveWriter *writer, const char *full, int name_
     if (ZSTD_isError(packed)) {
         return STATUS_NO_MEMORY;
     }
-    head[0] = (uint8_t)type;
-    store_number(head + 1, count, 4);
+    head[0] = (uint8_t)column->type;
+    store_number(head + 1, column->count, 4);
     store_number(head + 5, packed, 4);
     writer->bytes.count += COLUMN_HEAD_BYTES + (int)packed;
     return STATUS_OK;
@@ -184,21 +208,11 @@ Status archive_put(ArchiveWriter *writer, const char *group, const char *name, C
     if (count == 0) {
         return STATUS_OK;
     }
-    char full[COLUMN_NAME_BYTES];
-    int name_bytes = name_column(group, name, full);
-    uint64_t seed = XXH3_64bits_withSeed(full, (size_t)name_bytes, type);
-    WrittenColumn column = {XXH3_64bits_withSeed(values, (size_t)count * type, seed),
-                            writer->bytes.count, 0};
-    const WrittenColumn *same = NULL;
-    for (int index = 0; index < writer->earlier_columns.count && !same; index++) {
-        const WrittenColumn *earlier = &writer->earlier_columns.items[index];
-        same = earlier->checksum == column.checksum ? earlier : NULL;
-    }
-    TRY(same ? array_append(&writer->bytes, writer->earlier_bytes.items + same->start, same->count)
-             : compress_column(writer, full, name_bytes, type, values, count));
-    column.count = writer->bytes.count - column.start;
-    pool_give_way(writer->pool);
-    return array_push(&writer->columns, column);
+    NewColumn column = {.type = type, .values = values, .count = count};
+    column.name_bytes = name_column(group, name, column.name);
+    uint64_t seed = XXH3_64bits_withSeed(column.name, (size_t)column.name_bytes, type);
+    return archive_put_if_changed(writer, XXH3_64bits_withSeed(values, (size_t)count * type, seed),
+                                  compress_column, &column);
 }
 
 Status archive_put_all(ArchiveWriter *writer, const ArchiveWriter *other)

@@ -16,20 +16,20 @@ typedef enum ColumnType {
     COLUMN_DOUBLES = 8, /* or 64-bit checksums */
 } ColumnType;
 
-/* Where a column is among a writer's bytes, with its name and head. */
-typedef struct WrittenColumn {
-    uint64_t checksum; /* of its name and values */
+/* Where some whole columns are among a writer's bytes. */
+typedef struct WrittenSpan {
+    uint64_t checksum; /* of all that they were made from */
     int start;
     int count;
-} WrittenColumn;
+} WrittenSpan;
 
 /* A zeroed ArchiveWriter is ready, and keeps its memory from one archive to the next. */
 typedef struct ArchiveWriter {
     ByteArray bytes;
-    ARRAY(WrittenColumn) columns;
+    ARRAY(WrittenSpan) spans;
     /* Of the archive that it last retired. Most columns are the same between two remeshes. */
     ByteArray earlier_bytes;
-    ARRAY(WrittenColumn) earlier_columns;
+    ARRAY(WrittenSpan) earlier_spans;
     ByteArray planes;
     struct ZSTD_CCtx_s *compressor;
     Pool *pool; /* to which it gives way every few tens of microseconds; or NULL */
@@ -42,6 +42,11 @@ Status archive_begin(ArchiveWriter *writer);
 /* The column is named `group`, a dot, then `name`. `count` is of numbers. */
 Status archive_put(ArchiveWriter *writer, const char *group, const char *name, ColumnType type,
                    const void *values, int64_t count);
+/* Adds the columns that `put` adds, unless the last archive had some with the same checksum of all
+ * that they are made from: those are copied instead. */
+typedef Status ColumnMaker(ArchiveWriter *writer, const void *context);
+Status archive_put_if_changed(ArchiveWriter *writer, uint64_t checksum, ColumnMaker *put,
+                              const void *context);
 /* Adds the columns of another that was begun. */
 Status archive_put_all(ArchiveWriter *writer, const ArchiveWriter *other);
 /* Writes the file atomically. */

@@ -24,6 +24,12 @@ void frame_scratch_free(FrameScratch *scratch)
     array_free(&scratch->second_column, &scratch->second_slots);
 }
 
+void frame_scratch_shrink(FrameScratch *scratch)
+{
+    array_free(&scratch->column, &scratch->slots, &scratch->second_column, &scratch->second_slots,
+               &scratch->second_writer.planes, &scratch->second_writer.bytes);
+}
+
 static void name_arena(int cloth, ElementKind kind, char group[GROUP_BYTES])
 {
     (void)snprintf(group, GROUP_BYTES, "cloths.%d.%ss", cloth, element_kind_name(kind));
@@ -47,45 +53,67 @@ typedef struct MeshPutting {
     FrameScratch *scratch;
 } MeshPutting;
 
-static Status put_arena(const Arena *arena, const char *group, const Table *table,
-                        ArchiveWriter *writer, ByteArray *column, IntArray *slots)
-{
-    TRY(archive_put(writer, group, "generations", COLUMN_INTS, arena->generations, arena->slots));
-    TRY(archive_put_array(writer, group, "free_slots", COLUMN_INTS, &arena->free_slots));
-    TableRows rows;
-    TRY(list_rows(arena, slots, &rows));
-    return table_put(writer, group, table, rows, column);
-}
+/* The kinds of element from `first` to before `end`, and a thread's working memory. */
+typedef struct ArenaPutting {
+    const Mesh *mesh;
+    int cloth;
+    ElementKind first, end;
+    ByteArray *column;
+    IntArray *slots;
+} ArenaPutting;
 
-/* Half of the kinds of element, from `first` on, of every cloth. */
-static Status put_half(const State *state, ElementKind first, ArchiveWriter *writer,
-                       ByteArray *column, IntArray *slots)
+static Status put_arenas(ArchiveWriter *writer, const void *context)
 {
-    for (int cloth = 0; cloth < state->meshes.count; cloth++) {
-        for (ElementKind kind = first; kind < first + ELEMENT_KINDS / 2; kind++) {
-            char group[GROUP_BYTES];
-            name_arena(cloth, kind, group);
-            TRY(put_arena(mesh_arena(&state->meshes.items[cloth], kind), group,
-                          &ELEMENT_TABLES[kind], writer, column, slots));
-        }
+    const ArenaPutting *putting = context;
+    for (ElementKind kind = putting->first; kind < putting->end; kind++) {
+        const Arena *arena = mesh_arena(putting->mesh, kind);
+        char group[GROUP_BYTES];
+        name_arena(putting->cloth, kind, group);
+        TRY(archive_put(writer, group, "generations", COLUMN_INTS, arena->generations,
+                        arena->slots));
+        TRY(archive_put_array(writer, group, "free_slots", COLUMN_INTS, &arena->free_slots));
+        TableRows rows;
+        TRY(list_rows(arena, putting->slots, &rows));
+        TRY(table_put(writer, group, &ELEMENT_TABLES[kind], rows, putting->column));
     }
     return STATUS_OK;
 }
 
-static Status put_first_half(void *context)
+static Status put_nodes(void *context)
 {
     const MeshPutting *putting = context;
     FrameScratch *scratch = putting->scratch;
-    return put_half(putting->state, 0, putting->writer, &scratch->column, &scratch->slots);
+    for (int cloth = 0; cloth < putting->state->meshes.count; cloth++) {
+        ArenaPutting nodes = {&putting->state->meshes.items[cloth],
+                              cloth,
+                              ELEMENT_NODE,
+                              ELEMENT_VERT,
+                              &scratch->column,
+                              &scratch->slots};
+        TRY(put_arenas(putting->writer, &nodes));
+    }
+    return STATUS_OK;
 }
 
-static Status put_second_half(void *context)
+/* All but the Nodes, which is the same from one remesh to the next. */
+static Status put_layouts(void *context)
 {
     const MeshPutting *putting = context;
     FrameScratch *scratch = putting->scratch;
     TRY(archive_begin(&scratch->second_writer));
-    return put_half(putting->state, ELEMENT_KINDS / 2, &scratch->second_writer,
-                    &scratch->second_column, &scratch->second_slots);
+    for (int cloth = 0; cloth < putting->state->meshes.count; cloth++) {
+        const Mesh *mesh = &putting->state->meshes.items[cloth];
+        ArenaPutting layout = {mesh,
+                               cloth,
+                               ELEMENT_VERT,
+                               ELEMENT_KINDS,
+                               &scratch->second_column,
+                               &scratch->second_slots};
+        TRY(archive_put_if_changed(&scratch->second_writer,
+                                   mesh_layout_checksum(mesh, (uint64_t)cloth), put_arenas,
+                                   &layout));
+    }
+    return STATUS_OK;
 }
 
 /* Of the Edges in the order of their slots. */
@@ -103,7 +131,7 @@ static Status put_creases(ArchiveWriter *writer, int cloth, const Mesh *mesh)
 static Status put_meshes(ArchiveWriter *writer, const State *state, FrameScratch *scratch)
 {
     MeshPutting putting = {writer, state, scratch};
-    TRY(pool_overlap(scratch->pool, put_first_half, put_second_half, &putting));
+    TRY(pool_overlap(scratch->pool, put_nodes, put_layouts, &putting));
     TRY(archive_put_all(writer, &scratch->second_writer));
     archive_writer_retire(&scratch->second_writer);
     for (int cloth = 0; cloth < state->meshes.count; cloth++) {

@@ -23,6 +23,8 @@ typedef struct FrameScratch {
     IntArray second_slots;
 } FrameScratch;
 
+/* Frees all but the meshes' layouts as last compressed, which the next frame may copy. */
+void frame_scratch_shrink(FrameScratch *scratch);
 void frame_scratch_free(FrameScratch *scratch);
 
 Status frame_put(ArchiveWriter *writer, FrameLinks links, const Model *model, const State *state,

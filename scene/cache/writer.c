@@ -10,9 +10,9 @@
 #include "scene/cache/scene_file.h"
 
 enum {
-    /* Bytes, of about 80,000 faces. A larger frame's working memory would add to the step's peak.
+    /* Bytes, of about 50,000 faces. A larger frame's working memory would add to the step's peak.
      */
-    LARGEST_KEPT_FRAME = 8 << 20
+    LARGEST_KEPT_FRAME = 4 << 20
 };
 
 static const char OVERWRITE_HINT[] = "choose another folder, or --overwrite to remove that run";
@@ -207,7 +207,7 @@ Status cache_writer_save(CacheWriter *writer, const State *state, const FrameInp
     TRY(archive_save(&writer->encoder, path.text, &writer->checksum, error));
     if (writer->encoder.bytes.count > LARGEST_KEPT_FRAME) {
         archive_writer_free(&writer->encoder);
-        frame_scratch_free(&writer->scratch);
+        frame_scratch_shrink(&writer->scratch);
     }
     archive_writer_retire(&writer->encoder);
     return STATUS_OK;

@@ -113,9 +113,19 @@ KERNEL(factor_top)
     }
 }
 
+/* A product has passed through the cache since these were last read. */
+#define CHILDREN_AHEAD 12
+
 KERNEL(restrict_groups) /* NOLINT(readability-non-const-parameter): written through `wrenches` */
 {
     if (progress[PROGRESS_DONE] == 0.0f) {
+        int end = child_starts[first_body + item + 1];
+        for (int index = child_starts[first_body + item]; index < end; index++) {
+            int ahead =
+                children[index + CHILDREN_AHEAD < last_child ? index + CHILDREN_AHEAD : last_child];
+            prefetch_fields(inverses, ahead * (2 * BODY_BLOCK_FLOATS / BIN_ROWS),
+                            2 * BODY_BLOCK_FLOATS / BIN_ROWS);
+        }
         Wrenches wrenches = {bin_count, progress[PROGRESS_STEP], bin_sums, group_wrenches};
         Groups groups = {child_starts, children, offsets, inverses};
         partials[first_body + item] = restrict_group(groups, first_body + item, wrenches, motions);

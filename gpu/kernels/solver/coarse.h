@@ -46,6 +46,7 @@
     OUT(float, inverses)
 
 #define restrict_groups_ARGUMENTS(IN, OUT, VALUE)                                                  \
+    VALUE(int, last_child)                                                                         \
     IN(float, progress)                                                                            \
     VALUE(int, first_body)                                                                         \
     VALUE(int, bin_count)                                                                          \
