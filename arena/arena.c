@@ -1,5 +1,6 @@
 #include "arena/arena.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -100,4 +101,39 @@ Status arena_insert(Arena *arena, Handle *handle)
     *handle = arena_claim(arena);
     memset(arena_get(arena, *handle), 0, arena->item_bytes);
     return STATUS_OK;
+}
+
+void arena_branch_off(Arena *arena, int added, ArenaBranch *branch)
+{
+    assert(added <= BRANCH_HOLES);
+    *branch = (ArenaBranch){.hole_count = added};
+    while (added > 0) {
+        Handle handle = arena_claim(arena);
+        arena->generations[handle.index]--;
+        arena->count--;
+        branch->holes[--added] = (int)handle.index;
+    }
+}
+
+Arena arena_branch_view(const Arena *arena, ArenaBranch *branch)
+{
+    Arena view = *arena;
+    view.count = 0;
+    view.free_slots = (IntArray){branch->holes, branch->hole_count, BRANCH_HOLES};
+    return view;
+}
+
+void arena_branch_close(const Arena *view, ArenaBranch *branch)
+{
+    assert(view->free_slots.items == branch->holes && view->free_slots.count <= BRANCH_HOLES);
+    branch->hole_count = view->free_slots.count;
+    branch->growth = view->count;
+}
+
+void arena_merge(Arena *arena, const ArenaBranch *branch)
+{
+    arena->count += branch->growth;
+    for (int hole = 0; hole < branch->hole_count; hole++) {
+        arena->free_slots.items[arena->free_slots.count++] = branch->holes[hole];
+    }
 }

@@ -89,3 +89,23 @@ static inline Handle arena_first_from(const Arena *arena, uint32_t slot)
     }
     return (Handle){0, 0};
 }
+
+enum {
+    BRANCH_HOLES = 8 /* the most that one has at any time */
+};
+
+/* A view of an arena that shares its items, and has holes of its own. So threads can insert and
+ * remove at once, each in its own branch, as long as no two change one item. */
+typedef struct ArenaBranch {
+    int holes[BRANCH_HOLES];
+    int hole_count;
+    int growth; /* items that it has gained */
+} ArenaBranch;
+
+/* Gives the branch the slots that the next `added` inserts would take, in room that was reserved.
+ */
+void arena_branch_off(Arena *arena, int added, ArenaBranch *branch);
+/* Once all are branched off. The view must not grow, nor outlive the branch. */
+Arena arena_branch_view(const Arena *arena, ArenaBranch *branch);
+void arena_branch_close(const Arena *view, ArenaBranch *branch);
+void arena_merge(Arena *arena, const ArenaBranch *branch);

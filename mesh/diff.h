@@ -51,6 +51,9 @@ typedef struct MeshWatcher {
     Status (*operation_done)(void *context, const Mesh *mesh, const Operation *operation,
                              const MeshDiff *diff);
     void *context;
+    /* It reads no more than the Faces at the operation's Nodes, so it may be told once others that
+     * share none of those are done too. */
+    bool can_wait;
 } MeshWatcher;
 
 void mesh_diff_clear(MeshDiff *diff);

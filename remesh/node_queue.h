@@ -29,6 +29,14 @@ static inline Status node_queue_add(NodeQueue *queue, NodeHandle node)
     return array_push(&queue->nodes, node);
 }
 
+static inline Status node_queue_add_all(NodeQueue *queue, const NodeHandleArray *nodes)
+{
+    for (int index = 0; index < nodes->count; index++) {
+        TRY(node_queue_add(queue, nodes->items[index]));
+    }
+    return STATUS_OK;
+}
+
 /* Moves the list into `taken`. Its Nodes count as queued until each is released. */
 static inline void node_queue_take(NodeQueue *queue, NodeHandleArray *taken)
 {

@@ -35,7 +35,7 @@ void remesher_free(Remesher *remesher)
     node_queue_free(&remesher->touched);
     node_queue_free(&remesher->collapses);
     array_free(&remesher->round, &remesher->order, &remesher->marks, &remesher->flood,
-               &remesher->bends);
+               &remesher->bends, &remesher->newly_touched);
     mesh_diff_free(&remesher->diff);
     search_free(&remesher->search);
     sizer_free(&remesher->sizer);

@@ -58,11 +58,12 @@ struct Remesher {
     ARRAY(PendingSplit) splits, waiting_splits;
     ARRAY(PendingCollapse) spares, waiting_spares; /* of this round of collapses */
     Batch batch;
-    NodeQueue touched;     /* whose Faces an operation has changed */
-    NodeQueue collapses;   /* to look at in the next round */
-    NodeHandleArray round; /* being looked at */
-    KeyedArray order;      /* Node slots, as values */
-    ByteArray marks;       /* what a survey found */
+    NodeQueue touched;             /* whose Faces an operation has changed */
+    NodeHandleArray newly_touched; /* by the operation in hand */
+    NodeQueue collapses;           /* to look at in the next round */
+    NodeHandleArray round;         /* being looked at */
+    KeyedArray order;              /* Node slots, as values */
+    ByteArray marks;               /* what a survey found */
     ARRAY(FaceHandle) flood;
     KeyedArray bends; /* of tears' sides */
 
@@ -110,15 +111,20 @@ bool propose_split(Remesher *remesher, EdgeHandle edge, double fraction, bool fo
 Status do_split(Remesher *remesher, const Operation *operation, const Placement *placement,
                 NodeHandle *added);
 bool flip_is_allowed(Remesher *remesher, EdgeHandle edge, Operation *operation);
+Status flip_with_creases(Mesh *mesh, EdgeHandle edge, MeshDiff *diff, EdgeHandle *added);
 Status do_flip(Remesher *remesher, const Operation *operation, EdgeHandle *added);
 bool collapse_is_allowed(Remesher *remesher, const Ring *ring, const RingSpoke *target,
                          Operation *operation);
+Status collapse_with_creases(Mesh *mesh, const Operation *operation, MeshDiff *diff);
 Status do_collapse(Remesher *remesher, const Operation *operation);
 bool placement_is_allowed(Remesher *remesher, const Ring *ring, const Placement *placement);
 bool move_is_allowed(Remesher *remesher, const Ring *ring, const Slide *slide,
                      Placement *placement);
 Status do_move(Remesher *remesher, NodeHandle node, const Placement *placement);
 bool guard_allows(const Remesher *remesher, const Operation *operation);
+/* These two are due before the mesh changes. The first lists the Nodes whose Faces will. */
+Status list_touched_nodes(const Mesh *mesh, const Operation *operation, NodeHandleArray *nodes);
+void count_operations(Remesher *remesher, int count);
 Status operation_begin(Remesher *remesher, const Operation *operation);
 MeshDiff *wanted_diff(Remesher *remesher);
 Status operation_finish(Remesher *remesher, const Operation *operation);
@@ -174,6 +180,9 @@ bool flip_would_kink(const Remesher *remesher, EdgeHandle edge);
 
 /* run_batch.c */
 Status run_batch(Remesher *remesher);
+
+/* do_tasks.c: those of the batch's `allowed`. */
+Status do_allowed_tasks(Remesher *remesher);
 
 /* node_order.c: these empty `touched` into `order`. Its Nodes still count as queued. */
 Status order_touched_nodes(Remesher *remesher);

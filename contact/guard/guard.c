@@ -373,5 +373,6 @@ void guard_attach(Guard *guard, int cloth, RemeshJob *job)
     guard->spacing = spacing_of(job->reference, job->mesh, job->most_shrink);
     guard->next_watcher = job->watcher;
     job->guard = (RemeshGuard){allows, guard, judge};
-    job->watcher = (MeshWatcher){operation_done, guard};
+    job->watcher =
+        (MeshWatcher){operation_done, guard, !job->watcher.operation_done || job->watcher.can_wait};
 }

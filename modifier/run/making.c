@@ -72,7 +72,7 @@ static Status simulate(Run *run, int frame, Making *making, FrameRow *row, Warni
     warnings->count = 0;
     FrameOutput output = {
         .watcher = {.remesh_begins = on_remesh_begins,
-                    .remesh = {on_operation, run},
+                    .remesh = {on_operation, run, !run->recording.recorder},
                     .remesh_ends = on_remesh_ends,
                     .step_done = on_step,
                     .context = run},

@@ -94,7 +94,7 @@ static Status remesh_and_record(RemeshWork *work, RemeshJob *job)
     TRY(remesher_create(&work->remesher));
     TRY(reference_build_mesh(job->reference, job->mesh));
     job->pool = work->pool;
-    job->watcher = (MeshWatcher){on_operation, work};
+    job->watcher = (MeshWatcher){.operation_done = on_operation, .context = work};
     SnapshotSubject subject = {.input = reference_surface(job->reference)};
     TRY(recording_begin(&work->recording, subject, job->mesh));
     Status status = remesh_start(work->remesher, job, call->error);

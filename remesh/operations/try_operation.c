@@ -28,30 +28,38 @@ MeshDiff *wanted_diff(Remesher *remesher)
     return remesher->job->watcher.operation_done ? &remesher->diff : NULL;
 }
 
-static Status touch_nodes(Remesher *remesher, const Operation *operation)
+Status list_touched_nodes(const Mesh *mesh, const Operation *operation, NodeHandleArray *nodes)
 {
+    nodes->count = 0;
     if (operation->kind != OPERATION_SPLIT && operation->kind != OPERATION_FLIP) {
-        FOR_EACH_SPOKE (remesher->mesh, operation->ends[0], spoke) {
-            TRY(node_queue_add(&remesher->touched, mesh_node_of(remesher->mesh, spoke.far)));
+        FOR_EACH_SPOKE (mesh, operation->ends[0], spoke) {
+            TRY(array_push(nodes, mesh_node_of(mesh, spoke.far)));
         }
         return STATUS_OK;
     }
     for (int i = 0; i < 2; i++) {
-        TRY(node_queue_add(&remesher->touched, operation->ends[i]));
+        TRY(array_push(nodes, operation->ends[i]));
         if (HANDLE_IS_SET(operation->wings[i])) {
-            TRY(node_queue_add(&remesher->touched, operation->wings[i]));
+            TRY(array_push(nodes, operation->wings[i]));
         }
     }
     return STATUS_OK;
 }
 
-Status operation_begin(Remesher *remesher, const Operation *operation)
+void count_operations(Remesher *remesher, int count)
 {
-    if (remesher->operations++ == 0 && remesher->moving) {
+    if (remesher->operations == 0 && count > 0 && remesher->moving) {
         measure_momentum(remesher);
     }
+    remesher->operations += count;
+}
+
+Status operation_begin(Remesher *remesher, const Operation *operation)
+{
+    count_operations(remesher, 1);
     mesh_diff_clear(&remesher->diff);
-    return touch_nodes(remesher, operation);
+    TRY(list_touched_nodes(remesher->mesh, operation, &remesher->newly_touched));
+    return node_queue_add_all(&remesher->touched, &remesher->newly_touched);
 }
 
 Status operation_finish(Remesher *remesher, const Operation *operation)
@@ -177,13 +185,19 @@ bool flip_is_allowed(Remesher *remesher, EdgeHandle edge, Operation *operation)
            !distorts(remesher, &change) && guard_allows(remesher, operation);
 }
 
+Status flip_with_creases(Mesh *mesh, EdgeHandle edge, MeshDiff *diff, EdgeHandle *added)
+{
+    CreasePlan creases;
+    plan_flip_creases(mesh, edge, &creases);
+    TRY(mesh_flip(mesh, edge, diff, added));
+    apply_creases(mesh, &creases);
+    return STATUS_OK;
+}
+
 Status do_flip(Remesher *remesher, const Operation *operation, EdgeHandle *added)
 {
     TRY(operation_begin(remesher, operation));
-    CreasePlan creases;
-    plan_flip_creases(remesher->mesh, operation->edge, &creases);
-    TRY(mesh_flip(remesher->mesh, operation->edge, wanted_diff(remesher), added));
-    apply_creases(remesher->mesh, &creases);
+    TRY(flip_with_creases(remesher->mesh, operation->edge, wanted_diff(remesher), added));
     return operation_finish(remesher, operation);
 }
 
@@ -241,13 +255,19 @@ bool collapse_is_allowed(Remesher *remesher, const Ring *ring, const RingSpoke *
     return guard_allows(remesher, operation);
 }
 
+Status collapse_with_creases(Mesh *mesh, const Operation *operation, MeshDiff *diff)
+{
+    CreasePlan creases;
+    plan_collapse_creases(mesh, operation->ends[0], operation->ends[1], &creases);
+    TRY(mesh_collapse(mesh, operation->edge, operation->ends[0], diff));
+    apply_creases(mesh, &creases);
+    return STATUS_OK;
+}
+
 Status do_collapse(Remesher *remesher, const Operation *operation)
 {
     TRY(operation_begin(remesher, operation));
-    CreasePlan creases;
-    plan_collapse_creases(remesher->mesh, operation->ends[0], operation->ends[1], &creases);
-    TRY(mesh_collapse(remesher->mesh, operation->edge, operation->ends[0], wanted_diff(remesher)));
-    apply_creases(remesher->mesh, &creases);
+    TRY(collapse_with_creases(remesher->mesh, operation, wanted_diff(remesher)));
     return operation_finish(remesher, operation);
 }
 

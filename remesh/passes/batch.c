@@ -11,7 +11,11 @@ enum {
 
 void batch_free(Batch *batch)
 {
-    array_free(&batch->tasks, &batch->proposals, &batch->claims);
+    for (int index = 0; index < batch->outcomes.count; index++) {
+        mesh_diff_free(&batch->outcomes.items[index].diff);
+        array_free(&batch->outcomes.items[index].touched);
+    }
+    array_free(&batch->tasks, &batch->proposals, &batch->allowed, &batch->outcomes, &batch->claims);
 }
 
 void batch_reset(Batch *batch)

@@ -1,10 +1,12 @@
-/* Operations whose faces share no Node are planned and judged on all threads, and then done in
- * order on one. The mesh alone decides which go together, so the result is the same at any thread
- * count. For this folder only. */
+/* Operations whose faces share no Node are planned, judged and done on all threads. The mesh alone
+ * decides which go together, so the result is the same at any thread count. For this folder only.
+ */
 #pragma once
 
+#include "mesh/operations/branch.h"
 #include "mesh/operations/operations.h"
 #include "remesh/job.h"
+#include "remesh/node_queue.h"
 
 typedef struct Task Task;
 
@@ -18,8 +20,12 @@ typedef enum Plan {
 typedef struct TaskKind {
     /* On any thread, so it changes nothing else. The Remesher is a copy that has no guard. */
     Plan (*plan)(Remesher *remesher, Task *task, Operation *operation);
-    /* With the guard's answer. If that is no, it may do only what changes no geometry. */
-    Status (*finish)(Remesher *remesher, Task *task, Operation *operation, bool allowed);
+    /* Optional. It may put an operation that the guard allows in its place, and then says so. */
+    Status (*take_refusal)(Remesher *remesher, Task *task, Operation *operation, bool *is_replaced);
+    /* On any thread, too. It leaves in the task the Edge or Node that it has made or kept. */
+    Status (*edit)(Mesh *mesh, Task *task, const Operation *operation, MeshDiff *diff);
+    /* Queues what may be due after that. */
+    Status (*follow)(Remesher *remesher, const Task *task, const NodeHandleArray *touched);
     Status (*try_alone)(Remesher *remesher, const Task *task);
 } TaskKind;
 
@@ -32,6 +38,14 @@ struct Task {
     Plan plan;
 };
 
+/* What doing a task leaves. */
+typedef struct Outcome {
+    Status status;
+    MeshBranch branch;
+    MeshDiff diff;
+    NodeHandleArray touched; /* the Nodes, of those that were there, whose Faces it has changed */
+} Outcome;
+
 typedef enum Claim {
     CLAIM_WANTED, /* by a flip that must wait; only other flips go before it */
     CLAIM_TAKEN,
@@ -42,6 +56,8 @@ typedef enum Claim {
 typedef struct Batch {
     ARRAY(Task) tasks;
     ARRAY(Proposal) proposals; /* by task */
+    IntArray allowed;          /* the tasks that are done at once */
+    ARRAY(Outcome) outcomes;   /* by those; it never shrinks */
     ARRAY(int64_t) claims;     /* by Node slot: `stamp` plus its Claim, or less if it has none */
     int64_t stamp;
     int window;         /* how many of a queue's entries may be put off before choosing ends */

@@ -119,16 +119,23 @@ static Plan plan_collapse(Remesher *remesher, Task *task, Operation *operation)
     return PLAN_NONE;
 }
 
-static Status finish_collapse(Remesher *remesher, Task *task, Operation *operation, bool allowed)
+static Status try_next_way(Remesher *remesher, Task *task, Operation *operation, bool *is_replaced)
 {
-    if (!allowed) {
-        return array_push(&remesher->spares, (PendingCollapse){task->node, task->refused + 1});
-    }
-    FOR_EACH_SPOKE (remesher->mesh, task->node, spoke) {
-        TRY(node_queue_add(&remesher->collapses, mesh_node_of(remesher->mesh, spoke.far)));
-    }
-    TRY(do_collapse(remesher, operation));
-    return queue_flips_around(remesher, operation->ends[1]);
+    (void)operation;
+    *is_replaced = false;
+    return array_push(&remesher->spares, (PendingCollapse){task->node, task->refused + 1});
+}
+
+static Status edit_collapse(Mesh *mesh, Task *task, const Operation *operation, MeshDiff *diff)
+{
+    task->node = operation->ends[1];
+    return collapse_with_creases(mesh, operation, diff);
+}
+
+static Status follow_collapse(Remesher *remesher, const Task *task, const NodeHandleArray *touched)
+{
+    TRY(node_queue_add_all(&remesher->collapses, touched));
+    return queue_flips_around(remesher, task->node);
 }
 
 /* A Node that is queued for the next round sits this one out. */
@@ -155,7 +162,8 @@ static Status collapse_alone(Remesher *remesher, const Task *task)
     return collapse_node(remesher, task->node);
 }
 
-static const TaskKind COLLAPSE = {plan_collapse, finish_collapse, collapse_alone};
+static const TaskKind COLLAPSE = {plan_collapse, try_next_way, edit_collapse, follow_collapse,
+                                  collapse_alone};
 
 /* Takes the Node and its neighbours, unless any of them is claimed. */
 static bool take_ring(Batch *batch, const Mesh *mesh, NodeHandle node)

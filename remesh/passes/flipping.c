@@ -130,15 +130,15 @@ static Plan plan_flip(Remesher *remesher, Task *task, Operation *operation)
     return is_wanted && flip_is_allowed(remesher, task->edge, operation) ? PLAN_MADE : PLAN_NONE;
 }
 
-static Status finish_flip(Remesher *remesher, Task *task, Operation *operation, bool allowed)
+static Status edit_flip(Mesh *mesh, Task *task, const Operation *operation, MeshDiff *diff)
 {
-    (void)task;
-    if (!allowed) {
-        return STATUS_OK;
-    }
-    EdgeHandle added;
-    TRY(do_flip(remesher, operation, &added));
-    return queue_after_flip(remesher, added);
+    return flip_with_creases(mesh, operation->edge, diff, &task->edge);
+}
+
+static Status follow_flip(Remesher *remesher, const Task *task, const NodeHandleArray *touched)
+{
+    (void)touched;
+    return queue_after_flip(remesher, task->edge);
 }
 
 static Status flip_alone(Remesher *remesher, const Task *task)
@@ -150,7 +150,7 @@ static Status flip_alone(Remesher *remesher, const Task *task)
     return HANDLE_IS_SET(added) ? queue_after_flip(remesher, added) : STATUS_OK;
 }
 
-static const TaskKind FLIP = {plan_flip, finish_flip, flip_alone};
+static const TaskKind FLIP = {plan_flip, NULL, edit_flip, follow_flip, flip_alone};
 
 static void sift_chunk(void *context, int first, int end)
 {

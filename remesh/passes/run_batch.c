@@ -1,4 +1,4 @@
-/* Plans a batch's tasks and has them judged, on all threads, and then finishes them in order. */
+/* Plans a batch's tasks, has them judged, and does those that are allowed. */
 #include "remesh/remesher.h"
 
 enum {
@@ -26,6 +26,7 @@ static void plan_tasks(void *context, int first, int end)
     Remesher planner = *(const Remesher *)context;
     RemeshJob job = *planner.job;
     SearchRoom room;
+    Verdict unjudged = job.guard.allows ? VERDICT_OPEN : VERDICT_ALLOWED;
     job.guard = (RemeshGuard){0};
     planner.job = &job;
     for (int index = first; index < end; index++) {
@@ -36,10 +37,26 @@ static void plan_tasks(void *context, int first, int end)
         task->plan = room.overflowed ? PLAN_ALONE : plan;
         proposal->verdict = VERDICT_REFUSED;
         if (task->plan == PLAN_MADE) {
-            proposal->verdict = VERDICT_OPEN;
+            proposal->verdict = unjudged;
             proposal->bounds = bounds_of_operation(planner.mesh, &proposal->operation);
         }
     }
+}
+
+/* For one that the guard has not allowed yet. */
+static Status settle_alone(Remesher *remesher, int index)
+{
+    Batch *batch = &remesher->batch;
+    Task *task = &batch->tasks.items[index];
+    Proposal *proposal = &batch->proposals.items[index];
+    bool is_allowed =
+        proposal->verdict == VERDICT_OPEN && guard_allows(remesher, &proposal->operation);
+    if (!is_allowed && task->kind->take_refusal) {
+        TRY(task->kind->take_refusal(remesher, task, &proposal->operation, &is_allowed));
+    }
+    batch->allowed.count = 0;
+    TRY(is_allowed ? array_push(&batch->allowed, index) : STATUS_OK);
+    return do_allowed_tasks(remesher);
 }
 
 Status run_batch(Remesher *remesher)
@@ -52,13 +69,15 @@ Status run_batch(Remesher *remesher)
     Proposal *proposals = batch->proposals.items;
     pool_run(remesher->job->pool, count, TASKS_PER_CHUNK, plan_tasks, remesher);
     TRY(guard->judge ? guard->judge(guard->context, remesher->mesh, proposals, count) : STATUS_OK);
+    batch->allowed.count = 0;
     for (int index = 0; index < count; index++) {
-        if (tasks[index].plan == PLAN_MADE) {
-            Proposal *proposal = &proposals[index];
-            bool allowed = proposal->verdict == VERDICT_OPEN
-                               ? guard_allows(remesher, &proposal->operation)
-                               : proposal->verdict == VERDICT_ALLOWED;
-            TRY(tasks[index].kind->finish(remesher, &tasks[index], &proposal->operation, allowed));
+        TRY(proposals[index].verdict == VERDICT_ALLOWED ? array_push(&batch->allowed, index)
+                                                        : STATUS_OK);
+    }
+    TRY(do_allowed_tasks(remesher));
+    for (int index = 0; index < count; index++) {
+        if (tasks[index].plan == PLAN_MADE && proposals[index].verdict != VERDICT_ALLOWED) {
+            TRY(settle_alone(remesher, index));
         }
     }
     for (int index = 0; index < count; index++) {

@@ -113,13 +113,18 @@ static double fraction_for(const Remesher *remesher, EdgeHandle edge)
     return split_fraction(&remesher->rules, sqrt(edge_length_squared(remesher->mesh, edge)));
 }
 
-static Status queue_after_split(Remesher *remesher, NodeHandle added)
+static Status check_face_limit(const Remesher *remesher)
 {
     if (remesher->mesh->faces.count > FACE_LIMIT) {
         return FAIL(remesher->error, STATUS_FAILED,
                     "remeshing needs more than %d faces; allow longer edges, or set max_faces",
                     FACE_LIMIT);
     }
+    return STATUS_OK;
+}
+
+static Status queue_after_split(Remesher *remesher, NodeHandle added)
+{
     FOR_EACH_SPOKE (remesher->mesh, added, spoke) {
         TRY(queue_split_if_long(remesher, spoke.edge));
     }
@@ -136,7 +141,7 @@ static Status split_edge(Remesher *remesher, EdgeHandle edge)
     for (int i = 0; i < 2 && HANDLE_IS_SET(added[i]); i++) {
         TRY(queue_after_split(remesher, added[i]));
     }
-    return STATUS_OK;
+    return check_face_limit(remesher);
 }
 
 /* If a longer neighbour should go first, both are queued instead. */
@@ -185,14 +190,22 @@ static Plan plan_split(Remesher *remesher, Task *task, Operation *operation)
                : PLAN_NONE;
 }
 
-static Status finish_split(Remesher *remesher, Task *task, Operation *operation, bool allowed)
+static Status try_on_chord(Remesher *remesher, Task *task, Operation *operation, bool *is_replaced)
 {
-    if (!allowed && !split_on_chord_is_allowed(remesher, operation, &task->placement)) {
-        return STATUS_OK;
-    }
-    NodeHandle added;
-    TRY(do_split(remesher, operation, &task->placement, &added));
-    return queue_after_split(remesher, added);
+    *is_replaced = split_on_chord_is_allowed(remesher, operation, &task->placement);
+    return STATUS_OK;
+}
+
+static Status edit_split(Mesh *mesh, Task *task, const Operation *operation, MeshDiff *diff)
+{
+    return mesh_split(mesh, operation->edge, &task->placement, diff, &task->node);
+}
+
+static Status follow_split(Remesher *remesher, const Task *task, const NodeHandleArray *touched)
+{
+    (void)touched;
+    TRY(node_queue_add(&remesher->touched, task->node));
+    return queue_after_split(remesher, task->node);
 }
 
 static Status split_alone(Remesher *remesher, const Task *task)
@@ -200,7 +213,7 @@ static Status split_alone(Remesher *remesher, const Task *task)
     return mesh_has_edge(remesher->mesh, task->edge) ? split_edge(remesher, task->edge) : STATUS_OK;
 }
 
-static const TaskKind SPLIT = {plan_split, finish_split, split_alone};
+static const TaskKind SPLIT = {plan_split, try_on_chord, edit_split, follow_split, split_alone};
 
 static Status choose_splits(Remesher *remesher)
 {
@@ -238,6 +251,7 @@ Status split_in_batches(Remesher *remesher)
         TRY(choose_flips(remesher));
         TRY(choose_splits(remesher));
         TRY(run_batch(remesher));
+        TRY(check_face_limit(remesher));
     }
     return STATUS_OK;
 }

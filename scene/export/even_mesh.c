@@ -79,7 +79,7 @@ static Status remesh_evenly(Remeshing *work, const Reference *reference, double 
                      .max_edge = edge,
                      .max_angle = MAX_ANGLE},
         .force_split = true,
-        .watcher = {on_operation, work},
+        .watcher = {.operation_done = on_operation, .context = work},
     };
     TRY(remesher_create(&work->remesher));
     TRY(reference_build_mesh(reference, &work->mesh));

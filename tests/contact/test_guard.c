@@ -226,7 +226,7 @@ TEST(guarded_remeshing_of_close_layers_makes_no_crossing_where_unguarded_does)
         int crossings = 0;
         for (int round = 0; round < 8; round++) {
             remesh_at_random(&stage, guarded ? &editor : NULL, &random,
-                             (MeshWatcher){count_operation, counts});
+                             (MeshWatcher){.operation_done = count_operation, .context = counts});
             crossings += stage_crossings(&stage, stage.from.items);
         }
         assert_int_equal(crossings == 0, guarded);
@@ -307,7 +307,8 @@ TEST(guarded_remeshing_of_a_crumpled_sheet_makes_no_crossing)
         Random random = {seed};
         for (int round = 0; round < 10; round++) {
             crumple(&stage, &random);
-            remesh_at_random(&stage, &editor, &random, (MeshWatcher){count_operation, counts});
+            remesh_at_random(&stage, &editor, &random,
+                             (MeshWatcher){.operation_done = count_operation, .context = counts});
             assert_int_equal(stage_crossings(&stage, stage.from.items), 0);
         }
         editor_free(&editor);

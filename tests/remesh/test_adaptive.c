@@ -391,7 +391,7 @@ static Workpiece *witnessed(Witness *witness, RemeshSettings settings)
 {
     Workpiece *piece = workpiece_create(specimen_patchwork(12), REST_UV, NULL, settings);
     piece->job.guard = (RemeshGuard){.allows = guard, .context = witness};
-    piece->job.watcher = (MeshWatcher){watch, witness};
+    piece->job.watcher = (MeshWatcher){.operation_done = watch, .context = witness};
     return piece;
 }
 
