@@ -13,8 +13,10 @@ Status buffer_reserve(Device *device, Buffer **buffer, size_t bytes)
     if (bytes <= capacity) {
         return STATUS_OK;
     }
-    /* The first size is exact, so that memory checkers see overruns. */
-    size_t wanted = capacity > 0 ? bytes + bytes / 4 : bytes;
+    /* The first size is exact, so that memory checkers see overruns. On the host, spare room costs
+     * nothing until it is used, but each new buffer costs a fault for every page. */
+    size_t spare = device->is_host ? bytes : bytes / 4;
+    size_t wanted = capacity > 0 ? bytes + spare : bytes;
     buffer_free(buffer);
     Buffer *made = malloc(sizeof *made);
     void *memory = made ? device->driver->allocate(device, wanted) : NULL;

@@ -5,7 +5,7 @@
 #include "contact/search/patch_grid.h"
 
 enum {
-    ROWS_PER_BATCH = 16 /* some microseconds of work */
+    ROWS_PER_BATCH = 8 /* some microseconds of work */
 };
 
 /* Boxes that held a patch, with a margin, at each end of the move when the patches were linked. */

@@ -127,7 +127,7 @@ Status run_find_obj(const Run *run, Path *path, bool *exists, Error *error)
 }
 
 /* The cache goes first: from it, a resumed run can make the rest. The journal gets the frame's
- * times before that and again after, so that no frame in the cache is without them. An OBJ file
+ * times before that, so that no frame in the cache is without them. An OBJ file
  * that is left of a frame that was made again is replaced, whether or not it was asked for. */
 static Status save_frame(Run *run, Error *error)
 {
@@ -229,13 +229,12 @@ static Status save(Run *run)
     TRY(runs_ahead ? scene_apply_inputs(&run->scene, run_next_frame(run) + 1, &none, &none)
                    : STATUS_OK);
     if (runs_ahead && is_simulation_ready(run)) {
-        TRY(save_and_run_ahead(run));
-    } else {
-        Stopwatch watch = stopwatch_start(run);
-        run_note_speeds(run);
-        TRY(run->has_directory ? save_frame(run, run->error) : STATUS_OK);
-        stopwatch_add(run, watch, &run->row);
+        return save_and_run_ahead(run);
     }
+    Stopwatch watch = stopwatch_start(run);
+    run_note_speeds(run);
+    TRY(run->has_directory ? save_frame(run, run->error) : STATUS_OK);
+    stopwatch_add(run, watch, &run->row);
     return run->has_directory ? report_journal(run->writer.directory.text, &run->row, run->error)
                               : STATUS_OK;
 }

@@ -13,11 +13,10 @@ enum {
     BODIES_PER_CHUNK = 64
 };
 
-Status bodies_find(Bodies *bodies, const Packed *packed)
+static Status find_members(Bodies *bodies, const Packed *packed)
 {
     TRY(packed_find_pieces(packed, &bodies->node_bodies));
     TRY(array_resize(&bodies->members, packed->positions.count));
-    bodies->pool = packed->pool;
     bodies->list.count = 0;
     int *numbers = bodies->node_bodies.items;
     for (int node = 0; node < packed->positions.count; node++) {
@@ -27,7 +26,6 @@ Status bodies_find(Bodies *bodies, const Packed *packed)
                 ? array_push(&bodies->list, (Body){.object = packed->node_objects.items[node]})
                 : STATUS_OK);
         bodies->list.items[numbers[node]].end++;
-        bodies->list.items[numbers[node]].mass += packed->masses.items[node];
     }
     int first = 0;
     FOR_EACH_BODY (bodies, body) {
@@ -37,6 +35,25 @@ Status bodies_find(Bodies *bodies, const Packed *packed)
     }
     for (int node = 0; node < packed->positions.count; node++) {
         bodies->members.items[bodies->list.items[numbers[node]].end++] = node;
+    }
+    return STATUS_OK;
+}
+
+Status bodies_find(Bodies *bodies, const Packed *packed, uint64_t checksum)
+{
+    bodies->pool = packed->pool;
+    if (checksum != bodies->checksum) {
+        bodies->checksum = 0;
+        TRY(find_members(bodies, packed));
+        bodies->checksum = checksum;
+    }
+    FOR_EACH_BODY (bodies, body) {
+        double mass = 0;
+        FOR_EACH_MEMBER (bodies, body, node) {
+            mass += packed->masses.items[node];
+        }
+        *body =
+            (Body){.object = body->object, .first = body->first, .end = body->end, .mass = mass};
     }
     return STATUS_OK;
 }

@@ -25,6 +25,7 @@ typedef struct Bodies {
     ARRAY(Body) list; /* object after object */
     IntArray members;
     IntArray node_bodies;
+    uint64_t checksum; /* of the elements that those were found from */
 } Bodies;
 
 #define FOR_EACH_BODY(bodies, body)                                                                \
@@ -56,7 +57,8 @@ typedef void BodyTask(void *context, Body *body);
  * are shared. A task changes only what is its body's. */
 void bodies_run(Bodies *bodies, BodyTask *task, void *context);
 
-Status bodies_find(Bodies *bodies, const Packed *packed);
+/* While the `checksum` of the elements stays the same, only the masses are found again. */
+Status bodies_find(Bodies *bodies, const Packed *packed, uint64_t checksum);
 void bodies_free(Bodies *bodies);
 
 /* Measures a body with its nodes at `positions`. */

@@ -183,6 +183,11 @@ Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed,
     return STATUS_OK;
 }
 
+uint64_t energy_mesh_checksum(const Energy *energy)
+{
+    return energy->checksum;
+}
+
 Status energy_flow(Energy *energy, Packed *packed)
 {
     FOR_EACH_KIND (energy, part) {

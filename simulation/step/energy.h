@@ -20,6 +20,7 @@ System *energy_system(const Energy *energy);
 /* Takes a new mesh, or a new set of fixed nodes. It restarts too. If nothing else has changed, the
  * tables are kept, and the results are the same. */
 Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed, Error *error);
+uint64_t energy_mesh_checksum(const Energy *energy);
 
 /* Puts the elements' own unknowns, such as cloth's free angles, back to zero. */
 Status energy_restart(Energy *energy);

@@ -63,7 +63,8 @@ Status step_load_state(Step *step, const State *state, Error *error)
     World *world = step->world;
     forget(step);
     TRY(device_overlap(step->device, take_elements, take_surfaces, &(Loading){step, state, error}));
-    TRY(bodies_find(&step->bodies, &world->packed));
+    array_free(&world->nodes, &world->points); /* steps need neither */
+    TRY(bodies_find(&step->bodies, &world->packed, energy_mesh_checksum(step->energy)));
     TRY(ties_locate(&(Layout){world, state, NULL}, &step->ties, error));
     TRY(trapped_air_load(&step->air, &world->packed, state));
     TRY(pin_offsets_load(&world->packed, state, world->model->fps, &step->pin_memories));
