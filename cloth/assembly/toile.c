@@ -36,7 +36,8 @@ static void add_wing(const PackedFace *face, int side, int wing, Hinge *hinge)
 /* Of the sides, as 3 face + side, that lie between two nodes. A gather has the shorter's length. */
 static Status add_edge(Toile *toile, const Keyed *sides, int count)
 {
-    int ends[2] = {(int)(sides->key >> 32), (int)(uint32_t)sides->key};
+    const int *nodes = toile->faces.items[sides->value / 3].nodes;
+    int ends[2] = {nodes[sides->value % 3], nodes[(sides->value + 1) % 3]};
     Hinge hinge = {.nodes = {ends[0], ends[1]}};
     double length = INFINITY;
     for (int wing = 0; wing < int_min(count, 2); wing++) {
@@ -94,6 +95,13 @@ static Status stagger(void *items, int item_count, size_t item_bytes, int count,
     return STATUS_OK;
 }
 
+/* Neighbours have near numbers, and a sweep in their order would drag the cloth along with it. So
+ * nodes take their turns scattered, by the golden ratio. No two have the same. */
+static int turn_of(int node)
+{
+    return (int)((uint32_t)node * 0x9e3779b1U & INT32_MAX);
+}
+
 Status toile_string(Toile *toile)
 {
     SCRATCH KeyedArray sides = {0};
@@ -103,7 +111,7 @@ Status toile_string(Toile *toile)
         int from = nodes[side % 3];
         int to = nodes[(side + 1) % 3];
         if (from != to && toile->nodes.items[from].mobility + toile->nodes.items[to].mobility > 0) {
-            TRY(array_push(&sides, (Keyed){pair_key(from, to), side}));
+            TRY(array_push(&sides, (Keyed){pair_key(turn_of(from), turn_of(to)), side}));
         }
     }
     TRY(sort_keyed(&sides));
