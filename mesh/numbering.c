@@ -7,10 +7,23 @@
 
 /* Along the longest side. A million faces then have a few Nodes in each cell. */
 static const double CELLS = 255;
+/* In cells. It keeps a regular grid's Nodes off their walls, where rounding would decide. */
+static const double CELL_OFFSET = 0.3183;
 
 static uint64_t cell_bits(double cell)
 {
-    return spread_bits((uint32_t)(cell < CELLS ? cell : CELLS));
+    return spread_bits((uint32_t)(cell < CELLS ? cell + CELL_OFFSET : CELLS));
+}
+
+/* The cells turn with the first Face, so a cloth gets the same numbers however it is placed. What a
+ * solve leaves unsolved depends on them. */
+static Mat3 first_axes(const Mesh *mesh)
+{
+    FaceCorners corners = mesh_corners(mesh, mesh_face_from(mesh, 0));
+    Vec3 origin = corners.verts[0]->rest;
+    Vec3 along = vec3_unit(vec3_sub(corners.verts[1]->rest, origin));
+    Vec3 normal = triangle_normal(origin, corners.verts[1]->rest, corners.verts[2]->rest);
+    return (Mat3){{along, vec3_cross(normal, along), normal}};
 }
 
 static Status number_nodes(const Mesh *mesh, Numbering *numbering)
@@ -19,9 +32,10 @@ static Status number_nodes(const Mesh *mesh, Numbering *numbering)
     SCRATCH KeyedArray order = {0};
     TRY(array_resize(&rests, mesh->nodes.count));
     TRY(array_reserve(&order, 2LL * mesh->nodes.count));
+    Mat3 axes = first_axes(mesh);
     Bounds bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     FOR_EACH_NODE (mesh, node) {
-        Vec3 rest = mesh_rest_of(mesh, mesh_node(mesh, node)->first_vert);
+        Vec3 rest = mat3_apply(axes, mesh_rest_of(mesh, mesh_node(mesh, node)->first_vert));
         bounds = bounds_with(bounds, rest);
         rests.items[order.count] = rest;
         order.items[order.count++].value = (int)node.index;

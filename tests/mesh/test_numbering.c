@@ -73,11 +73,28 @@ TEST(a_quarter_of_the_faces_has_nearly_the_same_quarter_of_the_nodes)
     assert_below(strays, 0.05 * 3 * mesh.faces.count);
 }
 
+TEST(a_sheet_that_is_placed_elsewhere_has_the_same_numbers)
+{
+    SCOPED(mesh_free) Mesh mesh = shuffled_sheet(16);
+    SCOPED(numbering_free) Numbering before = {0};
+    SCOPED(numbering_free) Numbering after = {0};
+    assert_ok(mesh_number(&mesh, &before));
+    Mat3 turn = mat3_from_euler_degrees(vec3(20, -75, 130));
+    FOR_EACH_VERT (&mesh, handle) {
+        Vert *vert = mesh_vert(&mesh, handle);
+        vert->rest = vec3_add(mat3_apply(turn, vert->rest), vec3(12, -5, 3));
+    }
+    assert_ok(mesh_number(&mesh, &after));
+    assert_memory_equal(before.node_slots.items, after.node_slots.items,
+                        (size_t)mesh.nodes.count * sizeof(int));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_node_and_face_has_a_number_of_its_own),
         cmocka_unit_test(a_quarter_of_the_faces_has_nearly_the_same_quarter_of_the_nodes),
+        cmocka_unit_test(a_sheet_that_is_placed_elsewhere_has_the_same_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
