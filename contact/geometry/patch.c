@@ -220,9 +220,7 @@ static Status cut(Cutter *cutter, int object, PatchArray *patches)
     return STATUS_OK;
 }
 
-/* Those from `first` on, by their first points, so that a thread has about the same points in loops
- * over either. */
-static Status sort_patches(PatchArray *patches, int first)
+Status patches_sort(PatchArray *patches, int first)
 {
     SCRATCH KeyedArray order = {0};
     Patch *items = patches->items + first;
@@ -248,10 +246,9 @@ static Status sort_patches(PatchArray *patches, int first)
 Status patches_cut(const Tessellation *tessellation, int object, PatchArray *patches)
 {
     Cutter cutter = {.tessellation = tessellation};
-    int first = patches->count;
     Status status = cut(&cutter, object, patches);
     array_free(&cutter.links, &cutter.places, &cutter.seeds);
-    return status == STATUS_OK && patches->count > first ? sort_patches(patches, first) : status;
+    return status;
 }
 
 Status tessellation_complete(Tessellation *tessellation, const Vec3 *rest)

@@ -66,6 +66,9 @@ static inline bool triangle_has(const Triangle *triangle, int point)
 Status patches_cut(const Tessellation *tessellation, int object, PatchArray *patches);
 /* The same for one of edges alone, in chains. Its patches have no faces. */
 Status patches_cut_edges(const Tessellation *tessellation, int object, PatchArray *patches);
+/* Those from `first` on, by their first points, so that a thread has about the same points in loops
+ * over either. */
+Status patches_sort(PatchArray *patches, int first);
 
 /* `points` are those of the patch's object. */
 static inline Bounds patch_bounds(const Patch *patch, const Vec3 *points)

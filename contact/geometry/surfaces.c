@@ -52,6 +52,10 @@ Status surfaces_cut(Surfaces *surfaces)
         TRY((object->radius > 0 ? patches_cut_edges : patches_cut)(&object->tessellation, index,
                                                                    &surfaces->patches));
         object->patch_count = surfaces->patches.count - object->first_patch;
+        /* A cache's multipliers name the patches of rigid bodies and colliders as they were cut. */
+        if (object->is_sheet && object->patch_count > 0) {
+            TRY(patches_sort(&surfaces->patches, object->first_patch));
+        }
     }
     return STATUS_OK;
 }
