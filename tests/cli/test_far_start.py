@@ -50,7 +50,8 @@ class FarStartTest(ProgramTest):
         return read_obj(self.folder / f"{run}_{frame}/frame_{frame:04}.obj").positions
 
     def test_a_clip_that_is_shifted_and_turned_gives_the_same_drape_there(self) -> None:
-        self.write("a.json", json.dumps(SCENE))
+        """Thick air stills the hem, whose swing would magnify rounding to a centimetre."""
+        self.write("a.json", json.dumps(SCENE | {"air_density": 10}))
         self.write("table.gltf", table([0, 0, 0], 0))
         self.simulate("a.json", "-o", "home")
         home = {frame: self.inputs_at("home", frame) for frame in (0, 6)}
@@ -61,7 +62,7 @@ class FarStartTest(ProgramTest):
             self.simulate("a.json", "-o", run)
             for frame, expected in home.items():
                 found = undone(self.inputs_at(run, frame), shift, degrees)
-                self.assertLess(max(map(math.dist, found, expected)), 0.01, (run, frame))
+                self.assertLess(max(map(math.dist, found, expected)), 0.006, (run, frame))
 
     def test_it_resumes_from_its_scene_and_from_its_folder(self) -> None:
         self.write("a.json", json.dumps(SCENE | {"preroll": 0.5}))

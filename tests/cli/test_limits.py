@@ -97,7 +97,7 @@ class BudgetTest(ProgramTest):
         self.assertGreater(lengths[0], lengths[len(lengths) // 2] / 8)
 
     def test_cloth_at_rest_keeps_its_mesh(self) -> None:
-        self.pleat(*SMALL_RUN, "--frames", 160, "-o", "run", "--set", "air_density=5", "--set",
+        self.pleat(*SMALL_RUN, "--frames", 320, "-o", "run", "--set", "air_density=5", "--set",
                    'cloths.0.remesh={"min_edge": 0.02, "max_faces": 250}')
         counts = self.face_counts("run")
         changes = sum(abs(after - before) for before, after in zip(counts[-40:], counts[-39:]))

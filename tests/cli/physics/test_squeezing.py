@@ -32,7 +32,8 @@ class SqueezingTest(StageTest):
         self.assertLess(self.grip(0.01, 1), 0.02)
 
     def test_a_grip_holds_better_the_harder_it_presses(self) -> None:
-        self.assertGreater(self.grip(-0.001, 0, friction=0.006), 0.1)
+        self.assertLess(self.grip(-0.002, 0), 0.002)
+        self.assertGreater(self.grip(-0.002, 0, friction=0.006), 1)
         self.assertLess(self.grip(0.02, 0, friction=0.006), 0.006)
 
     def test_a_sequence_that_starts_late_carries_cloth_at_any_thread_count(self) -> None:
