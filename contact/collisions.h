@@ -37,9 +37,10 @@ Status collisions_add_terms(Collisions *collisions, const Move *move, double len
                             HostTerms *host);
 
 /* After a Newton iteration has moved the nodes by `step_size` times the direction: updates the
- * multipliers, lets what squeezes the nodes give way, and finds the contacts again. */
+ * multipliers, lets what squeezes the nodes give way, and finds the contacts again. It finds all of
+ * them only if the iterations `may_end` with this one. */
 Status collisions_follow(Collisions *collisions, const Move *move, const Vec3 *direction,
-                         double step_size);
+                         double step_size, bool may_end);
 
 /* After the last iteration: tries to clear what is still blocked. */
 Status collisions_nudge(Collisions *collisions, const Move *move);

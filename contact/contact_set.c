@@ -33,13 +33,15 @@ static void put_lent_aside(ContactSet *set)
     }
 }
 
-static Status sweep_between(ContactSet *set, Detector *detector, const Vec3 *from, const Vec3 *to)
+static Status sweep_between(ContactSet *set, Detector *detector, const Vec3 *from, const Vec3 *to,
+                            bool is_glance)
 {
     double started = clock_seconds();
     put_lent_aside(set);
     set->is_whole = false;
     set->kept = 0;
-    Status status = detector_sweep(detector, from, to, 1, &set->contacts);
+    Status status = is_glance ? detector_glance(detector, from, to, &set->contacts)
+                              : detector_sweep(detector, from, to, 1, &set->contacts);
     set->seconds += clock_seconds() - started;
     return status;
 }
@@ -53,7 +55,7 @@ Status contact_set_carry(ContactSet *set, Detector *detector, const Move *move)
 {
     if (!set->is_current) {
         bool is_kept = set->kept != 0 && set->kept == detector_checksum_at(detector, move->from);
-        TRY(is_kept ? STATUS_OK : sweep_between(set, detector, move->from, move->from));
+        TRY(is_kept ? STATUS_OK : sweep_between(set, detector, move->from, move->from, false));
         set->is_current = true;
         set->is_carried = false;
         set->blocked = 0;
@@ -82,7 +84,7 @@ Status contact_set_sweep_carried(ContactSet *set, Detector *detector, const Move
     const ContactArray *swept = &set->contacts;
     assert(!set->is_lent);
     swap_contacts(carried, &set->contacts);
-    TRY(contact_set_sweep(set, detector, move));
+    TRY(contact_set_glance(set, detector, move));
     merged->count = 0;
     int next = 0;
     for (const Contact *old = carried->items; old < carried->items + carried->count; old++) {
@@ -101,7 +103,6 @@ Status contact_set_sweep_carried(ContactSet *set, Detector *detector, const Move
     TRY(array_append(merged, swept->items + next, swept->count - next));
     swap_contacts(merged, &set->contacts);
     set->is_carried = true;
-    set->is_whole = false;
     return STATUS_OK;
 }
 
@@ -114,16 +115,26 @@ static void count_blocked(void *contacts, int first, int end, void *count)
     *(double *)count = blocked;
 }
 
-Status contact_set_sweep(ContactSet *set, Detector *detector, const Move *move)
+static Status sweep_move(ContactSet *set, Detector *detector, const Move *move, bool is_glance)
 {
     rigid_fit(move);
-    TRY(sweep_between(set, detector, move->from, move->to));
+    TRY(sweep_between(set, detector, move->from, move->to, is_glance));
     set->is_carried = false;
     set->is_current = false;
     double blocked = 0;
     pool_sum(move->pool, set->contacts.count, CONTACTS_PER_CHUNK, count_blocked,
              set->contacts.items, &blocked);
     set->blocked = (int)blocked;
-    set->is_whole = blocked == 0 && !detector_exempts(detector);
+    set->is_whole = !is_glance && blocked == 0 && !detector_exempts(detector);
     return STATUS_OK;
+}
+
+Status contact_set_sweep(ContactSet *set, Detector *detector, const Move *move)
+{
+    return sweep_move(set, detector, move, false);
+}
+
+Status contact_set_glance(ContactSet *set, Detector *detector, const Move *move)
+{
+    return sweep_move(set, detector, move, true);
 }

@@ -23,6 +23,8 @@ void contact_set_free(ContactSet *set);
 
 /* Sweeps the move, and sets `contacts` and `blocked`. */
 Status contact_set_sweep(ContactSet *set, Detector *detector, const Move *move);
+/* The same by detector_glance. A sweep must follow before the move is taken. */
+Status contact_set_glance(ContactSet *set, Detector *detector, const Move *move);
 
 /* As a frame ends at these points. If the next starts from the same, and nothing else has changed,
  * contact_set_carry then needs no sweep for the same result. */
@@ -34,7 +36,7 @@ Status contact_set_carry(ContactSet *set, Detector *detector, const Move *move);
 /* Whether the move takes some pair well into its gap. */
 bool contact_set_has_impact(const ContactSet *set, const Move *move);
 
-/* After contact_set_carry: sweeps the move, and keeps the carried pairs that it opens. Where a
+/* After contact_set_carry: glances at the move, and keeps the carried pairs that it opens. Where a
  * collider changes its speed, a first guess lifts taut cloth off it, and with no pair to hold that
  * cloth, the first iteration would pull it deep in. */
 Status contact_set_sweep_carried(ContactSet *set, Detector *detector, const Move *move);

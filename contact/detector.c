@@ -89,12 +89,10 @@ uint64_t detector_checksum_at(const Detector *detector, const Vec3 *points)
     return checksum;
 }
 
-Status detector_sweep(Detector *detector, const Vec3 *from, const Vec3 *to, double reach,
-                      ContactArray *contacts)
+static void drop_exempt(const Detector *detector, const Vec3 *from, ContactArray *contacts)
 {
-    TRY(pair_search_run(&detector->search, from, to, reach, contacts));
     if (!detector_exempts(detector)) {
-        return STATUS_OK;
+        return;
     }
     int kept = 0;
     for (int index = 0; index < contacts->count; index++) {
@@ -103,6 +101,20 @@ Status detector_sweep(Detector *detector, const Vec3 *from, const Vec3 *to, doub
         }
     }
     contacts->count = kept;
+}
+
+Status detector_sweep(Detector *detector, const Vec3 *from, const Vec3 *to, double reach,
+                      ContactArray *contacts)
+{
+    TRY(pair_search_run(&detector->search, from, to, reach, contacts));
+    drop_exempt(detector, from, contacts);
+    return STATUS_OK;
+}
+
+Status detector_glance(Detector *detector, const Vec3 *from, const Vec3 *to, ContactArray *contacts)
+{
+    TRY(pair_search_glance(&detector->search, from, to, contacts));
+    drop_exempt(detector, from, contacts);
     return STATUS_OK;
 }
 

@@ -70,6 +70,17 @@ Status patches_cut_edges(const Tessellation *tessellation, int object, PatchArra
  * over either. */
 Status patches_sort(PatchArray *patches, int first);
 
+static inline bool patches_share_point(const Patch *a, const Patch *b)
+{
+    int shared = 0;
+    for (int own = 0; a->object == b->object && own < a->point_count && !shared; own++) {
+        for (int other = 0; other < PATCH_WIDTH; other++) {
+            shared |= a->points[own] == b->points[other];
+        }
+    }
+    return shared;
+}
+
 /* `points` are those of the patch's object. */
 static inline Bounds patch_bounds(const Patch *patch, const Vec3 *points)
 {

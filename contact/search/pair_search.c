@@ -168,12 +168,23 @@ static Status run_passes(Pass *pass, ContactArray *contacts)
     return apply(pass, contacts);
 }
 
+static Status run(PairSearch *search, SweptPoints move, ContactArray *contacts)
+{
+    Pass pass = {.search = search, .move = move};
+    Status status = run_passes(&pass, contacts);
+    search->remembers = status == STATUS_OK;
+    return status;
+}
+
 Status pair_search_run(PairSearch *search, const Vec3 *from, const Vec3 *to, double reach,
                        ContactArray *contacts)
 {
     assert(reach <= 1);
-    Pass pass = {.search = search, .move = {search->surfaces, from, to, reach}};
-    Status status = run_passes(&pass, contacts);
-    search->remembers = status == STATUS_OK;
-    return status;
+    return run(search, (SweptPoints){search->surfaces, from, to, reach, false}, contacts);
+}
+
+Status pair_search_glance(PairSearch *search, const Vec3 *from, const Vec3 *to,
+                          ContactArray *contacts)
+{
+    return run(search, (SweptPoints){search->surfaces, from, to, 1, search->remembers}, contacts);
 }

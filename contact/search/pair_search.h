@@ -14,6 +14,8 @@ void pair_search_free(PairSearch *search);
 /* After the cloths have changed. */
 Status pair_search_reset(PairSearch *search);
 
-/* As detector_sweep, with no pair exempt. */
+/* As detector_sweep and detector_glance, with no pair exempt. */
 Status pair_search_run(PairSearch *search, const Vec3 *from, const Vec3 *to, double reach,
                        ContactArray *contacts);
+Status pair_search_glance(PairSearch *search, const Vec3 *from, const Vec3 *to,
+                          ContactArray *contacts);

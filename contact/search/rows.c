@@ -33,7 +33,7 @@ static inline float drift_between(const PatchChange *a, const PatchChange *b)
 }
 
 /* Lists the links that have run out of room, and returns their number. */
-static int add_drift(const PairSearch *search, int patch, Row *row, int *stale)
+static int add_drift(const PairSearch *search, int patch, Row *row, bool is_glance, int *stale)
 {
     const PatchChange *changes = search->changes.items;
     const PatchChange own = changes[patch];
@@ -44,7 +44,7 @@ static int add_drift(const PairSearch *search, int patch, Row *row, int *stale)
         link->drift =
             (1 + 8 * FLT_EPSILON) * (link->drift + drift_between(&own, &changes[link->other]));
         stale[count] = index;
-        count += link->drift >= link->room;
+        count += (link->drift >= link->room) & !(is_glance & link_is_quiet(link));
     }
     return count;
 }
@@ -124,13 +124,16 @@ static Status test_row(const PairSearch *search, int patch, Row *row, IntArray *
                        Narrower *narrower)
 {
     TRY(array_reserve(stale, row->links.count));
-    int stale_count = add_drift(search, patch, row, stale->items);
+    bool is_glance = narrower->move->is_glance;
+    int stale_count = add_drift(search, patch, row, is_glance, stale->items);
     TRY(stale_count > 0 ? renew_candidates(search, patch, row, stale->items, stale_count)
                         : STATUS_OK);
     int first = 0;
     for (int index = 0; index < row->links.count; index++) {
         Link *link = &row->links.items[index];
-        if (link->drift >= link->clear_until) {
+        bool is_due = (link->drift >= link->clear_until) & !(is_glance & link_is_quiet(link));
+        link->touches &= is_glance;
+        if (is_due) {
             TRY(link->is_to_plane
                     ? plane_test_link(narrower, patch, link)
                     : narrow_add_link(narrower, patch, link, row->candidates.items + first));

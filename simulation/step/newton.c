@@ -122,7 +122,7 @@ static Status move_along_solution(const NewtonProblem *problem, double step_size
         TRY(balance(problem, false, &after));
         add_shifts(problem, &after);
     }
-    return collisions_follow(problem->collisions, move, direction, step_size);
+    return STATUS_OK;
 }
 
 typedef struct Linearising {
@@ -262,13 +262,16 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         double step_size = damping.share;
         TRY(line_search(problem, solve.work, change, &step_size, output->error));
         TRY(move_along_solution(problem, step_size, &balanced, is_solved));
+        /* With no linear iteration, rounding has spoilt the matrix, and would do so again. */
+        bool gives_up =
+            result->iterations == most_iterations || (solve.iterations == 0 && result->error > 1);
+        TRY(collisions_follow(problem->collisions, &problem->move, problem->direction->items,
+                              step_size, is_solved || gives_up));
         /* An iteration on the last step's contacts knew nothing of new ones. */
         is_solved = is_solved && !(is_unswept && contact_set_has_impact(set, &problem->move));
         bool settled =
             is_solved && (set->blocked == 0 || extra_iterations++ == MOST_EXTRA_ITERATIONS);
-        /* Rounding has spoilt the matrix, and would do so again. */
-        bool is_stuck = solve.iterations == 0 && result->error > 1;
-        if (settled || is_stuck || result->iterations == most_iterations) {
+        if (settled || gives_up) {
             return STATUS_OK;
         }
     }

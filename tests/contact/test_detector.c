@@ -131,6 +131,32 @@ TEST(neighbours_in_a_fine_or_thin_faced_sheet_touch_only_when_crushed)
     assert_true(touches_when_scaled(stage_sheet(0.01, 0.01, 12, 12), REST_UV, 0.4) > 0);
 }
 
+static void glance(Stage *stage)
+{
+    assert_ok(
+        detector_glance(stage->detector, stage->from.items, stage->to.items, &stage->contacts));
+}
+
+TEST(a_glance_passes_over_only_quiet_neighbours_and_hides_nothing_from_a_sweep)
+{
+    const double crushed = 0.4;
+    int all = touches_when_scaled(stage_sheet(0.01, 0.01, 12, 12), REST_UV, crushed);
+    Stage stage = {0};
+    stage_add_cloth(&stage, stage_sheet(0.01, 0.01, 12, 12), REST_UV, NULL);
+    stage_open(&stage, NULL);
+    stage_sweep(&stage, 1);
+    for (int point = 0; point < stage.to.count; point++) {
+        stage.to.items[point] = vec3_scale(stage.from.items[point], crushed);
+    }
+    glance(&stage);
+    assert_true(stage.contacts.count > 0 && stage.contacts.count < all);
+    stage_sweep(&stage, 1);
+    assert_int_equal(stage.contacts.count, all);
+    glance(&stage);
+    assert_int_equal(stage.contacts.count, all);
+    stage_free(&stage);
+}
+
 TEST(neighbours_across_a_uv_seam_do_not_touch)
 {
     Surface sheet = stage_sheet(0.01, 0.01, 8, 8);
@@ -209,6 +235,7 @@ int main(void)
         cmocka_unit_test(a_sheet_that_falls_through_something_is_stopped_short_of_it),
         cmocka_unit_test(two_cloths_use_their_mean_thickness_and_friction),
         cmocka_unit_test(neighbours_in_a_fine_or_thin_faced_sheet_touch_only_when_crushed),
+        cmocka_unit_test(a_glance_passes_over_only_quiet_neighbours_and_hides_nothing_from_a_sweep),
         cmocka_unit_test(neighbours_across_a_uv_seam_do_not_touch),
         cmocka_unit_test(a_sequence_is_interpolated_and_then_held),
         cmocka_unit_test(pairs_that_coincide_are_free_only_while_they_stay_still),
