@@ -65,7 +65,7 @@ Status arena_copy(Arena *copy, const Arena *arena, Pool *pool)
         copy->item_bytes = arena->item_bytes;
     }
     if (copy->capacity < arena->slots) {
-        TRY(grow(copy, arena->slots));
+        TRY(grow(copy, arena->capacity)); /* or it would move again at its first insert */
     }
     TRY(array_copy(&copy->free_slots, &arena->free_slots));
     pool_run(pool, arena->slots, SLOTS_PER_CHUNK, copy_slots, &(Copying){copy, arena});

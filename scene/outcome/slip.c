@@ -16,6 +16,10 @@ static const double SLIP_SHARE = 0.09;
  * sleeve or a flared side falls far from where it was placed, and that is no slip. */
 static const double HOLDING_SHARE = 0.25;
 
+enum {
+    SAMPLED_FACES = 2000 /* of a piece, at the least, if it has as many */
+};
+
 typedef struct Body {
     Vec3Array start;
     Surface posed; /* borrows its faces */
@@ -161,9 +165,10 @@ Status measure_slip(const Model *model, const State *state, int cloth, Slip *sli
     TRY(list_by_piece(mesh, &faces));
     body.reach = SLIP_SHARE * body_height(&body, body.down);
     slip->limit = body.reach;
-    for (int index = 0; index < faces.count;) {
+    for (int first = 0, end = 0; first < faces.count; first = end) {
         falls.count = 0;
-        for (int end = keyed_run_end(&faces, index); index < end; index++) {
+        end = keyed_run_end(&faces, first);
+        for (int index = first; index < end; index += int_max((end - first) / SAMPLED_FACES, 1)) {
             FaceHandle face = mesh_face_from(mesh, (uint32_t)faces.items[index].value);
             TRY(add_fall(&body, reference, mesh, face, &falls));
         }
