@@ -70,10 +70,11 @@ Status patches_cut_edges(const Tessellation *tessellation, int object, PatchArra
  * over either. */
 Status patches_sort(PatchArray *patches, int first);
 
+/* For two of one object. */
 static inline bool patches_share_point(const Patch *a, const Patch *b)
 {
     int shared = 0;
-    for (int own = 0; a->object == b->object && own < a->point_count && !shared; own++) {
+    for (int own = 0; own < a->point_count && !shared; own++) {
         for (int other = 0; other < PATCH_WIDTH; other++) {
             shared |= a->points[own] == b->points[other];
         }

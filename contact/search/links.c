@@ -146,18 +146,23 @@ static Status find_neighbours(const PairSearch *search, int row, IntArray *found
     return STATUS_OK;
 }
 
-static Link new_link(const Surfaces *surfaces, int patch, int other)
+static Link new_link(const PairSearch *search, int patch, int other)
 {
-    bool is_plane = other < surfaces->first_soft_patch && object_of(surfaces, other)->is_plane;
+    const Surfaces *surfaces = search->surfaces;
     const Patch *patches = surfaces->patches.items;
+    bool is_plane = other < surfaces->first_soft_patch && object_of(surfaces, other)->is_plane;
+    bool is_joined = patches[patch].object == patches[other].object &&
+                     bounds_separation(search->moves.items[patch].bounds[0],
+                                       search->moves.items[other].bounds[0]) <= 0 &&
+                     patches_share_point(&patches[patch], &patches[other]);
     return (Link){.other = other,
                   .is_to_plane = is_plane,
-                  .is_joined = patches_share_point(&patches[patch], &patches[other]),
+                  .is_joined = is_joined,
                   .room = is_plane ? INFINITY : 0};
 }
 
 /* Gives the row the batch's found patches as links, and closes up the candidates that are left. */
-static Status relink(const Surfaces *surfaces, int patch, Row *row, Batch *batch)
+static Status relink(const PairSearch *search, int patch, Row *row, Batch *batch)
 {
     TRY(array_resize(&batch->links, batch->found.count));
     const Link *old = row->links.items;
@@ -171,7 +176,7 @@ static Status relink(const Surfaces *surfaces, int patch, Row *row, Batch *batch
             passed += old[next++].candidate_count;
         }
         bool known = next < row->links.count && old[next].other == other;
-        batch->links.items[entry] = known ? old[next++] : new_link(surfaces, patch, other);
+        batch->links.items[entry] = known ? old[next++] : new_link(search, patch, other);
         int count = batch->links.items[entry].candidate_count;
         if (kept != passed) {
             memmove(candidates + kept, candidates + passed, (size_t)count * sizeof *candidates);
@@ -198,7 +203,7 @@ Status links_renew(PairSearch *search, int first, int end)
         }
         row->links.count = search->remembers ? row->links.count : 0;
         TRY(find_neighbours(search, index, &batch->found));
-        TRY(relink(search->surfaces, search->surfaces->first_soft_patch + index, row, batch));
+        TRY(relink(search, search->surfaces->first_soft_patch + index, row, batch));
     }
     return STATUS_OK;
 }

@@ -142,21 +142,27 @@ static inline double read_measures(const SweptPoints *move, PairKind kind, const
     return contact->distance + queue->errors[slot];
 }
 
-static inline float clear_until_of(const Candidate *candidate)
+/* Dropping a float's lower half rounds towards zero, and a drift is never less than that. Against a
+ * drift, which is not negative, these compare as the floats do. */
+static inline int16_t upper_half(float value)
 {
-    uint32_t bits = (uint32_t)candidate->clear_until << 16;
+    int32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return (int16_t)(bits >> 16);
+}
+
+static inline float from_upper_half(int half)
+{
+    uint32_t bits = (uint32_t)half << 16;
     float value = 0;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
 
-/* Dropping a float's lower half rounds towards zero, and a drift is never less than that. */
 static inline void note_clearance(Link *link, Candidate *candidate, double clearance)
 {
     float value = (float)(CLEARANCE_SHARE * (link->drift + clearance));
-    uint32_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    candidate->clear_until = (uint16_t)(bits >> 16);
+    candidate->clear_until = upper_half(value);
     link->clear_until = value < link->clear_until ? value : link->clear_until;
 }
 
@@ -280,16 +286,17 @@ Status narrow_add_link(Narrower *narrower, int patch, Link *link, Candidate *can
 {
     Candidate *due[MOST_PAIR_CODES];
     int count = 0;
-    float soonest = INFINITY;
-    for (int index = 0; index < link->candidate_count; index++) {
-        float clear_until = clear_until_of(&candidates[index]);
-        bool is_due = link->drift >= clear_until;
+    const int drift = upper_half(link->drift);
+    const int never = upper_half(INFINITY);
+    int soonest = never;
+    for (int index = 0, end = link->candidate_count; index < end; index++) {
+        int clear_until = candidates[index].clear_until;
+        int is_due = drift >= clear_until;
         due[count] = &candidates[index];
         count += is_due;
-        clear_until += (float)is_due * UNKNOWN;
-        soonest = clear_until < soonest ? clear_until : soonest;
+        soonest = int_min(clear_until + (-is_due & (never - clear_until)), soonest);
     }
-    link->clear_until = soonest;
+    link->clear_until = from_upper_half(soonest);
     for (int next = 0; next < count;) {
         if (narrower->waiting_count == QUEUE_PAIRS || narrower->meeting_count == MOST_MEETINGS) {
             TRY(narrow_flush(narrower));

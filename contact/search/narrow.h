@@ -22,7 +22,7 @@ typedef struct Candidate {
     PairCode code;
     /* m, as the upper half of a float: it is no contact while its link has drifted less than this.
      */
-    uint16_t clear_until;
+    int16_t clear_until;
     float widest_gap; /* m: what its rest distance allows, perhaps infinite; 0 until needed */
 } Candidate;
 

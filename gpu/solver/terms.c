@@ -8,10 +8,12 @@ typedef float HostQuad __attribute__((vector_size(16), aligned(4), may_alias));
 
 enum {
     MOST_TERM_PAIRS = TERM_ROWS * (TERM_ROWS + 1) / 2,
+    REMEMBERED_BITS = 6,
     BLOCK_FLOATS = BIN_ROWS * ROW_TERM_QUADS * 4, /* of a bin in `row_terms` */
 };
 
-/* The pairs that a term's bins make. Terms come patch by patch, so the next often has the same. */
+/* The pairs that a term's bins make. Terms come patch by patch, so a recent one often had the same.
+ */
 typedef struct BinPairs {
     int bins[TERM_ROWS]; /* rising */
     int count;
@@ -38,17 +40,22 @@ static inline int compact(const Term *term, int rows[TERM_ROWS], float weights[T
     return used;
 }
 
+static inline int bin_of(int row)
+{
+    return (int)((unsigned)row / BIN_ROWS);
+}
+
 /* Most bins have no terms, and so no block. */
 static inline HostQuad *sums_of_row(Terms *terms, int row)
 {
-    int *block = &terms->bin_blocks.items[row / BIN_ROWS];
+    int *block = &terms->bin_blocks.items[bin_of(row)];
     if (*block == 0) {
         memset(terms->row_terms.items + terms->row_terms.count, 0, BLOCK_FLOATS * sizeof(float));
         terms->row_terms.count += BLOCK_FLOATS;
         *block = terms->row_terms.count / BLOCK_FLOATS;
     }
     return (HostQuad *)terms->row_terms.items +
-           (size_t)((*block - 1) * BIN_ROWS + row % BIN_ROWS) * ROW_TERM_QUADS;
+           (size_t)((*block - 1) * BIN_ROWS + (row & (BIN_ROWS - 1))) * ROW_TERM_QUADS;
 }
 
 static inline void add_to_rows(Terms *terms, const int *rows, const float *weights, bool is_shared,
@@ -71,10 +78,19 @@ static inline void order_two(int *low, int *high)
     *low = least;
 }
 
+static inline BinPairs *place_of_bins(BinPairs *recent, const int *bins)
+{
+    uint32_t mixed = 0;
+#pragma GCC unroll 4
+    for (int corner = 0; corner < TERM_ROWS; corner++) {
+        mixed = (mixed + (uint32_t)bins[corner]) * 0x9e3779b1U;
+    }
+    return &recent[mixed >> (32 - REMEMBERED_BITS)];
+}
+
 static Status find_pairs(BinPairs *found, PairSet *pairs)
 {
     const int *bins = found->bins;
-    found->count = 0;
     for (int high = 0; high < TERM_ROWS; high++) {
         if (high > 0 && bins[high] == bins[high - 1]) {
             continue;
@@ -90,10 +106,9 @@ static Status find_pairs(BinPairs *found, PairSet *pairs)
 }
 
 static inline Status list_by_pair(Terms *terms, int term, const int *rows, PairSet *pairs,
-                                  BinPairs *last)
+                                  BinPairs *recent)
 {
-    int bins[TERM_ROWS] = {rows[0] / BIN_ROWS, rows[1] / BIN_ROWS, rows[2] / BIN_ROWS,
-                           rows[3] / BIN_ROWS};
+    int bins[TERM_ROWS] = {bin_of(rows[0]), bin_of(rows[1]), bin_of(rows[2]), bin_of(rows[3])};
     order_two(&bins[0], &bins[1]);
     order_two(&bins[2], &bins[3]);
     order_two(&bins[0], &bins[2]);
@@ -102,22 +117,24 @@ static inline Status list_by_pair(Terms *terms, int term, const int *rows, PairS
     /* Repeats go to the ends, so that one set of bins has few forms. */
     bins[1] = bins[1] == bins[3] ? bins[0] : bins[1];
     bins[2] = bins[2] == bins[0] ? bins[3] : bins[2];
-    if (memcmp(bins, last->bins, sizeof bins) != 0) {
-        memcpy(last->bins, bins, sizeof bins);
-        TRY(find_pairs(last, pairs));
+    BinPairs *known = place_of_bins(recent, bins);
+    if ((bins[0] ^ known->bins[0]) | (bins[1] ^ known->bins[1]) | (bins[2] ^ known->bins[2]) |
+        (bins[3] ^ known->bins[3]) | (known->count == 0)) {
+        *known = (BinPairs){.bins = {bins[0], bins[1], bins[2], bins[3]}};
+        TRY(find_pairs(known, pairs));
     }
     Lists *lists = &terms->by_pair;
     TRY(array_reserve(&lists->added, (int64_t)lists->added.count + MOST_TERM_PAIRS));
     ListItem *added = lists->added.items + lists->added.count;
 #pragma GCC unroll 10
     for (int index = 0; index < MOST_TERM_PAIRS; index++) {
-        added[index] = (ListItem){last->pairs[index], term};
+        added[index] = (ListItem){known->pairs[index], term};
     }
-    lists->added.count += last->count;
+    lists->added.count += known->count;
     return STATUS_OK;
 }
 
-static Status add_term(Terms *terms, const Term *term, PairSet *pairs, BinPairs *last)
+static Status add_term(Terms *terms, const Term *term, PairSet *pairs, BinPairs *recent)
 {
     int rows[TERM_ROWS];
     float weights[TERM_ROWS];
@@ -141,7 +158,7 @@ static Status add_term(Terms *terms, const Term *term, PairSet *pairs, BinPairs 
     for (int value = 0; value < SYMMETRIC_VALUES; value++) {
         values[(TERM_ROWS + value) * BIN_ROWS] = term->stiffness[value];
     }
-    return list_by_pair(terms, number, rows, pairs, last);
+    return list_by_pair(terms, number, rows, pairs, recent);
 }
 
 /* Turns each row's number of shares into the place of its first. */
@@ -209,9 +226,9 @@ Status terms_set(Terms *terms, Device *device, int bin_count, const Term *given,
     TRY(array_resize_zeroed(&terms->row_shares, row_count));
     TRY(array_resize_zeroed(&terms->rows, (int64_t)padded_count(count) * TERM_ROWS));
     TRY(array_resize_zeroed(&terms->values, (int64_t)padded_count(count) * TERM_VALUES));
-    BinPairs last = {.bins = {-1}};
+    BinPairs recent[1 << REMEMBERED_BITS] = {0};
     for (int term = 0; term < count; term++) {
-        TRY(add_term(terms, &given[term], pairs, &last));
+        TRY(add_term(terms, &given[term], pairs, recent));
     }
     TRY(buffer_lend_array(device, &terms->device.row_terms, &terms->row_terms));
     TRY(buffer_lend_array(device, &terms->device.bin_blocks, &terms->bin_blocks));

@@ -1,5 +1,11 @@
 #include "gpu/kernels/solver/restriction.h"
 
+/* 1 or 0. A compiler would make a comparison into a branch, which cannot be predicted. */
+INLINE float share_in_bin(int row, int bin)
+{
+    return (float)(int)((((unsigned)row / BIN_ROWS ^ (unsigned)bin) - 1u) >> 31);
+}
+
 /* Weights are summed before any product, so that those of one bin cancel exactly. */
 INLINE void add_term(BodyBlock *sum, GLOBAL const int *rows, GLOBAL const float *values,
                      GLOBAL const float *levers, int left_bin, int right_bin)
@@ -8,10 +14,9 @@ INLINE void add_term(BodyBlock *sum, GLOBAL const int *rows, GLOBAL const float 
     Quad right = left;
     UNROLLED
     for (int first = 0; first < TERM_ROWS * BIN_ROWS; first += BIN_ROWS) {
-        int bin = rows[first] / BIN_ROWS;
         Quad lever = quad_load(levers, rows[first]) * values[first];
-        left += lever * (float)(bin == left_bin);
-        right += lever * (float)(bin == right_bin);
+        left += lever * share_in_bin(rows[first], left_bin);
+        right += lever * share_in_bin(rows[first], right_bin);
     }
     float stiffness[SYMMETRIC_VALUES];
     UNROLLED
