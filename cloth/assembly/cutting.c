@@ -34,6 +34,10 @@ static Status add_nodes(Toile *toile, const World *world, const State *state, in
 {
     const Cloth *own = &world->model->cloths.items[cloth];
     const Mesh *mesh = &state->meshes.items[cloth];
+    int first_turn = 0;
+    for (int earlier = 0; earlier < cloth; earlier++) {
+        first_turn += state->meshes.items[earlier].nodes.slots;
+    }
     for (int number = 0; number < mesh->nodes.count; number++) {
         NodeHandle handle =
             numbered_node(mesh, &world->packed.cloths.items[cloth].numbering, number);
@@ -53,6 +57,7 @@ static Status add_nodes(Toile *toile, const World *world, const State *state, in
                                  : -INFINITY,
                 .panel = first < node ? toile->nodes.items[first].panel : toile->panels.count,
                 .cloth = cloth,
+                .turn = first_turn + (int)handle.index,
             }));
         if (first == node) {
             Panel panel = {.cloth = cloth, .address = address};

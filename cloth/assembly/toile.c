@@ -95,23 +95,16 @@ static Status stagger(void *items, int item_count, size_t item_bytes, int count,
     return STATUS_OK;
 }
 
-/* Neighbours have near numbers, and a sweep in their order would drag the cloth along with it. So
- * nodes take their turns scattered, by the golden ratio. No two have the same. */
-static int turn_of(int node)
-{
-    return (int)((uint32_t)node * 0x9e3779b1U & INT32_MAX);
-}
-
 Status toile_string(Toile *toile)
 {
     SCRATCH KeyedArray sides = {0};
     toile->springs.count = toile->hinges.count = toile->probes.count = 0;
     for (int side = 0; side < 3 * toile->faces.count; side++) {
         const int *nodes = toile->faces.items[side / 3].nodes;
-        int from = nodes[side % 3];
-        int to = nodes[(side + 1) % 3];
-        if (from != to && toile->nodes.items[from].mobility + toile->nodes.items[to].mobility > 0) {
-            TRY(array_push(&sides, (Keyed){pair_key(turn_of(from), turn_of(to)), side}));
+        const ToileNode *from = &toile->nodes.items[nodes[side % 3]];
+        const ToileNode *to = &toile->nodes.items[nodes[(side + 1) % 3]];
+        if (from != to && from->mobility + to->mobility > 0) {
+            TRY(array_push(&sides, (Keyed){pair_key(from->turn, to->turn), side}));
         }
     }
     TRY(sort_keyed(&sides));

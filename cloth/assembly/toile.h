@@ -24,6 +24,9 @@ typedef struct ToileNode {
     uint32_t ignored; /* a bit for each part of the body that it passes through */
     int panel;        /* counted in the order of their first nodes */
     int cloth;
+    /* Sweeps take nodes as they were made: outlines first, then from coarse to fine. In the order
+     * of their numbers, each would drag the cloth along with it. */
+    int turn;
 } ToileNode;
 
 typedef struct Panel {
