@@ -84,15 +84,15 @@ static void limit_squeezed(ContactSolver *solver, const Squeezes *squeezes)
 }
 
 Status collisions_follow(Collisions *collisions, const Move *move, const Vec3 *direction,
-                         double step_size, bool may_end)
+                         double step_size, bool is_thorough)
 {
     solver_follow(&collisions->solver, move, direction, step_size);
     if (collisions->kinematic.movers.count > 0) {
         TRY(kinematic_give_way(&collisions->kinematic, &collisions->set.contacts, move));
         limit_squeezed(&collisions->solver, &collisions->kinematic.squeezes);
     }
-    return (may_end ? contact_set_sweep : contact_set_glance)(&collisions->set,
-                                                              &collisions->detector, move);
+    return (is_thorough ? contact_set_sweep : contact_set_glance)(&collisions->set,
+                                                                  &collisions->detector, move);
 }
 
 Status collisions_nudge(Collisions *collisions, const Move *move)

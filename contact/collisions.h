@@ -38,9 +38,9 @@ Status collisions_add_terms(Collisions *collisions, const Move *move, double len
 
 /* After a Newton iteration has moved the nodes by `step_size` times the direction: updates the
  * multipliers, lets what squeezes the nodes give way, and finds the contacts again. It finds all of
- * them only if the iterations `may_end` with this one. */
+ * them only if it `is_thorough`, as the last must be. */
 Status collisions_follow(Collisions *collisions, const Move *move, const Vec3 *direction,
-                         double step_size, bool may_end);
+                         double step_size, bool is_thorough);
 
 /* After the last iteration: tries to clear what is still blocked. */
 Status collisions_nudge(Collisions *collisions, const Move *move);

@@ -13,6 +13,9 @@ enum {
     MOST_DAMPED_RISES = 2,
     /* In these, a quick fall in the error says nothing of friction that has yet to slip. */
     UNTRUSTED_ITERATIONS = 2,
+    /* A step that takes more may be crumpling cloth, as may one that takes no time. Neighbours then
+     * meet, and must not be found only at the end. */
+    GLANCING_ITERATIONS = 4,
     MOST_LINEAR_ITERATIONS = 400,
     MOST_BACKTRACKS = 8,
     /* Sweeps of the elements' own unknowns: from zero on a new mesh, and from their last values. */
@@ -265,8 +268,9 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         /* With no linear iteration, rounding has spoilt the matrix, and would do so again. */
         bool gives_up =
             result->iterations == most_iterations || (solve.iterations == 0 && result->error > 1);
+        bool is_hard = !problem->bodies || result->iterations > GLANCING_ITERATIONS;
         TRY(collisions_follow(problem->collisions, &problem->move, problem->direction->items,
-                              step_size, is_solved || gives_up));
+                              step_size, is_solved || gives_up || is_hard));
         /* An iteration on the last step's contacts knew nothing of new ones. */
         is_solved = is_solved && !(is_unswept && contact_set_has_impact(set, &problem->move));
         bool settled =
