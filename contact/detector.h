@@ -44,9 +44,9 @@ uint64_t detector_checksum_at(const Detector *detector, const Vec3 *points);
 Status detector_sweep(Detector *detector, const Vec3 *from, const Vec3 *to, double reach,
                       ContactArray *contacts);
 
-/* A sweep with a reach of 1, for a move that will not be taken as it is. It passes over patches
- * that share a point and had no contact in the last sweep: they are the dearest to clear, and
- * seldom meet. */
+/* A sweep with a reach of 1, for a move that will not be taken as it is. Where a patch had no
+ * contact in the last sweep, it passes over that patch's pairs with itself and with those that
+ * share a point: they are the dearest to clear, and seldom meet. */
 Status detector_glance(Detector *detector, const Vec3 *from, const Vec3 *to,
                        ContactArray *contacts);
 

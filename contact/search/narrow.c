@@ -253,10 +253,7 @@ Status narrow_flush(Narrower *narrower)
     Contact found[QUEUE_PAIRS];
     int count = 0;
     for (int index = 0; index < near_count; index++) {
-        const Waiting *waiting = &narrower->waiting[index];
-        bool is_contact = judge(narrower, waiting, &found[count]);
-        narrower->meetings[waiting->meeting].link->touches |= is_contact;
-        count += is_contact;
+        count += judge(narrower, &narrower->waiting[index], &found[count]);
     }
     empty_queues(narrower);
     return array_append(narrower->contacts, found, count);

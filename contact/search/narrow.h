@@ -30,21 +30,15 @@ typedef struct Candidate {
 typedef struct Link {
     int other;
     uint16_t candidate_count;
-    bool is_to_plane : 1;
-    bool is_joined : 1; /* the two share a point, or are one */
-    bool touches : 1;   /* they had a contact in the last sweep, or a glance since */
-    float margin; /* m: how much farther than needed to list candidates next time; 0 at first */
+    bool is_to_plane;
+    bool is_joined; /* the two share a point, or are one */
+    float margin;   /* m: how much farther than needed to list candidates next time; 0 at first */
     /* m: how far any point of one may have moved against any of the other, at either end of the
      * move, since the candidates were listed; and how far they may before the list is stale. */
     float drift;
     float room;
     float clear_until; /* the least of its candidates' */
 } Link;
-
-static inline bool link_is_quiet(const Link *link)
-{
-    return link->is_joined & !link->touches;
-}
 
 /* What the pairs of two patches have in common. */
 typedef struct Meeting {

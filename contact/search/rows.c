@@ -33,7 +33,7 @@ static inline float drift_between(const PatchChange *a, const PatchChange *b)
 }
 
 /* Lists the links that have run out of room, and returns their number. */
-static int add_drift(const PairSearch *search, int patch, Row *row, bool is_glance, int *stale)
+static int add_drift(const PairSearch *search, int patch, Row *row, bool skips_joined, int *stale)
 {
     const PatchChange *changes = search->changes.items;
     const PatchChange own = changes[patch];
@@ -44,7 +44,7 @@ static int add_drift(const PairSearch *search, int patch, Row *row, bool is_glan
         link->drift =
             (1 + 8 * FLT_EPSILON) * (link->drift + drift_between(&own, &changes[link->other]));
         stale[count] = index;
-        count += (link->drift >= link->room) & !(is_glance & link_is_quiet(link));
+        count += (link->drift >= link->room) & !(skips_joined & link->is_joined);
     }
     return count;
 }
@@ -124,16 +124,15 @@ static Status test_row(const PairSearch *search, int patch, Row *row, IntArray *
                        Narrower *narrower)
 {
     TRY(array_reserve(stale, row->links.count));
-    bool is_glance = narrower->move->is_glance;
-    int stale_count = add_drift(search, patch, row, is_glance, stale->items);
+    row->touches &= narrower->move->is_glance;
+    bool skips_joined = narrower->move->is_glance && !row->touches;
+    int stale_count = add_drift(search, patch, row, skips_joined, stale->items);
     TRY(stale_count > 0 ? renew_candidates(search, patch, row, stale->items, stale_count)
                         : STATUS_OK);
     int first = 0;
     for (int index = 0; index < row->links.count; index++) {
         Link *link = &row->links.items[index];
-        bool is_due = (link->drift >= link->clear_until) & !(is_glance & link_is_quiet(link));
-        link->touches &= is_glance;
-        if (is_due) {
+        if (link->drift >= link->clear_until && !(skips_joined && link->is_joined)) {
             TRY(link->is_to_plane
                     ? plane_test_link(narrower, patch, link)
                     : narrow_add_link(narrower, patch, link, row->candidates.items + first));
@@ -155,6 +154,10 @@ Status rows_test(PairSearch *search, const SweptPoints *move, int first, int end
         TRY(test_row(search, patch, &search->rows.items[row], &batch->found, &narrower));
     }
     TRY(narrow_flush(&narrower));
+    for (int index = 0; index < batch->contacts.count; index++) {
+        int patch = key_patch(batch->contacts.items[index].key, 0);
+        search->rows.items[patch - search->surfaces->first_soft_patch].touches = true;
+    }
     array_trim(&batch->contacts);
     return STATUS_OK;
 }

@@ -19,6 +19,7 @@ typedef struct LooseBounds {
 typedef struct Row {
     ARRAY(Link) links;
     ARRAY(Candidate) candidates; /* link after link */
+    bool touches;                /* a link had a contact in the last sweep, or a glance since */
 } Row;
 
 /* A run of rows that one thread does. */
