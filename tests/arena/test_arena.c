@@ -139,6 +139,60 @@ TEST(random_inserts_and_removals_agree_with_a_plain_list)
     arena_free(&arena);
 }
 
+/* Replaces an item, and then adds `growth` more, or removes the new one again. */
+static void replace_item(Arena *arena, Handle item, int growth)
+{
+    arena_remove(arena, item);
+    Handle added = insert(arena, 100 + (int)item.index);
+    for (int more = 0; more < growth; more++) {
+        insert(arena, 1000 * (int)item.index + more);
+    }
+    if (growth < 0) {
+        arena_remove(arena, added);
+    }
+}
+
+TEST(branches_in_any_order_end_as_the_same_edits_in_turn)
+{
+    enum {
+        BRANCHES = 5
+    };
+    for (int growth = -1; growth <= 3; growth++) {
+        Arena plain = arena_make(sizeof(int));
+        Arena branched = arena_make(sizeof(int));
+        Handle items[2 * BRANCHES];
+        for (int item = 0; item < ARRAY_LENGTH(items); item++) {
+            items[item] = insert(&plain, item);
+        }
+        for (int item = BRANCHES; item < ARRAY_LENGTH(items); item += 2) {
+            arena_remove(&plain, items[item]);
+        }
+        assert_ok(arena_copy(&branched, &plain, NULL));
+        ArenaBranch branches[BRANCHES];
+        for (int branch = 0; branch < BRANCHES; branch++) {
+            replace_item(&plain, items[branch], growth);
+            assert_ok(arena_reserve(&branched, 2 * BRANCH_HOLES));
+            arena_branch_off(&branched, growth > 0 ? growth : 0, &branches[branch]);
+        }
+        for (int branch = BRANCHES - 1; branch >= 0; branch--) {
+            Arena view = arena_branch_view(&branched, &branches[branch]);
+            replace_item(&view, items[branch], growth);
+            arena_branch_close(&view, &branches[branch]);
+        }
+        for (int branch = 0; branch < BRANCHES; branch++) {
+            arena_merge(&branched, &branches[branch]);
+        }
+        assert_int_equal(branched.count, plain.count);
+        assert_int_equal(branched.slots, plain.slots);
+        assert_memory_equal(branched.generations, plain.generations,
+                            plain.slots * sizeof(uint32_t));
+        assert_int_equal(sum_of_items(&branched), sum_of_items(&plain));
+        assert_int_equal(insert(&branched, 0).index, insert(&plain, 0).index);
+        arena_free(&plain);
+        arena_free(&branched);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +202,7 @@ int main(void)
         cmocka_unit_test(a_slot_is_retired_when_its_generations_run_out),
         cmocka_unit_test(a_copy_gives_the_same_handles_from_then_on),
         cmocka_unit_test(reserved_room_does_not_move_the_items),
+        cmocka_unit_test(branches_in_any_order_end_as_the_same_edits_in_turn),
         cmocka_unit_test(random_inserts_and_removals_agree_with_a_plain_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
