@@ -13,6 +13,7 @@ typedef struct Numbering {
     IntArray face_numbers;
 } Numbering;
 
+/* The Mesh must have a Face. */
 Status mesh_number(const Mesh *mesh, Numbering *numbering);
 void numbering_free(Numbering *numbering);
 

@@ -27,8 +27,8 @@ typedef struct SimulationWatcher {
     MeshWatcher remesh;
     Status (*remesh_ends)(void *context, const Mesh *mesh);
     /* After each step, with the share of the frame that is done, and every point as contact has it:
-     * each cloth's Nodes in slot order, each solid's nodes, then each collider's points, three for
-     * a plane. */
+     * each cloth's Nodes as mesh_number has them, each solid's nodes, then each collider's points,
+     * three for a plane. */
     Status (*step_done)(void *context, double share, const Vec3 *positions);
     void *context;
 } SimulationWatcher;

@@ -94,8 +94,8 @@ typedef struct PackedCavity {
 
 /* What a cloth's packing keeps for the next. */
 typedef struct PackedCloth {
-    uint64_t source; /* a checksum of what its faces were packed from, and where; 0 for none */
-    Numbering numbering;
+    uint64_t source;     /* a checksum of what its faces were packed from, and where; 0 for none */
+    Numbering numbering; /* without its face_numbers */
 } PackedCloth;
 
 /* A row of the table of objects. */

@@ -126,6 +126,19 @@ static void test_batch(void *context, int first, int end)
     }
 }
 
+/* Any batch may touch a row, so this waits until all have been tested. */
+static void note_touches(const PairSearch *search, const ContactArray *contacts)
+{
+    for (int end = 0; end < 2 * contacts->count; end++) {
+        int patch = key_patch(contacts->items[end / 2].key, end % 2);
+        int row = patch - search->surfaces->first_soft_patch;
+        atomic_bool *touches = row >= 0 ? &search->rows.items[row].touches : NULL;
+        if (touches && !atomic_load_explicit(touches, memory_order_relaxed)) {
+            atomic_store_explicit(touches, true, memory_order_relaxed);
+        }
+    }
+}
+
 static void write_batch(void *context, int first, int end)
 {
     const Pass *pass = context;
@@ -134,6 +147,7 @@ static void write_batch(void *context, int first, int end)
         if (batch->contacts.count > 0) {
             memcpy(pass->output + batch->first_contact, batch->contacts.items,
                    (size_t)batch->contacts.count * sizeof(Contact));
+            note_touches(pass->search, &batch->contacts);
         }
     }
 }

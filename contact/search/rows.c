@@ -124,8 +124,10 @@ static Status test_row(const PairSearch *search, int patch, Row *row, IntArray *
                        Narrower *narrower)
 {
     TRY(array_reserve(stale, row->links.count));
-    row->touches &= narrower->move->is_glance;
-    bool skips_joined = narrower->move->is_glance && !row->touches;
+    bool is_glance = narrower->move->is_glance;
+    bool touches = is_glance && atomic_load_explicit(&row->touches, memory_order_relaxed);
+    atomic_store_explicit(&row->touches, touches, memory_order_relaxed);
+    bool skips_joined = is_glance && !touches;
     int stale_count = add_drift(search, patch, row, skips_joined, stale->items);
     TRY(stale_count > 0 ? renew_candidates(search, patch, row, stale->items, stale_count)
                         : STATUS_OK);
@@ -154,10 +156,6 @@ Status rows_test(PairSearch *search, const SweptPoints *move, int first, int end
         TRY(test_row(search, patch, &search->rows.items[row], &batch->found, &narrower));
     }
     TRY(narrow_flush(&narrower));
-    for (int index = 0; index < batch->contacts.count; index++) {
-        int patch = key_patch(batch->contacts.items[index].key, 0);
-        search->rows.items[patch - search->surfaces->first_soft_patch].touches = true;
-    }
     array_trim(&batch->contacts);
     return STATUS_OK;
 }

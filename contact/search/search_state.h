@@ -1,6 +1,8 @@
 /* What the passes of the pair search share, and keep from one search to the next. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "contact/search/narrow.h"
 #include "contact/search/patch_grid.h"
 
@@ -19,7 +21,7 @@ typedef struct LooseBounds {
 typedef struct Row {
     ARRAY(Link) links;
     ARRAY(Candidate) candidates; /* link after link */
-    bool touches;                /* a link had a contact in the last sweep, or a glance since */
+    atomic_bool touches;         /* the patch had a contact in the last sweep, or a glance since */
 } Row;
 
 /* A run of rows that one thread does. */

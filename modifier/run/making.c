@@ -204,7 +204,7 @@ static Status save_aside(void *context)
     return save_frame(overlap->run, &overlap->error);
 }
 
-/* The next frame's serial work, such as a remesh's edits, leaves a core free. */
+/* The next frame's serial work, such as choosing a remesh's operations, leaves a core free. */
 static Status save_and_run_ahead(Run *run)
 {
     Stopwatch watch = stopwatch_start(run);

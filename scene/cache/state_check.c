@@ -22,6 +22,9 @@ static Status check_adjacency(const Mesh *mesh, Error *error)
 static Status check_mesh(const Mesh *mesh, const Cloth *cloth, Error *error)
 {
     TRY(check_adjacency(mesh, error));
+    if (mesh->faces.count == 0) {
+        return FAIL(error, STATUS_BAD_INPUT, "a cloth has no faces");
+    }
     FOR_EACH_NODE (mesh, node) {
         int pin = mesh_node(mesh, node)->pin;
         if (pin < NO_PIN || pin >= cloth->pins.count) {
