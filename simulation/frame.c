@@ -86,14 +86,15 @@ static Status tear(Step *step, State *state, double seconds_left, FrameOutput *o
     return STATUS_OK;
 }
 
-static Status take_steps(Step *step, State *state, FrameOutput *output)
+static Status take_steps(Step *step, State *state, bool *is_overdrawn, FrameOutput *output)
 {
     const Model *model = step->world->model;
     TRY(step_load_state(step, state, output->error));
     TRY(pins_refuse_jumps(model, &step->world->packed, state->frame + 1, output->error));
     SCOPED(energy_budget_free) EnergyBudget budget = {0};
     TRY(energy_budget_open(&budget, step, state));
-    for (FrameProgress progress = {.seconds_left = 1 / model->fps}; progress.seconds_left > 0;) {
+    FrameProgress progress = {.seconds_left = 1 / model->fps};
+    while (progress.seconds_left > 0) {
         double left_before = progress.seconds_left;
         TRY(step_size_advance(step, state, &progress, output));
         /* The strain that a failed step leaves means nothing. */
@@ -101,7 +102,30 @@ static Status take_steps(Step *step, State *state, FrameOutput *output)
             TRY(tear(step, state, progress.seconds_left, output));
         }
     }
-    TRY(energy_budget_close(&budget, step, output->error));
+    TRY(energy_budget_close(&budget, step, is_overdrawn, output->error));
+    *is_overdrawn &= progress.unsolved == 0 && state->crossings.count == 0;
+    return STATUS_OK;
+}
+
+/* What the steps leave unsolved can raise a cloth that has nearly stopped, with no speed left to
+ * take that from. The frame is then taken again. Nothing drives it, so its steps have changed only
+ * their own lengths in the state. */
+static Status step_through(Step *step, State *state, FrameOutput *output)
+{
+    const Model *model = step->world->model;
+    const double lengths[2] = {state->last_step, state->next_step};
+    int earlier_steps = output->report.steps;
+    bool is_overdrawn = false;
+    TRY(take_steps(step, state, &is_overdrawn, output));
+    if (is_overdrawn) {
+        state->last_step = lengths[0];
+        state->next_step = lengths[1];
+        output->report.steps = earlier_steps;
+        step->is_retake = true;
+        Status status = take_steps(step, state, &is_overdrawn, output);
+        step->is_retake = false;
+        TRY(status);
+    }
     energy_discard_blocks(step->energy);
     state->frame++;
     TRY(air_carry_eddies(&step->world->packed.air, state->frame / model->fps, &state->eddies));
@@ -125,7 +149,7 @@ Status frame_advance(Step *step, State *state, FrameOutput *output)
     TRY(assembles ? ties_rebind(world, state) : STATUS_OK);
     /* Its first refining finds the pleats that a coarse mesh had taken up. */
     TRY(has_garment && age == 1 ? let_out_assembled(step, state, output) : STATUS_OK);
-    TRY(take_steps(step, state, output));
+    TRY(step_through(step, state, output));
     TRY(count(world->model, state, report));
     TRY_KINDS(step->kinds, warn, output);
     report->kinetic_energy = packed_kinetic_energy(&world->packed);

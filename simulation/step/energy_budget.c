@@ -9,6 +9,9 @@ static const double MOST_TAKEN = 0.04;
 /* m/s: slower than this on the mean, a lone body has next to nothing that could be taken. */
 static const double UNSEEN_SPEED = 0.005;
 
+/* J/kg: a rise of 30 micrometres. */
+static const double UNSEEN_GAIN = 3e-4;
+
 void energy_budget_free(EnergyBudget *budget)
 {
     array_free(&budget->positions, &budget->rigid_energies, &budget->pins);
@@ -107,8 +110,8 @@ static Status strain_gained(Energy *energy, const Vec3 *from, const Vec3 *to, do
 }
 
 /* From the motion that no conservation law protects: a free body's deformation, and all of
- * another's. */
-static void take_back(const Bodies *bodies, Packed *packed, double gain)
+ * another's. Gives the energy that there was in that. */
+static double take_back(const Bodies *bodies, Packed *packed, double gain)
 {
     double spare = 0;
     FOR_EACH_BODY (bodies, body) {
@@ -129,6 +132,7 @@ static void take_back(const Bodies *bodies, Packed *packed, double gain)
             }
         }
     }
+    return spare;
 }
 
 /* J: a scene with less has nothing that could be seen to grow. */
@@ -143,9 +147,10 @@ static double unseen_energy(const Step *step)
     return energy;
 }
 
-Status energy_budget_close(const EnergyBudget *budget, Step *step, Error *error)
+Status energy_budget_close(const EnergyBudget *budget, Step *step, bool *is_overdrawn, Error *error)
 {
     Packed *packed = &step->world->packed;
+    *is_overdrawn = false;
     /* A pin that lets go in the frame moves too, and may have done work before that. */
     if (!budget->applies || pins_have_moved(budget, packed)) {
         return STATUS_OK;
@@ -162,7 +167,9 @@ Status energy_budget_close(const EnergyBudget *budget, Step *step, Error *error)
             work_of_loads(packed, step->world->model->gravity, from, to);
     gain -= gain > 0 && step->bodies.list.count > 1 ? gain_of_free_bodies(budget, step) : 0;
     if (gain > 0) {
-        take_back(&step->bodies, packed, gain);
+        double left = gain - take_back(&step->bodies, packed, gain);
+        *is_overdrawn =
+            step->bodies.list.count == 1 && left > UNSEEN_GAIN * step->bodies.list.items[0].mass;
     }
     return STATUS_OK;
 }

@@ -21,5 +21,6 @@ void energy_budget_free(EnergyBudget *budget);
 /* After the state is loaded. */
 Status energy_budget_open(EnergyBudget *budget, Step *step, const State *state);
 
-/* After the frame's last step. */
-Status energy_budget_close(const EnergyBudget *budget, Step *step, Error *error);
+/* After the frame's last step. A lone body `is_overdrawn` if it gained more than could be taken. */
+Status energy_budget_close(const EnergyBudget *budget, Step *step, bool *is_overdrawn,
+                           Error *error);

@@ -20,6 +20,9 @@ static const double CROWD = 50;
 /* An object with this many times its mass stays where it is, and needs no new tables for that. */
 static const double HELD_MASSES = 1e12;
 
+/* A share of the usual. */
+static const double RETAKE_TOLERANCE = 0.2;
+
 /* A step this many times over its tolerance has failed. */
 static const double FAILING_ERROR = 4;
 
@@ -60,7 +63,7 @@ static Status gather_and_place(void *context)
 {
     const Predicting *predicting = context;
     Step *step = predicting->step;
-    step->tolerance = step_tolerance(step->world);
+    step->tolerance = step_tolerance(step->world) * (step->is_retake ? RETAKE_TOLERANCE : 1);
     targets_place(step->world, predicting->time);
     return gather_areas(context);
 }

@@ -29,6 +29,7 @@ typedef struct Step {
     bool is_fresh;    /* as a NewtonProblem has it */
     bool has_let_go;  /* in the step being tried */
     Vec3 let_go_place;
+    bool is_retake; /* the frame is being taken again, to a tighter tolerance */
 } Step;
 
 static inline Move step_move(const Step *step)

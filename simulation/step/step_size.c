@@ -211,7 +211,7 @@ Status step_size_advance(Step *step, State *state, FrameProgress *progress, Fram
     state->last_step = is_solved ? scheme.length : 0;
     state->next_step = smaller(allowed, larger(length_after(wanted, usual, &scheme, &result),
                                                shortest_step(model, progress)));
-    return tell_watcher(step, 1 - left_after * model->fps, output);
+    return tell_watcher(step, step->is_retake ? 1 : 1 - left_after * model->fps, output);
 }
 
 void step_size_follow_tear(const Model *model, State *state)

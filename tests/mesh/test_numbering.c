@@ -12,8 +12,8 @@ static Mesh shuffled_sheet(int cells)
     SCRATCH IntArray places = {0};
     SCRATCH Vec3Array positions = {0};
     assert_ok(array_copy(&positions, &sheet.positions));
+    assert_ok(array_resize_zeroed(&places, positions.count));
     for (int position = 0; position < positions.count; position++) {
-        assert_ok(array_push(&places, position));
         int other = random_index(&random, position + 1);
         places.items[position] = places.items[other];
         places.items[other] = position;
