@@ -149,7 +149,7 @@ Status rows_test(PairSearch *search, const SweptPoints *move, int first, int end
     Narrower narrower;
     narrow_begin(&narrower, move, search->kernels->measure, &batch->contacts);
     for (int row = first; row < end; row++) {
-        const Row *next = &search->rows.items[int_min(row + 1, search->row_count - 1)];
+        const Row *next = &search->rows.items[int_min(row + 1, end - 1)];
         memory_prefetch(next->links.items, ROW_HEAD_BYTES);
         memory_prefetch(next->candidates.items, ROW_HEAD_BYTES);
         int patch = search->surfaces->first_soft_patch + row;
