@@ -47,7 +47,7 @@ Status collisions_begin_step(Collisions *collisions, const Move *move, double le
     TRY(kinematic_recover(kinematic, &set->contacts, move, length));
     pulls_move_pins(&detector->tangles.pulls, kinematic, move, length);
     if (*carries) {
-        return contact_set_sweep_carried(set, detector, move);
+        return contact_set_glance_carried(set, detector, move);
     }
     /* What touched as the last step ended is as good a start as a sweep of the guess. */
     return (set->is_current || length > CALM_STEP ? contact_set_carry

@@ -77,7 +77,7 @@ bool contact_set_has_impact(const ContactSet *set, const Move *move)
     return false;
 }
 
-Status contact_set_sweep_carried(ContactSet *set, Detector *detector, const Move *move)
+Status contact_set_glance_carried(ContactSet *set, Detector *detector, const Move *move)
 {
     ContactArray *carried = &set->carried;
     ContactArray *merged = &set->merged;

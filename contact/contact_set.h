@@ -39,4 +39,4 @@ bool contact_set_has_impact(const ContactSet *set, const Move *move);
 /* After contact_set_carry: glances at the move, and keeps the carried pairs that it opens. Where a
  * collider changes its speed, a first guess lifts taut cloth off it, and with no pair to hold that
  * cloth, the first iteration would pull it deep in. */
-Status contact_set_sweep_carried(ContactSet *set, Detector *detector, const Move *move);
+Status contact_set_glance_carried(ContactSet *set, Detector *detector, const Move *move);

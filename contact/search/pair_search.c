@@ -197,6 +197,7 @@ Status pair_search_run(PairSearch *search, const Vec3 *from, const Vec3 *to, dou
     return run(search, (SweptPoints){search->surfaces, from, to, reach, false}, contacts);
 }
 
+/* A search that remembers nothing cannot tell what touched, and sweeps in full. */
 Status pair_search_glance(PairSearch *search, const Vec3 *from, const Vec3 *to,
                           ContactArray *contacts)
 {
