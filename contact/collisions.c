@@ -8,6 +8,14 @@
 /* s: a step is longer only while all moves slowly, so that few pairs meet or part in it. */
 static const double CALM_STEP = 1.0 / 64;
 
+/* A share of the gap: a pair that closes by this much, and ends this far inside it, has been hit.
+ */
+static const double IMPACT_DEPTH = 0.2;
+
+enum {
+    CONTACTS_PER_CHUNK = 512
+};
+
 Status collisions_init(Collisions *collisions, double frame_rate, Device *device, Pool *pool)
 {
     const Surfaces *surfaces = &collisions->detector.surfaces;
@@ -93,6 +101,35 @@ Status collisions_follow(Collisions *collisions, const Move *move, const Vec3 *d
     }
     return (is_thorough ? contact_set_sweep : contact_set_glance)(&collisions->set,
                                                                   &collisions->detector, move);
+}
+
+typedef struct Impacts {
+    const Collisions *collisions;
+    const Move *move;
+} Impacts;
+
+/* A pair's unit force over its depth bounds what its barrier stores, for most of the travel. */
+static void sum_impacts(void *context, int first, int end, void *energy)
+{
+    const Collisions *collisions = ((const Impacts *)context)->collisions;
+    const Move *move = ((const Impacts *)context)->move;
+    for (int index = first; index < end; index++) {
+        const Contact *contact = &collisions->set.contacts.items[index];
+        double hit_above = contact->distance + IMPACT_DEPTH * contact->gap;
+        if (hit_above < contact->gap && hit_above < contact_separation(contact, move->from)) {
+            *(double *)energy += solver_unit_force(&collisions->solver, move, contact) *
+                                 (contact->gap - contact->distance);
+        }
+    }
+}
+
+double collisions_impact_error(const Collisions *collisions, const Move *move)
+{
+    Impacts impacts = {collisions, move};
+    double energy = collisions->set.blocked > 0 ? INFINITY : 0;
+    pool_sum(move->pool, collisions->set.contacts.count, CONTACTS_PER_CHUNK, sum_impacts, &impacts,
+             &energy);
+    return sqrt(2 * energy);
 }
 
 Status collisions_nudge(Collisions *collisions, const Move *move)

@@ -42,6 +42,10 @@ Status collisions_add_terms(Collisions *collisions, const Move *move, double len
 Status collisions_follow(Collisions *collisions, const Move *move, const Vec3 *direction,
                          double step_size, bool is_thorough);
 
+/* Then, in root joules: what pairs that the move takes well into their gaps may add to the error of
+ * an iteration that did not know of them. Infinite if any would pass through. */
+double collisions_impact_error(const Collisions *collisions, const Move *move);
+
 /* After the last iteration: tries to clear what is still blocked. */
 Status collisions_nudge(Collisions *collisions, const Move *move);
 

@@ -5,10 +5,6 @@
 #include "base/os/clock.h"
 #include "contact/rigid_fit.h"
 
-/* A share of the gap: a pair that closes by this much, and ends this far inside it, has been hit.
- */
-static const double IMPACT_DEPTH = 0.2;
-
 enum {
     CONTACTS_PER_CHUNK = 512
 };
@@ -62,19 +58,6 @@ Status contact_set_carry(ContactSet *set, Detector *detector, const Move *move)
     }
     contacts_measure(&set->contacts, move);
     return STATUS_OK;
-}
-
-bool contact_set_has_impact(const ContactSet *set, const Move *move)
-{
-    for (int index = 0; index < set->contacts.count; index++) {
-        const Contact *contact = &set->contacts.items[index];
-        double hit_above = contact->distance + IMPACT_DEPTH * contact->gap;
-        if (contact_is_blocked(contact) ||
-            (hit_above < contact->gap && hit_above < contact_separation(contact, move->from))) {
-            return true;
-        }
-    }
-    return false;
 }
 
 Status contact_set_glance_carried(ContactSet *set, Detector *detector, const Move *move)

@@ -33,9 +33,6 @@ void contact_set_keep(ContactSet *set, const Detector *detector, const Vec3 *poi
 /* Sets `contacts` to those of the move's start, with their distances at its end. */
 Status contact_set_carry(ContactSet *set, Detector *detector, const Move *move);
 
-/* Whether the move takes some pair well into its gap. */
-bool contact_set_has_impact(const ContactSet *set, const Move *move);
-
 /* After contact_set_carry: glances at the move, and keeps the carried pairs that it opens. Where a
  * collider changes its speed, a first guess lifts taut cloth off it, and with no pair to hold that
  * cloth, the first iteration would pull it deep in. */

@@ -37,10 +37,9 @@ static void advance(System *system, SolveLimits limits)
     Levels *levels = &system->levels;
     levels_restrict(levels, system->device, system->progress);
     LAUNCH(system->device, judge_error, 1, .relative = (float)square(limits.relative),
-           .large = (float)square(limits.large), .rough = (float)square(limits.rough),
-           .most_iterations = limits.iterations, .first_level = levels->first_small,
-           .level_count = levels->list.count, .level_starts = levels->device.starts,
-           .child_starts = levels->children.device_starts,
+           .absolute = (float)square(limits.absolute), .most_iterations = limits.iterations,
+           .first_level = levels->first_small, .level_count = levels->list.count,
+           .level_starts = levels->device.starts, .child_starts = levels->children.device_starts,
            .children = levels->children.device_values, .parents = levels->device.parents,
            .offsets = levels->device.offsets, .inverses = levels->device.inverses,
            .column_count = levels->top.column_count,
@@ -74,17 +73,10 @@ void system_iterate(System *system, SolveLimits limits)
     advance(system, limits);
 }
 
-static bool started_small(SolveLimits limits, const float *progress)
-{
-    return progress[PROGRESS_ITERATIONS] > 0
-               ? !(progress[PROGRESS_FIRST_ERROR] > square(limits.large))
-               : limits.is_likely_small;
-}
-
 static int iterations_before_look(const System *system, SolveLimits limits, const float *progress)
 {
     double done = progress[PROGRESS_ITERATIONS];
-    double likely = larger(system->last_iterations[started_small(limits, progress)], done);
+    double likely = larger(system->last_iterations[limits.absolute > 0], done);
     return system->device->is_host ? 1 : (int)(SPARE_SHARE * likely - done) + SPARE_ITERATIONS;
 }
 
@@ -105,6 +97,6 @@ Status system_solve(System *system, SolveLimits limits, SolveResult *result, Err
     *result = (SolveResult){.iterations = (int)progress[PROGRESS_ITERATIONS],
                             .first_error = sqrt((double)progress[PROGRESS_FIRST_ERROR]),
                             .work = progress[PROGRESS_WORK]};
-    system->last_iterations[started_small(limits, progress)] = result->iterations;
+    system->last_iterations[limits.absolute > 0] = result->iterations;
     return STATUS_OK;
 }

@@ -24,7 +24,7 @@ struct System {
     int planned_pairs;
     Levels levels;
 
-    int last_iterations[2]; /* of a solve that started large, and of one that did not */
+    int last_iterations[2]; /* of a solve with no absolute limit, and of one with one */
     Buffer *progress;
     Buffer *direction; /* a quad a row */
     Buffer *product;   /* three floats a row, interleaved */

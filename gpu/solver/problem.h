@@ -49,13 +49,10 @@ typedef struct SystemBuffers {
 
 typedef struct SolveLimits {
     /* It stops when sqrt(r . z), an estimate of the error in the energy norm, is under this share
-     * of its first value. */
+     * of its first value; or, after one iteration, under `absolute`. */
     double relative;
+    double absolute;
     int iterations;
-    /* If its first value is over `large`, then `rough` times that is enough. */
-    double large;
-    double rough;
-    bool is_likely_small; /* than `large`. That only tells how soon to look at the device. */
 } SolveLimits;
 
 typedef struct SolveResult {

@@ -24,10 +24,14 @@ enum {
     NODES_PER_CHUNK = 256,
 };
 
-/* A step's last linear solve cuts its estimate of the error by the first of these. One that starts
- * over the tolerance is not the last, and more than the second is lost as the cloth turns. */
+/* A linear solve cuts its estimate of the error by this. More is lost as the cloth turns. */
 static const double LINEAR_REDUCTION = 0.1;
-static const double ROUGH_REDUCTION = 0.2;
+/* After a step's first, it also stops at this share of the tolerance, or of the first error if that
+ * was less. A step that needed only one iteration is left about as far off. */
+static const double LINEAR_FLOOR = 0.08;
+/* But not above this share of the speed: what is left is in slow modes, and a slow swing would miss
+ * some of its drag. */
+static const double FLOOR_PER_SPEED = 0.04;
 /* What an iteration mostly divides the error by. */
 static const double USUAL_GAIN = 4;
 /* The share of the promised fall in energy that a move must deliver (Armijo's rule). */
@@ -174,7 +178,7 @@ static double final_error(const NewtonProblem *problem, int iteration, double la
                : 1;
 }
 
-static Status solve_linearised(const NewtonProblem *problem, int iteration, double last_error,
+static Status solve_linearised(const NewtonProblem *problem, int iteration, double least_error,
                                BalanceResult *balanced, SolveResult *solve, Error *error)
 {
     System *system = energy_system(problem->energy);
@@ -197,12 +201,9 @@ static Status solve_linearised(const NewtonProblem *problem, int iteration, doub
                        &(Linearising){problem, iteration, error}));
     TRY(energy_sum_forces(problem->energy, host->terms.count ? host->node_forces.items : NULL));
     TRY(system_assemble(system, error));
-    double enough = final_error(problem, iteration, last_error);
     SolveLimits limits = {.relative = LINEAR_REDUCTION,
-                          .iterations = MOST_LINEAR_ITERATIONS,
-                          .large = enough * tolerance_of(problem),
-                          .rough = ROUGH_REDUCTION,
-                          .is_likely_small = last_error < USUAL_GAIN * enough};
+                          .absolute = least_error,
+                          .iterations = MOST_LINEAR_ITERATIONS};
     return problem->air->pockets.count > 0
                ? trapped_air_solve(problem->air, problem->energy, move->to, limits, solve, error)
                : system_solve(system, limits, solve, error);
@@ -238,15 +239,21 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
     int extra_iterations = 0;
     Damping damping = {.share = 1};
     double last_error = INFINITY;
+    double least_error = 0;
     int most_iterations = problem->is_patient ? MOST_PATIENT_ITERATIONS : MOST_ITERATIONS;
     for (result->iterations = 1;; result->iterations++) {
         SolveResult solve = {0};
         BalanceResult balanced;
-        TRY(solve_linearised(problem, result->iterations, last_error, &balanced, &solve,
+        TRY(solve_linearised(problem, result->iterations, least_error, &balanced, &solve,
                              output->error));
         output->report.newton++;
         output->report.cg += solve.iterations;
         result->tolerance = tolerance_of(problem);
+        if (result->iterations == 1) {
+            double motion = sqrt(2 * packed_kinetic_energy(problem->packed));
+            least_error = smaller(LINEAR_FLOOR * smaller(result->tolerance, solve.first_error),
+                                  FLOOR_PER_SPEED * motion);
+        }
         result->error = hypot(solve.first_error, balanced.error) / result->tolerance;
         damping_follow(&damping,
                        result->iterations > UNDAMPED_ITERATIONS && result->error > last_error);
@@ -272,7 +279,10 @@ Status newton_solve(const NewtonProblem *problem, NewtonResult *result, FrameOut
         TRY(collisions_follow(problem->collisions, &problem->move, problem->direction->items,
                               step_size, is_solved || gives_up || is_hard));
         /* An iteration on the last step's contacts knew nothing of new ones. */
-        is_solved = is_solved && !(is_unswept && contact_set_has_impact(set, &problem->move));
+        if (is_solved && is_unswept) {
+            double impact = collisions_impact_error(problem->collisions, &problem->move);
+            is_solved = hypot(result->error, impact / result->tolerance) <= enough;
+        }
         bool settled =
             is_solved && (set->blocked == 0 || extra_iterations++ == MOST_EXTRA_ITERATIONS);
         if (settled || gives_up) {

@@ -191,8 +191,7 @@ static Status find_responses(TrappedAir *air, Energy *energy, int most_iteration
     int count = air->pockets.count;
     TRY(array_resize_zeroed(&air->responses, (int64_t)count * air->gradient.count));
     TRY(array_resize(&air->compliance, (int64_t)count * count));
-    SolveLimits limits = {
-        .relative = RESPONSE_REDUCTION, .iterations = most_iterations, .large = INFINITY};
+    SolveLimits limits = {.relative = RESPONSE_REDUCTION, .iterations = most_iterations};
     for (int pocket = 0; pocket < count; pocket++) {
         Vec3 *response = response_of(air, pocket);
         SolveResult result = {0};

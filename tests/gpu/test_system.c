@@ -154,7 +154,15 @@ TEST(each_limit_stops_the_solve)
         Solved loose = solve_sheet(&sheet, device, PRECONDITIONER_FASTEST, LOOSE);
         assert_in_range(loose.result.iterations, 1, close.result.iterations - 1);
         assert_below(energy_error(&sheet, &loose.solution, &close.solution), 10 * LOOSE.relative);
-        array_free(&few.solution);
+        double first = loose.result.first_error;
+        Solved floored =
+            solve_sheet(&sheet, device, PRECONDITIONER_FASTEST,
+                        (SolveLimits){TIGHT.relative, LOOSE.relative * first, TIGHT.iterations});
+        assert_int_equal(floored.result.iterations, loose.result.iterations);
+        Solved small = solve_sheet(&sheet, device, PRECONDITIONER_FASTEST,
+                                   (SolveLimits){TIGHT.relative, 100 * first, TIGHT.iterations});
+        assert_int_equal(small.result.iterations, 1);
+        array_free(&few.solution, &floored.solution, &small.solution);
         array_free(&close.solution);
         array_free(&loose.solution);
     }

@@ -83,7 +83,7 @@ KERNEL(choose_step)
 }
 
 /* The limits on the error are squared. */
-INLINE void note_error(float error, float relative, float large, float rough, int most_iterations,
+INLINE void note_error(float error, float relative, float absolute, int most_iterations,
                        GLOBAL float *progress)
 {
     if (progress[PROGRESS_ITERATIONS] > 0.0f) {
@@ -92,9 +92,8 @@ INLINE void note_error(float error, float relative, float large, float rough, in
         progress[PROGRESS_FIRST_ERROR] = error;
     }
     progress[PROGRESS_ERROR] = error;
-    float first = progress[PROGRESS_FIRST_ERROR];
-    float share = first > large && rough > relative ? rough : relative;
-    bool goes_on = error > 0.0f && error > share * first &&
+    bool goes_on = error > (progress[PROGRESS_ITERATIONS] > 0.0f ? absolute : 0.0f) &&
+                   error > relative * progress[PROGRESS_FIRST_ERROR] &&
                    progress[PROGRESS_ITERATIONS] < (float)most_iterations;
     progress[PROGRESS_DONE] = goes_on ? 0.0f : 1.0f;
 }
@@ -127,7 +126,7 @@ KERNEL(judge_error) /* NOLINT(readability-non-const-parameter): written through 
         }
         TopFactor top = {column_count, column_starts, slot_bodies, factor, inverses};
         error += solve_forward(top, motions) + progress[PROGRESS_ROW_ERROR];
-        note_error(error, relative, large, rough, most_iterations, progress);
+        note_error(error, relative, absolute, most_iterations, progress);
         if (progress[PROGRESS_DONE] == 0.0f) {
             solve_backward(top, motions);
         }

@@ -25,8 +25,7 @@
 
 #define judge_error_ARGUMENTS(IN, OUT, VALUE)                                                      \
     VALUE(float, relative)                                                                         \
-    VALUE(float, large)                                                                            \
-    VALUE(float, rough)                                                                            \
+    VALUE(float, absolute)                                                                         \
     VALUE(int, most_iterations)                                                                    \
     VALUE(int, first_level)                                                                        \
     VALUE(int, level_count)                                                                        \
