@@ -82,7 +82,9 @@ Status sample_system_set_up(SampleSystem *sample)
     TRY(system_order(system, rest->items, rest->count, sample->links.items, sample->links.count));
     TRY(system_set_pattern(system, sample->couplings.items, sample->couplings.count,
                            &sample->error));
-    TRY(system_set_terms(system, host->terms.items, host->terms.count, &sample->error));
+    TRY(system_set_terms(system, host->pool,
+                         (TermList){.items = host->terms.items, .count = host->terms.count},
+                         &sample->error));
     return system_assemble(system, &sample->error);
 }
 

@@ -22,6 +22,11 @@ void device_add_traffic(const Device *device, DeviceTraffic before, DeviceTraffi
     sum->waits += now.waits - before.waits;
 }
 
+bool device_takes_host_cores(const Device *device)
+{
+    return !device->is_host && !device->info.is_gpu;
+}
+
 Status device_overlap(Device *device, PoolJob *launching, PoolJob *preparing, void *context)
 {
     return pool_overlap(device->is_host ? device->pool : NULL, launching, preparing, context);

@@ -22,3 +22,6 @@ void device_add_traffic(const Device *device, DeviceTraffic before, DeviceTraffi
  * other buffers but launches and reads nothing. The built-in device gives the second a thread. Any
  * other does them in order, and its kernels run on by themselves. */
 Status device_overlap(Device *device, PoolJob *launching, PoolJob *preparing, void *context);
+
+/* Whether its kernels, once launched, run on the cores that the host's own threads would use. */
+bool device_takes_host_cores(const Device *device);

@@ -13,7 +13,7 @@ void device_launch(Device *device, KernelId kernel, int element_count, const voi
     }
     if (item_count > 0 && device->status == STATUS_OK) {
         device->launches++;
-        if (!device->is_host && !device->info.is_gpu) {
+        if (device_takes_host_cores(device)) {
             pool_rest(device->pool);
         }
         device->driver->launch(device, kernel, item_count, arguments);

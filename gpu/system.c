@@ -136,7 +136,7 @@ Status system_restart(System *system, Error *error)
     system->planned_pairs = 0;
     system->levels.list.count = 0;
     pairs_truncate(&system->pairs, pattern_pairs(system));
-    return system_set_terms(system, NULL, 0, error);
+    return system_set_terms(system, NULL, (TermList){0}, error);
 }
 
 const SystemBuffers *system_buffers(const System *system)
@@ -144,10 +144,9 @@ const SystemBuffers *system_buffers(const System *system)
     return &system->buffers;
 }
 
-Status system_set_terms(System *system, const Term *terms, int count, Error *error)
+Status system_set_terms(System *system, Pool *pool, TermList terms, Error *error)
 {
-    TRY(terms_set(&system->terms, system->device, system->matrix.bin_count, terms, count,
-                  &system->pairs));
+    TRY(terms_set(&system->terms, system->device, pool, terms, &system->pairs));
     return device_check(system->device, error);
 }
 

@@ -30,8 +30,8 @@ Status system_set_pattern(System *system, const Coupling *couplings, int count, 
 Status system_restart(System *system, Error *error);
 const SystemBuffers *system_buffers(const System *system);
 
-/* Replaces the terms. */
-Status system_set_terms(System *system, const Term *terms, int count, Error *error);
+/* Replaces the terms. The pool may be NULL, and changes no result. */
+Status system_set_terms(System *system, Pool *pool, TermList terms, Error *error);
 
 /* The host's part of system_assemble, which may be done earlier: it needs only the terms. */
 Status system_plan(System *system);

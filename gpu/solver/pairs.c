@@ -10,6 +10,16 @@ Status pairs_add_bodies(PairSet *set, int count)
     return STATUS_OK;
 }
 
+Status pairs_start_without_any(PairSet *set, int body_count)
+{
+    pairs_clear(set);
+    TRY(array_resize(&set->latest, body_count));
+    for (int body = 0; body < body_count; body++) {
+        set->latest.items[body] = -1;
+    }
+    return STATUS_OK;
+}
+
 Status pairs_add(PairSet *set, int high, int low)
 {
     TRY(array_reserve(&set->earlier, set->pairs.count + 1));

@@ -21,13 +21,23 @@ Status pairs_add_bodies(PairSet *set, int count);
 /* Adds a pair that is not there yet. */
 Status pairs_add(PairSet *set, int high, int low);
 
-/* Finds a pair, or else adds it. */
-static inline Status pairs_find(PairSet *set, int high, int low, int *number)
+/* Replaces it with one that has so many bodies, not even paired with themselves. */
+Status pairs_start_without_any(PairSet *set, int body_count);
+
+/* A pair's number, or -1. */
+static inline int pairs_look_up(const PairSet *set, int high, int low)
 {
     int pair = set->latest.items[high];
     while (pair >= 0 && set->pairs.items[pair].low != low) {
         pair = set->earlier.items[pair];
     }
+    return pair;
+}
+
+/* Finds a pair, or else adds it. */
+static inline Status pairs_find(PairSet *set, int high, int low, int *number)
+{
+    int pair = pairs_look_up(set, high, low);
     *number = pair >= 0 ? pair : set->pairs.count;
     return pair >= 0 ? STATUS_OK : pairs_add(set, high, low);
 }

@@ -31,10 +31,18 @@ typedef ARRAY(Coupling) CouplingArray;
 
 /* A term beside the matrix, such as a contact. It need not be in the matrix's pattern. */
 typedef struct Term {
-    int rows[4];        /* distinct; a negative one is unused */
-    float weights[4];   /* w */
+    int rows[4];        /* distinct; those that are unused come last, and are negative */
+    float weights[4];   /* w; zero where unused */
     float stiffness[6]; /* S, positive semi-definite: xx, yy, zz, xy, xz, yz */
 } Term;
+
+typedef struct TermList {
+    const Term *items;
+    int count;
+    /* Unless these are NULL, each term's force is also shared among its rows by their weights. */
+    const Vec3 *forces;
+    float *row_forces; /* a quad a row */
+} TermList;
 
 /* What the caller's kernels fill in and read. They are valid from one system_set_pattern to the
  * next. */

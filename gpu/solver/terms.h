@@ -4,9 +4,40 @@
  * force, and then rows gather their `shares` of those, in bins as the matrix is. */
 #pragma once
 
+#include <stdatomic.h>
+
+#include "base/os/memory.h"
+#include "gpu/kernels/solver/layout.h"
 #include "gpu/solver/lists.h"
 #include "gpu/solver/pairs.h"
 #include "gpu/solver/problem.h"
+
+enum {
+    MOST_TERM_RANGES = 16
+};
+
+typedef struct TermMark {
+    uint16_t ranges; /* a bit for each that it touches */
+    uint16_t shared; /* how many before it in its chunk are */
+} TermMark;
+
+typedef struct TermChunk {
+    unsigned ranges;
+    int shared_count;
+    int first_shared;
+} TermChunk;
+
+/* See term_range.h. It has each pair whose higher bin it has. */
+typedef struct TermRange {
+    unsigned bit;
+    int first_bin;
+    int end_bin;
+    Status status;
+    PairSet new_pairs; /* it numbers them on from those that are known */
+    ARRAY(ListItem) by_pair;
+    IntArray cursors; /* by pair */
+    char apart[CACHE_LINE_BYTES];
+} TermRange;
 
 typedef struct Terms {
     int count;
@@ -26,9 +57,14 @@ typedef struct Terms {
     } device;
 
     IntArray row_shares;
+    ARRAY(TermMark) marks;
+    ARRAY(TermChunk) chunks;
+    ARRAY(atomic_bool) touched; /* by bin, as is the next */
+    ByteArray bin_ranges;
+    int range_count;
+    TermRange ranges[MOST_TERM_RANGES];
 } Terms;
 
 /* Replaces the terms, and adds to `pairs` any bins that they are the first to join. */
-Status terms_set(Terms *terms, Device *device, int bin_count, const Term *given, int count,
-                 PairSet *pairs);
+Status terms_set(Terms *terms, Device *device, Pool *pool, TermList given, PairSet *pairs);
 void terms_free(Terms *terms);

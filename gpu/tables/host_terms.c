@@ -52,22 +52,7 @@ Status host_terms_add(HostTerms *host, const int points[4], const double weights
 
 void host_terms_free(HostTerms *host)
 {
-    array_free(&host->forces, &host->node_forces, &host->terms);
-}
-
-Status host_terms_gather_forces(HostTerms *host)
-{
-    const int *row_nodes = system_row_nodes(host->system);
-    TRY(array_resize_zeroed(&host->node_forces, host->node_count));
-    for (int index = 0; index < host->terms.count; index++) {
-        const Term *term = &host->terms.items[index];
-        Vec3 force = host->forces.items[index];
-        for (int corner = 0; corner < 4 && term->rows[corner] >= 0; corner++) {
-            Vec3 *sum = &host->node_forces.items[row_nodes[term->rows[corner]]];
-            *sum = vec3_add_scaled(*sum, force, term->weights[corner]);
-        }
-    }
-    return STATUS_OK;
+    array_free(&host->forces, &host->terms);
 }
 
 typedef struct Along {

@@ -16,8 +16,7 @@ typedef struct HostTerms {
     const NodeLoad *loads;
     int node_count;
     ARRAY(Term) terms;
-    Vec3Array forces;      /* by term: on its weighted sum */
-    Vec3Array node_forces; /* as host_terms_gather_forces last left them */
+    Vec3Array forces; /* by term: on its weighted sum */
 } HostTerms;
 
 /* Starts again with none. */
@@ -33,8 +32,6 @@ void host_terms_set(HostTerms *host, int index, const int points[4], const doubl
                     Vec3 force, Sym3 stiffness);
 void host_terms_leave_out(HostTerms *host, int index);
 void host_terms_free(HostTerms *host);
-
-Status host_terms_gather_forces(HostTerms *host);
 
 /* Their energy changes by s (s curvature / 2 - slope) over s times a direction. */
 typedef struct Parabola {

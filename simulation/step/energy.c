@@ -250,6 +250,18 @@ void energy_follow(Energy *energy)
     }
 }
 
+Status energy_set_terms(Energy *energy, const HostTerms *host, Error *error)
+{
+    TermList terms = {host->terms.items, host->terms.count, host->forces.items, NULL};
+    if (terms.count > 0) {
+        TRY(buffer_edit(energy->rows.device, &energy->outside_forces,
+                        (size_t)system_row_count(energy->rows.system) * QUAD_BYTES,
+                        &terms.row_forces));
+    }
+    Pool *pool = device_takes_host_cores(energy->rows.device) ? NULL : energy->rows.pool;
+    return system_set_terms(energy->rows.system, pool, terms, error);
+}
+
 void energy_linearise(Energy *energy)
 {
     ElementPass pass = pass_of(energy);
@@ -260,14 +272,12 @@ void energy_linearise(Energy *energy)
     }
 }
 
-Status energy_sum_forces(Energy *energy, const Vec3 *outside_forces)
+Status energy_sum_forces(Energy *energy, bool has_terms)
 {
     Device *device = energy->rows.device;
     const SystemBuffers *system = system_buffers(energy->rows.system);
     int rows = system_row_count(energy->rows.system);
-    if (outside_forces) {
-        TRY(rows_write_quads(energy->rows, &energy->outside_forces, outside_forces, NULL));
-    } else {
+    if (!has_terms) {
         TRY(buffer_zero(device, &energy->outside_forces, (size_t)rows * QUAD_BYTES));
     }
     FOR_EACH_KIND (energy, part) {

@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "gpu/tables/host_terms.h"
 #include "model/kind.h"
 
 typedef struct Energy Energy;
@@ -39,9 +40,11 @@ Status energy_move(Energy *energy, const Vec3 *from, const Vec3 *to, int sweeps)
 /* Updates the elements' multipliers, once that displacement is a Newton iteration's answer. */
 void energy_follow(Energy *energy);
 
-/* The two fill the system at the present displacement. `outside_forces` are added, unless NULL. */
+/* The three fill the system at the present displacement. The first may be left out, and the last is
+ * then told so. */
+Status energy_set_terms(Energy *energy, const HostTerms *host, Error *error);
 void energy_linearise(Energy *energy);
-Status energy_sum_forces(Energy *energy, const Vec3 *outside_forces);
+Status energy_sum_forces(Energy *energy, bool has_terms);
 
 typedef enum SystemVector {
     SYSTEM_FORCES,

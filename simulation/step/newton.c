@@ -132,33 +132,28 @@ static Status move_along_solution(const NewtonProblem *problem, double step_size
     return STATUS_OK;
 }
 
-typedef struct Linearising {
-    const NewtonProblem *problem;
-    int iteration;
-    Error *error;
-} Linearising;
-
 static Status linearise_elements(void *context)
 {
-    const Linearising *linearising = context;
-    const NewtonProblem *problem = linearising->problem;
-    bool is_first = linearising->iteration == 1;
+    const NewtonProblem *problem = context;
+    energy_linearise(problem->energy);
+    return energy_sum_forces(problem->energy, problem->host->terms.count > 0);
+}
+
+static Status plan_levels(void *context)
+{
+    return system_plan(energy_system(((const NewtonProblem *)context)->energy));
+}
+
+/* A device has kernels to run during each piece of the host's work. */
+static Status linearise(const NewtonProblem *problem, bool is_first, Error *error)
+{
     TRY(energy_move(problem->energy, problem->move.from, problem->move.to,
                     is_first && problem->is_fresh ? FIRST_SWEEPS : SWEEPS));
     if (!is_first) {
         energy_follow(problem->energy);
     }
-    energy_linearise(problem->energy);
-    return STATUS_OK;
-}
-
-static Status set_terms(void *context)
-{
-    const Linearising *linearising = context;
-    HostTerms *host = linearising->problem->host;
-    TRY(host->terms.count > 0 ? host_terms_gather_forces(host) : STATUS_OK);
-    TRY(system_set_terms(host->system, host->terms.items, host->terms.count, linearising->error));
-    return system_plan(host->system);
+    TRY(energy_set_terms(problem->energy, problem->host, error));
+    return device_overlap(problem->device, linearise_elements, plan_levels, (void *)problem);
 }
 
 static double tolerance_of(const NewtonProblem *problem)
@@ -197,9 +192,7 @@ static Status solve_linearised(const NewtonProblem *problem, int iteration, doub
         host_terms_follow(host, problem->balance->shifts.items, 1);
         TRY(reload(problem));
     }
-    TRY(device_overlap(problem->device, linearise_elements, set_terms,
-                       &(Linearising){problem, iteration, error}));
-    TRY(energy_sum_forces(problem->energy, host->terms.count ? host->node_forces.items : NULL));
+    TRY(linearise(problem, iteration == 1, error));
     TRY(system_assemble(system, error));
     SolveLimits limits = {.relative = LINEAR_REDUCTION,
                           .absolute = least_error,

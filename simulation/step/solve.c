@@ -260,7 +260,7 @@ Status step_matrix(Step *step, const Scheme *scheme, double time, MatrixCopy *ma
     kinematic_aim(&step->world->collisions.kinematic, &move);
     TRY(energy_move(step->energy, move.from, move.to, 0));
     energy_linearise(step->energy);
-    TRY(energy_sum_forces(step->energy, NULL));
+    TRY(energy_sum_forces(step->energy, false));
     TRY(system_assemble(energy_system(step->energy), error));
     return system_copy_matrix(energy_system(step->energy), matrix, error);
 }

@@ -130,10 +130,14 @@ Status sheet_add_terms(Sheet *sheet, int count, uint64_t seed)
                                    (float)s.yz}};
         int node = random_index(&random, nodes);
         int across = added % 2 == 0 ? nodes / 2 : 1;
-        for (int corner = 0; corner < 4; corner++) {
+        for (int corner = 0, used = 0; corner < 4; corner++) {
             bool is_used = random_index(&random, 4) > 0;
-            term.rows[corner] = is_used ? (node + (corner > 0 ? across + corner : 0)) % nodes : -1;
-            term.weights[corner] = corner == 0 ? 1 : (float)random_between(&random, -0.6, 0);
+            float weight = corner == 0 ? 1 : (float)random_between(&random, -0.6, 0);
+            term.rows[corner] = -1;
+            if (is_used) {
+                term.rows[used] = (node + (corner > 0 ? across + corner : 0)) % nodes;
+                term.weights[used++] = weight;
+            }
         }
         TRY(array_push(&sheet->terms, term));
     }

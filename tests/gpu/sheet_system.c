@@ -1,4 +1,6 @@
 /* Moves a Sheet into a System, and the solution back. */
+#include "gpu/driver.h"
+#include "gpu/solver/parts.h"
 #include "tests/gpu/sheet.h"
 
 typedef struct FloatQuad {
@@ -47,7 +49,8 @@ Status sheet_set_terms(const Sheet *sheet, System *system, Error *error)
     for (int index = 0; index < terms.count; index++) {
         nodes_to_rows(system, terms.items[index].rows, 4);
     }
-    Status status = system_set_terms(system, terms.items, terms.count, error);
+    Status status = system_set_terms(system, system->device->pool,
+                                     (TermList){.items = terms.items, .count = terms.count}, error);
     array_free(&terms);
     return status;
 }

@@ -5,6 +5,7 @@
 #include "tests/gpu/devices.h"
 #include "tests/gpu/reference.h"
 #include "tests/support/check.h"
+#include "tests/support/random.h"
 
 static const SolveLimits TIGHT = {.relative = 1e-5, .iterations = 2000};
 static const SolveLimits LOOSE = {.relative = 1e-2, .iterations = 2000};
@@ -217,7 +218,7 @@ TEST(the_bytes_do_not_depend_on_threads)
     Sheet sheet = cotton(70);
     assert_ok(sheet_add_terms(&sheet, 4000, 5));
     Solved alone = solve_sheet(&sheet, widest_cpu(), PRECONDITIONER_FASTEST, LOOSE);
-    for (int threads = 2; threads <= 3; threads++) {
+    for (int threads = 2; threads <= 8; threads += 3) {
         Pool *pool = NULL;
         Device *device = NULL;
         assert_ok(pool_create(threads, &pool));
@@ -228,6 +229,45 @@ TEST(the_bytes_do_not_depend_on_threads)
         pool_free(pool);
     }
     array_free(&alone.solution);
+    sheet_free(&sheet);
+}
+
+TEST(each_row_gets_its_share_of_the_forces_of_terms_on_any_number_of_threads)
+{
+    Sheet sheet = cotton(40);
+    assert_ok(sheet_add_terms(&sheet, 9000, 7));
+    Error error;
+    System *system = NULL;
+    assert_ok(system_create(widest_cpu(), &system));
+    assert_ok(sheet_load(&sheet, widest_cpu(), system, &error));
+    Random random = {3};
+    SCRATCH Vec3Array forces = {0};
+    SCRATCH Vec3Array exact = {0};
+    SCRATCH FloatArray shared = {0};
+    assert_ok(array_resize_zeroed(&exact, system_row_count(system)));
+    assert_ok(array_resize(&shared, 4LL * exact.count));
+    /* Nodes serve as rows: there are no more of them. */
+    for (const Term *term = sheet.terms.items; forces.count < sheet.terms.count; term++) {
+        Vec3 force = random_vec3(&random, 1);
+        assert_ok(array_push(&forces, force));
+        for (int corner = 0; corner < 4 && term->rows[corner] >= 0; corner++) {
+            Vec3 *sum = &exact.items[term->rows[corner]];
+            *sum = vec3_add_scaled(*sum, force, term->weights[corner]);
+        }
+    }
+    for (int threads = 1; threads < 20; threads += 6) {
+        Pool *pool = NULL;
+        assert_ok(pool_create(threads, &pool));
+        memset(shared.items, -1, (size_t)shared.count * sizeof(float));
+        TermList terms = {sheet.terms.items, sheet.terms.count, forces.items, shared.items};
+        assert_ok(system_set_terms(system, pool, terms, &error));
+        for (int row = 0; row < exact.count; row++) {
+            const float *own = &shared.items[4 * row];
+            assert_below(vec3_distance(vec3(own[0], own[1], own[2]), exact.items[row]), 1e-5);
+        }
+        pool_free(pool);
+    }
+    system_free(system);
     sheet_free(&sheet);
 }
 
@@ -327,6 +367,7 @@ int main(void)
         cmocka_unit_test(coarse_levels_save_most_iterations),
         cmocka_unit_test(levels_give_the_same_steps_in_one_team_as_in_launches_of_their_own),
         cmocka_unit_test(the_bytes_do_not_depend_on_threads),
+        cmocka_unit_test(each_row_gets_its_share_of_the_forces_of_terms_on_any_number_of_threads),
         cmocka_unit_test(the_bytes_do_not_depend_on_earlier_patterns),
         cmocka_unit_test(new_terms_replace_the_old),
         cmocka_unit_test(the_copy_multiplies_as_the_matrix_does),

@@ -43,7 +43,7 @@ static void linearise_at(Probe *probe, const Field *positions)
     assert_ok(energy_set_loads(probe->energy, probe->start.at, probe->loads));
     assert_ok(energy_move(probe->energy, probe->start.at, positions->at, probe->sweeps));
     energy_linearise(probe->energy);
-    assert_ok(energy_sum_forces(probe->energy, NULL));
+    assert_ok(energy_sum_forces(probe->energy, false));
 }
 
 Field probe_forces(Probe *probe, const Field *positions)
