@@ -153,7 +153,7 @@ Status collisions_stop(Collisions *collisions, const Move *move)
 
 Status collisions_arrive(Collisions *collisions, const Vec3 *points, CrossingArray *crossings)
 {
-    kinematic_arrive(&collisions->kinematic, points);
+    kinematic_arrive(&collisions->kinematic, collisions->solver.pool, points);
     collisions->set.is_current = true;
     collisions->set.is_lent = false;
     return detector_follow_crossings(&collisions->detector, points, crossings);

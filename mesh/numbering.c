@@ -33,7 +33,7 @@ static Status number_nodes(const Mesh *mesh, Numbering *numbering)
     TRY(array_resize(&rests, mesh->nodes.count));
     TRY(array_reserve(&order, 2LL * mesh->nodes.count));
     Mat3 axes = first_axes(mesh);
-    Bounds bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    Bounds bounds = NO_BOUNDS;
     FOR_EACH_NODE (mesh, node) {
         Vec3 rest = mat3_apply(axes, mesh_rest_of(mesh, mesh_node(mesh, node)->first_vert));
         bounds = bounds_with(bounds, rest);

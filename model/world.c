@@ -25,7 +25,7 @@ static Status add_collider(Surfaces *surfaces, const Model *model, const Collide
     TRY(array_push(&surfaces->objects, traits));
     ContactObject *object = &surfaces->objects.items[surfaces->objects.count - 1];
     TRY(array_resize(&object->shape, collider_point_count(collider)));
-    collider_pose(model, collider, model_first_time(model), object->shape.items);
+    collider_pose(model, collider, model_first_time(model), NULL, object->shape.items);
     TRY(list_faces(collider, &object->tessellation.faces));
     return surfaces_index_collider(surfaces);
 }
@@ -137,7 +137,8 @@ static Status add_collider_points(const World *world, const State *state, int co
     TRY(array_append(points, object->shape.items, object->shape.count));
     Vec3 *own = points->items + points->count - object->shape.count;
     if (object->moves) {
-        collider_pose(model, &model->colliders.items[collider], state_time(state, model->fps), own);
+        collider_pose(model, &model->colliders.items[collider], state_time(state, model->fps),
+                      world->pool, own);
     }
     for (int index = 0; index < state->held_points.count; index++) {
         const HeldPoint *held = &state->held_points.items[index];
@@ -176,7 +177,7 @@ void world_pose_colliders(const World *world, double time, Vec3 *points)
     for (int index = 0; index < model->colliders.count; index++) {
         const Collider *collider = &model->colliders.items[index];
         if (collider_moves(collider)) {
-            collider_pose(model, collider, time,
+            collider_pose(model, collider, time, world->pool,
                           points + surfaces_collider_start(world_surfaces(world), index));
         }
     }

@@ -10,6 +10,9 @@ typedef struct Bounds {
 
 typedef ARRAY(Bounds) BoundsArray;
 
+/* Holds nothing, and adds nothing to another. */
+#define NO_BOUNDS ((Bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
 static inline Bounds bounds_at(Vec3 point)
 {
     return (Bounds){point, point};

@@ -294,7 +294,8 @@ static Status find_bends(ObstacleSizer *sizer, const State *state, const Cloth *
         for (int ahead = 0; moving && ahead < 2; ahead++) {
             TRY(array_resize(&sizer->points[ahead], object->shape.count));
             collider_pose(model, &model->colliders.items[model_object(model, index).index],
-                          (state->frame + ahead) / model->fps, sizer->points[ahead].items);
+                          (state->frame + ahead) / model->fps, sizer->world->pool,
+                          sizer->points[ahead].items);
             pass.points[ahead] = sizer->points[ahead].items;
         }
         /* A host gives only the next frame's pose, so later ones are foreseen from that. */

@@ -55,20 +55,20 @@ static double widest_distance(const PairSearch *search, bool to_collider)
     return to_collider ? surfaces->thickest : surfaces->thickest_soft;
 }
 
-/* Soft patches come first among those that move, so a row has the number of its box. */
+/* Soft patches come first among those that are followed, so a row has the number of its box. */
 Status links_mark_moving(PairSearch *search, int left_count)
 {
     PatchGrid *grid = &search->moving_grid;
-    search->links_all = left_count >= FEW_LEFT * search->moving.count;
+    search->links_all = left_count >= FEW_LEFT * search->followed.count;
     morton_tree_clear(&search->left);
     grid->boxes.count = 0;
     grid->patches.count = 0;
     TRY(array_resize(&grid->queries, search->row_count));
     TRY(array_resize(&search->still_grid.queries, search->row_count));
     Vec3 shift = mean_shift(search);
-    double distance = widest_distance(search, search->moving.count > search->row_count);
-    for (int entry = 0; entry < search->moving.count; entry++) {
-        int patch = search->moving.items[entry];
+    double distance = widest_distance(search, search->followed.count > search->row_count);
+    for (int entry = 0; entry < search->followed.count; entry++) {
+        int patch = search->followed.items[entry];
         const Bounds *bounds = search->moves.items[patch].bounds;
         bool is_plane = entry >= search->row_count && object_of(search->surfaces, patch)->is_plane;
         double margin = is_plane ? INFINITY : LOOSE_SHARE * bounds_size(bounds[0]);

@@ -12,11 +12,15 @@ enum {
     PATCHES_PER_CHUNK = 16
 };
 
+/* m: farther than any link has room for, and its square is still a float. */
+static const float UNKNOWN_DRIFT = 1e18F;
+
 typedef struct Pass {
     PairSearch *search;
     SweptPoints move;
     atomic_int escaped; /* how many patches have left their loose boxes */
     atomic_bool not_finite;
+    int first_followed; /* of those that a loop takes */
     Contact *output;
 } Pass;
 
@@ -58,7 +62,8 @@ void pair_search_free(PairSearch *search)
                    &search->batches.items[batch].links);
     }
     array_free(&search->rows, &search->batches, &search->moves, &search->changes, &search->loose,
-               &search->moving);
+               &search->moving, &search->followed, &search->extents);
+    near_skin_free(&search->skin);
     morton_tree_free(&search->left);
     patch_grid_free(&search->still_grid);
     patch_grid_free(&search->moving_grid);
@@ -89,9 +94,11 @@ static void follow_patches(void *context, int first, int end)
     const Surfaces *surfaces = search->surfaces;
     bool finite = true;
     int escaped = 0;
-    for (int entry = first; entry < end; entry++) {
-        int index = search->moving.items[entry];
-        int next = search->moving.items[int_min(entry + 2, search->moving.count - 1)];
+    Bounds extents[2] = {NO_BOUNDS, NO_BOUNDS};
+    const IntArray *followed = &search->followed;
+    for (int entry = pass->first_followed + first; entry < pass->first_followed + end; entry++) {
+        int index = followed->items[entry];
+        int next = followed->items[int_min(entry + 2, followed->count - 1)];
         memory_prefetch(&surfaces->patches.items[next], offsetof(Patch, faces));
         memory_prefetch(&search->moves.items[next], sizeof(PatchMove));
         const Patch *patch = &surfaces->patches.items[index];
@@ -100,13 +107,18 @@ static void follow_patches(void *context, int first, int end)
         PatchMove *move = &search->moves.items[index];
         finite &= search->kernels->follow(patch, points, move, &search->changes.items[index]);
         LooseBounds *loose = &search->loose.items[index];
-        loose->is_left = !search->remembers || !bounds_hold(loose->at[0], move->bounds[0]) ||
+        bool was_followed = search->remembers && loose->followed + 1 == search->number;
+        loose->followed = search->number;
+        loose->is_left = !was_followed || !bounds_hold(loose->at[0], move->bounds[0]) ||
                          !bounds_hold(loose->at[1], move->bounds[1]);
         escaped += loose->is_left;
-        if (!search->remembers) {
-            search->changes.items[index] = (PatchChange){0};
+        if (!was_followed) { /* any link that is left has measured it elsewhere */
+            search->changes.items[index] = (PatchChange){.radii = {{UNKNOWN_DRIFT}}};
         }
+        extents[0] = bounds_joined(extents[0], move->bounds[0]);
+        extents[1] = bounds_joined(extents[1], move->bounds[1]);
     }
+    memcpy(&search->extents.items[2 * (first / PATCHES_PER_CHUNK)], extents, sizeof extents);
     if (!finite) {
         pass->not_finite = true;
     }
@@ -170,13 +182,44 @@ static Status apply(Pass *pass, ContactArray *contacts)
     return STATUS_OK;
 }
 
+/* Those that are listed from `first` on. */
+static Status follow_listed(Pass *pass, int first)
+{
+    PairSearch *search = pass->search;
+    int count = search->followed.count - first;
+    pass->first_followed = first;
+    TRY(array_resize(&search->extents,
+                     2 * ((count + PATCHES_PER_CHUNK - 1LL) / PATCHES_PER_CHUNK)));
+    pool_run(search->pool, count, PATCHES_PER_CHUNK, follow_patches, pass);
+    return pass->not_finite ? STATUS_FAILED : STATUS_OK;
+}
+
+static Status follow_all_in_reach(Pass *pass)
+{
+    PairSearch *search = pass->search;
+    search->number++;
+    search->followed.count = 0;
+    TRY(array_append(&search->followed, search->moving.items, search->row_count));
+    TRY(follow_listed(pass, 0));
+    if (search->moving.count == search->row_count) {
+        return STATUS_OK;
+    }
+    Bounds reach[2] = {NO_BOUNDS, NO_BOUNDS};
+    for (int index = 0; index < search->extents.count; index++) {
+        reach[index % 2] =
+            bounds_joined(reach[index % 2],
+                          bounds_grown(search->extents.items[index], search->surfaces->thickest));
+    }
+    TRY(near_skin_find(&search->skin, search->pool, &pass->move, reach,
+                       search->moving.items + search->row_count,
+                       search->moving.count - search->row_count, &search->followed));
+    return follow_listed(pass, search->row_count);
+}
+
 static Status run_passes(Pass *pass, ContactArray *contacts)
 {
     PairSearch *search = pass->search;
-    pool_run(search->pool, search->moving.count, PATCHES_PER_CHUNK, follow_patches, pass);
-    if (pass->not_finite) {
-        return STATUS_FAILED;
-    }
+    TRY(follow_all_in_reach(pass));
     TRY(pass->escaped ? links_mark_moving(search, pass->escaped) : STATUS_OK);
     pool_run(search->pool, search->row_count, ROWS_PER_BATCH, test_batch, pass);
     return apply(pass, contacts);

@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "contact/search/narrow.h"
+#include "contact/search/near_skin.h"
 #include "contact/search/patch_grid.h"
 
 enum {
@@ -13,7 +13,8 @@ enum {
 /* Boxes that held a patch, with a margin, at each end of the move when the patches were linked. */
 typedef struct LooseBounds {
     Bounds at[2];
-    bool is_left; /* the patch has left them; until it is linked again */
+    bool is_left;      /* the patch has left them; until it is linked again */
+    unsigned followed; /* the number of the last search that followed it */
 } LooseBounds;
 
 /* A soft patch's links: to colliders, itself and later soft patches, in that order. Its memory is
@@ -40,9 +41,13 @@ typedef struct PairSearch {
     ARRAY(PatchMove) moves; /* for each patch, as are the next two */
     ARRAY(PatchChange) changes;
     ARRAY(LooseBounds) loose;
-    IntArray moving; /* the patches that can move */
-    int row_count;   /* one for each soft patch */
-    ARRAY(Row) rows; /* these two never shrink */
+    IntArray moving;   /* the patches that can move: the soft ones, then those of colliders */
+    IntArray followed; /* the same, but for skin that is far from them all in this search */
+    unsigned number;   /* of this search */
+    NearSkin skin;
+    BoundsArray extents; /* of each chunk of followed patches, at each end of the move */
+    int row_count;       /* one for each soft patch */
+    ARRAY(Row) rows;     /* these two never shrink */
     ARRAY(Batch) batches;
     PatchGrid still_grid;
     PatchGrid moving_grid;

@@ -224,16 +224,32 @@ Status kinematic_give_way(Kinematic *kinematic, const ContactArray *contacts, co
     return relieve(kinematic, contacts, move, false);
 }
 
-void kinematic_arrive(Kinematic *kinematic, const Vec3 *points)
+typedef struct Arrival {
+    const Kinematic *kinematic;
+    const Vec3 *points;
+} Arrival;
+
+static void keep_offsets(void *context, int first, int end, void *count)
 {
-    kinematic->has_offsets = false;
-    for (int index = 0; index < kinematic->movers.count; index++) {
+    const Kinematic *kinematic = ((const Arrival *)context)->kinematic;
+    const Vec3 *points = ((const Arrival *)context)->points;
+    int off = 0;
+    for (int index = first; index < end; index++) {
         int point = kinematic->movers.items[index];
         Vec3 offset = vec3_sub(points[point], kinematic->targets.items[point]);
-        bool is_off = vec3_length(offset) > NO_OFFSET;
+        bool is_off = vec3_length_squared(offset) > square(NO_OFFSET);
         kinematic->offsets.items[point] = is_off ? offset : (Vec3){0};
-        kinematic->has_offsets |= is_off;
+        off += is_off;
     }
+    *(double *)count = off;
+}
+
+void kinematic_arrive(Kinematic *kinematic, Pool *pool, const Vec3 *points)
+{
+    Arrival arrival = {kinematic, points};
+    double off = 0;
+    pool_sum(pool, kinematic->movers.count, MOVERS_PER_CHUNK, keep_offsets, &arrival, &off);
+    kinematic->has_offsets = off > 0;
 }
 
 static bool is_unexpected(const Kinematic *kinematic, int point)
@@ -248,10 +264,10 @@ static bool is_unexpected(const Kinematic *kinematic, int point)
 int kinematic_far_off(const Kinematic *kinematic)
 {
     int farthest = -1;
-    double longest = DEEPEST_GRIP * kinematic->surfaces->thickest;
+    double longest = square(DEEPEST_GRIP * kinematic->surfaces->thickest);
     for (int index = 0; kinematic->has_offsets && index < kinematic->movers.count; index++) {
         int point = kinematic->movers.items[index];
-        double length = vec3_length(kinematic->offsets.items[point]);
+        double length = vec3_length_squared(kinematic->offsets.items[point]);
         if (length > longest && is_unexpected(kinematic, point)) {
             longest = length;
             farthest = point;

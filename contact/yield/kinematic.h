@@ -54,7 +54,7 @@ Status kinematic_make_room(Kinematic *kinematic, const ContactArray *contacts, c
 Status kinematic_give_way(Kinematic *kinematic, const ContactArray *contacts, const Move *move);
 
 /* After a step is taken. */
-void kinematic_arrive(Kinematic *kinematic, const Vec3 *points);
+void kinematic_arrive(Kinematic *kinematic, Pool *pool, const Vec3 *points);
 
 /* Then: a pin, or a point of a rigid collider, that has given way more than a grip needs; or -1.
  * Unlike skin's overlaps, that is a mistake in the scene. */

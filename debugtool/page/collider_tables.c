@@ -26,7 +26,7 @@ static Status put_shell(Tables *tables, int object, const Model *model, const Co
     TRY(tables_open(tables, (TableShape){object, "points", 3, POINT_UNIT}, count, points));
     Vec3Array positions = {0};
     TRY(array_resize(&positions, count));
-    collider_shape(model, shell, frame / model->fps, positions.items);
+    collider_shape(model, shell, frame / model->fps, NULL, positions.items);
     for (int i = 0; i < count; i++) {
         table_set_point(*points, i, positions.items[i]);
     }

@@ -31,7 +31,7 @@ static Status add_collider(Surface *surface, const Model *model, const State *st
     int count = collider_point_count(collider);
     TRY(array_resize(&surface->positions, (int64_t)first + count));
     Vec3 *points = surface->positions.items + first;
-    collider_pose(model, collider, state->frame / model->fps, points);
+    collider_pose(model, collider, state->frame / model->fps, NULL, points);
     for (int at = 0; at < state->held_points.count; at++) {
         const HeldPoint *held = &state->held_points.items[at];
         if (held->collider == index && held->point >= 0 && held->point < count) {

@@ -44,7 +44,7 @@ double page_unit_for(Bounds extent)
 
 static void choose_units(const PageMesh *cloth, double *length_unit, double *uv_unit)
 {
-    Bounds rests = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    Bounds rests = NO_BOUNDS;
     Bounds uvs = rests;
     FOR_EACH_VERT (cloth->mesh, vert) {
         extend(&rests.low, &rests.high, mesh_vert(cloth->mesh, vert)->rest);

@@ -4,6 +4,10 @@
 
 #include "mesh/character/clip.h"
 
+enum {
+    VERTICES_PER_CHUNK = 512
+};
+
 void poser_free(Poser *poser)
 {
     array_free(&poser->pose, &poser->nodes, &poser->joints);
@@ -73,10 +77,19 @@ static void morph_vertices(const Character *character, const double *pose, Vec3 
     }
 }
 
-static void skin_vertices(const Character *character, const Affine *joints, Vec3 *positions)
+typedef struct Skinning {
+    const Character *character;
+    const Affine *joints;
+    Vec3 *positions;
+} Skinning;
+
+static void skin_vertices(void *context, int first, int end)
 {
-    int at = 0;
-    for (int vertex = 0; vertex < character->bind_positions.count; vertex++) {
+    const Character *character = ((const Skinning *)context)->character;
+    const Affine *joints = ((const Skinning *)context)->joints;
+    Vec3 *positions = ((const Skinning *)context)->positions;
+    int at = first > 0 ? character->influence_ends.items[first - 1] : 0;
+    for (int vertex = first; vertex < end; vertex++) {
         Vec3 sum = {0};
         for (; at < character->influence_ends.items[vertex]; at++) {
             const Affine *joint = &joints[character->influence_joints.items[at]];
@@ -88,10 +101,11 @@ static void skin_vertices(const Character *character, const Affine *joints, Vec3
 }
 
 void character_pose(const Character *character, const Poser *poser, const Affine *root, double time,
-                    double share, Vec3 *positions)
+                    double share, Pool *pool, Vec3 *positions)
 {
     clip_sample(character, time, share, poser->pose.items);
     place_joints(character, poser, root);
     morph_vertices(character, poser->pose.items, positions);
-    skin_vertices(character, poser->joints.items, positions);
+    pool_run(pool, character->bind_positions.count, VERTICES_PER_CHUNK, skin_vertices,
+             &(Skinning){character, poser->joints.items, positions});
 }

@@ -47,8 +47,8 @@ static Status pose_body(Body *body, const Model *model, int index, double time)
     const Collider *collider = &model->colliders.items[index];
     TRY(array_resize(&body->start, collider_point_count(collider)));
     TRY(array_resize(&body->posed.positions, body->start.count));
-    collider_pose(model, collider, model_first_time(model), body->start.items);
-    collider_pose(model, collider, time, body->posed.positions.items);
+    collider_pose(model, collider, model_first_time(model), NULL, body->start.items);
+    collider_pose(model, collider, time, NULL, body->posed.positions.items);
     body->posed.faces = collider->surface.faces;
     return face_tree_build(&body->tree, &body->posed);
 }
@@ -63,7 +63,7 @@ static Status choose_body(const Model *model, int cloth, int *chosen)
     for (int index = 0; index < model->colliders.count; index++) {
         const Collider *collider = &model->colliders.items[index];
         TRY(array_resize(&points, collider_point_count(collider)));
-        collider_pose(model, collider, model_first_time(model), points.items);
+        collider_pose(model, collider, model_first_time(model), NULL, points.items);
         for (int face = 0; face < collider->surface.faces.count; face++) {
             const int *own = collider->surface.faces.items[face].corners;
             Vec3 corners[3] = {points.items[own[0]], points.items[own[1]], points.items[own[2]]};

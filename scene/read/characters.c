@@ -69,7 +69,7 @@ static Status find_spot(const Model *model, Collider *collider)
     Spot *spot = &collider->spot;
     SCRATCH Vec3Array start = {0};
     TRY(array_resize(&start, rest->count));
-    collider_shape(model, collider, 0, start.items);
+    collider_shape(model, collider, 0, NULL, start.items);
     TRY(share_area(&collider->surface, &spot->shares));
     spot->up = up_of(model, collider);
     spot->stance = stance_of(spot, rest->items, start.items);

@@ -59,12 +59,11 @@ static Status load_nodes(const Predicting *predicting)
 }
 
 /* The host's serial work. */
-static Status gather_and_place(void *context)
+static Status gather_on_host(void *context)
 {
     const Predicting *predicting = context;
     Step *step = predicting->step;
     step->tolerance = step_tolerance(step->world) * (step->is_retake ? RETAKE_TOLERANCE : 1);
-    targets_place(step->world, predicting->time);
     return gather_areas(context);
 }
 
@@ -73,8 +72,9 @@ static Status predict(Step *step, const Scheme *scheme, double time)
 {
     World *world = step->world;
     Predicting predicting = {step, scheme, time};
+    targets_place(world, time);
     integrator_predict(scheme, world->model, &world->packed, &step->bodies, step->ends.items);
-    TRY(pool_overlap(world->pool, start_elements, gather_and_place, &predicting));
+    TRY(pool_overlap(world->pool, start_elements, gather_on_host, &predicting));
     return load_nodes(&predicting);
 }
 

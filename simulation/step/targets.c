@@ -49,7 +49,7 @@ Status targets_load_state(World *world, const State *state, Vec3Array *points)
         points->items[surfaces_collider_start(surfaces, held->collider) + held->point] =
             held->position;
     }
-    kinematic_arrive(kinematic, points->items);
+    kinematic_arrive(kinematic, world->pool, points->items);
     return STATUS_OK;
 }
 

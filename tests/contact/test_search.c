@@ -171,6 +171,18 @@ TEST(every_instruction_set_finds_what_trying_every_pair_finds)
     }
 }
 
+static void check_against_fresh(const Stage *used, Stage *fresh, double reach)
+{
+    assert_ok(pair_search_reset(&fresh->detector->search));
+    assert_ok(array_copy(&fresh->from, &used->from));
+    assert_ok(array_copy(&fresh->to, &used->to));
+    stage_sweep(fresh, reach);
+    assert_true(used->contacts.count > 0);
+    assert_int_equal(used->contacts.count, fresh->contacts.count);
+    assert_memory_equal(used->contacts.items, fresh->contacts.items,
+                        (size_t)used->contacts.count * sizeof(Contact));
+}
+
 static void check_against_fresh_searches(Device *device, Pool *pool)
 {
     Stage used = {.device = device};
@@ -187,14 +199,7 @@ static void check_against_fresh_searches(Device *device, Pool *pool)
         double reach = sweep % 50 < 47 ? 1 : 0.75;
         stage_sweep(&used, reach);
 
-        assert_ok(pair_search_reset(&fresh.detector->search));
-        assert_ok(array_copy(&fresh.from, &used.from));
-        assert_ok(array_copy(&fresh.to, &used.to));
-        stage_sweep(&fresh, reach);
-        assert_true(used.contacts.count > 0);
-        assert_int_equal(used.contacts.count, fresh.contacts.count);
-        assert_memory_equal(used.contacts.items, fresh.contacts.items,
-                            (size_t)used.contacts.count * sizeof(Contact));
+        check_against_fresh(&used, &fresh, reach);
     }
     stage_free(&used);
     stage_free(&fresh);
@@ -206,6 +211,31 @@ TEST(results_depend_neither_on_earlier_sweeps_nor_on_threads)
     assert_ok(pool_create(3, &pool));
     check_against_fresh_searches(NULL, pool);
     pool_free(pool);
+}
+
+/* Links to it are left, and what they learn while it is away must not outlast that. */
+TEST(skin_that_is_far_is_not_followed_and_is_found_when_it_returns)
+{
+    Stage stage = {0};
+    Stage fresh = {0};
+    open_tangle(&stage, 3, vec3(0, 0, 0), NULL);
+    open_tangle(&fresh, 3, vec3(0, 0, 0), NULL);
+    const PairSearch *search = &stage.detector->search;
+    int first = surfaces_collider_start(&stage.detector->surfaces, 1);
+    Random random = {5};
+    for (int sweep = 0; sweep < 13; sweep++) {
+        Vec3 away = vec3_scale(vec3(sweep % 3 - 1, sweep % 3 == 1, 0), sweep % 2);
+        world_pose_colliders(&stage.world, 0, stage.to.items);
+        for (int point = first; point < stage.to.count; point++) {
+            stage.from.items[point] = stage.to.items[point] = vec3_add(stage.to.items[point], away);
+        }
+        disturb(&stage, &random, 1e-5, 1, stage.to.items);
+        stage_sweep(&stage, 1);
+        check_against_fresh(&stage, &fresh, 1);
+        assert_int_equal(search->followed.count == search->row_count, sweep % 2);
+    }
+    stage_free(&fresh);
+    stage_free(&stage);
 }
 
 TEST(grids_on_a_device_give_the_same_bytes_as_the_host)
@@ -272,6 +302,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_finds_what_trying_every_pair_finds),
         cmocka_unit_test(results_depend_neither_on_earlier_sweeps_nor_on_threads),
+        cmocka_unit_test(skin_that_is_far_is_not_followed_and_is_found_when_it_returns),
         cmocka_unit_test(grids_on_a_device_give_the_same_bytes_as_the_host),
         cmocka_unit_test(a_new_rest_shape_on_the_same_faces_is_noticed),
         cmocka_unit_test(moves_cut_to_their_time_of_impact_never_make_a_crossing),

@@ -25,7 +25,7 @@ TEST(a_collider_and_a_pin_pass_through_every_pose_together)
     Vec3 point;
     const Vec3 wanted[] = {rest, {0, 1, 0}, {-1, 0, 0}};
     for (int pose = 0; pose < ARRAY_LENGTH(wanted); pose++) {
-        collider_pose(&model, &collider, 0.25 * pose - 0.5, &point);
+        collider_pose(&model, &collider, 0.25 * pose - 0.5, NULL, &point);
         assert_near(vec3_distance(point, wanted[pose]), 0, 1e-12);
     }
     for (int step = -100; step < 0; step++) {
@@ -33,7 +33,7 @@ TEST(a_collider_and_a_pin_pass_through_every_pose_together)
         LeadInFrame frame = lead_in_frame(&model, time);
         PinTarget pin = pin_animation_target(&(PinAnimation){.lead_in = half_turn}, &frame,
                                              (int[3]){0}, (double[3]){1}, rest);
-        collider_pose(&model, &collider, time, &point);
+        collider_pose(&model, &collider, time, NULL, &point);
         assert_near(vec3_distance(point, pin_target_at(&pin, time)), 0, 1e-12);
     }
 }

@@ -49,7 +49,7 @@ static Vec3 tip_at(const Scene *scene, double time)
 {
     Vec3 points[4];
     assert_int_equal(collider_point_count(&scene->model.colliders.items[0]), 4);
-    collider_pose(&scene->model, &scene->model.colliders.items[0], time, points);
+    collider_pose(&scene->model, &scene->model.colliders.items[0], time, NULL, points);
     return points[1];
 }
 
@@ -141,7 +141,7 @@ static Vec3 box_corner_at(const Scene *scene, double time)
 {
     Vec3 points[8];
     assert_int_equal(collider_point_count(&scene->model.colliders.items[0]), 8);
-    collider_pose(&scene->model, &scene->model.colliders.items[0], time, points);
+    collider_pose(&scene->model, &scene->model.colliders.items[0], time, NULL, points);
     return points[0];
 }
 

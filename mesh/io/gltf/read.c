@@ -56,7 +56,7 @@ static Status make_rest_surface(const GltfReader *reader, Poser *poser)
     Vec3Array *positions = &mesh->surface.positions;
     TRY(poser_prepare(poser, character));
     TRY(array_resize(positions, character->bind_positions.count));
-    character_pose(character, poser, &AFFINE_IDENTITY, 0, 0, positions->items);
+    character_pose(character, poser, &AFFINE_IDENTITY, 0, 0, NULL, positions->items);
     for (int vertex = 0; vertex < positions->count; vertex++) {
         if (!(vec3_length(positions->items[vertex]) <= COORDINATE_LIMIT)) {
             return FAIL(reader->error, STATUS_BAD_INPUT,

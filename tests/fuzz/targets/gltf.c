@@ -18,7 +18,7 @@ static void check_file(GltfFile *file)
     Poser poser = {0};
     INSIST(poser_prepare(&poser, &file->character) == STATUS_OK);
     for (int step = 0; step < 4; step++) {
-        character_pose(&file->character, &poser, &AFFINE_IDENTITY, 0.7 * step, step ? 1 : 0.5,
+        character_pose(&file->character, &poser, &AFFINE_IDENTITY, 0.7 * step, step ? 1 : 0.5, NULL,
                        surface->positions.items);
     }
     poser_free(&poser);

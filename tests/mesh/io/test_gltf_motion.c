@@ -20,7 +20,7 @@ static Vec3 blended(const GltfFile *file, int vertex, double time, double share)
     Vec3 positions[16];
     assert_true(file->character.bind_positions.count <= ARRAY_LENGTH(positions));
     assert_ok(poser_prepare(&poser, &file->character));
-    character_pose(&file->character, &poser, &AFFINE_IDENTITY, time, share, positions);
+    character_pose(&file->character, &poser, &AFFINE_IDENTITY, time, share, NULL, positions);
     poser_free(&poser);
     return positions[file->position_of.items[vertex]];
 }
