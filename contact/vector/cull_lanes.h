@@ -5,8 +5,12 @@
  * edge whose ends share one. A patch's box is three such slabs. */
 #pragma once
 
+#include <assert.h>
+
 #include "contact/vector/cull.h"
-#include "contact/vector/offsets_lanes.h"
+#include "gpu/kernels/lanes/lanes_host.h"
+
+static_assert((int)PATCH_WIDTH == BIN_ROWS, "lanes_pick looks up a patch's points");
 
 enum {
     EDGE_DIRECTIONS = 3,
@@ -27,61 +31,10 @@ typedef struct Reached {
     alignas(64) int by[PATCH_EDGES];
 } Reached;
 
-/* A bit for each lane, from its sign. */
-INLINE uint32_t sign_bits(LaneInts value)
-{
-#if LANE_COUNT == 16
-    return _mm512_movepi32_mask((__m512i)value);
-#elif defined(INTRINSIC)
-    return (uint32_t)INTRINSIC(movemask)((Lanes)value);
-#else
-    LaneInts bits = (value >> 31) & (LaneInts){1, 2, 4, 8};
-    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
-#endif
-}
-
-INLINE LaneInts load_places(const uint8_t *places, int first)
-{
-    const uint8_t *at = places + first;
-#if LANE_COUNT == 16
-    return (LaneInts)_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)at));
-#elif LANE_COUNT == 8
-    return (LaneInts)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)at));
-#else
-    return (LaneInts){at[0], at[1], at[2], at[3]};
-#endif
-}
-
-/* Looks each lane up in a table of sixteen. */
-INLINE Lanes pick(const float table[PATCH_WIDTH], LaneInts places)
-{
-#if LANE_COUNT == 16
-    return _mm512_permutexvar_ps((__m512i)places, lanes_load(table, 0));
-#elif LANE_COUNT == 8
-    return _mm256_blendv_ps(_mm256_permutevar8x32_ps(lanes_load(table, 0), (__m256i)places),
-                            _mm256_permutevar8x32_ps(lanes_load(table, 8), (__m256i)places),
-                            (Lanes)(places << 28));
-#else
-    return lanes_gather(table, places);
-#endif
-}
-
-INLINE LaneInts pick_ints(const int table[PATCH_WIDTH], LaneInts places)
-{
-    alignas(64) float bits[PATCH_WIDTH];
-    memcpy(bits, table, sizeof bits);
-    return (LaneInts)pick(bits, places);
-}
-
 /* A degenerate direction comes out shorter than 1, which culls less but is as safe. */
 INLINE Lanes3 unit_or_less(Lanes3 a)
 {
-    Lanes squared = lanes3_dot(a, a) + 1e-30F;
-#if LANE_COUNT == 16
-    return lanes3_scale(a, _mm512_rsqrt14_ps(squared) * (1 - 0x1p-13F));
-#else
-    return lanes3_scale(a, 1 / lanes_sqrt(squared));
-#endif
+    return lanes3_scale(a, inverse_root_or_less(lanes3_dot(a, a) + 1e-30F));
 }
 
 /* Gives another patch's points from the own patch's origin, and a bound on how far that shifts
@@ -134,13 +87,13 @@ INLINE void build_slabs(const Patch *patch, const PatchPoints *points,
         Lanes3 middles[3];
 #pragma GCC unroll 3
         for (int corner = 0; corner < 3; corner++) {
-            LaneInts place = load_places(places[corner], first);
-            ints_store(slabs->corners[corner], first, pick_ints(patch->points, place));
+            LaneInts place = ints_load_bytes(places[corner], first);
+            ints_store(slabs->corners[corner], first, ints_pick(patch->points, place));
 #pragma GCC unroll 2
             for (int time = 0; time < 2; time++) {
-                corners[time][corner] =
-                    (Lanes3){pick(points->at[time][0], place), pick(points->at[time][1], place),
-                             pick(points->at[time][2], place)};
+                corners[time][corner] = (Lanes3){lanes_pick(points->at[time][0], place),
+                                                 lanes_pick(points->at[time][1], place),
+                                                 lanes_pick(points->at[time][2], place)};
             }
             middles[corner] = lanes3_add(corners[0][corner], corners[1][corner]);
         }
@@ -246,8 +199,8 @@ INLINE uint32_t points_in_box(const Probe *probe)
 /* Negative for each edge that its ends' codes do not clear. */
 INLINE LaneInts edges_in_reach(const Patch *patch, const PointCodes *codes, int first)
 {
-    LaneInts a = pick_ints(codes->of, load_places(patch->edges[0], first));
-    LaneInts b = pick_ints(codes->of, load_places(patch->edges[1], first));
+    LaneInts a = ints_pick(codes->of, ints_load_bytes(patch->edges[0], first));
+    LaneInts b = ints_pick(codes->of, ints_load_bytes(patch->edges[1], first));
     return ((a & b) | ((a | b) & IS_CORNER)) - 1;
 }
 

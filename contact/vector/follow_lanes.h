@@ -4,7 +4,7 @@
 #include <float.h>
 
 #include "contact/vector/follow.h"
-#include "contact/vector/offsets_lanes.h"
+#include "gpu/kernels/lanes/lanes_host.h"
 
 /* m: beyond this a coordinate is no position, and its square would overflow a float. */
 static const double FARTHEST = 1e12;
@@ -26,25 +26,6 @@ INLINE LaneRange range_with(LaneRange range, Lanes3 value)
                         lanes_min(value.z, range.low.z)},
                        {lanes_max(value.x, range.high.x), lanes_max(value.y, range.high.y),
                         lanes_max(value.z, range.high.z)}};
-}
-
-/* The greatest of each coordinate across lanes. */
-INLINE Quad greatest_parts(Lanes3 value)
-{
-    Quads turned = transpose_quads(value.x, value.y, value.z, lanes_splat(0));
-    Lanes most = lanes_max(lanes_max(turned.v.x, turned.v.y), lanes_max(turned.v.z, turned.w));
-#if LANE_COUNT == 16
-    most = lanes_max(most, _mm512_shuffle_f32x4(most, most, _MM_SHUFFLE(1, 0, 3, 2)));
-    most = lanes_max(most, _mm512_shuffle_f32x4(most, most, _MM_SHUFFLE(2, 3, 0, 1)));
-#elif LANE_COUNT == 8
-    most = lanes_max(most, _mm256_permute2f128_ps(most, most, 1));
-#endif
-    return make_quad(most[0], most[1], most[2], most[3]);
-}
-
-INLINE Quad least_parts(Lanes3 value)
-{
-    return -greatest_parts(lanes3(-value.x, -value.y, -value.z));
 }
 
 INLINE Vec3 placed(Vec3 origin, Quad offset)

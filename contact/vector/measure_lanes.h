@@ -4,8 +4,8 @@
 #include <float.h>
 
 #include "contact/vector/measure.h"
-#include "contact/vector/offsets_lanes.h"
 #include "gpu/kernels/contact/closest.h"
+#include "gpu/kernels/lanes/lanes_host.h"
 
 /* Bounds the rounding of a slab's width or a distance, as a share of the pair's span. */
 static const float SPAN_ROUNDING = 16 * FLT_EPSILON;
