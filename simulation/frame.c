@@ -12,6 +12,9 @@
 #include "simulation/step/pin_jumps.h"
 #include "simulation/step/step_size.h"
 
+/* A share of the length of the steps that a frame first took. */
+static const double RETAKE_STEP = 1.0 / 3;
+
 static Status start_objects(const Model *model, State *state)
 {
     for (int object = 0; object < model_soft_count(model); object++) {
@@ -107,19 +110,19 @@ static Status take_steps(Step *step, State *state, bool *is_overdrawn, FrameOutp
     return STATUS_OK;
 }
 
-/* What the steps leave unsolved can raise a cloth that has nearly stopped, with no speed left to
- * take that from. The frame is then taken again. Nothing drives it, so its steps have changed only
- * their own lengths in the state. */
+/* BDF2's error and what the steps leave unsolved can raise a cloth that has nearly stopped, with no
+ * speed left to take that from. The frame is then taken again, with less of both. Nothing drives
+ * it, so its steps have changed only their own lengths in the state. */
 static Status step_through(Step *step, State *state, FrameOutput *output)
 {
     const Model *model = step->world->model;
-    const double lengths[2] = {state->last_step, state->next_step};
+    double earlier_length = state->last_step;
     int earlier_steps = output->report.steps;
     bool is_overdrawn = false;
     TRY(take_steps(step, state, &is_overdrawn, output));
     if (is_overdrawn) {
-        state->last_step = lengths[0];
-        state->next_step = lengths[1];
+        state->next_step = RETAKE_STEP * state->last_step;
+        state->last_step = earlier_length;
         output->report.steps = earlier_steps;
         step->is_retake = true;
         Status status = take_steps(step, state, &is_overdrawn, output);

@@ -168,8 +168,10 @@ Status energy_budget_close(const EnergyBudget *budget, Step *step, bool *is_over
     gain -= gain > 0 && step->bodies.list.count > 1 ? gain_of_free_bodies(budget, step) : 0;
     if (gain > 0) {
         double left = gain - take_back(&step->bodies, packed, gain);
-        *is_overdrawn =
-            step->bodies.list.count == 1 && left > UNSEEN_GAIN * step->bodies.list.items[0].mass;
+        /* What a free body gains as a whole, contact's barrier has given back. */
+        const Body *body = step->bodies.list.items;
+        *is_overdrawn = step->bodies.list.count == 1 &&
+                        left - gain_of_free_bodies(budget, step) > UNSEEN_GAIN * body->mass;
     }
     return STATUS_OK;
 }

@@ -225,6 +225,18 @@ static void energy_never_rises_where_nothing_drives_it(void **fixture)
     }
 }
 
+/* Each is a limp sheet at the top of its swing, where BDF2's error exceeds its kinetic energy. */
+TEST(a_sheet_that_stops_at_the_top_of_a_swing_has_gained_nothing)
+{
+    const long seeds[] = {861, 963, 2073};
+    for (int index = 0; index < ARRAY_LENGTH(seeds); index++) {
+        Rig rig = {0};
+        make_scene(&rig, seeds[index]);
+        check_scene(&rig, seeds[index], FRAMES);
+        rig_free(&rig);
+    }
+}
+
 /* Floats cannot meet this tolerance. The breath of wind keeps the frame's own budget out of it. */
 TEST(steps_that_all_fail_add_no_energy_and_do_not_stay_short)
 {
@@ -250,6 +262,7 @@ int main(int argument_count, char **arguments)
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(energy_never_rises_where_nothing_drives_it, &seeds),
+        cmocka_unit_test(a_sheet_that_stops_at_the_top_of_a_swing_has_gained_nothing),
         cmocka_unit_test(steps_that_all_fail_add_no_energy_and_do_not_stay_short),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

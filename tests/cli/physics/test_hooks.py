@@ -28,7 +28,8 @@ class HookTest(StageTest):
         return self.curtain(hooks, list(zip(TOP, range(81, 86))), size), hooks
 
     def test_a_curtain_is_drawn_up_to_its_hooks_and_hangs_there(self) -> None:
-        for size, change in ((1, {}), (0.05, {"remesh": {"mode": "off"}}),
+        for size, change in ((1, {}),
+                             (0.05, {"remesh": {"mode": "off"}, "material": {"bend": 1e-8}}),
                              (3, {"material": {"density": 2, "stretch": 4000}}),
                              (1, {"remesh": {"mode": "static", "min_edge": 0.08}}),
                              (1, {"rest": "uv", "contact_weights": [1] * 86, "detail": [0] * 86}),
