@@ -158,7 +158,7 @@ Status energy_budget_close(const EnergyBudget *budget, Step *step, bool *is_over
     const Vec3 *from = budget->positions.items;
     const Vec3 *to = packed->positions.items;
     double kinetic_energy = packed_kinetic_energy(packed);
-    if (kinetic_energy < unseen_energy(step)) {
+    if (larger(kinetic_energy, budget->kinetic_energy) < unseen_energy(step)) {
         return STATUS_OK;
     }
     double gain = 0;
