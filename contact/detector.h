@@ -40,7 +40,8 @@ uint64_t detector_checksum_at(const Detector *detector, const Vec3 *points);
  * way. The result depends on the arguments and the state alone, not on earlier calls or the thread
  * count. Within one cloth, reach ends at three quarters of the rest distance. A move cut to its
  * earliest time of impact passes through nothing, and a pair whose points stay still is free.
- * Fails, with no message, on points that are not finite. `reach` is at most 1. */
+ * Fails, with no message, on a soft object's points that are not finite. A collider's must be.
+ * `reach` is at most 1. */
 Status detector_sweep(Detector *detector, const Vec3 *from, const Vec3 *to, double reach,
                       ContactArray *contacts);
 

@@ -12,9 +12,6 @@
 #include "simulation/step/pin_jumps.h"
 #include "simulation/step/step_size.h"
 
-/* A share of the length of the steps that a frame first took. */
-static const double RETAKE_STEP = 1.0 / 3;
-
 static Status start_objects(const Model *model, State *state)
 {
     for (int object = 0; object < model_soft_count(model); object++) {
@@ -116,13 +113,15 @@ static Status take_steps(Step *step, State *state, bool *is_overdrawn, FrameOutp
 static Status step_through(Step *step, State *state, FrameOutput *output)
 {
     const Model *model = step->world->model;
-    double earlier_length = state->last_step;
+    const double lengths[2] = {state->last_step, state->next_step};
     int earlier_steps = output->report.steps;
     bool is_overdrawn = false;
     TRY(take_steps(step, state, &is_overdrawn, output));
     if (is_overdrawn) {
-        state->next_step = RETAKE_STEP * state->last_step;
-        state->last_step = earlier_length;
+        double taken = state->last_step;
+        state->last_step = lengths[0];
+        state->next_step = lengths[1];
+        step_size_prepare_retake(model, state, taken);
         output->report.steps = earlier_steps;
         step->is_retake = true;
         Status status = take_steps(step, state, &is_overdrawn, output);

@@ -6,8 +6,8 @@
 /* Marks the colliders that never move, once. */
 Status links_mark_still(PairSearch *search);
 
-/* Puts new loose boxes around the patches that have left theirs, or around all that move if those
- * are many. Then marks them, and asks both grids. */
+/* Puts new loose boxes around the patches that have left theirs, or around all that are followed if
+ * those are many. Then marks them, and asks both grids. */
 Status links_mark_moving(PairSearch *search, int left_count);
 
 /* Then, for one batch of rows: links the patches that may meet while they stay in their loose

@@ -64,7 +64,9 @@ static Status find_speed(Run *run, int frame, int object, double *speed)
 {
     TRY(run_reserve_speeds(run, frame));
     const double *noted = &run->speeds.items[frame * model_soft_count(&run->scene.model) + object];
-    if (isnan(*noted) && run->playback.directory) {
+    if (isnan(*noted) && !run->is_outline && run->state.frame == frame) {
+        note_speeds(run, &run->state); /* it may not have been saved */
+    } else if (isnan(*noted) && run->playback.directory) {
         SCOPED(playback_free) Playback playback = {0};
         TRY(read_outline(run, frame, &playback));
         note_speeds(run, &playback.outline);

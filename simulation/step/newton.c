@@ -24,7 +24,8 @@ enum {
     NODES_PER_CHUNK = 256,
 };
 
-/* A linear solve cuts its estimate of the error by this. More is lost as the cloth turns. */
+/* A linear solve cuts its estimate of the error by this. What a finer one gains is lost as the
+ * cloth turns. */
 static const double LINEAR_REDUCTION = 0.1;
 /* After a step's first, it also stops at this share of the tolerance, or of the first error if that
  * was less. A step that needed only one iteration is left about as far off. */

@@ -32,6 +32,8 @@ static const double CHEAPEST_STEP = 1.0 / 4;
 /* The share of the usual step that follows a cut. A tear gains a few edges a step, and must
  * outrun the load that drives it. */
 static const double TEARING_STEP = 1.0 / 4;
+/* A frame that is taken again starts with this share of the step that it had ended with. */
+static const double RETAKE_STEP = 1.0 / 3;
 /* BDF2 is stable while no step is over 2.41 times the one before. */
 static const double FASTEST_GROWTH = 2;
 
@@ -212,6 +214,12 @@ Status step_size_advance(Step *step, State *state, FrameProgress *progress, Fram
     state->next_step = smaller(allowed, larger(length_after(wanted, usual, &scheme, &result),
                                                shortest_step(model, progress)));
     return tell_watcher(step, step->is_retake ? 1 : 1 - left_after * model->fps, output);
+}
+
+void step_size_prepare_retake(const Model *model, State *state, double taken)
+{
+    double shorter = larger(RETAKE_STEP * taken, 2 * SHORTEST_STEP * usual_step(model));
+    state->next_step = smaller(shorter, wanted_step(model, state));
 }
 
 void step_size_follow_tear(const Model *model, State *state)

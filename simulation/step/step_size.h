@@ -18,3 +18,6 @@ Status step_size_advance(Step *step, State *state, FrameProgress *progress, Fram
 /* Shortens the next step, after something has torn; and tells when steps are long again. */
 void step_size_follow_tear(const Model *model, State *state);
 bool step_size_has_settled(const Model *model, const State *state);
+
+/* For a state that is as its frame began. `taken` is the last step of the first try, in seconds. */
+void step_size_prepare_retake(const Model *model, State *state, double taken);
