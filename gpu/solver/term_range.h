@@ -3,7 +3,7 @@
  * ranges. Private to terms.c. */
 #pragma once
 
-#include "gpu/solver/terms.h"
+#include "gpu/solver/packed_terms.h"
 
 enum {
     MARKS_PER_CHUNK = 512
