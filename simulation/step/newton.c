@@ -28,11 +28,11 @@ enum {
  * cloth turns. */
 static const double LINEAR_REDUCTION = 0.1;
 /* After a step's first, it also stops at this share of the tolerance, or of the first error if that
- * was less. A step that needed only one iteration is left about as far off. */
-static const double LINEAR_FLOOR = 0.08;
+ * was less. At twice this, hang's swing is nearly twice as far from a fine run's. */
+static const double LINEAR_FLOOR = 0.04;
 /* But not above this share of the speed: what is left is in slow modes, and a slow swing would miss
  * some of its drag. */
-static const double FLOOR_PER_SPEED = 0.04;
+static const double FLOOR_PER_SPEED = 0.02;
 /* What an iteration mostly divides the error by. */
 static const double USUAL_GAIN = 4;
 /* The share of the promised fall in energy that a move must deliver (Armijo's rule). */
