@@ -36,37 +36,17 @@ static void note_speeds(Run *run, const State *state)
     }
 }
 
-/* The report asks about the last frames. Any others can be read from the cache, if there is one. */
-static bool will_need_speeds(const Run *run)
-{
-    int frame = run->state.frame;
-    bool will = !run->has_directory || run->is_asked_if_at_rest;
-    for (int object = 0; !will && object < model_soft_count(&run->scene.model); object++) {
-        will = frame + frames_to_rest(&run->scene, object, frame) > run->scene.frames;
-    }
-    return will;
-}
-
 void run_note_speeds(Run *run)
 {
-    int objects = model_soft_count(&run->scene.model);
-    run->speeds.count = (run->state.frame + 1) * objects;
-    if (will_need_speeds(run)) {
-        note_speeds(run, &run->state);
-        return;
-    }
-    for (int index = run->speeds.count - objects; index < run->speeds.count; index++) {
-        run->speeds.items[index] = NAN;
-    }
+    note_speeds(run, &run->state);
+    run->speeds.count = (run->state.frame + 1) * model_soft_count(&run->scene.model);
 }
 
 static Status find_speed(Run *run, int frame, int object, double *speed)
 {
     TRY(run_reserve_speeds(run, frame));
     const double *noted = &run->speeds.items[frame * model_soft_count(&run->scene.model) + object];
-    if (isnan(*noted) && !run->is_outline && run->state.frame == frame) {
-        note_speeds(run, &run->state); /* it may not have been saved */
-    } else if (isnan(*noted) && run->playback.directory) {
+    if (isnan(*noted) && run->playback.directory) {
         SCOPED(playback_free) Playback playback = {0};
         TRY(read_outline(run, frame, &playback));
         note_speeds(run, &playback.outline);
@@ -93,7 +73,6 @@ static Status object_is_at_rest(Run *run, int frame, int object, double since, b
 Status run_is_at_rest(Run *run, int frame, bool *is_at_rest)
 {
     double since = scene_last_change(&run->scene);
-    run->is_asked_if_at_rest = true;
     *is_at_rest = true;
     for (int object = 0; *is_at_rest && object < model_soft_count(&run->scene.model); object++) {
         TRY(object_is_at_rest(run, frame, object, since, is_at_rest));

@@ -44,9 +44,8 @@ typedef struct Run {
     bool is_read_only; /* then it has a scene and a playback, and nothing to simulate with */
     Path directory;
     Playback playback;
-    Report report;            /* of the frames that are finished */
-    DoubleArray speeds;       /* by frame and soft object; NaN where the frame has yet to be read */
-    bool is_asked_if_at_rest; /* it has been, and so will be again */
+    Report report;      /* of the frames that are finished */
+    DoubleArray speeds; /* by frame and soft object; NaN where the frame has yet to be read */
 
     /* The current frame. A new one is finished once it is saved, which may take more than one try.
      * After a seek, the playback's outline stands for the State until that is needed. */
