@@ -182,7 +182,6 @@ Status terms_set(Terms *terms, Device *device, Pool *pool, TermList given, PairS
     TermPass pass = {terms, given, pairs};
     TRY(divide_bins(terms, pool, bin_count));
     TRY(number_terms(&pass, pool, bin_count));
-    TRY(pack_shared(&pass, pool));
     TRY(array_resize(&terms->row_shares, (int64_t)bin_count * BIN_ROWS));
     TRY(array_resize(&terms->bin_shares, bin_count + 1));
     pool_run(pool, terms->range_count, 1, count_range, &pass);
@@ -194,6 +193,7 @@ Status terms_set(Terms *terms, Device *device, Pool *pool, TermList given, PairS
     if (terms->shared_count == 0) {
         return STATUS_OK;
     }
+    TRY(pack_shared(&pass, pool));
     TRY(lay_out_shares(terms));
     TRY(lay_out_pairs(terms, pairs));
     pool_run(pool, terms->range_count, 1, fill_range, &pass);
