@@ -70,7 +70,7 @@ Status sample_system_open(SampleSystem *sample, const char *scene, int frame, in
     sample->system = energy_system(sample->step.energy);
     Rows rows = {sample->device, sample->pool, sample->system};
     TRY(faces_link(&sample->world.packed, &sample->links));
-    return face_tables_connect(&sample->tables, &sample->world.packed, rows, &sample->couplings);
+    return face_tables_connect(&sample->tables, &sample->world.packed, rows, &sample->pattern);
 }
 
 /* The order comes out the same each time, so the blocks and forces on the device still fit it. */
@@ -80,8 +80,7 @@ Status sample_system_set_up(SampleSystem *sample)
     const HostTerms *host = &sample->step.host;
     System *system = sample->system;
     TRY(system_order(system, rest->items, rest->count, sample->links.items, sample->links.count));
-    TRY(system_set_pattern(system, sample->couplings.items, sample->couplings.count,
-                           &sample->error));
+    TRY(system_set_pattern(system, &sample->pattern, &sample->error));
     TRY(system_set_terms(system, host->pool,
                          (TermList){.items = host->terms.items, .count = host->terms.count},
                          &sample->error));

@@ -16,8 +16,8 @@ typedef struct SampleSystem {
     Kinds kinds;
     Step step;
     NodeLinkArray links;
-    CouplingArray couplings;
-    FaceTables tables; /* the links and couplings that the system was set from */
+    Pattern pattern;
+    FaceTables tables; /* the links and pattern that the system was set from */
     System *system;
     WarningArray warnings;
     Error error;

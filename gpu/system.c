@@ -35,9 +35,9 @@ void system_free(System *system)
     if (!system) {
         return;
     }
-    buffers_free(&system->buffers.blocks, &system->buffers.mass, &system->buffers.places,
-                 &system->buffers.right, &system->buffers.solution, &system->progress,
-                 &system->direction, &system->product, &system->residual);
+    buffers_free(&system->buffers.blocks, &system->buffers.dyads, &system->buffers.mass,
+                 &system->buffers.places, &system->buffers.right, &system->buffers.solution,
+                 &system->progress, &system->direction, &system->product, &system->residual);
     clusters_free(&system->clusters);
     bin_matrix_free(&system->matrix);
     terms_free(&system->terms);
@@ -102,12 +102,13 @@ const int *system_row_nodes(const System *system)
     return system->row_nodes.items;
 }
 
-static Status reserve_buffers(System *system, int coupling_count)
+static Status reserve_buffers(System *system, const Pattern *pattern)
 {
     Device *device = system->device;
     size_t row_bytes = (size_t)system_row_count(system) * sizeof(float);
-    size_t block_bytes = (size_t)padded_count(coupling_count) * BLOCK_VALUES * sizeof(float);
+    size_t block_bytes = (size_t)padded_count(pattern->blocks.count) * BLOCK_VALUES * sizeof(float);
     TRY(buffer_reserve(device, &system->buffers.blocks, block_bytes));
+    TRY(buffer_reserve(device, &system->buffers.dyads, (size_t)pattern->dyads.count * QUAD_BYTES));
     TRY(buffer_reserve(device, &system->buffers.mass, 8 * row_bytes));
     TRY(buffer_reserve(device, &system->buffers.places, 4 * row_bytes));
     TRY(buffer_reserve(device, &system->buffers.right, 4 * row_bytes));
@@ -118,11 +119,11 @@ static Status reserve_buffers(System *system, int coupling_count)
     return buffer_reserve(device, &system->progress, PROGRESS_FLOATS * sizeof(float));
 }
 
-Status system_set_pattern(System *system, const Coupling *couplings, int count, Error *error)
+Status system_set_pattern(System *system, const Pattern *pattern, Error *error)
 {
     TRY(bin_matrix_set_pattern(&system->matrix, system->device, cluster_count(&system->clusters),
-                               couplings, count, &system->pairs));
-    TRY(reserve_buffers(system, count));
+                               pattern, &system->pairs));
+    TRY(reserve_buffers(system, pattern));
     return system_restart(system, error);
 }
 
@@ -174,12 +175,12 @@ static void assemble_rows(System *system)
     LAUNCH(system->device, center_bins, matrix->bin_count, .places = system->buffers.places,
            .centers = system->levels.device.centers, .levers = matrix->device.levers,
            .row_levers = matrix->device.row_levers);
-    LAUNCH(system->device, assemble_bins, matrix->bin_count, .bin_slots = matrix->device.bin_slots,
+    LAUNCH(system->device, assemble_bins, matrix->bin_count, .bins = matrix->device.bins,
            .columns = matrix->device.columns, .slot_sources = matrix->device.slot_sources,
            .sources = matrix->device.sources, .source_kinds = matrix->device.source_kinds,
            .last_source = matrix->source_kinds.count - 1, .blocks = system->buffers.blocks,
-           .mass = system->buffers.mass, .levers = matrix->device.levers,
-           .row_terms = system->terms.device.row_terms,
+           .dyads = system->buffers.dyads, .mass = system->buffers.mass,
+           .levers = matrix->device.levers, .row_terms = system->terms.device.row_terms,
            .bin_blocks = system->terms.device.bin_blocks, .has_terms = system->terms.count > 0,
            .rigid_bins = rigid_bin_count(&system->rigid_ends),
            .bin_pairs = matrix->device.bin_pairs, .entry_starts = matrix->entries.device_starts,

@@ -25,7 +25,7 @@ const int *system_node_rows(const System *system);
 const int *system_row_nodes(const System *system);
 
 /* Fixes the pattern of K, and drops all terms. */
-Status system_set_pattern(System *system, const Coupling *couplings, int count, Error *error);
+Status system_set_pattern(System *system, const Pattern *pattern, Error *error);
 /* Drops all terms and what was learnt from them, as if the same pattern were set again. */
 Status system_restart(System *system, Error *error);
 const SystemBuffers *system_buffers(const System *system);
@@ -36,7 +36,8 @@ Status system_set_terms(System *system, Pool *pool, TermList terms, Error *error
 /* The host's part of system_assemble, which may be done earlier: it needs only the terms. */
 Status system_plan(System *system);
 
-/* Sums `blocks` into K, and prepares the preconditioner from K, `mass`, `places` and the terms. */
+/* Sums `blocks` and `dyads` into K, and prepares the preconditioner from K, `mass`, `places` and
+ * the terms. */
 Status system_assemble(System *system, Error *error);
 
 /* Conjugate gradients from zero, on what was last assembled. The preconditioner is block Jacobi,

@@ -33,8 +33,7 @@ typedef struct Elements {
     Status (*link)(const Packed *packed, NodeLinkArray *links);
     /* Appends the pairs of rows that it couples, and gives the number of elements with their
      * padding. If that is 0, nothing below is called. The first kind's never is: see energy.c. */
-    Status (*connect)(void *self, const Packed *packed, Rows rows, CouplingArray *couplings,
-                      int *count);
+    Status (*connect)(void *self, const Packed *packed, Rows rows, Pattern *pattern, int *count);
     /* Fills the device's tables, while another thread sets the system's pattern. */
     Status (*measure)(void *self, const Model *model, const Packed *packed, Rows rows);
     /* Optional: puts any unknowns that the elements keep for themselves back to zero. */
@@ -45,7 +44,7 @@ typedef struct Elements {
     void (*relax)(void *self, const ElementPass *pass, int sweeps);
     /* Optional: updates any multipliers, where the shifts are a Newton iteration's answer. */
     void (*follow)(void *self, const ElementPass *pass);
-    /* Fills its couplings' blocks of the system. */
+    /* Fills its blocks and dyads of the system. */
     CornerForces (*linearise)(void *self, const ElementPass *pass);
     /* Writes partial sums of the change of energy over `step_size` times the system's solution. */
     void (*change)(void *self, const ElementPass *pass, float step_size, Buffer *partials);

@@ -24,7 +24,7 @@ typedef struct Bench {
     State state;
     Packed packed;
     NodeLinkArray links;
-    CouplingArray couplings;
+    Pattern pattern;
     Vec3Array twisted;
     TetrahedronEnergy energy;
     Buffer *coarse, *fine, *shifts, *blocks;
@@ -49,7 +49,7 @@ static Status load(Bench *bench, const char *path)
                      bench->links.items, bench->links.count));
     Rows rows = {.device = bench->rig.device, .system = bench->rig.system};
     int count = 0;
-    TRY(TETRAHEDRON_ELEMENTS.connect(&bench->energy, packed, rows, &bench->couplings, &count));
+    TRY(TETRAHEDRON_ELEMENTS.connect(&bench->energy, packed, rows, &bench->pattern, &count));
     return TETRAHEDRON_ELEMENTS.measure(&bench->energy, model, packed, rows);
 }
 
@@ -67,7 +67,7 @@ static Status twist(Bench *bench)
         &bench->energy,
         &(ElementPass){rows, RATE, bench->coarse, bench->fine, bench->shifts, positions->items});
     return buffer_reserve(rows.device, &bench->blocks,
-                          (size_t)bench->couplings.count * BLOCK_VALUES * sizeof(float));
+                          (size_t)bench->pattern.blocks.count * BLOCK_VALUES * sizeof(float));
 }
 
 static Status read_floats(Bench *bench, const Buffer *buffer, int64_t count, FloatArray *floats)

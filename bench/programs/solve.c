@@ -85,17 +85,19 @@ static Status multiply(void *system)
     return STATUS_OK;
 }
 
-/* Only the bytes that a product must touch count: no padding, and each vector once. */
+/* Only the bytes that a product must touch count: no padding or index, and each vector once. */
 static Status product_rate(SampleSystem *sample, double *bytes_per_second)
 {
     System *system = sample->system;
     const BinMatrix *matrix = &system->matrix;
     double floats = (SYMMETRIC_VALUES + 3.0 + 3.0) * system->node_rows.count;
     for (int bin = 0; bin < matrix->bin_count; bin++) {
-        int end = matrix->bin_slots.items[bin + 1] * BIN_ROWS;
-        for (int entry = matrix->bin_slots.items[bin] * BIN_ROWS; entry < end; entry++) {
+        const Bin *own = &matrix->bins.items[bin];
+        int end = own[1].first_slots[0] * BIN_ROWS;
+        for (int entry = own->first_slots[0] * BIN_ROWS; entry < end; entry++) {
             bool is_padding = matrix->columns.items[entry] == bin * BIN_ROWS + entry % BIN_ROWS;
-            floats += is_padding ? 0 : BLOCK_VALUES + 1;
+            bool is_dyad = entry >= own->first_slots[SLOT_OF_DYADS] * BIN_ROWS;
+            floats += is_padding ? 0 : is_dyad ? DYAD_VALUES : BLOCK_VALUES;
         }
     }
     double seconds = 0;

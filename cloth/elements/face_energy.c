@@ -52,11 +52,10 @@ static uint64_t hash(const Packed *packed, uint64_t seed)
     return array_checksum(&packed->faces, array_checksum(&packed->creases, seed));
 }
 
-static Status connect(void *self, const Packed *packed, Rows rows, CouplingArray *couplings,
-                      int *count)
+static Status connect(void *self, const Packed *packed, Rows rows, Pattern *pattern, int *count)
 {
     FaceEnergy *energy = self;
-    TRY(face_tables_connect(&energy->faces, packed, rows, couplings));
+    TRY(face_tables_connect(&energy->faces, packed, rows, pattern));
     *count = energy->faces.tiling.count;
     return STATUS_OK;
 }
@@ -154,7 +153,8 @@ static CornerForces linearise(void *self, const ElementPass *pass)
                  .turns = tables[TURNS], .edge_dampings = energy->faces.device.edge_dampings,
                  .has_edge_dampings = energy->faces.has_edge_dampings,
                  .face_forces = tables[FACE_FORCES],
-                 .blocks = system_buffers(pass->rows.system)->blocks, .rate = pass->rate);
+                 .blocks = system_buffers(pass->rows.system)->blocks,
+                 .dyads = system_buffers(pass->rows.system)->dyads, .rate = pass->rate);
     return (CornerForces){energy->faces.device.source_starts, energy->faces.device.sources,
                           tables[FACE_FORCES]};
 }

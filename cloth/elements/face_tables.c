@@ -13,7 +13,7 @@ typedef struct Build {
     const Model *model;
     const Packed *packed;
     const int *node_rows;
-    Coupling *couplings;
+    const Pattern *pattern;
     float *membranes;
     float *bendings;
 } Build;
@@ -70,11 +70,10 @@ static void connect_side(const Build *build, int index, int side)
     stencils[TILE_INDEX(place, STENCIL_ACROSS + side, STENCIL_FIELDS)] = other_half;
 
     bool has_hinge = wing_row != far_row && owns_side(face, index, side);
-    Coupling *couplings = build->couplings;
-    couplings[TILE_INDEX(place, side, FACE_COUPLINGS)] =
+    int coupling = TILE_INDEX(place, side, SIDE_FIELDS);
+    build->pattern->blocks.items[coupling] =
         (Coupling){{row, build->node_rows[face->nodes[(side + 1) % 3]]}};
-    couplings[TILE_INDEX(place, 3 + side, FACE_COUPLINGS)] =
-        (Coupling){{has_hinge ? far_row : -1, wing_row}};
+    build->pattern->dyads.items[coupling] = (Coupling){{has_hinge ? far_row : -1, wing_row}};
 }
 
 /* Faces that are side by side in the tables are far apart as packed. */
@@ -99,29 +98,30 @@ static void connect_faces(void *context, int first, int end)
     }
 }
 
-static void connect_padding(FaceTables *tables, int place, Coupling *couplings)
+static void connect_padding(FaceTables *tables, int place, const Pattern *pattern)
 {
     for (int field = 0; field < STENCIL_FIELDS; field++) {
         tables->stencils.items[TILE_INDEX(place, field, STENCIL_FIELDS)] =
             field < STENCIL_ACROSS ? 0 : TILE_INDEX(place, 0, SIDE_FIELDS);
     }
-    for (int coupling = 0; coupling < FACE_COUPLINGS; coupling++) {
-        couplings[TILE_INDEX(place, coupling, FACE_COUPLINGS)] = (Coupling){{-1, -1}};
+    for (int side = 0; side < 3; side++) {
+        int coupling = TILE_INDEX(place, side, SIDE_FIELDS);
+        pattern->blocks.items[coupling] = pattern->dyads.items[coupling] = (Coupling){{-1, -1}};
     }
 }
 
-Status face_tables_connect(FaceTables *tables, const Packed *packed, Rows rows,
-                           CouplingArray *couplings)
+Status face_tables_connect(FaceTables *tables, const Packed *packed, Rows rows, Pattern *pattern)
 {
     Build build = {.tables = tables, .packed = packed, .node_rows = system_node_rows(rows.system)};
     TRY(place_faces(&build, system_row_count(rows.system) / BIN_ROWS));
     int64_t count = tables->tiling.count;
     TRY(array_resize(&tables->stencils, count * STENCIL_FIELDS));
-    TRY(array_resize(couplings, count * FACE_COUPLINGS));
-    build.couplings = couplings->items;
+    TRY(array_resize(&pattern->blocks, count * SIDE_FIELDS));
+    TRY(array_resize(&pattern->dyads, count * SIDE_FIELDS));
+    build.pattern = pattern;
     pool_run(rows.pool, packed->faces.count, FACES_PER_CHUNK, connect_faces, &build);
     for (int place = packed->faces.count; place < count; place++) {
-        connect_padding(tables, place, couplings->items);
+        connect_padding(tables, place, pattern);
     }
     return STATUS_OK;
 }

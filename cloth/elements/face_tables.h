@@ -23,10 +23,9 @@ typedef struct FaceTables {
 /* Appends the faces' edges, by which a System orders its rows. */
 Status faces_link(const Packed *packed, NodeLinkArray *links);
 
-/* For a system whose rows are ordered. Lists the faces' stencils, and fills the empty `couplings`.
+/* For a system whose rows are ordered. Lists the faces' stencils, and fills the empty `pattern`.
  */
-Status face_tables_connect(FaceTables *tables, const Packed *packed, Rows rows,
-                           CouplingArray *couplings);
+Status face_tables_connect(FaceTables *tables, const Packed *packed, Rows rows, Pattern *pattern);
 
 /* After that, fills the device's tables. It changes nothing in the system. */
 Status face_tables_measure(FaceTables *tables, const Model *model, const Packed *packed, Rows rows);

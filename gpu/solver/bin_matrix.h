@@ -2,9 +2,27 @@
  * packed into bins, padded to the bin's longest and interleaved. See kernels/solver/layout.h. */
 #pragma once
 
+#include <assert.h>
+
+#include "gpu/kernels/solver/layout.h"
+#include "gpu/solver/halos.h"
 #include "gpu/solver/lists.h"
 #include "gpu/solver/pairs.h"
 #include "gpu/solver/problem.h"
+
+typedef enum SlotKind {
+    SLOT_OF_BLOCKS,
+    SLOT_OF_DYADS,
+    SLOT_KINDS
+} SlotKind;
+
+typedef struct Bin {
+    int first_slots[SLOT_KINDS];
+    int first_far;
+    int first_value;
+} Bin;
+
+static_assert(sizeof(Bin) == BIN_FIELDS * sizeof(int), "kernels read it as integers");
 
 /* One side of a coupling. */
 typedef struct HalfCoupling {
@@ -12,13 +30,21 @@ typedef struct HalfCoupling {
     int source; /* twice the coupling's number, plus one if transposed */
 } HalfCoupling;
 
+/* Halves by row. */
+typedef struct HalfRows {
+    IntArray starts;
+    ARRAY(HalfCoupling) halves;
+} HalfRows;
+
 typedef struct BinMatrix {
     int bin_count;
-    IntArray bin_slots; /* each bin's first slot, then the number of slots */
-    IntArray columns;   /* BIN_ROWS a slot; a row's own number is padding */
+    ARRAY(Bin) bins;  /* and one more, where the last ends */
+    IntArray columns; /* BIN_ROWS a slot; a row's own number is padding */
+    Halos halos;
 
     /* A slot is the sum of its sources. Each source is, for every lane, the first float of a
-     * coupling's block; its kind has bit n set if lane n uses that, and bit 16 + n to transpose. */
+     * coupling's block or dyad; its kind has bit n set if lane n uses that, and bit 16 + n to
+     * transpose. */
     IntArray slot_sources;
     IntArray sources;
     ARRAY(uint32_t) source_kinds;
@@ -27,15 +53,14 @@ typedef struct BinMatrix {
     Lists entries;      /* for each pair of bins, its blocks: a slot times BIN_ROWS, plus a lane */
 
     struct {
-        Buffer *bin_slots, *columns, *slot_sources, *sources, *source_kinds, *bin_pairs;
+        Buffer *bins, *columns, *slot_sources, *sources, *source_kinds, *bin_pairs;
         Buffer *values;
         Buffer *inertia; /* mass, with the terms of one row */
         Buffer *jacobi;  /* the inverse Cholesky factor of each diagonal block */
         Buffer *levers, *row_levers;
     } device;
 
-    IntArray row_starts;
-    ARRAY(HalfCoupling) halves;
+    HalfRows rows[SLOT_KINDS];
     IntArray marks;      /* for each column */
     IntArray last_pairs; /* for each bin, as the lower one */
     IntArray counts;
@@ -44,5 +69,10 @@ typedef struct BinMatrix {
 
 /* Lays the matrix out and uploads its pattern. `pairs` is replaced with the bins it joins. */
 Status bin_matrix_set_pattern(BinMatrix *matrix, Device *device, int bin_count,
-                              const Coupling *couplings, int count, PairSet *pairs);
+                              const Pattern *pattern, PairSet *pairs);
 void bin_matrix_free(BinMatrix *matrix);
+
+static inline size_t bin_matrix_value_bytes(const BinMatrix *matrix)
+{
+    return (size_t)matrix->bins.items[matrix->bin_count].first_value * BIN_ROWS * sizeof(float);
+}

@@ -21,7 +21,8 @@ void system_multiply(System *system)
            .term_values = terms->device.values, .direction = system->direction,
            .term_forces = terms->device.forces);
     LAUNCH(system->device, multiply, matrix->bin_count, .progress = system->progress,
-           .bin_slots = matrix->device.bin_slots, .columns = matrix->device.columns,
+           .bins = matrix->device.bins, .columns = matrix->device.columns,
+           .halo_rows = matrix->halos.device.rows, .halo_places = matrix->halos.device.places,
            .values = matrix->device.values, .inertia = matrix->device.inertia,
            .has_terms = terms->shared_count > 0, .bin_shares = terms->device.bin_shares,
            .share_terms = terms->device.share_terms, .share_weights = terms->device.share_weights,

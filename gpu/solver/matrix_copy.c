@@ -1,4 +1,5 @@
-#include "gpu/kernels/solver/layout.h"
+#include <string.h>
+
 #include "gpu/solver/parts.h"
 #include "gpu/system.h"
 
@@ -33,21 +34,55 @@ static Status copy_mass(System *system, MatrixCopy *matrix, Error *error)
     return STATUS_OK;
 }
 
+/* One lane's dyad, as a whole block. See kernels/solver/dyads.h. */
+static void expand_dyad(const float *fields, float block[BLOCK_VALUES])
+{
+    int32_t parts[3];
+    for (int axis = 0; axis < 3; axis++) {
+        memcpy(&parts[axis], &fields[axis * BIN_ROWS], sizeof *parts);
+    }
+    for (int index = 0; index < BLOCK_VALUES; index++) {
+        block[index] =
+            fields[3 * BIN_ROWS] * (float)((parts[index / 3] >> 16) * (int16_t)parts[index % 3]);
+    }
+}
+
+/* Adds to the last row, which may have that column already. */
+static Status add_block(MatrixCopy *matrix, int column, const float block[BLOCK_VALUES])
+{
+    int row = matrix->row_starts.count - 1;
+    int at = matrix->row_starts.items[row];
+    while (at < matrix->columns.count && matrix->columns.items[at] != column) {
+        at++;
+    }
+    if (at == matrix->columns.count) {
+        TRY(array_push(&matrix->columns, column));
+        TRY(array_grow_zeroed(&matrix->values, (at + 1LL) * BLOCK_VALUES));
+    }
+    for (int index = 0; index < BLOCK_VALUES; index++) {
+        matrix->values.items[at * BLOCK_VALUES + index] += block[index];
+        matrix->diagonal.items[row * BLOCK_VALUES + index] -= block[index];
+    }
+    return STATUS_OK;
+}
+
 static Status copy_row(const BinMatrix *bins, const float *values, const int *copied_rows, int row,
                        MatrixCopy *matrix)
 {
-    const int *slots = &bins->bin_slots.items[row / BIN_ROWS];
-    for (int slot = slots[0]; slot < slots[1]; slot++) {
-        int entry = slot * BIN_ROWS + row % BIN_ROWS;
-        if (bins->columns.items[entry] == row) {
-            continue;
+    const Bin *bin = &bins->bins.items[row / BIN_ROWS];
+    const float *fields = values + bin->first_value * BIN_ROWS + row % BIN_ROWS;
+    for (int slot = bin->first_slots[0]; slot < bin[1].first_slots[0]; slot++) {
+        float block[BLOCK_VALUES];
+        if (slot < bin->first_slots[SLOT_OF_DYADS]) {
+            for (int index = 0; index < BLOCK_VALUES; index++, fields += BIN_ROWS) {
+                block[index] = *fields;
+            }
+        } else {
+            expand_dyad(fields, block);
+            fields += DYAD_VALUES * BIN_ROWS;
         }
-        TRY(array_push(&matrix->columns, copied_rows[bins->columns.items[entry]]));
-        for (int index = 0; index < BLOCK_VALUES; index++) {
-            float value = values[INTERLEAVED(entry, BLOCK_VALUES) + index * BIN_ROWS];
-            TRY(array_push(&matrix->values, value));
-            matrix->diagonal.items[copied_rows[row] * BLOCK_VALUES + index] -= value;
-        }
+        int column = bins->columns.items[slot * BIN_ROWS + row % BIN_ROWS];
+        TRY(column == row ? STATUS_OK : add_block(matrix, copied_rows[column], block));
     }
     return array_push(&matrix->row_starts, matrix->columns.count);
 }
@@ -57,7 +92,7 @@ Status system_copy_matrix(System *system, MatrixCopy *matrix, Error *error)
     SCRATCH IntArray copied_rows = {0};
     TRY(list_rows(system, matrix, &copied_rows));
     TRY(copy_mass(system, matrix, error));
-    size_t bytes = (size_t)system->matrix.columns.count * BLOCK_VALUES * sizeof(float);
+    size_t bytes = bin_matrix_value_bytes(&system->matrix);
     BufferView view = {.buffer = system->matrix.device.values, .bytes = bytes};
     TRY(buffers_view(system->device, &view, 1, error));
     const float *values = view.data;

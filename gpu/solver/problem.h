@@ -21,13 +21,24 @@ typedef struct NodeRange {
 
 typedef ARRAY(NodeRange) NodeRangeArray;
 
-/* Rows a and b, whose K_ab gets one block of `blocks` added and K_ba its transpose. A coupling
- * whose first row is negative is skipped. Pairs may repeat. */
+/* Rows a and b, whose K_ab gets one block added and K_ba its transpose. A coupling whose first row
+ * is negative is skipped. Pairs may repeat. */
 typedef struct Coupling {
     int rows[2];
 } Coupling;
 
 typedef ARRAY(Coupling) CouplingArray;
+
+/* Where K has entries. A dyad is a block of rank one, which takes under half the room and time. */
+typedef struct Pattern {
+    CouplingArray blocks;
+    CouplingArray dyads;
+} Pattern;
+
+static inline void pattern_free(Pattern *pattern)
+{
+    array_free(&pattern->blocks, &pattern->dyads);
+}
 
 /* A term beside the matrix, such as a contact. It need not be in the matrix's pattern. */
 typedef struct Term {
@@ -47,7 +58,8 @@ typedef struct TermList {
 /* What the caller's kernels fill in and read. They are valid from one system_set_pattern to the
  * next. */
 typedef struct SystemBuffers {
-    Buffer *blocks;   /* nine floats a coupling: its block, row-major */
+    Buffer *blocks;   /* nine floats for each of the pattern's, row-major */
+    Buffer *dyads;    /* a quad for each: see kernels/solver/dyads.h */
     Buffer *mass;     /* two quads a row: M as xx, yy, zz, spare; xy, xz, yz, spare */
     Buffer *places;   /* a quad a row: the position less one point near them all, and 1 if the row
                          is free or 0 if fixed. Only the preconditioner reads the positions. */

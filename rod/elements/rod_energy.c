@@ -46,13 +46,13 @@ static Status link(const Packed *packed, NodeLinkArray *links)
     return STATUS_OK;
 }
 
-static Status connect(void *self, const Packed *packed, Rows rows, CouplingArray *couplings,
-                      int *count)
+static Status connect(void *self, const Packed *packed, Rows rows, Pattern *pattern, int *count)
 {
     RodEnergy *energy = self;
     const Chain *chain = &energy->chain;
     const int *node_rows = system_node_rows(rows.system);
     energy->packed = packed;
+    CouplingArray *couplings = &pattern->blocks;
     energy->first_coupling = couplings->count;
     TRY(chain_connect(&energy->chain, packed));
     for (int edge = 0; edge < chain->edges.count; edge++) {

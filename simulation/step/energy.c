@@ -22,7 +22,7 @@ struct Energy {
     float rate; /* 1/s */
     Buffer *coarse_positions, *fine_positions, *loads, *shifts, *outside_forces;
     NodeLinkArray links;
-    CouplingArray couplings;
+    Pattern pattern;
     bool has_mesh;
     uint64_t checksum; /* of that mesh */
 };
@@ -74,7 +74,8 @@ void energy_free(Energy *energy)
         free(part->self);
         buffers_free(&part->partials, &part->total);
     }
-    array_free(&energy->links, &energy->couplings);
+    array_free(&energy->links);
+    pattern_free(&energy->pattern);
     free(energy);
 }
 
@@ -86,6 +87,7 @@ System *energy_system(const Energy *energy)
 void energy_discard_blocks(Energy *energy)
 {
     buffer_discard(system_buffers(energy->rows.system)->blocks);
+    buffer_discard(system_buffers(energy->rows.system)->dyads);
 }
 
 Status energy_restart(Energy *energy)
@@ -121,7 +123,8 @@ static Status set_rigid(System *system, const Packed *packed)
 static Status connect(Energy *energy, const Packed *packed)
 {
     energy->links.count = 0;
-    energy->couplings.count = 0;
+    energy->pattern.blocks.count = 0;
+    energy->pattern.dyads.count = 0;
     FOR_EACH_KIND (energy, part) {
         TRY(part->elements->link(packed, &energy->links));
     }
@@ -129,7 +132,7 @@ static Status connect(Energy *energy, const Packed *packed)
     TRY(system_order(energy->rows.system, packed->rest_positions.items,
                      packed->rest_positions.count, energy->links.items, energy->links.count));
     FOR_EACH_KIND (energy, part) {
-        TRY(part->elements->connect(part->self, packed, energy->rows, &energy->couplings,
+        TRY(part->elements->connect(part->self, packed, energy->rows, &energy->pattern,
                                     &part->count));
     }
     return STATUS_OK;
@@ -160,9 +163,7 @@ static Status measure(void *context)
 static Status set_pattern(void *context)
 {
     const NewMesh *mesh = context;
-    const CouplingArray *couplings = &mesh->energy->couplings;
-    return system_set_pattern(mesh->energy->rows.system, couplings->items, couplings->count,
-                              mesh->error);
+    return system_set_pattern(mesh->energy->rows.system, &mesh->energy->pattern, mesh->error);
 }
 
 Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed, Error *error)
@@ -176,7 +177,8 @@ Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed,
     TRY(connect(energy, packed));
     TRY(device_overlap(energy->rows.device, measure, set_pattern,
                        &(NewMesh){energy, model, packed, error}));
-    array_retire(&energy->couplings);
+    array_retire(&energy->pattern.blocks);
+    array_retire(&energy->pattern.dyads);
     array_retire(&energy->links);
     energy->has_mesh = true;
     energy->checksum = checksum;

@@ -28,14 +28,13 @@ static uint64_t hash(const Packed *packed, uint64_t seed)
     return array_checksum(&packed->tetrahedra, seed);
 }
 
-static Status connect(void *self, const Packed *packed, Rows rows, CouplingArray *couplings,
-                      int *count)
+static Status connect(void *self, const Packed *packed, Rows rows, Pattern *pattern, int *count)
 {
     TetrahedronEnergy *energy = self;
     *count = 0;
     if (packed->tetrahedra.count > 0) {
-        energy->first_coupling = couplings->count;
-        TRY(tetrahedron_tables_build(&energy->tables, packed, rows.system, couplings));
+        energy->first_coupling = pattern->blocks.count;
+        TRY(tetrahedron_tables_build(&energy->tables, packed, rows.system, &pattern->blocks));
         *count = energy->tables.tiling.count;
     }
     return STATUS_OK;

@@ -56,13 +56,33 @@ static Status add_face(Sheet *sheet, const int nodes[3], double stretch)
     return STATUS_OK;
 }
 
+static Vec3 whole_normal(Vec3 a, Vec3 b, Vec3 c)
+{
+    Vec3 fine = vec3_scale(vec3_unit(triangle_cross(a, b, c)), INT16_MAX);
+    return vec3(round(fine.x), round(fine.y), round(fine.z));
+}
+
+/* The square of the angle's gradient, as if its faces were right-angled and their legs equal. */
 static Status add_hinge(Sheet *sheet, int a, int b, int wing, int other_wing)
 {
-    const Vec3 *x = sheet->positions.items;
-    double length = vec3_distance(x[a], x[b]);
     TRY(array_push(&sheet->links, (NodeLink){{a, b}, 1}));
-    return other_wing < 0 ? STATUS_OK
-                          : couple(sheet, wing, other_wing, isotropic(-BEND / square(length)));
+    if (other_wing < 0) {
+        return STATUS_OK;
+    }
+    const Vec3 *x = sheet->positions.items;
+    Dyad dyad = {whole_normal(x[a], x[b], x[wing]), whole_normal(x[b], x[a], x[other_wing]),
+                 (float)(BEND / square(INT16_MAX * vec3_distance(x[a], x[b])))};
+    Vec3 end = vec3_scale(vec3_add(dyad.left, dyad.right), -0.5);
+    const int nodes[4] = {a, b, wing, other_wing};
+    const Vec3 gradients[4] = {end, end, dyad.left, dyad.right};
+    for (int first = 0; first < 2; first++) {
+        for (int second = first + 1; second < 4; second++) {
+            TRY(couple(sheet, nodes[first], nodes[second],
+                       add_outer(isotropic(0), gradients[first], gradients[second], dyad.scale)));
+        }
+    }
+    TRY(array_push(&sheet->wings, (Coupling){{wing, other_wing}}));
+    return array_push(&sheet->dyads, dyad);
 }
 
 static Status add_nodes(Sheet *sheet, SheetShape shape, Random *random)
@@ -152,7 +172,7 @@ void sheet_free(Sheet *sheet)
     array_free(&sheet->right);
     array_free(&sheet->links);
     array_free(&sheet->couplings);
-    array_free(&sheet->blocks);
+    array_free(&sheet->blocks, &sheet->wings, &sheet->dyads);
     array_free(&sheet->terms, &sheet->rigid);
 }
 
@@ -174,22 +194,31 @@ static void add_term_product(const Term *term, const Vec3 *x, Vec3 *product)
     }
 }
 
+static void add_block_product(Coupling coupling, Mat3 block, const Vec3 *x, Vec3 *product)
+{
+    int a = coupling.rows[0];
+    int b = coupling.rows[1];
+    if (a >= 0) {
+        Vec3 apart = vec3_sub(x[b], x[a]);
+        product[a] = vec3_add(product[a], mat3_apply(block, apart));
+        product[b] = vec3_add_scaled(product[b], block.rows[0], -apart.x);
+        product[b] = vec3_add_scaled(product[b], block.rows[1], -apart.y);
+        product[b] = vec3_add_scaled(product[b], block.rows[2], -apart.z);
+    }
+}
+
 void sheet_multiply(const Sheet *sheet, const Vec3 *x, Vec3 *product)
 {
     for (int node = 0; node < sheet->positions.count; node++) {
         product[node] = sym3_apply(sheet->masses.items[node], x[node]);
     }
     for (int index = 0; index < sheet->couplings.count; index++) {
-        int a = sheet->couplings.items[index].rows[0];
-        int b = sheet->couplings.items[index].rows[1];
-        if (a >= 0) {
-            Mat3 block = sheet->blocks.items[index];
-            Vec3 apart = vec3_sub(x[b], x[a]);
-            product[a] = vec3_add(product[a], mat3_apply(block, apart));
-            product[b] = vec3_add_scaled(product[b], block.rows[0], -apart.x);
-            product[b] = vec3_add_scaled(product[b], block.rows[1], -apart.y);
-            product[b] = vec3_add_scaled(product[b], block.rows[2], -apart.z);
-        }
+        add_block_product(sheet->couplings.items[index], sheet->blocks.items[index], x, product);
+    }
+    for (int index = 0; index < sheet->wings.count; index++) {
+        Dyad dyad = sheet->dyads.items[index];
+        add_block_product(sheet->wings.items[index],
+                          add_outer(isotropic(0), dyad.left, dyad.right, dyad.scale), x, product);
     }
     for (int term = 0; term < sheet->terms.count; term++) {
         add_term_product(&sheet->terms.items[term], x, product);

@@ -12,20 +12,28 @@ typedef struct SheetShape {
     uint64_t seed;  /* jitters the nodes and picks the diagonals */
 } SheetShape;
 
+/* Its block is scale left right^T. Both have whole numbers of 16 bits. */
+typedef struct Dyad {
+    Vec3 left, right;
+    float scale;
+} Dyad;
+
 typedef struct Sheet {
     Vec3Array positions;
     ByteArray fixed;
     ARRAY(Sym3) masses;
     Vec3Array right;
     ARRAY(NodeLink) links;
-    ARRAY(Coupling) couplings;
+    CouplingArray couplings;
     ARRAY(Mat3) blocks;
+    CouplingArray wings;
+    ARRAY(Dyad) dyads; /* of those */
     ARRAY(Term) terms;
     NodeRangeArray rigid; /* nodes beside the sheets, without links */
 } Sheet;
 
 /* Adds a sheet, apart from any that are there. Its blocks are those of constant-strain triangles,
- * which are not symmetric, and of a soft spring across each hinge. */
+ * which are not symmetric, and of hinges, whose far corners have a dyad. */
 Status sheet_add(Sheet *sheet, SheetShape shape);
 
 /* Adds stiff terms of one to four nodes, both near each other and far apart. */

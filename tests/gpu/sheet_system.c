@@ -30,16 +30,21 @@ static void nodes_to_rows(const System *system, int *indices, int count)
     }
 }
 
+static Status couple_rows(const System *system, const CouplingArray *nodes, CouplingArray *rows)
+{
+    TRY(array_copy(rows, nodes));
+    for (int index = 0; index < rows->count; index++) {
+        nodes_to_rows(system, rows->items[index].rows, 2);
+    }
+    return STATUS_OK;
+}
+
 Status sheet_set_pattern(const Sheet *sheet, System *system, Error *error)
 {
-    ARRAY(Coupling) couplings = {0};
-    TRY(array_copy(&couplings, &sheet->couplings));
-    for (int index = 0; index < couplings.count; index++) {
-        nodes_to_rows(system, couplings.items[index].rows, 2);
-    }
-    Status status = system_set_pattern(system, couplings.items, couplings.count, error);
-    array_free(&couplings);
-    return status;
+    SCOPED(pattern_free) Pattern pattern = {0};
+    TRY(couple_rows(system, &sheet->couplings, &pattern.blocks));
+    TRY(couple_rows(system, &sheet->wings, &pattern.dyads));
+    return system_set_pattern(system, &pattern, error);
 }
 
 Status sheet_set_terms(const Sheet *sheet, System *system, Error *error)
@@ -91,6 +96,29 @@ static Status write_blocks(const Sheet *sheet, Device *device, System *system, F
     return buffer_write_array(device, &buffers.blocks, floats);
 }
 
+static uint32_t both_halves(double high, double low)
+{
+    return (uint32_t)(uint16_t)(int)high << 16 | (uint16_t)(int)low;
+}
+
+static Status write_dyads(const Sheet *sheet, Device *device, System *system)
+{
+    typedef struct StoredDyad {
+        uint32_t parts[3];
+        float scale;
+    } StoredDyad;
+    SCRATCH ARRAY(StoredDyad) stored = {0};
+    for (int index = 0; index < sheet->dyads.count; index++) {
+        Dyad dyad = sheet->dyads.items[index];
+        TRY(array_push(&stored, (StoredDyad){{both_halves(dyad.left.x, dyad.right.x),
+                                              both_halves(dyad.left.y, dyad.right.y),
+                                              both_halves(dyad.left.z, dyad.right.z)},
+                                             dyad.scale}));
+    }
+    Buffer *dyads = system_buffers(system)->dyads;
+    return buffer_write_array(device, &dyads, &stored);
+}
+
 Status sheet_set_values(const Sheet *sheet, Device *device, System *system)
 {
     FloatQuadArray quads = {0};
@@ -101,7 +129,8 @@ Status sheet_set_values(const Sheet *sheet, Device *device, System *system)
     }
     array_free(&floats);
     array_free(&quads);
-    return status;
+    TRY(status);
+    return write_dyads(sheet, device, system);
 }
 
 Status sheet_load(const Sheet *sheet, Device *device, System *system, Error *error)

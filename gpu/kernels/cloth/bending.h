@@ -7,6 +7,7 @@
 #pragma once
 
 #include "gpu/kernels/cloth/stencil.h"
+#include "gpu/kernels/solver/dyads.h"
 
 #define HALF_TURN 3.14159265f
 
@@ -147,18 +148,19 @@ typedef struct HingeGradient {
     Lanes3 start, end, corner, wing;
 } HingeGradient;
 
-INLINE Lanes3 tip_gradient(Lanes3 face_cross, Lanes length)
+/* A face's far corner has this times `face_cross`. */
+INLINE Lanes tip_scale(Lanes3 face_cross, Lanes length)
 {
     Lanes least = length * length * THINNEST_FACE;
     Lanes squared = lanes_max(least * least, lanes3_dot(face_cross, face_cross));
-    return lanes3_scale(face_cross, -length / at_least(squared, TINY));
+    return -length / at_least(squared, TINY);
 }
 
-INLINE HingeGradient hinge_gradient(Hinge hinge)
+INLINE HingeGradient hinge_gradient(Hinge hinge, Lanes3 corner, Lanes3 wing)
 {
     HingeGradient gradient;
-    gradient.corner = tip_gradient(hinge.own_cross, hinge.length);
-    gradient.wing = tip_gradient(hinge.wing_cross, hinge.length);
+    gradient.corner = corner;
+    gradient.wing = wing;
     Lanes scale = -1.0f / (hinge.length * hinge.length);
     gradient.end = lanes3_add_scaled(
         lanes3_scale(gradient.corner, lanes3_dot(hinge.to_corner, hinge.along) * scale),
@@ -169,19 +171,23 @@ INLINE HingeGradient hinge_gradient(Hinge hinge)
 }
 
 /* Adds the part of each hinge's force and Hessian that is on this face's corners (the two faces
- * halve what is on the edge itself), and sets the blocks that couple a corner to the wing opposite
+ * halve what is on the edge itself), and sets the dyads that couple a corner to the wing opposite
  * it. `moments` are each edge's whole: both faces' by their shares. The two must have
  * the same `viscosities` for it. */
 INLINE void bending_linearise(GLOBAL const float *bending, const Lanes *moments,
                               GLOBAL const float *turns, const Stencil *stencil,
                               const Lanes *viscosities, float rate, Stencil *forces,
-                              RowBlock *blocks)
+                              RowBlock *blocks, Quads *dyads)
 {
     UNROLLED
     for (int side = 0; side < 3; side++) {
         int next = (side + 1) % 3;
         int far = (side + 2) % 3;
-        HingeGradient gradient = hinge_gradient(hinge_of(stencil, side));
+        Hinge hinge = hinge_of(stencil, side);
+        Lanes own_scale = tip_scale(hinge.own_cross, hinge.length);
+        Lanes wing_scale = tip_scale(hinge.wing_cross, hinge.length);
+        HingeGradient gradient = hinge_gradient(hinge, lanes3_scale(hinge.own_cross, own_scale),
+                                                lanes3_scale(hinge.wing_cross, wing_scale));
         Lanes turn = tile_load(turns, side);
         Lanes ripple_damping =
             tile_load(bending, BENDING_RIPPLE + side) * lanes_abs(turn) * (rate * rate);
@@ -192,12 +198,18 @@ INLINE void bending_linearise(GLOBAL const float *bending, const Lanes *moments,
 
         Lanes stiffness = tile_load(bending, BENDING_HINGE + side) * (1.0f + viscosities[side]) +
                           2.0f * ripple_damping;
+        /* All of the Hessian is made from the dyad's rounded normals, and so is still a square. */
+        DyadFactor own = dyad_factor(hinge.own_cross);
+        DyadFactor wing = dyad_factor(hinge.wing_cross);
+        own.unit *= own_scale;
+        wing.unit *= wing_scale;
+        dyads[side] = dyad_of(stiffness, own, wing);
+        gradient = hinge_gradient(hinge, lanes3_scale(own.whole, own.unit),
+                                  lanes3_scale(wing.whole, wing.unit));
         Lanes3 corner = lanes3_scale(gradient.corner, stiffness);
         blocks[side] = row_block_add_outer(
             blocks[side], lanes3_scale(gradient.start, stiffness * 0.5f), gradient.end);
         blocks[next] = row_block_add_outer(blocks[next], gradient.end, corner);
         blocks[far] = row_block_add_outer(blocks[far], corner, gradient.start);
-        blocks[3 + side] =
-            row_block_add_outer(row_block_diagonal(lanes_splat(0.0f)), corner, gradient.wing);
     }
 }

@@ -84,15 +84,14 @@ KERNEL(cloth_faces)
     Lanes viscosity = tile_load(membrane, MEMBRANE_DAMPING) * rate;
     Stencil stencil = stencil_now(TILE_OF(stencils, STENCIL_FIELDS), start, shifts);
     Stencil forces = stencil_zero();
-    RowBlock couplings[FACE_COUPLINGS];
-    const int block_fields = FACE_COUPLINGS * BLOCK_VALUES; /* too many to ask for at once */
-    PREFETCH_FIELDS(blocks, block_fields, 0, block_fields / 2);
+    RowBlock couplings[SIDE_FIELDS];
+    PREFETCH_TILE(blocks, SIDE_FIELDS * BLOCK_VALUES);
     stretch_linearise(membrane, start, &stencil, viscosity, &forces, couplings);
     GLOBAL const float *bending = TILE_OF(bendings, BENDING_FIELDS);
     Lanes3 others = sides_across(TILE_OF(stencils, STENCIL_FIELDS), moments);
     Lanes3 excess = lanes3_sub(tile_load3(TILE_OF(moments, SIDE_FIELDS), 0), others);
     Lanes3 shared = lanes3_add(others, tilts_of(bending, excess));
-    PREFETCH_FIELDS(blocks, block_fields, block_fields / 2, block_fields);
+    PREFETCH_TILE(dyads, SIDE_FIELDS * QUAD_FIELDS);
     PREFETCH_TILE(face_forces, QUAD_FIELDS * FACE_CORNERS);
     Lanes edge_moments[3] = {shared.x, shared.y, shared.z};
     Lanes viscosities[3] = {viscosity, viscosity, viscosity};
@@ -102,8 +101,9 @@ KERNEL(cloth_faces)
             viscosities[side] = tile_load(TILE_OF(edge_dampings, SIDE_FIELDS), side) * rate;
         }
     }
+    Quads wings[SIDE_FIELDS];
     bending_linearise(bending, edge_moments, TILE_OF(turns, SIDE_FIELDS), &stencil, viscosities,
-                      rate, &forces, couplings);
+                      rate, &forces, couplings, wings);
 
     Lanes zero = lanes_splat(0.0f);
     UNROLLED
@@ -112,9 +112,10 @@ KERNEL(cloth_faces)
                     quads(forces.at[corner], zero));
     }
     UNROLLED
-    for (int coupling = 0; coupling < FACE_COUPLINGS; coupling++) {
-        coupling_store(blocks, TILE_INDEX(item * LANE_COUNT, coupling, FACE_COUPLINGS),
-                       couplings[coupling]);
+    for (int side = 0; side < 3; side++) {
+        int first = TILE_INDEX(item * LANE_COUNT, side, SIDE_FIELDS);
+        coupling_store(blocks, first, couplings[side]);
+        store_quads(dyads, first, 1, wings[side]);
     }
 }
 

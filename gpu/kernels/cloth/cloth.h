@@ -47,8 +47,9 @@
     VALUE(float, carry)                                                                            \
     VALUE(float, gain)
 
-/* For each face: a force quad on each corner, and its couplings' blocks. Where the two faces of an
- * edge may differ in damping, `edge_dampings` is a table of sides that has the greater. */
+/* For each face: a force quad on each corner, and for each side a block between its ends and a dyad
+ * between its far corners. Where the two faces of an edge may differ in damping, `edge_dampings` is
+ * a table of sides that has the greater. */
 #define cloth_faces_ARGUMENTS(IN, OUT, VALUE)                                                      \
     IN(int, stencils)                                                                              \
     IN(float, membranes)                                                                           \
@@ -61,6 +62,7 @@
     VALUE(int, has_edge_dampings)                                                                  \
     OUT(float, face_forces)                                                                        \
     OUT(float, blocks)                                                                             \
+    OUT(float, dyads)                                                                              \
     VALUE(float, rate)
 
 /* For each face: the change of energy over `step_size` times the direction. */

@@ -58,8 +58,3 @@ enum {
 enum {
     SIDE_FIELDS = 3
 };
-
-/* A face couples the ends of each side, then each side's far corners. */
-enum {
-    FACE_COUPLINGS = 6
-};

@@ -95,22 +95,24 @@ INLINE Lanes3 lanes3_select(LaneMask mask, Lanes3 yes, Lanes3 no)
 /* From three arrays of floats that start `stride` floats apart. */
 INLINE Lanes3 lanes3_load(GLOBAL const float *base, int first, int stride)
 {
-    return lanes3(lanes_load(base, first), lanes_load(base, first + stride),
-                  lanes_load(base, first + 2 * stride));
+    GLOBAL const float *start = base + first;
+    return lanes3(lanes_load(start, 0), lanes_load(start, stride), lanes_load(start, 2 * stride));
 }
 INLINE void lanes3_store(GLOBAL float *base, int first, int stride, Lanes3 value)
 {
-    lanes_store(base, first, value.x);
-    lanes_store(base, first + stride, value.y);
-    lanes_store(base, first + 2 * stride, value.z);
+    GLOBAL float *start = base + first;
+    lanes_store(start, 0, value.x);
+    lanes_store(start, stride, value.y);
+    lanes_store(start, 2 * stride, value.z);
 }
 
 /* Asks for `count` fields of BIN_ROWS floats, from field `first`. */
 INLINE void prefetch_fields(GLOBAL const float *base, int first, int count)
 {
+    GLOBAL const float *start = base + first * BIN_ROWS;
     UNROLLED
     for (int field = 0; field < count; field++) {
-        prefetch_line(base, (first + field) * BIN_ROWS);
+        prefetch_line(start, field * BIN_ROWS);
     }
 }
 

@@ -25,7 +25,6 @@
 
 typedef float Lanes __attribute__((vector_size(4 * LANE_COUNT)));
 typedef int LaneInts __attribute__((vector_size(4 * LANE_COUNT)));
-typedef LaneInts LaneMask;
 typedef float Quad __attribute__((vector_size(16)));
 
 #if LANE_COUNT == 16
@@ -54,6 +53,18 @@ INLINE LaneInts ints_counting(void)
     return value;
 }
 
+/* The same bits as the other type; and the same value. */
+#define lanes_bits(value) ((LaneInts)(value))
+#define lanes_of_bits(bits) ((Lanes)(bits))
+#define lanes_of_ints(value) __builtin_convertvector(value, Lanes)
+
+/* Each one's low half as its high half, and zeros below. */
+INLINE LaneInts ints_raised(LaneInts value)
+{
+    typedef unsigned Unsigned __attribute__((vector_size(sizeof value)));
+    return (LaneInts)((Unsigned)value << 16);
+}
+
 INLINE Lanes lanes_load(const float *base, int first)
 {
     Lanes value;
@@ -75,6 +86,18 @@ INLINE void ints_store(int *base, int first, LaneInts value)
     memcpy(base + first, &value, sizeof value);
 }
 
+INLINE LaneInts ints_load_bytes(const unsigned char *bytes, int first)
+{
+    const unsigned char *at = bytes + first;
+#if LANE_COUNT == 16
+    return (LaneInts)_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)at));
+#elif LANE_COUNT == 8
+    return (LaneInts)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)at));
+#else
+    return (LaneInts){at[0], at[1], at[2], at[3]};
+#endif
+}
+
 /* Asks for a cache line that will be needed soon. It may be past the buffer's end. */
 INLINE void prefetch_line(const float *base, int index)
 {
@@ -91,46 +114,60 @@ INLINE Lanes lanes_gather(const float *base, LaneInts indices)
     return value;
 }
 
-INLINE LaneMask lanes_less(Lanes a, Lanes b)
-{
-    return a < b;
-}
-INLINE LaneMask lanes_greater(Lanes a, Lanes b)
-{
-    return a > b;
-}
-INLINE LaneMask ints_equal(LaneInts a, LaneInts b)
-{
-    return a == b;
-}
-
-INLINE LaneMask mask_and(LaneMask a, LaneMask b)
-{
-    return a & b;
-}
-INLINE LaneMask mask_not(LaneMask a)
-{
-    return ~a;
-}
+#if LANE_COUNT == 16
+typedef __mmask16 LaneMask;
+#define lanes_less(a, b) _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ)
+#define ints_equal(a, b) _mm512_cmpeq_epi32_mask((__m512i)(a), (__m512i)(b))
 INLINE bool mask_any(LaneMask a)
 {
-#if LANE_COUNT == 16
-    return _mm512_movepi32_mask((__m512i)a) != 0;
-#elif defined(INTRINSIC)
+    return a != 0;
+}
+#define lanes_select(mask, yes, no) ((Lanes)_mm512_mask_blend_ps(mask, no, yes))
+#define mask_from_bits(bits) ((LaneMask)(bits))
+#else
+typedef LaneInts LaneMask;
+#define lanes_less(a, b) ((a) < (b))
+#define ints_equal(a, b) ((a) == (b))
+INLINE bool mask_any(LaneMask a)
+{
+#ifdef INTRINSIC
     return INTRINSIC(movemask)((Lanes)a) != 0;
 #else
     return (a[0] | a[1] | a[2] | a[3]) != 0;
 #endif
 }
-
-INLINE LaneInts ints_select(LaneMask mask, LaneInts yes, LaneInts no)
-{
-    return (yes & mask) | (no & ~mask);
-}
 INLINE Lanes lanes_select(LaneMask mask, Lanes yes, Lanes no)
 {
-    return (Lanes)ints_select(mask, (LaneInts)yes, (LaneInts)no);
+#if LANE_COUNT == 8
+    return _mm256_blendv_ps(no, yes, (Lanes)mask);
+#else
+    return (Lanes)(((LaneInts)yes & mask) | ((LaneInts)no & ~mask));
+#endif
 }
+/* Lane n is set if bit n is. */
+INLINE LaneMask mask_from_bits(int bits)
+{
+    return ((ints_splat(1) << ints_counting()) & bits) != 0;
+}
+#endif
+
+#define lanes_greater(a, b) lanes_less(b, a)
+#define mask_and(a, b) ((LaneMask)((a) & (b)))
+#define mask_not(a) ((LaneMask) ~(a))
+
+#if LANE_COUNT == 16
+/* With this, one Lanes holds a whole bin, and a lookup in a few of them costs far less than a
+ * gather. Of `places`, only as many low bits count as the table needs. */
+#define HAS_LANE_TABLES
+INLINE Lanes lanes_from_one(Lanes table, LaneInts places)
+{
+    return _mm512_permutexvar_ps((__m512i)places, table);
+}
+INLINE Lanes lanes_from_two(Lanes first, Lanes second, LaneInts places)
+{
+    return _mm512_permutex2var_ps(first, (__m512i)places, second);
+}
+#endif
 
 /* In both, a NaN in either gives `b`. */
 INLINE Lanes lanes_min(Lanes a, Lanes b)
@@ -167,6 +204,13 @@ INLINE Lanes lanes_sqrt(Lanes a)
 INLINE float float_sqrt(float a)
 {
     return sqrtf(a);
+}
+
+INLINE int float_bits(float a)
+{
+    int bits = 0;
+    memcpy(&bits, &a, sizeof bits);
+    return bits;
 }
 
 INLINE Quad make_quad(float x, float y, float z, float w)

@@ -21,18 +21,6 @@ INLINE uint32_t sign_bits(LaneInts value)
 #endif
 }
 
-INLINE LaneInts ints_load_bytes(const uint8_t *bytes, int first)
-{
-    const uint8_t *at = bytes + first;
-#if LANE_COUNT == 16
-    return (LaneInts)_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)at));
-#elif LANE_COUNT == 8
-    return (LaneInts)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)at));
-#else
-    return (LaneInts){at[0], at[1], at[2], at[3]};
-#endif
-}
-
 /* Looks each lane up in a table of sixteen. */
 INLINE Lanes lanes_pick(const float table[BIN_ROWS], LaneInts places)
 {

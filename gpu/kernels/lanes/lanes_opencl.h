@@ -13,6 +13,9 @@ typedef float4 Quad;
 typedef float Lanes;
 typedef int LaneInts;
 #define ints_counting() 0
+#define lanes_bits as_int
+#define lanes_of_bits as_float
+#define lanes_of_ints convert_float
 #define LOAD_LANES(pointer) (*(pointer))
 #define STORE_LANES(pointer, value) (*(pointer) = (value))
 
@@ -34,6 +37,9 @@ INLINE float lanes_sum(Lanes a)
 typedef float16 Lanes;
 typedef int16 LaneInts;
 #define ints_counting() ((LaneInts)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+#define lanes_bits as_int16
+#define lanes_of_bits as_float16
+#define lanes_of_ints convert_float16
 #define LOAD_LANES(pointer) vload16(0, pointer)
 #define STORE_LANES(pointer, value) vstore16(value, 0, pointer)
 
@@ -77,6 +83,14 @@ INLINE float lanes_sum(Lanes a)
     return (four.x + four.z) + (four.y + four.w);
 }
 
+/* OpenCL's own shuffle goes through memory, lane by lane. */
+#if defined(__clang__) && defined(__AVX512F__)
+#define HAS_LANE_TABLES
+#define ints_load_bytes(bytes, first) convert_int16(vload16(0, (bytes) + (first)))
+#define lanes_from_one __builtin_ia32_permvarsf512
+#define lanes_from_two(first, second, places) __builtin_ia32_vpermi2varps512(first, places, second)
+#endif
+
 #endif
 
 typedef LaneInts LaneMask;
@@ -85,6 +99,7 @@ typedef LaneInts LaneMask;
 #define ints_splat(value) ((LaneInts)((int)(value)))
 #define lanes_load(base, first) LOAD_LANES((base) + (first))
 #define lanes_store(base, first, value) STORE_LANES((base) + (first), value)
+#define ints_raised(value) ((value) << 16)
 #define ints_load lanes_load
 #define ints_store lanes_store
 
@@ -93,12 +108,13 @@ typedef LaneInts LaneMask;
 #define ints_equal(a, b) ((a) == (b))
 #define mask_and(a, b) ((a) & (b))
 #define mask_not(a) (!(a))
+#define mask_from_bits(bits) (((ints_splat(1) << ints_counting()) & (bits)) != 0)
 
 #define lanes_select(mask, yes, no) ((mask) ? (yes) : (no))
-#define ints_select lanes_select
 #define lanes_abs fabs
 #define lanes_sqrt sqrt
 #define float_sqrt sqrt
+#define float_bits as_int
 
 INLINE Lanes lanes_min(Lanes a, Lanes b)
 {

@@ -55,6 +55,33 @@ INLINE Quad quads_sum(Quads value)
 
 #endif
 
+#ifdef HAS_LANE_TABLES
+/* Deals the 64 floats of four Lanes out by fours, or gathers them back. */
+#define EVERY_OTHER(a, b, odd) lanes_from_two(a, b, 2 * ints_counting() + (odd))
+#define IN_TURNS(a, b, half)                                                                       \
+    lanes_from_two(a, b, (ints_counting() >> 1) + (ints_counting() & 1) * 16 + 8 * (half))
+INLINE Quads load_dense_quads(GLOBAL const float *start)
+{
+    Lanes parts[4] = {lanes_load(start, 0), lanes_load(start, 16), lanes_load(start, 32),
+                      lanes_load(start, 48)};
+    Lanes xz[2] = {EVERY_OTHER(parts[0], parts[1], 0), EVERY_OTHER(parts[2], parts[3], 0)};
+    Lanes yw[2] = {EVERY_OTHER(parts[0], parts[1], 1), EVERY_OTHER(parts[2], parts[3], 1)};
+    return quads(lanes3(EVERY_OTHER(xz[0], xz[1], 0), EVERY_OTHER(yw[0], yw[1], 0),
+                        EVERY_OTHER(xz[0], xz[1], 1)),
+                 EVERY_OTHER(yw[0], yw[1], 1));
+}
+INLINE void store_dense_quads(GLOBAL float *start, Quads value)
+{
+    UNROLLED
+    for (int half_ = 0; half_ < 2; half_++) {
+        Lanes xz = IN_TURNS(value.v.x, value.v.z, half_);
+        Lanes yw = IN_TURNS(value.v.y, value.w, half_);
+        lanes_store(start, 32 * half_, IN_TURNS(xz, yw, 0));
+        lanes_store(start, 32 * half_ + 16, IN_TURNS(xz, yw, 1));
+    }
+}
+#endif
+
 /* Lane n gets quad indices[n]. */
 INLINE Quads gather_quads(GLOBAL const float *base, GLOBAL const int *indices)
 {
@@ -66,6 +93,11 @@ INLINE Quads gather_quads(GLOBAL const float *base, GLOBAL const int *indices)
 INLINE Quads load_quads(GLOBAL const float *base, int first, int stride)
 {
     GLOBAL const float *start = base + 4 * (size_t)first;
+#ifdef HAS_LANE_TABLES
+    if (stride == 1) {
+        return load_dense_quads(start);
+    }
+#endif
 #define GET_STRIDED(lane) quad_load(start, stride *(lane))
     RETURN_QUADS(GET_STRIDED);
 }
@@ -74,6 +106,12 @@ INLINE Quads load_quads(GLOBAL const float *base, int first, int stride)
 INLINE void store_quads(GLOBAL float *base, int first, int stride, Quads value)
 {
     GLOBAL float *start = base + 4 * (size_t)first;
+#ifdef HAS_LANE_TABLES
+    if (stride == 1) {
+        store_dense_quads(start, value);
+        return;
+    }
+#endif
 #define PUT_STRIDED(lane, part) quad_store(start, stride *(lane), part)
     PUT_QUADS(PUT_STRIDED, value);
 }

@@ -11,6 +11,7 @@
 
 enum {
     BLOCK_VALUES = 9,     /* 3x3, row-major */
+    DYAD_VALUES = 4,      /* see dyads.h */
     SYMMETRIC_VALUES = 6, /* xx, yy, zz, xy, xz, yz */
     TERM_ROWS = 4,
     TERM_VALUES = TERM_ROWS + SYMMETRIC_VALUES, /* weights, then stiffness */
@@ -18,8 +19,20 @@ enum {
      * row's own terms and over those that it shares, each as three values in each of two quads. */
     ROW_TERM_QUADS = 4,
     BIN_SUM_QUADS = 4, /* see restriction.h */
+    HALO_PARTS = 3,    /* see halo.h */
+    HALO_ROWS = HALO_PARTS * BIN_ROWS,
     SIX_FLOATS = 8,
     BODY_BLOCK_FLOATS = 6 * SIX_FLOATS,
+};
+
+/* The integers that place a bin. Its slots of whole blocks come first, and then those of dyads,
+ * up to the next bin's first. */
+enum {
+    BIN_FIRST_SLOT,
+    BIN_FIRST_DYAD,
+    BIN_FIRST_FAR,   /* the first slot that its halo does not serve */
+    BIN_FIRST_VALUE, /* over BIN_ROWS */
+    BIN_FIELDS
 };
 
 /* The floats that carry conjugate gradients from one kernel to the next. */

@@ -1,3 +1,5 @@
+#include "gpu/kernels/solver/dyads.h"
+#include "gpu/kernels/solver/halo.h"
 #include "gpu/kernels/solver/restriction.h"
 
 INLINE Quads free_place(GLOBAL const float *places, int row)
@@ -33,35 +35,55 @@ KERNEL(center_bins)
     }
 }
 
-/* How far loops look ahead, to hide the wait for main memory: about a third of a microsecond. */
-#define SOURCES_AHEAD 12
-#define SLOTS_AHEAD 8
+/* How far loops look ahead, to hide the wait for main memory. */
+#define FIELDS_AHEAD 72
+#define BINS_AHEAD 8
 
-INLINE void prefetch_sources(GLOBAL const float *blocks, GLOBAL const int *sources, int first)
+INLINE void prefetch_ints(GLOBAL const int *base, int first, int lines)
 {
+    prefetch_fields((GLOBAL const float *)(base + first), 0, lines);
+}
+
+/* What the next bin gathers, one source at a time. */
+typedef struct Lookahead {
+    GLOBAL const int *sources;
+    int next, last;
+} Lookahead;
+
+INLINE void prefetch_source(Lookahead *ahead, GLOBAL const float *blocks)
+{
+    GLOBAL const int *places =
+        ahead->sources + (ahead->next < ahead->last ? ahead->next : ahead->last) * BIN_ROWS;
+    ahead->next++;
+    prefetch_ints(places, 2 * BIN_ROWS * BIN_ROWS, 1);
     UNROLLED
     for (int lane = 0; lane < LANE_COUNT; lane++) {
-        prefetch_line(blocks, sources[first + lane] + 4);
+        prefetch_line(blocks, places[lane]);
     }
 }
 
 INLINE RowBlock sum_sources(GLOBAL const float *blocks, GLOBAL const int *sources,
-                            GLOBAL const int *kinds, int first, int end, int last, int lane)
+                            GLOBAL const int *kinds, int first, int end, Lookahead *ahead, int lane)
 {
-    LaneInts used_bit = ints_splat(1) << (ints_counting() + lane);
-    LaneInts none = ints_splat(0);
     RowBlock sum = row_block_zero();
     for (int source = first; source < end; source++) {
         GLOBAL const int *indices = sources + (source * BIN_ROWS + lane);
-        int ahead = source + SOURCES_AHEAD < last ? source + SOURCES_AHEAD : last;
-        prefetch_sources(blocks, sources, ahead * BIN_ROWS + lane);
+        prefetch_source(ahead, blocks + 4);
         RowBlock block = coupling_gather(blocks, indices);
-        LaneMask unused = ints_equal(used_bit & kinds[source], none);
-        LaneMask upright = ints_equal(used_bit & (kinds[source] >> BIN_ROWS), none);
-        block = row_block_select(upright, block, row_block_transpose(block));
-        sum = row_block_select(unused, sum, row_block_add(sum, block));
+        LaneMask is_turned = mask_from_bits(kinds[source] >> (BIN_ROWS + lane));
+        block = row_block_select(is_turned, row_block_transpose(block), block);
+        sum =
+            row_block_select(mask_from_bits(kinds[source] >> lane), row_block_add(sum, block), sum);
     }
     return sum;
+}
+
+INLINE Quads gather_dyads(GLOBAL const float *dyads, GLOBAL const int *sources, int kind, int lane)
+{
+    Quads dyad = gather_quads_at(dyads, sources + lane);
+    return quads(lanes3_select(mask_from_bits(kind >> (BIN_ROWS + lane)),
+                               dyad_parts_swapped(dyad.v), dyad.v),
+                 lanes_select(mask_from_bits(kind >> lane), dyad.w, lanes_splat(0.0f)));
 }
 
 /* The forces on rows when their own bin alone moves rigidly. */
@@ -70,15 +92,30 @@ typedef struct RigidResponse {
     RowBlock to_rotation;
 } RigidResponse;
 
-/* In difference form: between free rows of one bin a translation adds exactly nothing, which
+/* How a slot's columns move against their rows when the rows' bin alone moves rigidly, as a lever.
+ * In difference form: between free rows of one bin a translation adds exactly nothing, which
  * leaves the mass that floats would otherwise lose under the stiffness. */
-INLINE void add_response(RigidResponse *response, RowBlock block, Quads own, Quads other,
-                         LaneMask in_bin)
+INLINE Quads relative_levers(GLOBAL const float *levers, GLOBAL const int *columns, int bin,
+                             Quads own)
 {
-    Lanes weight = lanes_select(in_bin, other.w, lanes_splat(0.0f)) - 1.0f;
-    Lanes3 arm = lanes3_sub(lanes3_select(in_bin, other.v, lanes3_zero()), own.v);
-    response->to_translation = row_block_add_scaled(response->to_translation, block, weight);
-    response->to_rotation = row_block_add(response->to_rotation, row_block_at_arm(block, arm));
+    LaneMask in_bin = ints_equal(ints_load(columns, 0) & -BIN_ROWS, ints_splat(bin * BIN_ROWS));
+    Quads other = quads_in_bin(levers, columns, own);
+    return quads(lanes3_sub(lanes3_select(in_bin, other.v, lanes3_zero()), own.v),
+                 lanes_select(in_bin, other.w, lanes_splat(0.0f)) - 1.0f);
+}
+
+INLINE void add_response(RigidResponse *response, RowBlock block, Quads lever)
+{
+    response->to_translation = row_block_add_scaled(response->to_translation, block, lever.w);
+    response->to_rotation = row_block_add(response->to_rotation, row_block_at_arm(block, lever.v));
+}
+
+INLINE void add_dyad_response(RigidResponse *response, Lanes3 left, Lanes3 right, Quads lever)
+{
+    response->to_translation =
+        row_block_add_outer(response->to_translation, left, lanes3_scale(right, lever.w));
+    response->to_rotation =
+        row_block_add_outer(response->to_rotation, left, lanes3_cross(lever.v, right));
 }
 
 INLINE void add_body_row(Quad *row, Lanes3 left, Lanes3 right, Lanes weight)
@@ -118,10 +155,8 @@ INLINE RowSymmetric keep_free(LaneMask is_free, RowSymmetric a)
     return row_block_lower(row_block_select(is_free, row_symmetric_whole(a), row_block_zero()));
 }
 
-/* An entry is a slot's number times BIN_ROWS, plus a lane. */
-INLINE void add_entry(BodyBlock *sum, GLOBAL const float *values, int entry, Quad left, Quad right)
+INLINE void add_block_entry(BodyBlock *sum, GLOBAL const float *block, Quad left, Quad right)
 {
-    GLOBAL const float *block = values + INTERLEAVED(entry, BLOCK_VALUES);
     Six rows[3];
     UNROLLED
     for (int row = 0; row < 3; row++) {
@@ -132,15 +167,36 @@ INLINE void add_entry(BodyBlock *sum, GLOBAL const float *values, int entry, Qua
     add_rows_at_lever(sum, left, rows[0], rows[1], rows[2]);
 }
 
-INLINE BodyBlock sum_entries(GLOBAL const int *entries, int first, int end,
+INLINE void add_dyad_entry(BodyBlock *sum, GLOBAL const float *dyad, Quad left, Quad right)
+{
+    int x = float_bits(dyad[0]);
+    int y = float_bits(dyad[BIN_ROWS]);
+    int z = float_bits(dyad[2 * BIN_ROWS]);
+    Six row = force_at_lever(right, (short)x, (short)y, (short)z) * dyad[3 * BIN_ROWS];
+    add_rows_at_lever(sum, left, row * (float)(x >> 16), row * (float)(y >> 16),
+                      row * (float)(z >> 16));
+}
+
+/* An entry is a slot's number times BIN_ROWS, plus a lane. They rise. */
+INLINE BodyBlock sum_entries(GLOBAL const int *entries, int index, int end,
                              GLOBAL const int *columns, GLOBAL const float *values,
-                             GLOBAL const float *levers, int bin)
+                             GLOBAL const float *levers, GLOBAL const int *bin, int first_row)
 {
     BodyBlock sum = body_block_zero();
-    for (int index = first; index < end; index++) {
+    int first_block = bin[BIN_FIRST_SLOT] * BIN_ROWS;
+    int first_dyad = bin[BIN_FIRST_DYAD] * BIN_ROWS;
+    for (; index < end && entries[index] < first_dyad; index++) {
         int entry = entries[index];
-        int row = bin * BIN_ROWS + (entry & (BIN_ROWS - 1));
-        add_entry(&sum, values, entry, quad_load(levers, row), quad_load(levers, columns[entry]));
+        add_block_entry(&sum, values + INTERLEAVED(entry - first_block, BLOCK_VALUES),
+                        quad_load(levers, first_row + (entry & (BIN_ROWS - 1))),
+                        quad_load(levers, columns[entry]));
+    }
+    values += (first_dyad - first_block) * BLOCK_VALUES;
+    for (; index < end; index++) {
+        int entry = entries[index];
+        add_dyad_entry(&sum, values + INTERLEAVED(entry - first_dyad, DYAD_VALUES),
+                       quad_load(levers, first_row + (entry & (BIN_ROWS - 1))),
+                       quad_load(levers, columns[entry]));
     }
     return sum;
 }
@@ -149,6 +205,17 @@ INLINE BodyBlock sum_entries(GLOBAL const int *entries, int first, int end,
  * of the bin with itself and with lower bins. The first `rigid_bins` get no block Jacobi. */
 KERNEL(assemble_bins)
 {
+    GLOBAL const int *bin = bins + item * BIN_FIELDS;
+    GLOBAL const int *next = bin + BIN_FIELDS;
+    prefetch_ints(slot_sources, next[BIN_FIRST_SLOT] + BIN_ROWS, 2);
+    prefetch_ints(source_kinds, slot_sources[next[BIN_FIRST_SLOT]], 3);
+    prefetch_ints(entries, entry_starts[bin_pairs[item]], 6);
+    prefetch_fields(body_blocks, 3 * item, 3);
+    prefetch_fields(body_blocks, 3 * bin_pairs[item], 12);
+    prefetch_fields(mass, 8 * (item + 1), 8);
+    prefetch_fields(inertia, SYMMETRIC_VALUES * (item + 1), SYMMETRIC_VALUES);
+    prefetch_fields(jacobi, SYMMETRIC_VALUES * item, SYMMETRIC_VALUES);
+    prefetch_fields(levers, 4 * (item + 1), 4);
     Quad sums[12];
     UNROLLED
     for (int part = 0; part < 12; part++) {
@@ -165,16 +232,34 @@ KERNEL(assemble_bins)
         row_symmetric_store(inertia, INTERLEAVED(row, SYMMETRIC_VALUES), row_block_lower(own));
         RigidResponse response = {own, row_block_at_arm(own, lever.v)};
         RowBlock diagonal = row_block_add(own, load_row_terms(row_terms, term_row, 1));
-        for (int slot = bin_slots[item]; slot < bin_slots[item + 1]; slot++) {
+        GLOBAL float *fields = values + bin[BIN_FIRST_VALUE] * BIN_ROWS + lane;
+        int slot = bin[BIN_FIRST_SLOT];
+        Lookahead ahead = {sources + lane, slot_sources[next[BIN_FIRST_SLOT]], last_source};
+        for (; slot < bin[BIN_FIRST_DYAD]; slot++, fields += BLOCK_VALUES * BIN_ROWS) {
+            prefetch_ints(columns, (slot + BIN_ROWS) * BIN_ROWS, 1);
             RowBlock block = sum_sources(blocks, sources, source_kinds, slot_sources[slot],
-                                         slot_sources[slot + 1], last_source, lane);
-            prefetch_fields(values, (slot + SLOTS_AHEAD) * BLOCK_VALUES, BLOCK_VALUES);
-            row_block_store(values, slot * BLOCK_VALUES * BIN_ROWS + lane, block);
+                                         slot_sources[slot + 1], &ahead, lane);
+            prefetch_fields(fields, FIELDS_AHEAD, BLOCK_VALUES);
+            row_block_store(fields, 0, block);
             diagonal = row_block_add_scaled(diagonal, block, lanes_splat(-1.0f));
-            int first = slot * BIN_ROWS + lane;
-            LaneMask in_bin =
-                ints_equal(ints_load(columns, first) & -BIN_ROWS, ints_splat(item * BIN_ROWS));
-            add_response(&response, block, lever, gather_quads(levers, columns + first), in_bin);
+            add_response(&response, block,
+                         relative_levers(levers, columns + slot * BIN_ROWS + lane, item, lever));
+        }
+        ahead.next = slot_sources[next[BIN_FIRST_DYAD]];
+        for (; slot < next[BIN_FIRST_SLOT]; slot++, fields += DYAD_VALUES * BIN_ROWS) {
+            int source = slot_sources[slot];
+            prefetch_ints(columns, (slot + BIN_ROWS) * BIN_ROWS, 1);
+            prefetch_source(&ahead, dyads);
+            Quads dyad =
+                gather_dyads(dyads, sources + source * BIN_ROWS, source_kinds[source], lane);
+            prefetch_fields(fields, FIELDS_AHEAD, DYAD_VALUES);
+            dyad_store(fields, dyad);
+            Lanes3 left = lanes3_scale(dyad_left(dyad), dyad.w);
+            Lanes3 right = dyad_right(dyad);
+            diagonal = row_block_add_outer(diagonal, lanes3_scale(left, lanes_splat(-1.0f)), right);
+            add_dyad_response(
+                &response, left, right,
+                relative_levers(levers, columns + slot * BIN_ROWS + lane, item, lever));
         }
         LaneMask deforms = lanes_greater(lever.w, lanes_splat(item < rigid_bins ? 1.0f : 0.0f));
         row_symmetric_store(jacobi, INTERLEAVED(row, SYMMETRIC_VALUES),
@@ -186,7 +271,8 @@ KERNEL(assemble_bins)
     for (int pair = bin_pairs[item] + team.member; pair < end; pair += team.size) {
         body_block_store(body_blocks, pair,
                          sum_entries(entries, entry_starts[pair], entry_starts[pair + 1], columns,
-                                     values, levers, item));
+                                     values + bin[BIN_FIRST_VALUE] * BIN_ROWS, levers, bin,
+                                     item * BIN_ROWS));
     }
 }
 
@@ -217,6 +303,7 @@ KERNEL(multiply)
     if (progress[PROGRESS_DONE] > 0.0f) {
         return;
     }
+    GLOBAL const int *bin = bins + item * BIN_FIELDS;
     Restriction restriction = restriction_zero();
     Lanes slope = lanes_splat(0.0f);
     prefetch_fields(inertia, (item + 1) * SYMMETRIC_VALUES, SYMMETRIC_VALUES);
@@ -224,19 +311,29 @@ KERNEL(multiply)
     prefetch_fields(row_levers, item * 4, 4);
     prefetch_fields(residual, item * 3, 3);
     prefetch_fields(product, item * 3, 3);
-    prefetch_fields(direction, (item + SLOTS_AHEAD) * 4, 4);
+    prefetch_fields(direction, (item + BINS_AHEAD) * 4, 4);
     FOR_EACH_PART (lane, team) {
         int row = item * BIN_ROWS + lane;
         Lanes3 own = load_quads(direction, row, 1).v;
         RowSymmetric mass = row_symmetric_load(inertia, INTERLEAVED(row, SYMMETRIC_VALUES));
         Lanes3 sum = row_block_apply(row_symmetric_whole(mass), own);
-        int end = bin_slots[item + 1];
-        for (int slot = bin_slots[item]; slot < end; slot++) {
-            prefetch_fields(values, (slot + SLOTS_AHEAD) * BLOCK_VALUES, BLOCK_VALUES);
-            prefetch_fields((GLOBAL const float *)columns, slot + 2 * SLOTS_AHEAD, 1);
-            Lanes3 other = gather_quads(direction, columns + (slot * BIN_ROWS + lane)).v;
-            RowBlock block = row_block_load(values + (slot * BLOCK_VALUES * BIN_ROWS + lane), 0);
-            sum = lanes3_add(sum, row_block_apply(block, lanes3_sub(other, own)));
+        Halo halo = {.quads = direction,
+                     .columns = columns,
+                     .places = halo_places,
+                     .first_far = bin[BIN_FIRST_FAR]};
+        halo_gather(&halo, halo_rows, item, own);
+        GLOBAL const float *fields = values + bin[BIN_FIRST_VALUE] * BIN_ROWS + lane;
+        int slot = bin[BIN_FIRST_SLOT];
+        for (; slot < bin[BIN_FIRST_DYAD]; slot++, fields += BLOCK_VALUES * BIN_ROWS) {
+            prefetch_fields(fields, FIELDS_AHEAD, BLOCK_VALUES);
+            sum = lanes3_add(sum, row_block_apply(row_block_load(fields, 0),
+                                                  halo_difference(&halo, slot, lane)));
+        }
+        for (; slot < bin[BIN_FIELDS]; slot++, fields += DYAD_VALUES * BIN_ROWS) {
+            prefetch_fields(fields, FIELDS_AHEAD, DYAD_VALUES);
+            Quads dyad = dyad_load(fields);
+            Lanes along = lanes3_dot(dyad_right(dyad), halo_difference(&halo, slot, lane));
+            sum = lanes3_add_scaled(sum, dyad_left(dyad), along * dyad.w);
         }
         if (has_terms) {
             for (int share = bin_shares[item]; share < bin_shares[item + 1]; share++) {

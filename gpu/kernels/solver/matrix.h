@@ -11,13 +11,14 @@
     OUT(float, row_levers)
 
 #define assemble_bins_ARGUMENTS(IN, OUT, VALUE)                                                    \
-    IN(int, bin_slots)                                                                             \
+    IN(int, bins)                                                                                  \
     IN(int, columns)                                                                               \
     IN(int, slot_sources)                                                                          \
     IN(int, sources)                                                                               \
     IN(int, source_kinds)                                                                          \
     VALUE(int, last_source)                                                                        \
     IN(float, blocks)                                                                              \
+    IN(float, dyads)                                                                               \
     IN(float, mass)                                                                                \
     IN(float, levers)                                                                              \
     IN(int, bin_blocks)                                                                            \
@@ -41,8 +42,10 @@
 
 #define multiply_ARGUMENTS(IN, OUT, VALUE)                                                         \
     IN(float, progress)                                                                            \
-    IN(int, bin_slots)                                                                             \
+    IN(int, bins)                                                                                  \
     IN(int, columns)                                                                               \
+    IN(int, halo_rows)                                                                             \
+    IN(int, halo_places)                                                                           \
     IN(float, values)                                                                              \
     IN(float, inertia)                                                                             \
     VALUE(int, has_terms)                                                                          \

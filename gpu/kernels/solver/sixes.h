@@ -7,9 +7,18 @@
 #ifdef __OPENCL_VERSION__
 typedef float8 Six;
 #define SIX(a, b, c, d, e, f) ((Six)(a, b, c, d, e, f, 0.0f, 0.0f))
+#define SIX_OF_PARTS(quad, a, b, c, d, e, f)                                                       \
+    SIX((quad).s##a, (quad).s##b, (quad).s##c, (quad).s##d, (quad).s##e, (quad).s##f)
 #else
 typedef float Six __attribute__((vector_size(4 * SIX_FLOATS), may_alias));
 #define SIX(a, b, c, d, e, f) ((Six){a, b, c, d, e, f, 0.0f, 0.0f})
+/* A quad's parts, by number. The two spare places get any of them. */
+#if defined(__clang__) || __GNUC__ >= 12
+#define SIX_OF_PARTS(quad, a, b, c, d, e, f)                                                       \
+    __builtin_shufflevector(quad, quad, a, b, c, d, e, f, 0, 0)
+#else
+#define SIX_OF_PARTS(q, a, b, c, d, e, f) SIX((q)[a], (q)[b], (q)[c], (q)[d], (q)[e], (q)[f])
+#endif
 #endif
 #define SIX_ZERO SIX(0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f)
 
@@ -98,13 +107,9 @@ INLINE Six combine_rows(GLOBAL const float *base, int block, Six factors)
  * Gives what a force there adds to the body's force and torque. */
 INLINE Six force_at_lever(Quad lever, float x, float y, float z)
 {
-    float weight = QUAD_PART(lever, w);
-    float arm_x = QUAD_PART(lever, x);
-    float arm_y = QUAD_PART(lever, y);
-    float arm_z = QUAD_PART(lever, z);
-    return SIX(weight, 0.0f, 0.0f, 0.0f, arm_z, -arm_y) * x +
-           SIX(0.0f, weight, 0.0f, -arm_z, 0.0f, arm_x) * y +
-           SIX(0.0f, 0.0f, weight, arm_y, -arm_x, 0.0f) * z;
+    return SIX_OF_PARTS(lever, 3, 0, 0, 0, 2, 1) * SIX(1.0f, 0.0f, 0.0f, 0.0f, 1.0f, -1.0f) * x +
+           SIX_OF_PARTS(lever, 0, 3, 0, 2, 0, 0) * SIX(0.0f, 1.0f, 0.0f, -1.0f, 0.0f, 1.0f) * y +
+           SIX_OF_PARTS(lever, 0, 0, 3, 1, 0, 0) * SIX(0.0f, 0.0f, 1.0f, 1.0f, -1.0f, 0.0f) * z;
 }
 
 /* The same for three rows that are the x, y and z of a force. */
