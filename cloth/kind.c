@@ -89,6 +89,7 @@ static Status remesh(void *memory, State *state, FrameOutput *output)
         if (cloth_yields(&work->world->model->cloths.items[cloth])) {
             TRY(mesh_take_creases(&state->meshes.items[cloth]));
         }
+        mesh_seal(&state->meshes.items[cloth], work->world->pool);
     }
     return false_strain_end(&work->gauge, work->world->model, state);
 }

@@ -81,6 +81,7 @@ static Status compact(Mesh *mesh, Renumbering *slots)
 
 Status mesh_compact(Mesh *mesh)
 {
+    mesh_unseal(mesh);
     Renumbering slots = {0};
     Status status = compact(mesh, &slots);
     array_free(&slots.nodes, &slots.verts, &slots.edges, &slots.faces);

@@ -4,11 +4,10 @@
 
 Mesh mesh_make(void)
 {
-    return (Mesh){arena_make(sizeof(Node)),
-                  arena_make(sizeof(Vert)),
-                  arena_make(sizeof(Edge)),
-                  arena_make(sizeof(Face)),
-                  {0}};
+    return (Mesh){.nodes = arena_make(sizeof(Node)),
+                  .verts = arena_make(sizeof(Vert)),
+                  .edges = arena_make(sizeof(Edge)),
+                  .faces = arena_make(sizeof(Face))};
 }
 
 void mesh_free(Mesh *mesh)
@@ -18,15 +17,22 @@ void mesh_free(Mesh *mesh)
     arena_free(&mesh->edges);
     arena_free(&mesh->faces);
     array_free(&mesh->creases);
+    mesh_unseal(mesh);
 }
 
 Status mesh_copy(Mesh *copy, const Mesh *mesh, Pool *pool)
 {
+    bool has_layout = mesh->seal != 0 && copy->seal == mesh->seal;
+    mesh_unseal(copy);
     TRY(arena_copy(&copy->nodes, &mesh->nodes, pool));
-    TRY(arena_copy(&copy->verts, &mesh->verts, pool));
-    TRY(arena_copy(&copy->edges, &mesh->edges, pool));
     TRY(array_copy(&copy->creases, &mesh->creases));
-    return arena_copy(&copy->faces, &mesh->faces, pool);
+    if (!has_layout) {
+        TRY(arena_copy(&copy->verts, &mesh->verts, pool));
+        TRY(arena_copy(&copy->edges, &mesh->edges, pool));
+        TRY(arena_copy(&copy->faces, &mesh->faces, pool));
+    }
+    copy->seal = mesh->seal;
+    return STATUS_OK;
 }
 
 static void share_arena(Arena *copy, const Arena *arena)
@@ -37,6 +43,7 @@ static void share_arena(Arena *copy, const Arena *arena)
 
 Status mesh_copy_nodes(Mesh *copy, const Mesh *mesh, Pool *pool)
 {
+    copy->seal = mesh->seal;
     share_arena(&copy->verts, &mesh->verts);
     share_arena(&copy->edges, &mesh->edges);
     share_arena(&copy->faces, &mesh->faces);
@@ -68,18 +75,41 @@ void mesh_set_crease(const Mesh *mesh, EdgeHandle edge, double angle)
     }
 }
 
+typedef struct Summing {
+    const Arena *arenas[ELEMENT_KINDS];
+    uint64_t sums[ELEMENT_KINDS];
+} Summing;
+
+static void sum_arena(void *context, int kind, int end)
+{
+    (void)end;
+    Summing *summing = context;
+    const Arena *arena = summing->arenas[kind];
+    size_t slots = (size_t)arena->slots;
+    uint64_t sum = array_checksum(&arena->free_slots,
+                                  XXH3_64bits(arena->generations, slots * sizeof(uint32_t)));
+    summing->sums[kind] = kind == ELEMENT_NODE
+                              ? sum
+                              : XXH3_64bits_withSeed(arena->items, slots * arena->item_bytes, sum);
+}
+
+static uint64_t sum_layout(const Mesh *mesh, Pool *pool)
+{
+    Summing summing = {.arenas = {&mesh->nodes, &mesh->verts, &mesh->edges, &mesh->faces}};
+    pool_run(pool, ELEMENT_KINDS, 1, sum_arena, &summing);
+    return XXH3_64bits(summing.sums, sizeof summing.sums);
+}
+
 uint64_t mesh_layout_checksum(const Mesh *mesh, uint64_t seed)
 {
-    const Arena *arenas[] = {&mesh->nodes, &mesh->verts, &mesh->edges, &mesh->faces};
-    for (int kind = 0; kind < ARRAY_LENGTH(arenas); kind++) {
-        const Arena *arena = arenas[kind];
-        size_t slots = (size_t)arena->slots;
-        seed = XXH3_64bits_withSeed(arena->generations, slots * sizeof(uint32_t), seed);
-        seed = array_checksum(&arena->free_slots, seed);
-        seed =
-            kind > 0 ? XXH3_64bits_withSeed(arena->items, slots * arena->item_bytes, seed) : seed;
-    }
-    return seed;
+    assert(mesh->seal == 0 || mesh->seal == sum_layout(mesh, NULL));
+    uint64_t sum = mesh->seal ? mesh->seal : sum_layout(mesh, NULL);
+    return XXH3_64bits_withSeed(&sum, sizeof sum, seed);
+}
+
+void mesh_seal(Mesh *mesh, Pool *pool)
+{
+    mesh->seal = mesh->seal ? mesh->seal : sum_layout(mesh, pool);
 }
 
 const char *element_kind_name(ElementKind kind)

@@ -127,6 +127,7 @@ typedef struct Mesh {
     /* By Edge slot, in radians: what yielding has added to its angle at rest, positive for a ridge.
      * Empty unless the mesh takes creases. */
     DoubleArray creases;
+    uint64_t seal; /* see mesh_seal; 0 if it has none */
 } Mesh;
 
 Mesh mesh_make(void);
@@ -204,3 +205,12 @@ void mesh_set_crease(const Mesh *mesh, EdgeHandle edge, double angle);
 /* Of all but creases and what its Nodes hold. It changes with any edit, and not as the cloth moves.
  */
 uint64_t mesh_layout_checksum(const Mesh *mesh, uint64_t seed);
+
+/* A sealed mesh remembers that checksum, and a copy over one with the same seal takes only the
+ * Nodes. Whatever is about to edit a mesh that may be sealed must unseal it. */
+void mesh_seal(Mesh *mesh, Pool *pool);
+
+static inline void mesh_unseal(Mesh *mesh)
+{
+    mesh->seal = 0;
+}

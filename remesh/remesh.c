@@ -141,6 +141,7 @@ Status begin_job(Remesher *remesher, const RemeshJob *job, bool moving, Error *e
     bool two_lengths = settings.mode == REMESH_STATIC && settings.min_edge_v > 0;
     double finest =
         two_lengths ? smaller(settings.min_edge, settings.min_edge_v) : settings.min_edge;
+    mesh_unseal(job->mesh);
     remesher->job = job;
     remesher->mesh = job->mesh;
     remesher->reference = job->reference;

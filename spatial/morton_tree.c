@@ -6,11 +6,6 @@
 /* Along each axis, so that three coordinates fit a key. */
 static const float MOST_CELLS = 0x1p21F - 1;
 
-typedef struct Branch {
-    int level;
-    int block; /* within the level */
-} Branch;
-
 void morton_tree_free(MortonTree *tree)
 {
     array_free(&tree->boxes, &tree->items, &tree->blocks, &tree->order, &tree->leaves);
@@ -134,23 +129,52 @@ void morton_tree_widen(MortonTree *tree, int leaf, const FloatBox *box)
     }
 }
 
+/* Writes four numbers, of which the first are `base` plus each set bit's place. Gives how many. */
+static inline int list_lanes(uint32_t bits, int base, int *list)
+{
+    static const QuadMask PLACES[16] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t COUNTS[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    QuadMask places = PLACES[bits] + base;
+    memcpy(list, &places, sizeof places);
+    return COUNTS[bits];
+}
+
+/* Level by level, with `items` as the queue. Only the ends of those loops are guessed wrong, and
+ * the reads of a level's blocks do not wait for one another. */
 Status morton_tree_find(const MortonTree *tree, Bounds bounds, IntArray *items)
 {
+    if (tree->level_count == 0) {
+        return STATUS_OK;
+    }
     FloatBox box = float_box_around(bounds, tree->origin);
-    Branch stack[MOST_TREE_LEVELS * BLOCK_BOXES];
-    stack[0] = (Branch){tree->level_count - 1, 0};
-    for (int depth = tree->level_count > 0; depth > 0;) {
-        Branch branch = stack[--depth];
-        const BoxBlock *block =
-            &tree->blocks.items[tree->level_starts[branch.level] + branch.block];
-        for (uint32_t lanes = box_block_overlaps(block, &box); lanes; lanes &= lanes - 1) {
-            int below = branch.block * BLOCK_BOXES + __builtin_ctz(lanes);
-            if (branch.level > 0) {
-                stack[depth++] = (Branch){branch.level - 1, below};
-            } else {
-                TRY(array_push(items, tree->leaves.items[below]));
-            }
+    int start = items->count;
+    TRY(array_push(items, 0));
+    int first = start;
+    int end = start + 1;
+    items->count = start;
+    for (int level = tree->level_count - 1; level >= 0 && first < end; level--) {
+        int64_t room = end + (int64_t)(end - first) * BLOCK_BOXES;
+        if (room > items->capacity) {
+            items->count = end;
+            Status status = array_reserve(items, room);
+            items->count = start;
+            TRY(status);
         }
+        const BoxBlock *blocks = tree->blocks.items + tree->level_starts[level];
+        int *queue = items->items;
+        int next = end;
+        for (; first < end; first++) {
+            int block = queue[first];
+            uint32_t lanes = box_block_overlaps(&blocks[block], &box);
+            next += list_lanes(lanes & 15, block * BLOCK_BOXES, queue + next);
+            next += list_lanes(lanes >> 4, block * BLOCK_BOXES + 4, queue + next);
+        }
+        end = next;
+    }
+    for (; first < end; first++) {
+        items->items[items->count++] = tree->leaves.items[items->items[first]];
     }
     return STATUS_OK;
 }

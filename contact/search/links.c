@@ -1,5 +1,6 @@
 #include "contact/search/links.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,10 @@ static const double LOOSE_SHARE = 0.1;
 /* While under this share of the patches have left their boxes, only those near them are linked
  * again. */
 static const double FEW_LEFT = 0.1;
+
+enum {
+    FEW_PATCHES = 48 /* whole eights */
+};
 
 static Bounds swept(const LooseBounds *loose, Vec3 shift)
 {
@@ -98,20 +103,27 @@ static int compare_ints(const void *a, const void *b)
     return *(const int *)a - *(const int *)b;
 }
 
+/* They are distinct. */
 static void sort_patches(int *patches, int count)
 {
-    const int few = 48;
-    if (count > few) {
+    if (count > FEW_PATCHES) {
         qsort(patches, (size_t)count, sizeof *patches, compare_ints);
         return;
     }
-    for (int next = 1; next < count; next++) {
-        int patch = patches[next];
-        int place = next;
-        for (; place > 0 && patches[place - 1] > patch; place--) {
-            patches[place] = patches[place - 1];
+    /* Each one's place is the number of those below it, which takes no branch to find. */
+    int own[FEW_PATCHES];
+    int padded = (count + 7) / 8 * 8;
+    for (int entry = 0; entry < padded; entry++) {
+        own[entry] = entry < count ? patches[entry] : INT_MAX;
+    }
+    for (int entry = 0; entry < count; entry++) {
+        QuadMask below = {0};
+        for (int other = 0; other < padded; other += 8) {
+            QuadMask some[2];
+            memcpy(some, own + other, sizeof some);
+            below -= (some[0] < own[entry]) + (some[1] < own[entry]);
         }
-        patches[place] = patch;
+        patches[below[0] + below[1] + below[2] + below[3]] = own[entry];
     }
 }
 
@@ -125,16 +137,21 @@ static Status find_neighbours(const PairSearch *search, int row, IntArray *found
     found->count = 0;
     TRY(patch_grid_find(&search->still_grid, row, found));
     TRY(patch_grid_find(&search->moving_grid, row, found));
-    int kept = 0;
-    for (int entry = 0; entry < found->count; entry++) {
+    int listed = 0;
+    for (int entry = 0; entry < found->count; entry++) { /* twice, so that neither has a branch */
         int other = found->items[entry];
-        bool is_collider = other < surfaces->first_soft_patch;
+        found->items[listed] = other;
+        listed += (other >= patch) | (other < surfaces->first_soft_patch);
+    }
+    const double distances[2] = {widest_distance(search, false), widest_distance(search, true)};
+    int kept = 0;
+    for (int entry = 0; entry < listed; entry++) {
+        int other = found->items[entry];
         bool is_same_body = own->is_rigid && own == object_of(surfaces, other);
-        if ((other >= patch || is_collider) && !is_same_body &&
-            moving_bounds_separation(loose->at, search->loose.items[other].at) <=
-                widest_distance(search, is_collider)) {
-            found->items[kept++] = other;
-        }
+        found->items[kept] = other;
+        kept +=
+            !is_same_body & (moving_bounds_separation(loose->at, search->loose.items[other].at) <=
+                             distances[other < surfaces->first_soft_patch]);
     }
     found->count = kept;
     for (int object = surfaces->soft_count; object < surfaces->objects.count; object++) {

@@ -7,16 +7,20 @@ static const double STILL_RATE = 0.01;
 /* s: longer than the turning point of an elastic swing, which needs no gravity. */
 static const double SHORTEST_REST = 0.5;
 
-static double cloth_speed(const Mesh *mesh)
+static double cloth_speed(const Mesh *mesh, double area, double enough)
 {
+    double past_doubt = 3 * 2 * area * square(enough); /* no mesh has twice its input's area */
     double sum = 0;
     double total = 0;
     FOR_EACH_FACE (mesh, face) {
-        double area = mesh_rest_area(mesh, face);
+        double own = mesh_rest_area(mesh, face);
         for (int corner = 0; corner < 3; corner++) {
             NodeHandle node = mesh_node_of(mesh, mesh_face(mesh, face)->verts[corner]);
-            sum += area * vec3_length_squared(mesh_node(mesh, node)->velocities[VELOCITY_NOW]);
-            total += area;
+            sum += own * vec3_length_squared(mesh_node(mesh, node)->velocities[VELOCITY_NOW]);
+            total += own;
+        }
+        if (sum > past_doubt) {
+            return INFINITY;
         }
     }
     return sqrt(sum / total);
@@ -60,12 +64,13 @@ static double rod_speed(const Rod *rod, const RodState *state)
     return sqrt(sum / rod->length);
 }
 
-double object_speed(const Model *model, const State *state, int object)
+double object_speed(const Model *model, const State *state, int object, double enough)
 {
     ObjectId id = model_object(model, object);
     switch (id.kind) {
     case OBJECT_CLOTH:
-        return cloth_speed(&state->meshes.items[id.index]);
+        return cloth_speed(&state->meshes.items[id.index],
+                           reference_rest_area(model->cloths.items[id.index].reference), enough);
     case OBJECT_SOLID:
         return solid_speed(&state->solids.items[id.index]);
     case OBJECT_ROD:
