@@ -109,7 +109,9 @@ bool disk_claim_file(const char *path, Descriptor *file)
         opened.st_ino != disk_entry(path).node) {
         return abandon(*file, EWOULDBLOCK);
     }
-    return ftruncate((int)*file, 0) == 0 || abandon(*file, errno);
+    /* ext4 starts writing a file to the disk as it is closed, if it was truncated, even from
+     * nothing. */
+    return opened.st_size == 0 || ftruncate((int)*file, 0) == 0 || abandon(*file, errno);
 }
 
 bool disk_lock_folder(const char *folder, Descriptor *lock)
