@@ -63,6 +63,11 @@ static int list_pairs(const PairSearch *search, CullPatch *own, Link *link,
         surfaces_thickness(search->surfaces, own->moving.patch->object, other.patch->object);
     double spare =
         moving_bounds_separation(own->moving.move->bounds, other.move->bounds) - thickness;
+    if (spare <= 0 && !link->is_joined && link->candidate_count == 0) {
+        spare = search->kernels->apart(own->moving.move, other.move,
+                                       (1 + CANDIDATE_MARGIN) * thickness) -
+                thickness;
+    }
     link->drift = 0;
     if (spare > 0) {
         link->room = (float)(CLEARANCE_SHARE * spare);

@@ -33,6 +33,10 @@ typedef struct CullPatch {
     Slabs edges[PATCH_EDGES / PATCH_WIDTH];
 } CullPatch;
 
+/* m: a distance of over `enough` that all of one patch keeps from all of the other throughout the
+ * move; or 0 if none is found at a fraction of a CullFunction's cost. */
+typedef double ApartFunction(const PatchMove *own, const PatchMove *other, double enough);
+
 /* Writes, in rising order, the pairs that share no point and may come within `distance`, and
  * returns their number. `other` may be the own patch. */
 typedef int CullFunction(CullPatch *own, const MovingPatch *other, double distance,

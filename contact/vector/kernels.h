@@ -12,6 +12,7 @@ typedef void UpdateFunction(const float *moves, float step_size, float *constrai
 
 typedef struct PairKernels {
     FollowFunction *follow;
+    ApartFunction *apart;
     CullFunction *cull;
     MeasureFunction *measure;
     SetFunction *set_constraints;

@@ -53,9 +53,9 @@ INLINE Lanes inverse_root_or_less(Lanes a)
 }
 
 /* The greatest of each coordinate across lanes. */
-INLINE Quad greatest_parts(Lanes3 value)
+INLINE Quad greatest_of_each(Quads value)
 {
-    Quads turned = transpose_quads(value.x, value.y, value.z, lanes_splat(0));
+    Quads turned = transpose_quads(value.v.x, value.v.y, value.v.z, value.w);
     Lanes most = lanes_max(lanes_max(turned.v.x, turned.v.y), lanes_max(turned.v.z, turned.w));
 #if LANE_COUNT == 16
     most = lanes_max(most, _mm512_shuffle_f32x4(most, most, _MM_SHUFFLE(1, 0, 3, 2)));
@@ -64,6 +64,11 @@ INLINE Quad greatest_parts(Lanes3 value)
     most = lanes_max(most, _mm256_permute2f128_ps(most, most, 1));
 #endif
     return make_quad(most[0], most[1], most[2], most[3]);
+}
+
+INLINE Quad greatest_parts(Lanes3 value)
+{
+    return greatest_of_each(quads(value, lanes_splat(0)));
 }
 
 INLINE Quad least_parts(Lanes3 value)
