@@ -36,8 +36,9 @@ typedef struct Elements {
     Status (*connect)(void *self, const Packed *packed, Rows rows, Pattern *pattern, int *count);
     /* Fills the device's tables, while another thread sets the system's pattern. */
     Status (*measure)(void *self, const Model *model, const Packed *packed, Rows rows);
-    /* Optional: puts any unknowns that the elements keep for themselves back to zero. */
-    Status (*restart)(void *self, Rows rows);
+    /* Optional: puts any unknowns that the elements keep for themselves back to zero, by the next
+     * `start_step`. */
+    void (*restart)(void *self);
 
     void (*start_step)(void *self, const ElementPass *pass);
     /* Optional: relaxes those unknowns at new shifts. */

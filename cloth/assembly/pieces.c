@@ -59,10 +59,9 @@ static Status join_points(Cutter *cutter, const Tessellation *skin)
 
 static Status list_sides(Cutter *cutter)
 {
-    cutter->sides.count = 0;
     for (int side = 0; side < 3 * cutter->faces.count; side++) {
         Keyed keyed = {pair_key(corner_of(cutter, side, 0), corner_of(cutter, side, 1)), side};
-        TRY(cutter->is_dropped.items[side / 3] ? STATUS_OK : array_push(&cutter->sides, keyed));
+        TRY(array_push(&cutter->sides, keyed));
     }
     return sort_keyed(&cutter->sides);
 }
@@ -77,6 +76,12 @@ static void drop_doubles(Cutter *cutter)
                 corner_of(cutter, own[0], 2) == corner_of(cutter, own[1], 2);
         }
     }
+    int kept = 0;
+    for (int entry = 0; entry < cutter->sides.count; entry++) {
+        cutter->sides.items[kept] = sides[entry];
+        kept += !cutter->is_dropped.items[sides[entry].value / 3];
+    }
+    cutter->sides.count = kept;
 }
 
 /* An edge that has not two faces is a rim. A join that would make a piece one-sided is left out. */
@@ -155,7 +160,6 @@ Status pieces_cut(const Tessellation *skin, const Vec3 *points, PieceArray *piec
     TRY(array_resize_zeroed(&cutter.is_dropped, cutter.faces.count));
     TRY(list_sides(&cutter));
     drop_doubles(&cutter);
-    TRY(list_sides(&cutter));
     TRY(sets_reset(&cutter.windings, 2 * cutter.faces.count));
     join_faces(&cutter);
     for (int face = 0; face < cutter.faces.count; face++) {

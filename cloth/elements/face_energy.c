@@ -14,7 +14,6 @@ typedef enum Table {
     FREE_ANGLES,
     NUDGES,
     TURNS,
-    ANGLES,
     MOMENTS,
     NEW_MOMENTS,
     FACE_FORCES,
@@ -25,6 +24,7 @@ typedef struct FaceEnergy {
     FaceTables faces;
     Yielding yielding;
     Buffer *tables[TABLE_COUNT];
+    bool restarts;  /* at the next step */
     bool has_limit; /* on some cloth's strain */
 } FaceEnergy;
 
@@ -60,13 +60,9 @@ static Status connect(void *self, const Packed *packed, Rows rows, Pattern *patt
     return STATUS_OK;
 }
 
-/* Zeroes the free angles, and the limits' multipliers. */
-static Status restart(void *self, Rows rows)
+static void restart(void *self)
 {
-    FaceEnergy *energy = self;
-    size_t field_bytes = (size_t)energy->faces.tiling.count * sizeof(float);
-    TRY(buffer_zero(rows.device, &energy->tables[STARTS], START_FIELDS * field_bytes));
-    return buffer_zero(rows.device, &energy->tables[FREE_ANGLES], SIDE_FIELDS * field_bytes);
+    ((FaceEnergy *)self)->restarts = true;
 }
 
 static Status measure(void *self, const Model *model, const Packed *packed, Rows rows)
@@ -76,7 +72,7 @@ static Status measure(void *self, const Model *model, const Packed *packed, Rows
     size_t field_bytes = (size_t)energy->faces.tiling.count * sizeof(float);
     TRY(face_tables_measure(&energy->faces, model, packed, rows));
     TRY(yielding_measure(&energy->yielding, model, packed));
-    TRY(restart(energy, rows));
+    restart(energy);
     energy->has_limit = false;
     for (int cloth = 0; cloth < model->cloths.count; cloth++) {
         const Cloth *own = &model->cloths.items[cloth];
@@ -84,9 +80,10 @@ static Status measure(void *self, const Model *model, const Packed *packed, Rows
             energy->has_limit |= cloth_material(own, index)->strain_limit > 0;
         }
     }
-    for (int table = NUDGES; table <= NEW_MOMENTS; table++) {
+    for (int table = FREE_ANGLES; table <= NEW_MOMENTS; table++) {
         TRY(buffer_reserve(rows.device, &tables[table], SIDE_FIELDS * field_bytes));
     }
+    TRY(buffer_reserve(rows.device, &tables[STARTS], START_FIELDS * field_bytes));
     return buffer_reserve(rows.device, &tables[FACE_FORCES], field_bytes * 4 * FACE_CORNERS);
 }
 
@@ -95,7 +92,9 @@ static void start_step(void *self, const ElementPass *pass)
     FaceEnergy *energy = self;
     LAUNCH_FACES(energy, pass, cloth_start, .membranes = energy->faces.device.membranes,
                  .coarse_positions = pass->coarse_positions, .fine_positions = pass->fine_positions,
-                 .starts = energy->tables[STARTS]);
+                 .starts = energy->tables[STARTS], .free_angles = energy->tables[FREE_ANGLES],
+                 .is_first = energy->restarts);
+    energy->restarts = false;
 }
 
 /* Chebyshev's iteration (Saad 2003, algorithm 12.1). It needs no sums over the mesh. */
@@ -108,10 +107,10 @@ static void relax_free_angles(FaceEnergy *energy, const ElementPass *pass, int s
     double carry = 0;
     double gain = 1 / middle;
     for (int sweep = 0; sweep < sweeps; sweep++) {
-        LAUNCH_FACES(energy, pass, cloth_relax, .angles = tables[ANGLES],
-                     .moments = tables[MOMENTS], .free_angles = tables[FREE_ANGLES],
-                     .nudges = tables[NUDGES], .new_moments = tables[NEW_MOMENTS],
-                     .carry = (float)carry, .gain = (float)gain);
+        LAUNCH_FACES(energy, pass, cloth_relax, .moments = tables[MOMENTS],
+                     .free_angles = tables[FREE_ANGLES], .nudges = tables[NUDGES],
+                     .new_moments = tables[NEW_MOMENTS], .carry = (float)carry,
+                     .gain = (float)gain);
         Buffer *latest = tables[NEW_MOMENTS];
         tables[NEW_MOMENTS] = tables[MOMENTS];
         tables[MOMENTS] = latest;
@@ -129,7 +128,7 @@ static void relax(void *self, const ElementPass *pass, int sweeps)
     LAUNCH_FACES(energy, pass, cloth_angles, .membranes = energy->faces.device.membranes,
                  .starts = tables[STARTS], .shifts = pass->shifts,
                  .free_angles = tables[FREE_ANGLES], .turns = tables[TURNS],
-                 .angles = tables[ANGLES], .moments = tables[MOMENTS], .rate = pass->rate);
+                 .moments = tables[MOMENTS], .rate = pass->rate);
     relax_free_angles(energy, pass, sweeps);
 }
 

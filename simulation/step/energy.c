@@ -90,14 +90,13 @@ void energy_discard_blocks(Energy *energy)
     buffer_discard(system_buffers(energy->rows.system)->dyads);
 }
 
-Status energy_restart(Energy *energy)
+void energy_restart(Energy *energy)
 {
     FOR_EACH_KIND (energy, part) {
         if (part->count > 0 && part->elements->restart) {
-            TRY(part->elements->restart(part->self, energy->rows));
+            part->elements->restart(part->self);
         }
     }
-    return STATUS_OK;
 }
 
 static uint64_t checksum_of(Energy *energy, const Packed *packed)
@@ -170,8 +169,8 @@ Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed,
 {
     uint64_t checksum = checksum_of(energy, packed);
     if (energy->has_mesh && checksum == energy->checksum) {
-        TRY(system_restart(energy->rows.system, error));
-        return energy_restart(energy);
+        energy_restart(energy);
+        return system_restart(energy->rows.system, error);
     }
     energy->has_mesh = false;
     TRY(connect(energy, packed));

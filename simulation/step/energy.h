@@ -24,7 +24,7 @@ Status energy_set_mesh(Energy *energy, const Model *model, const Packed *packed,
 uint64_t energy_mesh_checksum(const Energy *energy);
 
 /* Puts the elements' own unknowns, such as cloth's free angles, back to zero. */
-Status energy_restart(Energy *energy);
+void energy_restart(Energy *energy);
 
 /* After a step: lets the elements that are past yield at the packed positions flow. */
 Status energy_flow(Energy *energy, Packed *packed);

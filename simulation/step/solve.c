@@ -184,7 +184,7 @@ Status step_try(Step *step, const Scheme *scheme, double time, Effort effort, St
             break;
         }
         step->has_let_go = true;
-        TRY(step_discard(step));
+        step_discard(step);
         /* With less in the way it needs no patience, which would be paid for at each release. */
         TRY(solve(step, scheme, time, EFFORT_USUAL, result, output));
     }

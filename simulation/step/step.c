@@ -170,7 +170,9 @@ Status step_accept(Step *step, const Scheme *scheme, bool is_solved, State *stat
     output->report.steps++;
     output->report.contacts = collisions->solver.pushing;
     TRY(start_from_ends(step, state));
-    TRY(is_solved ? STATUS_OK : step_discard(step));
+    if (!is_solved) {
+        step_discard(step);
+    }
     return warn_of_pinch(step, output);
 }
 
@@ -183,10 +185,10 @@ Status step_accept_relaxing(Step *step, State *state)
     return start_from_ends(step, state);
 }
 
-Status step_discard(Step *step)
+void step_discard(Step *step)
 {
     forget(step);
-    return energy_restart(step->energy);
+    energy_restart(step->energy);
 }
 
 Vec3 step_worst_place(const Step *step)

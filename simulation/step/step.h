@@ -86,7 +86,7 @@ Status step_try_relaxing(Step *step, double length, const uint8_t *may_move, boo
 Status step_accept_relaxing(Step *step, State *state);
 
 /* Forgets what was learnt from a step that failed. */
-Status step_discard(Step *step);
+void step_discard(Step *step);
 
 /* Where something is blocked, or else the node that the last Newton iteration moved farthest. */
 Vec3 step_worst_place(const Step *step);

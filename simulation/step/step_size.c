@@ -200,12 +200,14 @@ Status step_size_advance(Step *step, State *state, FrameProgress *progress, Fram
     bool is_solved = !result.failed && !result.is_strained;
     if (!is_solved && can_shorten) {
         state->next_step = larger(scheme.length / 2, shortest);
-        return step_discard(step);
+        step_discard(step);
+        return STATUS_OK;
     }
     double allowed = is_solved ? allowed_step(step, &scheme, may_be_long) : usual;
     if (scheme.length > TOO_LONG * allowed) {
         state->next_step = allowed;
-        return step_discard(step);
+        step_discard(step);
+        return STATUS_OK;
     }
     TRY(result.failed ? report_failure(step, &result, output) : STATUS_OK);
     TRY(step_accept(step, &scheme, is_solved, state, output));

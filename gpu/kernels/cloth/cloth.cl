@@ -19,6 +19,11 @@ KERNEL(cloth_start)
     GLOBAL const float *membrane = TILE_OF(membranes, MEMBRANE_FIELDS);
     Lanes3 strain = strain_of(deformation_of(membrane, &stencil));
     tile_store3(start, START_STRAIN, strain);
+    if (is_first) {
+        tile_store3(TILE_OF(free_angles, SIDE_FIELDS), 0, lanes3_zero());
+        tile_store(start, START_RAMP_ONSET, lanes_splat(0.0f));
+        tile_store(start, START_RAMP_STIFFNESS, lanes_splat(0.0f));
+    }
     limit_follow(membrane, start, largest_strain(strain));
     bending_start(TILE_OF(bendings, BENDING_FIELDS), &stencil, start);
 }
@@ -46,7 +51,6 @@ KERNEL(cloth_angles)
     Lanes3 tilts =
         lanes3_add(tilts_of(bending, bent), tile_load3(TILE_OF(free_angles, SIDE_FIELDS), 0));
     tile_store3(TILE_OF(turns, SIDE_FIELDS), 0, turned);
-    tile_store3(TILE_OF(angles, SIDE_FIELDS), 0, bent);
     tile_store3(TILE_OF(moments, SIDE_FIELDS), 0, moments_of(bending, tilts));
 }
 
@@ -55,10 +59,12 @@ KERNEL(cloth_angles)
 KERNEL(cloth_relax)
 {
     PREFETCH_FIELDS(stencils, STENCIL_FIELDS, STENCIL_ACROSS, STENCIL_FIELDS);
-    PREFETCH_FIELDS(bendings, BENDING_FIELDS, 0, BENDING_HINGE);
+    PREFETCH_FIELDS(bendings, BENDING_FIELDS, 0, BENDING_SHARE);
+    PREFETCH_FIELDS(bendings, BENDING_FIELDS, BENDING_GIVE, BENDING_HINGE);
     GLOBAL const float *bending = TILE_OF(bendings, BENDING_FIELDS);
     Lanes3 others = sides_across(TILE_OF(stencils, STENCIL_FIELDS), moments);
-    Lanes3 imbalance = lanes3_sub(others, tile_load3(TILE_OF(moments, SIDE_FIELDS), 0));
+    Lanes3 own = tile_load3(TILE_OF(moments, SIDE_FIELDS), 0);
+    Lanes3 imbalance = lanes3_sub(others, own);
     Lanes3 nudge =
         lanes3_scale(times_each(imbalance, tile_load3(bending, BENDING_GIVE)), lanes_splat(gain));
     if (carry > 0.0f) {
@@ -66,11 +72,9 @@ KERNEL(cloth_relax)
                                   lanes_splat(carry));
     }
     Lanes3 relaxed = lanes3_add(tile_load3(TILE_OF(free_angles, SIDE_FIELDS), 0), nudge);
-    Lanes3 tilts =
-        lanes3_add(tilts_of(bending, tile_load3(TILE_OF(angles, SIDE_FIELDS), 0)), relaxed);
     tile_store3(TILE_OF(nudges, SIDE_FIELDS), 0, nudge);
     tile_store3(TILE_OF(free_angles, SIDE_FIELDS), 0, relaxed);
-    tile_store3(TILE_OF(new_moments, SIDE_FIELDS), 0, moments_of(bending, tilts));
+    tile_store3(TILE_OF(new_moments, SIDE_FIELDS), 0, lanes3_add(own, moments_of(bending, nudge)));
 }
 
 KERNEL(cloth_faces)

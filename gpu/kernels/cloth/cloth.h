@@ -5,14 +5,17 @@
 #include "gpu/kernels/cloth/layout.h"
 
 /* For each face: its shape as the step starts. Each position is the sum of two floats, so that
- * differences are exact to a float however far the scene is from the origin. */
+ * differences are exact to a float however far the scene is from the origin. If it `is_first`, its
+ * free angles and its limit's multiplier start from zero. */
 #define cloth_start_ARGUMENTS(IN, OUT, VALUE)                                                      \
     IN(int, stencils)                                                                              \
     IN(float, membranes)                                                                           \
     IN(float, bendings)                                                                            \
     IN(float, coarse_positions)                                                                    \
     IN(float, fine_positions)                                                                      \
-    OUT(float, starts)
+    OUT(float, starts)                                                                             \
+    OUT(float, free_angles)                                                                        \
+    VALUE(int, is_first)
 
 /* For each face: the multiplier of its strain limit, after a Newton iteration. */
 #define cloth_follow_ARGUMENTS(IN, OUT, VALUE)                                                     \
@@ -21,8 +24,8 @@
     IN(float, shifts)                                                                              \
     OUT(float, starts)
 
-/* For each face: how far its sides have turned in the step, their angles from rest with damping
- * included, and the moments that those give. */
+/* For each face: how far its sides have turned in the step, and their moments, with damping
+ * included. */
 #define cloth_angles_ARGUMENTS(IN, OUT, VALUE)                                                     \
     IN(int, stencils)                                                                              \
     IN(float, membranes)                                                                           \
@@ -31,7 +34,6 @@
     IN(float, shifts)                                                                              \
     IN(float, free_angles)                                                                         \
     OUT(float, turns)                                                                              \
-    OUT(float, angles)                                                                             \
     OUT(float, moments)                                                                            \
     VALUE(float, rate)
 
@@ -39,7 +41,6 @@
 #define cloth_relax_ARGUMENTS(IN, OUT, VALUE)                                                      \
     IN(int, stencils)                                                                              \
     IN(float, bendings)                                                                            \
-    IN(float, angles)                                                                              \
     IN(float, moments)                                                                             \
     OUT(float, free_angles)                                                                        \
     OUT(float, nudges)                                                                             \
