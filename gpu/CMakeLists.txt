@@ -5,7 +5,8 @@ set(kernel_files
     solid/solid
     rod/rod
     lanes/probe
-    solver/matrix
+    solver/assembly
+    solver/product
     solver/coarse
     solver/iteration
     grid

@@ -4,6 +4,9 @@
 #include "gpu/kernels/lanes/lanes.h"
 #include "gpu/kernels/solver/layout.h"
 
+/* How far ahead a loop over the matrix asks for its values, to hide the wait for main memory. */
+#define FIELDS_AHEAD 72
+
 typedef struct RowBlock {
     Lanes3 x, y, z; /* its rows */
 } RowBlock;

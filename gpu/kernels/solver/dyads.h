@@ -45,14 +45,20 @@ INLINE Quads dyad_of(Lanes scale, DyadFactor left, DyadFactor right)
                  scale * left.unit * right.unit);
 }
 
-INLINE Lanes swapped_parts(Lanes parts)
+/* Each half is chosen by itself: a swap compiles to a rotation, which Oclgrind cannot run. */
+INLINE Lanes parts_swapped_where(LaneMask mask, Lanes parts)
 {
-    return lanes_of_bits(ints_raised(lanes_bits(parts)) | (lanes_bits(parts) >> 16 & 0xFFFF));
+    LaneInts bits = lanes_bits(parts);
+    Lanes high = lanes_select(mask, lanes_of_bits(ints_raised(bits)), parts);
+    Lanes low = lanes_select(mask, lanes_of_bits(bits >> 16), parts);
+    return lanes_of_bits((lanes_bits(high) & ~0xFFFF) | (lanes_bits(low) & 0xFFFF));
 }
 
-INLINE Lanes3 dyad_parts_swapped(Lanes3 parts)
+INLINE Quads dyad_transposed_where(LaneMask mask, Quads dyad)
 {
-    return lanes3(swapped_parts(parts.x), swapped_parts(parts.y), swapped_parts(parts.z));
+    return quads(lanes3(parts_swapped_where(mask, dyad.v.x), parts_swapped_where(mask, dyad.v.y),
+                        parts_swapped_where(mask, dyad.v.z)),
+                 dyad.w);
 }
 
 INLINE Lanes3 dyad_left(Quads dyad)
