@@ -182,11 +182,13 @@ void levels_assemble(Levels *levels, Device *device)
         LAUNCH(device, center_groups, level.body_count, .first_body = level.first_body,
                .child_starts = levels->children.device_starts,
                .children = levels->children.device_values, .body_blocks = levels->device.blocks,
+               .last_child = levels->children.values.count - 1,
                .are_rigid = index == 1 && levels->joins_bins,
                .child_to_block = below.first_pair - below.first_body,
                .centers = levels->device.centers, .offsets = levels->device.offsets,
                .inverses = levels->device.inverses);
         LAUNCH(device, couple_groups, level.pair_count, .first_block = level.first_pair,
+               .last_source = levels->sources.values.count - 1,
                .block_bodies = levels->device.pairs, .source_starts = levels->sources.device_starts,
                .sources = levels->sources.device_values, .offsets = levels->device.offsets,
                .body_blocks = levels->device.blocks);

@@ -230,6 +230,31 @@ TEST(bending_hessian_matches_differences_of_the_force_before_it_is_bounded)
     probe_free(&probe);
 }
 
+/* A dyad's normals are off by up to 1.5e-5, which must not reach a stiff plate's turning. */
+TEST(bending_hessian_resists_a_turn_only_by_a_floats_rounding)
+{
+    Random random = {37};
+    Probe probe = {0};
+    Cloth *cloth = add_dome(&probe, &random);
+    remove_stretch(cloth);
+    cloth->material.bend[0] = cloth->material.bend[1] = 1;
+    probe_open(&probe, "cpu");
+    double squares = 0;
+    for (int trial = 0; trial < 40; trial++) {
+        Field positions = deformed(&probe, &random, 1, 0.001);
+        Vec3 axis = vec3_unit(random_vec3(&random, 1));
+        Field turn = {0};
+        for (int node = 0; node < probe.nodes; node++) {
+            turn.at[node] =
+                vec3_cross(axis, vec3_sub(positions.at[node], positions.at[probe.nodes / 2]));
+        }
+        Field product = probe_hessian_times(&probe, &positions, &turn);
+        squares += square(field_dot(&turn, &product)) / 40;
+    }
+    assert_below(sqrt(squares), 2.5e-4); /* J: exact normals beside the dyad give 8e-4 */
+    probe_free(&probe);
+}
+
 /* Whether a Cholesky factorisation goes through; it overwrites the matrix. */
 static bool is_positive_definite(double *matrix, int size)
 {
@@ -351,6 +376,7 @@ int main(void)
         cmocka_unit_test(forces_match_differences_of_the_energy),
         cmocka_unit_test(stretch_hessian_matches_differences_of_the_force_under_tension),
         cmocka_unit_test(bending_hessian_matches_differences_of_the_force_before_it_is_bounded),
+        cmocka_unit_test(bending_hessian_resists_a_turn_only_by_a_floats_rounding),
         cmocka_unit_test(hessian_is_semi_definite_where_the_true_one_is_not),
         cmocka_unit_test(hessian_is_semi_definite_where_fabrics_meet),
         cmocka_unit_test(even_stretch_stores_the_energy_of_orthotropic_plane_stress),

@@ -171,6 +171,60 @@ TEST(every_instruction_set_finds_what_trying_every_pair_finds)
     }
 }
 
+/* The least distance between the hulls of two sets of four points, which do not meet. */
+static double hulls_apart(const Vec3 *first, const Vec3 *second)
+{
+    double least = INFINITY;
+    for (int pair = 0; pair < 256; pair++) {
+        int a = pair % 4, b = pair / 4 % 4, c = pair / 16 % 4, d = pair / 64;
+        Vec3 edges[4] = {first[a], first[b], second[c], second[d]};
+        least =
+            a < b && c < d ? smaller(least, pair_closest(PAIR_EDGE_EDGE, edges).distance) : least;
+        for (int side = 0; side < 2 && b < c && c < d; side++) {
+            const Vec3 *face = side ? first : second;
+            Vec3 points[4] = {(side ? second : first)[a], face[b], face[c], face[d]};
+            least = smaller(least, pair_closest(PAIR_POINT_FACE, points).distance);
+        }
+    }
+    return least;
+}
+
+TEST(patches_that_a_slab_parts_are_that_far_apart_all_through_the_move)
+{
+    Random random = {7};
+    int parted = 0;
+    for (int trial = 0; trial < 600; trial++) {
+        const PairKernels *kernels =
+            pair_kernels((Instructions)(trial % ((int)cpu_widest_instructions() + 1)));
+        Vec3 points[2][8];
+        Vec3 aside = random_vec3(&random, 0.03);
+        for (int point = 0; point < 8; point++) {
+            Vec3 centre = vec3_add_scaled(vec3(trial % 2 * 1000, 0, 0), aside, point >= 4);
+            points[0][point] = vec3_add(centre, random_vec3(&random, 0.01));
+            points[1][point] = vec3_add(points[0][point], random_vec3(&random, 0.004));
+        }
+        PatchMove moves[2] = {0};
+        for (int side = 0; side < 2; side++) {
+            Patch patch = {.point_count = 4};
+            for (int place = 0; place < PATCH_WIDTH; place++) {
+                patch.points[place] = 4 * side + (place < 4 ? place : 0);
+            }
+            kernels->follow(&patch, (const Vec3 *[]){points[0], points[1]}, &moves[side],
+                            &(PatchChange){0});
+        }
+        double apart = kernels->apart(&moves[0], &moves[1], 0.001);
+        parted += apart > 0.001;
+        for (int time = 0; time <= 4 && apart > 0; time++) {
+            Vec3 now[8];
+            for (int point = 0; point < 8; point++) {
+                now[point] = vec3_lerp(points[0][point], points[1][point], time / 4.0);
+            }
+            assert_above(hulls_apart(now, now + 4), apart);
+        }
+    }
+    assert_in_range(parted, 400, 590);
+}
+
 static void check_against_fresh(const Stage *used, Stage *fresh, double reach)
 {
     assert_ok(pair_search_reset(&fresh->detector->search));
@@ -301,6 +355,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_finds_what_trying_every_pair_finds),
+        cmocka_unit_test(patches_that_a_slab_parts_are_that_far_apart_all_through_the_move),
         cmocka_unit_test(results_depend_neither_on_earlier_sweeps_nor_on_threads),
         cmocka_unit_test(skin_that_is_far_is_not_followed_and_is_found_when_it_returns),
         cmocka_unit_test(grids_on_a_device_give_the_same_bytes_as_the_host),

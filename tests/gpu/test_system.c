@@ -55,6 +55,26 @@ TEST(solutions_match_a_dense_factorisation)
     check_everywhere(&sheet);
 }
 
+/* With them, most bins reach more rows than a halo holds. */
+TEST(blocks_and_dyads_may_join_any_rows)
+{
+    Sheet sheet = cotton(12);
+    Random random = {5};
+    for (int spring = 0; spring < 400; spring++) {
+        Coupling ends = {{random_index(&random, 144), random_index(&random, 144)}};
+        Vec3 way = random_vec3(&random, 18000);
+        way = vec3(round(way.x), round(way.y), round(way.z));
+        if (spring % 2) {
+            assert_ok(array_push(&sheet.wings, ends));
+            assert_ok(array_push(&sheet.dyads, (Dyad){way, way, -1e-9F}));
+        } else {
+            assert_ok(array_push(&sheet.couplings, ends));
+            assert_ok(array_push(&sheet.blocks, (Mat3){{{-1, 0, 0}, {0, -2, 0}, {0, 0, -3}}}));
+        }
+    }
+    check_everywhere(&sheet);
+}
+
 TEST(terms_are_solved_with_the_matrix)
 {
     Sheet sheet = cotton(9);
@@ -357,6 +377,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(solutions_match_a_dense_factorisation),
+        cmocka_unit_test(blocks_and_dyads_may_join_any_rows),
         cmocka_unit_test(terms_are_solved_with_the_matrix),
         cmocka_unit_test(whole_bins_may_be_fixed_or_have_one_free_row_or_a_line_of_them),
         cmocka_unit_test(loose_nodes_small_pieces_and_skipped_couplings_are_taken),

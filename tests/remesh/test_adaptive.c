@@ -257,6 +257,36 @@ TEST(a_curved_rest_shape_that_only_turns_keeps_its_mesh)
     workpiece_free(piece);
 }
 
+TEST(a_remesh_breaks_the_seal_that_lets_a_copy_take_only_the_nodes)
+{
+    Workpiece *piece =
+        workpiece_create(specimen_torus(24, 12), REST_SHAPE, NULL, dynamic_settings(0.03, 0.4));
+    workpiece_start(piece);
+    Mesh *mesh = &piece->mesh;
+    Mesh copy = mesh_make();
+    uint64_t last = 0;
+    for (int round = 0; round < 3; round++) {
+        follow(piece, turned, flapping, 1);
+        uint64_t sum = mesh_layout_checksum(mesh, 1);
+        assert_int_not_equal(sum, last);
+        last = sum;
+        mesh_seal(mesh, NULL);
+        assert_int_equal(mesh_layout_checksum(mesh, 1), sum);
+        for (int move = 0; move < 2; move++) {
+            mesh_node(mesh, mesh_node_from(mesh, 0))->position.x += 1e-6;
+            assert_ok(mesh_copy(&copy, mesh, NULL));
+            assert_memory_equal(copy.nodes.items, mesh->nodes.items,
+                                mesh->nodes.slots * sizeof(Node));
+            assert_memory_equal(copy.verts.items, mesh->verts.items,
+                                mesh->verts.slots * sizeof(Vert));
+            assert_memory_equal(copy.faces.items, mesh->faces.items,
+                                mesh->faces.slots * sizeof(Face));
+        }
+    }
+    mesh_free(&copy);
+    workpiece_free(piece);
+}
+
 TEST(rough_rest_shapes_keep_their_cloth_and_stay_free_of_strain)
 {
     Random random = {8};
@@ -447,6 +477,7 @@ int main(void)
         cmocka_unit_test(an_extra_term_refines_several_levels_in_one_call),
         cmocka_unit_test(refining_and_coarsening_keep_momentum_and_cloth),
         cmocka_unit_test(a_curved_rest_shape_that_only_turns_keeps_its_mesh),
+        cmocka_unit_test(a_remesh_breaks_the_seal_that_lets_a_copy_take_only_the_nodes),
         cmocka_unit_test(rough_rest_shapes_keep_their_cloth_and_stay_free_of_strain),
         cmocka_unit_test(remeshing_a_turned_rest_shape_adds_no_strain),
         cmocka_unit_test(new_nodes_bulge_towards_the_fold),

@@ -46,6 +46,20 @@ KERNEL(couple_terms)
     body_block_store(body_blocks, item, sum);
 }
 
+/* How far down their lists the loops over groups ask for blocks, which lie all over. */
+#define CHILDREN_AHEAD 12
+
+INLINE int entry_ahead(GLOBAL const int *list, int index, int last)
+{
+    return list[index + CHILDREN_AHEAD < last ? index + CHILDREN_AHEAD : last];
+}
+
+INLINE void prefetch_body_blocks(GLOBAL const float *blocks, int first, int count)
+{
+    prefetch_fields(blocks, first * (BODY_BLOCK_FLOATS / BIN_ROWS),
+                    count * (BODY_BLOCK_FLOATS / BIN_ROWS));
+}
+
 /* Finds a group's centre and its children's offsets from it, and inverts their own blocks. The
  * children of groups that `are_rigid` have no motion of their own. */
 KERNEL(center_groups)
@@ -64,6 +78,9 @@ KERNEL(center_groups)
     for (int index = child_starts[body]; index < child_starts[body + 1]; index++) {
         int child = children[index];
         int block = child + child_to_block;
+        int ahead = entry_ahead(children, index, last_child);
+        prefetch_body_blocks(body_blocks, ahead + child_to_block, 1);
+        prefetch_body_blocks(inverses, 2 * ahead, 2);
         quad_store(offsets, child, (quad_load(centers, child) - mean) * spatial);
         if (are_rigid) {
             body_block_store(inverses, 2 * child, body_block_zero());
@@ -82,6 +99,7 @@ KERNEL(couple_groups)
     BodyBlock sum = body_block_zero();
     for (int index = source_starts[block]; index < source_starts[block + 1]; index++) {
         int source = sources[index];
+        prefetch_body_blocks(body_blocks, entry_ahead(sources, index, last_source) / 2, 1);
         Quad left = quad_load(offsets, block_bodies[source]);
         Quad right = quad_load(offsets, block_bodies[source ^ 1]);
         BodyBlock part = body_block_load_source(body_blocks, source);
@@ -118,18 +136,12 @@ KERNEL(factor_top)
     }
 }
 
-/* A product has passed through the cache since these were last read. */
-#define CHILDREN_AHEAD 12
-
 KERNEL(restrict_groups) /* NOLINT(readability-non-const-parameter): written through `wrenches` */
 {
     if (progress[PROGRESS_DONE] == 0.0f) {
         int end = child_starts[first_body + item + 1];
         for (int index = child_starts[first_body + item]; index < end; index++) {
-            int ahead =
-                children[index + CHILDREN_AHEAD < last_child ? index + CHILDREN_AHEAD : last_child];
-            prefetch_fields(inverses, ahead * (2 * BODY_BLOCK_FLOATS / BIN_ROWS),
-                            2 * BODY_BLOCK_FLOATS / BIN_ROWS);
+            prefetch_body_blocks(inverses, 2 * entry_ahead(children, index, last_child), 2);
         }
         Wrenches wrenches = {bin_count, progress[PROGRESS_STEP], bin_sums, group_wrenches};
         Groups groups = {child_starts, children, offsets, inverses};

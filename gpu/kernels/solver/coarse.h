@@ -19,6 +19,7 @@
     IN(int, child_starts)                                                                          \
     IN(int, children)                                                                              \
     IN(float, body_blocks)                                                                         \
+    VALUE(int, last_child)                                                                         \
     VALUE(int, are_rigid)                                                                          \
     VALUE(int, child_to_block)                                                                     \
     OUT(float, centers)                                                                            \
@@ -26,6 +27,7 @@
     OUT(float, inverses)
 
 #define couple_groups_ARGUMENTS(IN, OUT, VALUE)                                                    \
+    VALUE(int, last_source)                                                                        \
     VALUE(int, first_block)                                                                        \
     IN(int, block_bodies)                                                                          \
     IN(int, source_starts)                                                                         \
