@@ -207,7 +207,7 @@ void mesh_set_crease(const Mesh *mesh, EdgeHandle edge, double angle);
 uint64_t mesh_layout_checksum(const Mesh *mesh, uint64_t seed);
 
 /* A sealed mesh remembers that checksum, and a copy over one with the same seal takes only the
- * Nodes. Whatever is about to edit a mesh that may be sealed must unseal it. */
+ * Nodes and creases. Unseal a mesh before editing it; a copy has its original's seal. */
 void mesh_seal(Mesh *mesh, Pool *pool);
 
 static inline void mesh_unseal(Mesh *mesh)

@@ -1,5 +1,7 @@
 #include "spatial/morton_tree.h"
 
+#include <assert.h>
+
 #include "spatial/box_block.h"
 #include "spatial/morton.h"
 
@@ -168,6 +170,7 @@ Status morton_tree_find(const MortonTree *tree, Bounds bounds, IntArray *items)
         for (; first < end; first++) {
             int block = queue[first];
             uint32_t lanes = box_block_overlaps(&blocks[block], &box);
+            static_assert(BLOCK_BOXES == 8, "listed in two fours");
             next += list_lanes(lanes & 15, block * BLOCK_BOXES, queue + next);
             next += list_lanes(lanes >> 4, block * BLOCK_BOXES + 4, queue + next);
         }

@@ -8,8 +8,8 @@
 typedef struct Halos {
     IntArray rows;    /* HALO_ROWS a bin: of other bins, in the order that its slots need them */
     ByteArray places; /* for each column: its lane, or else BIN_ROWS plus its place in the halo */
-    ByteArray
-        marks; /* by row: one more than its place for the bin at hand, or 0. Empty if unused. */
+    /* By row: one more than its place for the bin at hand, or 0. Empty if unused. */
+    ByteArray marks;
 
     struct {
         Buffer *rows, *places;

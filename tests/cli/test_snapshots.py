@@ -121,6 +121,25 @@ class Snapshots(ProgramTest):
         uvs = [line for line in as_obj(self.files()[5]) if line.startswith("vt")]
         self.assertEqual(uvs, [line for line in written if line.startswith("vt")])
 
+    def test_twin_cloths_are_each_recorded_against_their_own_mesh(self) -> None:
+        twins = [
+            {
+                "mesh": str(SQUARE),
+                "rest": "uv",
+                "pins": [{"nodes": [0]}],
+                "transform": {"translate": [0, 0, away]},
+            }
+            for away in (0, 8)
+        ]
+        (self.folder / "scene.json").write_text(json.dumps({"cloths": twins}))
+        run = ["-o", "run", "--device", "cpu", "--snapshots", "steps", "--obj"]
+        self.pleat("simulate", "scene.json", *run, "--frames", 4)
+        for path, (frame, cloth) in zip(self.files(), self.recorded()):
+            written = (self.folder / f"run/frame_{frame:04}.obj").read_text().split("o cloth_")
+            uvs = [line for line in written[1 + cloth].splitlines() if line.startswith("vt")]
+            self.assertEqual([line for line in as_obj(path) if line.startswith("vt")], uvs)
+            self.assertTrue(self.inspect(path)["valid"])
+
     def test_a_resumed_run_keeps_its_snapshots_and_a_new_one_replaces_them(self) -> None:
         self.simulate("--frames", 1)
         self.simulate("--frames", 2, "--resume")

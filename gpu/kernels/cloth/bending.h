@@ -198,7 +198,8 @@ INLINE void bending_linearise(GLOBAL const float *bending, const Lanes *moments,
 
         Lanes stiffness = tile_load(bending, BENDING_HINGE + side) * (1.0f + viscosities[side]) +
                           2.0f * ripple_damping;
-        /* All of the Hessian is made from the dyad's rounded normals, and so is still a square. */
+        /* All of the Hessian is made from the dyad's rounded normals. So it is a square, unless the
+         * hinge's other face rounds a part the other way, by 3e-5. */
         DyadFactor own = dyad_factor(hinge.own_cross);
         DyadFactor wing = dyad_factor(hinge.wing_cross);
         own.unit *= own_scale;

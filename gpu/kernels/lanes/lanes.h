@@ -109,10 +109,9 @@ INLINE void lanes3_store(GLOBAL float *base, int first, int stride, Lanes3 value
 /* Asks for `count` fields of BIN_ROWS floats, from field `first`. */
 INLINE void prefetch_fields(GLOBAL const float *base, int first, int count)
 {
-    GLOBAL const float *start = base + first * BIN_ROWS;
     UNROLLED
     for (int field = 0; field < count; field++) {
-        prefetch_line(start, field * BIN_ROWS);
+        prefetch_line(base, ((ptrdiff_t)first + field) * BIN_ROWS);
     }
 }
 

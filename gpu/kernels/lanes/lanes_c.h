@@ -3,6 +3,8 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 #if defined(__AVX512F__)
@@ -99,9 +101,11 @@ INLINE LaneInts ints_load_bytes(const unsigned char *bytes, int first)
 }
 
 /* Asks for a cache line that will be needed soon. It may be past the buffer's end. */
-INLINE void prefetch_line(const float *base, int index)
+/* Summed as integers, since the place may be outside its table, and an empty table is NULL. */
+INLINE void prefetch_line(const float *base, ptrdiff_t index)
 {
-    __builtin_prefetch(base + index);
+    uintptr_t place = (uintptr_t)base + (uintptr_t)index * sizeof(float);
+    __builtin_prefetch((const void *)place); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 INLINE Lanes lanes_gather(const float *base, LaneInts indices)

@@ -125,7 +125,7 @@ INLINE Lanes lanes_max(Lanes a, Lanes b)
     return a > b ? a : b;
 }
 
-INLINE void prefetch_line(GLOBAL const float *base, int index)
+INLINE void prefetch_line(GLOBAL const float *base, ptrdiff_t index)
 {
 #if LANE_COUNT > 1 && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
     __builtin_prefetch((const void *)(size_t)(base + index));

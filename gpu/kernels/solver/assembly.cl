@@ -36,7 +36,10 @@ KERNEL(center_bins)
 
 INLINE void prefetch_ints(GLOBAL const int *base, int first, int lines)
 {
-    prefetch_fields((GLOBAL const float *)(base + first), 0, lines);
+    UNROLLED
+    for (int line = 0; line < lines; line++) {
+        prefetch_line((GLOBAL const float *)base, (ptrdiff_t)first + line * BIN_ROWS);
+    }
 }
 
 /* What the next bin gathers, one source at a time. */

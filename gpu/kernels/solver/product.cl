@@ -51,13 +51,14 @@ KERNEL(multiply)
                      .first_far = bin[BIN_FIRST_FAR]};
         halo_gather(&halo, halo_rows, item, own);
         GLOBAL const float *fields = values + bin[BIN_FIRST_VALUE] * BIN_ROWS + lane;
+        GLOBAL const int *next = bin + BIN_FIELDS;
         int slot = bin[BIN_FIRST_SLOT];
         for (; slot < bin[BIN_FIRST_DYAD]; slot++, fields += BLOCK_VALUES * BIN_ROWS) {
             prefetch_fields(fields, FIELDS_AHEAD, BLOCK_VALUES);
             sum = lanes3_add(sum, row_block_apply(row_block_load(fields, 0),
                                                   halo_difference(&halo, slot, lane)));
         }
-        for (; slot < bin[BIN_FIELDS]; slot++, fields += DYAD_VALUES * BIN_ROWS) {
+        for (; slot < next[BIN_FIRST_SLOT]; slot++, fields += DYAD_VALUES * BIN_ROWS) {
             prefetch_fields(fields, FIELDS_AHEAD, DYAD_VALUES);
             Quads dyad = dyad_load(fields);
             Lanes along = lanes3_dot(dyad_right(dyad), halo_difference(&halo, slot, lane));

@@ -96,7 +96,11 @@ Status snapshot_file_begin(SnapshotFile *file, SnapshotSubject subject, bool con
     pack_text(head, "mesh");
     pack_whole_mesh(file, mesh);
     TRY(head->status);
-    return mesh == &file->shadow ? STATUS_OK : mesh_copy(&file->shadow, mesh, NULL);
+    if (mesh != &file->shadow) {
+        TRY(mesh_copy(&file->shadow, mesh, NULL));
+        mesh_unseal(&file->shadow);
+    }
+    return STATUS_OK;
 }
 
 Status snapshot_file_write(SnapshotFile *file, const char *path, Error *error)
