@@ -112,13 +112,12 @@ static void sort_patches(int *patches, int count)
     }
     /* Each one's place is the number of those below it, which takes no branch to find. */
     int own[FEW_PATCHES];
-    int padded = (count + 7) / 8 * 8;
-    for (int entry = 0; entry < padded; entry++) {
+    for (int entry = 0; entry < count || entry % 8 > 0; entry++) {
         own[entry] = entry < count ? patches[entry] : INT_MAX;
     }
     for (int entry = 0; entry < count; entry++) {
         QuadMask below = {0};
-        for (int other = 0; other < padded; other += 8) {
+        for (int other = 0; other < count; other += 8) {
             QuadMask some[2];
             memcpy(some, own + other, sizeof some);
             below -= (some[0] < own[entry]) + (some[1] < own[entry]);

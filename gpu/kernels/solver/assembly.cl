@@ -42,6 +42,14 @@ INLINE void prefetch_ints(GLOBAL const int *base, int first, int lines)
     }
 }
 
+INLINE void prefetch_rows(GLOBAL const float *mass, GLOBAL const float *inertia,
+                          GLOBAL const float *levers, int bin)
+{
+    prefetch_fields(mass, 8 * bin, 8);
+    prefetch_fields(inertia, SYMMETRIC_VALUES * bin, SYMMETRIC_VALUES);
+    prefetch_fields(levers, 4 * bin, 4);
+}
+
 /* What the next bin gathers, one source at a time. */
 typedef struct Lookahead {
     GLOBAL const int *sources;
@@ -112,10 +120,8 @@ KERNEL(assemble_bins)
     prefetch_ints(entries, entry_starts[bin_pairs[item]], 6);
     prefetch_fields(body_blocks, 3 * item, 3);
     prefetch_fields(body_blocks, 3 * bin_pairs[item], 12);
-    prefetch_fields(mass, 8 * (item + 1), 8);
-    prefetch_fields(inertia, SYMMETRIC_VALUES * (item + 1), SYMMETRIC_VALUES);
     prefetch_fields(jacobi, SYMMETRIC_VALUES * item, SYMMETRIC_VALUES);
-    prefetch_fields(levers, 4 * (item + 1), 4);
+    prefetch_rows(mass, inertia, levers, item + 1);
     Quad sums[12];
     UNROLLED
     for (int part = 0; part < 12; part++) {
