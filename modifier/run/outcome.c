@@ -32,7 +32,7 @@ static void note_speeds(Run *run, const State *state)
     int objects = model_soft_count(&run->scene.model);
     for (int object = 0; object < objects; object++) {
         run->speeds.items[state->frame * objects + object] =
-            object_speed(&run->scene.model, state, object, still_speed(&run->scene.model, object));
+            object_speed(&run->scene.model, state, object, false);
     }
 }
 
@@ -105,7 +105,7 @@ static Status add_garment(Run *run, const State *state, int cloth, const Warning
     TRY(json_put(row, "object", json_string(model_object_name(model, object).text)));
     TRY(json_put(row, "at_rest", json_boolean(is_at_rest)));
     TRY(judge_garment(model, state, cloth, warnings, row));
-    return json_put(row, "speed", json_finite(object_speed(model, state, object, INFINITY)));
+    return json_put(row, "speed", json_finite(object_speed(model, state, object, true)));
 }
 
 static bool has_garment(const Model *model)

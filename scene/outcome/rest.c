@@ -64,13 +64,14 @@ static double rod_speed(const Rod *rod, const RodState *state)
     return sqrt(sum / rod->length);
 }
 
-double object_speed(const Model *model, const State *state, int object, double enough)
+double object_speed(const Model *model, const State *state, int object, bool is_exact)
 {
     ObjectId id = model_object(model, object);
     switch (id.kind) {
     case OBJECT_CLOTH:
         return cloth_speed(&state->meshes.items[id.index],
-                           reference_rest_area(model->cloths.items[id.index].reference), enough);
+                           reference_rest_area(model->cloths.items[id.index].reference),
+                           is_exact ? INFINITY : still_speed(model, object));
     case OBJECT_SOLID:
         return solid_speed(&state->solids.items[id.index]);
     case OBJECT_ROD:

@@ -115,6 +115,15 @@ INLINE void prefetch_fields(GLOBAL const float *base, int first, int count)
     }
 }
 
+/* Likewise, from integer number `first`. */
+INLINE void prefetch_ints(GLOBAL const int *base, int first, int lines)
+{
+    UNROLLED
+    for (int line = 0; line < lines; line++) {
+        prefetch_line((GLOBAL const float *)base, (ptrdiff_t)first + line * BIN_ROWS);
+    }
+}
+
 INLINE Quads quads(Lanes3 v, Lanes w)
 {
     Quads made = {v, w};

@@ -100,8 +100,8 @@ INLINE LaneInts ints_load_bytes(const unsigned char *bytes, int first)
 #endif
 }
 
-/* Asks for a cache line that will be needed soon. It may be past the buffer's end. */
-/* Summed as integers, since the place may be outside its table, and an empty table is NULL. */
+/* Asks for a cache line that will be needed soon. It may be past the buffer's end, and an empty
+ * buffer is NULL, so the address is summed as integers. */
 INLINE void prefetch_line(const float *base, ptrdiff_t index)
 {
     uintptr_t place = (uintptr_t)base + (uintptr_t)index * sizeof(float);

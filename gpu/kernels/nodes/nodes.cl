@@ -36,7 +36,7 @@ KERNEL(nodes_linearise)
     PREFETCH_TILE(places, QUAD_FIELDS);
     PREFETCH_TILE(shifts, QUAD_FIELDS);
     PREFETCH_TILE(outside_forces, QUAD_FIELDS);
-    prefetch_fields((GLOBAL const float *)sources + source_starts[bin + 1], 0, 8);
+    prefetch_ints(sources, source_starts[bin + 1], 8);
     Lanes3 force = load_quads(outside_forces, first, 1).v;
     for (int source = source_starts[bin]; source < source_starts[bin + 1]; source += BIN_ROWS) {
         force =

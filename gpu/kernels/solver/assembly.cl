@@ -34,14 +34,6 @@ KERNEL(center_bins)
     }
 }
 
-INLINE void prefetch_ints(GLOBAL const int *base, int first, int lines)
-{
-    UNROLLED
-    for (int line = 0; line < lines; line++) {
-        prefetch_line((GLOBAL const float *)base, (ptrdiff_t)first + line * BIN_ROWS);
-    }
-}
-
 INLINE void prefetch_rows(GLOBAL const float *mass, GLOBAL const float *inertia,
                           GLOBAL const float *levers, int bin)
 {

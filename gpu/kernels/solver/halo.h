@@ -25,7 +25,7 @@ INLINE void halo_gather(Halo *halo, GLOBAL const int *halo_rows, int bin, Lanes3
 {
     halo->parts[0] = own;
 #ifdef HAS_LANE_TABLES
-    prefetch_fields((GLOBAL const float *)halo_rows, (bin + 2) * HALO_PARTS, HALO_PARTS);
+    prefetch_ints(halo_rows, (bin + 2) * HALO_ROWS, HALO_PARTS);
     prefetch_fields((GLOBAL const float *)halo->places, halo->first_far / 4 + 4, 4);
     UNROLLED
     for (int part = 0; part < HALO_PARTS; part++) {
@@ -51,7 +51,7 @@ INLINE Lanes3 halo_difference(const Halo *halo, unsigned slot, int lane)
         return lanes3_sub(found, halo->parts[0]);
     }
 #else
-    prefetch_fields((GLOBAL const float *)halo->columns, (int)slot + BIN_ROWS, 1);
+    prefetch_ints(halo->columns, ((int)slot + BIN_ROWS) * BIN_ROWS, 1);
 #endif
     return lanes3_sub(gather_quads(halo->quads, halo->columns + slot * BIN_ROWS + lane).v,
                       halo->parts[0]);
