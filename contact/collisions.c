@@ -96,7 +96,8 @@ Status collisions_follow(Collisions *collisions, const Move *move, const Vec3 *d
 {
     solver_follow(&collisions->solver, move, direction, step_size);
     if (collisions->kinematic.movers.count > 0) {
-        TRY(kinematic_give_way(&collisions->kinematic, &collisions->set.contacts, move));
+        TRY(kinematic_give_way(&collisions->kinematic, &collisions->set.contacts, move,
+                               collisions->detector.tangles.pulls.count > 0));
         limit_squeezed(&collisions->solver, &collisions->kinematic.squeezes);
     }
     return (is_thorough ? contact_set_sweep : contact_set_glance)(&collisions->set,

@@ -11,6 +11,10 @@ static const double RECOVERY_RATE = 80;
  * touches only some of the skin that holds it, and the rest must not lunge through it. */
 static const double OPENING_RATE = 25;
 
+/* In thicknesses: how far a point comes back in an iteration. From where it has ceased to press,
+ * that takes it no nearer than it may be. */
+static const double PRESSING_BACK = 0.25;
+
 /* The deepest dent, in thicknesses or as a share of the cloth's size, whichever is more. On a
  * garment it is about a limb's radius. */
 static const double DEEPEST_THICKNESSES = 25;
@@ -80,6 +84,7 @@ static void aim_movers(void *context, int first, int end)
 void kinematic_aim(Kinematic *kinematic, const Move *move)
 {
     kinematic->squeezes.any = false;
+    kinematic->has_yielded = false;
     visibility_forget(&kinematic->relief.visibility);
     for_movers(aim_movers, (MoverPass){kinematic, move, 0});
 }
@@ -106,6 +111,7 @@ static Status relieve(Kinematic *kinematic, const ContactArray *contacts, const 
 {
     ReliefJob job = {kinematic->surfaces,      contacts,     move, &kinematic->squeezes,
                      kinematic->targets.items, cloth_follows};
+    kinematic->has_yielded |= kinematic->squeezes.any;
     return kinematic->squeezes.any ? relief_apply(&kinematic->relief, &job) : STATUS_OK;
 }
 
@@ -217,8 +223,44 @@ bool kinematic_collider_moves(const Kinematic *kinematic, const Move *move)
     return false;
 }
 
-Status kinematic_give_way(Kinematic *kinematic, const ContactArray *contacts, const Move *move)
+typedef struct PressingBack {
+    const Kinematic *kinematic;
+    Vec3 *ends;
+    int first_mover;
+    double most; /* m */
+} PressingBack;
+
+static void press_movers_back(void *context, int first, int end)
 {
+    const PressingBack pass = *(const PressingBack *)context;
+    for (int index = first; index < end; index++) {
+        int point = pass.kinematic->movers.items[pass.first_mover + index];
+        Vec3 offset = vec3_sub(pass.ends[point], pass.kinematic->targets.items[point]);
+        Vec3 earlier = pass.kinematic->offsets.items[point];
+        if (vec3_length_squared(offset) > vec3_length_squared(earlier)) {
+            double depth = vec3_length(offset);
+            double back = smaller(depth - vec3_length(earlier), pass.most);
+            pass.ends[point] = vec3_add_scaled(pass.ends[point], offset, -back / depth);
+        }
+    }
+}
+
+/* Points give way to iterates that are far from solved, too. Unless they took back what their
+ * dents have gained, a jolt would open a grip for the rest of its step. */
+static void press_back(const Kinematic *kinematic, const Move *move, bool pins_are_pulled)
+{
+    PressingBack pass = {kinematic, move->to, pins_are_pulled ? kinematic->pin_count : 0,
+                         PRESSING_BACK * kinematic->surfaces->thinnest};
+    pool_run(move->pool, kinematic->movers.count - pass.first_mover, MOVERS_PER_CHUNK,
+             press_movers_back, &pass);
+}
+
+Status kinematic_give_way(Kinematic *kinematic, const ContactArray *contacts, const Move *move,
+                          bool pins_are_pulled)
+{
+    if (kinematic->has_yielded) {
+        press_back(kinematic, move, pins_are_pulled);
+    }
     contacts_measure(contacts, move);
     TRY(find_squeezes(kinematic, contacts, move));
     return relieve(kinematic, contacts, move, false);

@@ -20,6 +20,7 @@ typedef struct Kinematic {
     ByteArray marks;    /* scratch */
     Vec3Array pressing; /* scratch */
     bool has_offsets;
+    bool has_yielded; /* in this step */
     Squeezes squeezes;
     Relief relief;
 } Kinematic;
@@ -50,8 +51,10 @@ Status kinematic_recover(Kinematic *kinematic, const ContactArray *contacts, con
 /* After a sweep: moves back what squeezes cloth, so that there is room once the cloth has moved. */
 Status kinematic_make_room(Kinematic *kinematic, const ContactArray *contacts, const Move *move);
 
-/* After a Newton iteration has moved the nodes: moves back what squeezes them. */
-Status kinematic_give_way(Kinematic *kinematic, const ContactArray *contacts, const Move *move);
+/* After a Newton iteration has moved the nodes: moves back what squeezes them, and forward again
+ * what gave way for nothing. Pins that the untangler pulls keep their offsets. */
+Status kinematic_give_way(Kinematic *kinematic, const ContactArray *contacts, const Move *move,
+                          bool pins_are_pulled);
 
 /* After a step is taken. */
 void kinematic_arrive(Kinematic *kinematic, Pool *pool, const Vec3 *points);

@@ -60,16 +60,23 @@ class SqueezingTest(StageTest):
             self.assertTrue(((outside > 0) & (outside < 0.002)).all(), outside)
 
     def test_fingers_press_cloth_to_a_table_and_lift_it(self) -> None:
-        fingers = []
-        for side in -1, 1:
-            shut, down = -side * 0.0235, -0.0095
-            path = {0: STILL, 0.25: (0, 0, down), 0.75: (shut, 0, down), 1: (shut, 0, down),
-                    2: (shut, 0, 0.3)}
-            finger = placed(CUBE, (0.01, 0.02, 0.06), (side * 0.03, 0, 0.04))
-            fingers.append({"mesh": self.mesh(finger), "friction": 1, "keys": keys(path)})
-        self.simulate(frames=54, cloths=[{"mesh": self.mesh(sheet(0.3, 0.3, 1, (0, 0, 0.002)))}],
-                      colliders=[*fingers, FLOOR])
-        self.assertGreater(self.frame(54).positions[:, 2].max(), 0.28)
+        """The fold slips by about 2 mm with steps of 2 ms, as the fingers start and stop."""
+        for seconds, travel in (1, 0.0235), (0.25, 0.024), (0.25, 0.025):
+            fingers = []
+            for side in -1, 1:
+                shut, down = -side * travel, -0.0095
+                path = {0: STILL, 0.25: (0, 0, down), 0.75: (shut, 0, down), 1: (shut, 0, down),
+                        1 + seconds: (shut, 0, 0.3)}
+                finger = placed(CUBE, (0.01, 0.02, 0.06), (side * 0.03, 0, 0.04))
+                fingers.append({"mesh": self.mesh(finger), "friction": 1, "keys": keys(path)})
+            last = int(30 + 24 * seconds)
+            self.simulate(frames=last, colliders=[*fingers, FLOOR],
+                          cloths=[{"mesh": self.mesh(sheet(0.3, 0.3, 1, (0, 0, 0.002)))}])
+            tops = []
+            for frame in 24, last:
+                nodes = self.frame(frame).positions
+                tops.append(nodes[(abs(nodes[:, :2]) < 0.01).all(axis=1), 2].max())
+            self.assertAlmostEqual(tops[1] - tops[0], 0.3 - down, delta=0.005, msg=travel)
 
     def test_a_ball_bursts_through_a_pinned_sheet_which_recovers(self) -> None:
         rim = [node for node in range(25) if node < 5 or node > 19 or node % 5 in (0, 4)]
