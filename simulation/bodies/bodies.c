@@ -218,6 +218,17 @@ Vec3 body_spin_of(const Body *body, Vec3 angular_momentum)
     return sym3_apply(sym3_inverse(sym3_add(body->inertia, rounding)), angular_momentum);
 }
 
+Momenta body_momenta(const Bodies *bodies, const Body *body, const Packed *packed, int kind)
+{
+    Momenta momenta = {0};
+    FOR_EACH_MEMBER (bodies, body, node) {
+        momenta_add(&momenta, packed->masses.items[node],
+                    vec3_sub(packed->positions.items[node], body->centre),
+                    packed->velocities[kind].items[node]);
+    }
+    return momenta;
+}
+
 Twist body_twist_of(const Body *body, const Momenta *momenta)
 {
     return (Twist){vec3_scale(momenta->linear, body->mass > 0 ? 1 / body->mass : 0),

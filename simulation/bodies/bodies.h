@@ -89,6 +89,9 @@ static inline void momenta_add(Momenta *momenta, double mass, Vec3 arm, Vec3 vel
     momenta->squares += vec3_dot(momentum, velocity);
 }
 
+/* Of the nodes' velocities of one kind. */
+Momenta body_momenta(const Bodies *bodies, const Body *body, const Packed *packed, int kind);
+
 /* The rigid motion about the centre that has these momenta. */
 Twist body_twist_of(const Body *body, const Momenta *momenta);
 

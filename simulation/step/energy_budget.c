@@ -34,20 +34,9 @@ static bool is_driven(const World *world, const State *state)
     return driven || model_has_active_field(world->model);
 }
 
-static Momenta momenta_of(const Bodies *bodies, const Body *body, const Packed *packed)
-{
-    Momenta momenta = {0};
-    FOR_EACH_MEMBER (bodies, body, node) {
-        momenta_add(&momenta, packed->masses.items[node],
-                    vec3_sub(packed->positions.items[node], body->centre),
-                    packed->velocities[VELOCITY_NOW].items[node]);
-    }
-    return momenta;
-}
-
 static double rigid_energy(const Step *step, const Body *body)
 {
-    Momenta momenta = momenta_of(&step->bodies, body, &step->world->packed);
+    Momenta momenta = body_momenta(&step->bodies, body, &step->world->packed, VELOCITY_NOW);
     MotionParts parts = body_parts_of(body, &momenta);
     return (parts.travel + parts.spin) / 2 -
            body->mass * vec3_dot(step->world->model->gravity, body->centre);
@@ -115,13 +104,13 @@ static double take_back(const Bodies *bodies, Packed *packed, double gain)
 {
     double spare = 0;
     FOR_EACH_BODY (bodies, body) {
-        Momenta momenta = momenta_of(bodies, body, packed);
+        Momenta momenta = body_momenta(bodies, body, packed, VELOCITY_NOW);
         bool is_free = body->freedom == FREEDOM_ALL;
         spare += (is_free ? body_parts_of(body, &momenta).deformation : momenta.squares) / 2;
     }
     double lost = 1 - sqrt(1 - smaller(gain / spare, bodies->list.count > 1 ? MOST_TAKEN : 1));
     FOR_EACH_BODY (bodies, body) {
-        Momenta momenta = momenta_of(bodies, body, packed);
+        Momenta momenta = body_momenta(bodies, body, packed, VELOCITY_NOW);
         Twist kept = body->freedom == FREEDOM_ALL ? body_twist_of(body, &momenta) : (Twist){0};
         FOR_EACH_MEMBER (bodies, body, node) {
             Vec3 arm = vec3_sub(packed->positions.items[node], body->centre);

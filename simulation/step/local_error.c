@@ -17,6 +17,8 @@ static const double UNSEEN_SPIN = 0.05;
 static const double SWINGING_STEP = 1.0 / 4;
 /* A share of the shortest step, which bounds what any spin can cost. */
 static const double SPINNING_STEP = 1.0 / 8;
+/* Radians in such a step. At 0.33, a tumbling brick gains 10% of its energy in 500. */
+static const double WIDEST_TURN = 0.25;
 
 /* m: how far an object may go past the drift in a step that is longer than usual, on the mean, and
  * how far any node may. Contact is found along straight lines. */
@@ -115,6 +117,11 @@ static double length_for(const Sums *sums, const PackedObject *object, double le
     return smaller(
         larger(smaller(deforming, larger(spinning, SWINGING_STEP * range.usual)), range.shortest),
         larger(turning, SPINNING_STEP * range.shortest));
+}
+
+double local_error_fastest_spin(double shortest)
+{
+    return WIDEST_TURN / (SPINNING_STEP * shortest);
 }
 
 double local_error_length(const Scheme *scheme, const Packed *packed, const Bodies *bodies,

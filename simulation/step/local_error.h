@@ -11,6 +11,9 @@ typedef struct StepRange {
     double longest;
 } StepRange;
 
+/* rad/s: the most that steps can follow, where `shortest` is as a range has it. */
+double local_error_fastest_spin(double shortest);
+
 /* s. Only a fast spin takes it below the range. The bodies must be measured at `ends`.
  * `drift` is the velocity of what carries the scene along, such as a walking body. */
 double local_error_length(const Scheme *scheme, const Packed *packed, const Bodies *bodies,

@@ -1,6 +1,7 @@
 #include "simulation/step/step_size.h"
 
 #include "simulation/attachments/attachments.h"
+#include "simulation/bodies/spin_limit.h"
 #include "simulation/step/local_error.h"
 
 /* s: short enough for cloth's flutter, which is seldom above 10 Hz. */
@@ -190,6 +191,10 @@ Status step_size_advance(Step *step, State *state, FrameProgress *progress, Fram
     double left_after = progress->seconds_left - scheme.length;
     if (left_after <= 0) {
         pool_hurry(step->world->pool); /* what waits for gaps must not outlast the frame */
+    }
+    if (model->rigids.count > 0) {
+        limit_spins(&step->bodies, &step->world->packed,
+                    local_error_fastest_spin(SHORTEST_STEP * usual));
     }
     StepResult result = {0};
     bool can_shorten = wanted > shortest;

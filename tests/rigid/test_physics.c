@@ -168,6 +168,31 @@ TEST(a_needle_that_spins_and_tumbles_takes_one_iteration_a_step)
     }
 }
 
+/* A breath of wind keeps frames from taking back what they gain. */
+TEST(a_spin_that_no_step_can_follow_is_braked_and_never_grows)
+{
+    const Vec3 sizes[] = {{0.0002, 0.0002, 0.02}, {0.03, 0.02, 0.01}};
+    for (int shape = 0; shape < 2; shape++) {
+        Rig rig = {.model = {.fps = 96, .air_density = 1e-6, .wind = {1, 0, 0}}};
+        Rigid *brick = rig_add_brick(&rig, sizes[shape], vec3(0, 0, 0));
+        brick->spin = vec3(200, 200, 6000);
+        brick->velocity = vec3(0.1, 0, 0);
+        rig_start(&rig);
+        Vec3 size = sizes[shape];
+        Vec3 spin = vec3_scale(vec3_unit(brick->spin), 3072);
+        double spinning = square(spin.x) * (square(size.y) + square(size.z)) +
+                          square(spin.y) * (square(size.x) + square(size.z)) +
+                          square(spin.z) * (square(size.x) + square(size.y));
+        double energy = brick->mass * (spinning / 12 + square(0.1)) / 2;
+        for (int frame = 0; frame < 8; frame++) {
+            rig_run(&rig, 1);
+            assert_near(rig.output.report.kinetic_energy, energy, 0.05 * energy);
+        }
+        assert_below(vec3_distance(rig_rigid_velocity(&rig, 0), brick->velocity), 1e-4);
+        finish(&rig);
+    }
+}
+
 TEST(a_hinged_slab_swings_with_its_period_and_falls_when_let_go)
 {
     Rig rig = {.model = {.gravity = {0, 0, -G}, .fps = 96}};
@@ -348,6 +373,7 @@ int main(void)
         cmocka_unit_test(a_box_flips_about_its_middle_axis_and_keeps_its_angular_momentum),
         cmocka_unit_test(a_needle_that_spins_and_tumbles_takes_one_iteration_a_step),
         cmocka_unit_test(a_hinged_slab_swings_with_its_period_and_falls_when_let_go),
+        cmocka_unit_test(a_spin_that_no_step_can_follow_is_braked_and_never_grows),
         cmocka_unit_test(a_body_on_a_hinge_keeps_its_spin),
         cmocka_unit_test(a_body_hangs_under_a_pivot_that_moves),
         cmocka_unit_test(bodies_that_hit_share_their_momentum_by_their_restitution),
