@@ -19,6 +19,7 @@ enum {
     /* Offers before an idle worker sleeps: about a millisecond, which spans the serial gaps of a
      * step. */
     YIELDS_BEFORE_SLEEP = 200,
+    CLAIMS_IN_THE_REST = 5, /* of a share, at the size of the next */
 };
 
 /* s: the gaps between the loops of a linear solve are shorter, and not worth filling. */
@@ -88,18 +89,21 @@ static void end_work(Pool *pool)
     }
 }
 
-/* Helpers take from the far end, so that each thread's data stays in one piece. */
-static bool claim(Share *share, bool is_own, int *chunk)
+/* Gives how many chunks it has taken from `first` on. Helpers take from the far end, so that each
+ * thread's data stays in one piece. An exchange stalls the work around it, so claims start large,
+ * and shrink so that all threads end together (Polychronopoulos and Kuck 1987). */
+static int claim(Share *share, bool is_own, int *first)
 {
     uint_fast64_t seen = atomic_load(&share->next_and_end);
     while ((uint32_t)seen < (uint32_t)(seen >> 32)) {
-        uint_fast64_t left = is_own ? seen + 1 : seen - ((uint_fast64_t)1 << 32);
+        uint_fast64_t count = 1 + ((uint32_t)(seen >> 32) - (uint32_t)seen) / CLAIMS_IN_THE_REST;
+        uint_fast64_t left = is_own ? seen + count : seen - (count << 32);
         if (atomic_compare_exchange_weak(&share->next_and_end, &seen, left)) {
-            *chunk = (int)(uint32_t)(is_own ? seen : left >> 32);
-            return true;
+            *first = (int)(uint32_t)(is_own ? seen : left >> 32);
+            return (int)count;
         }
     }
-    return false;
+    return 0;
 }
 
 static void run_chunk(PoolTask *task, void *context, int chunk, int chunk_size, int count)
@@ -115,11 +119,13 @@ static void work(Pool *pool, int thread)
     for (int offset = 0; offset < pool->threads; offset++) {
         Share *share = &pool->shares[(thread + offset) % pool->threads];
         int chunk = 0;
-        while (claim(share, offset == 0, &chunk)) {
-            if (done++ == 0 && thread > 0) {
+        for (int count; (count = claim(share, offset == 0, &chunk)) > 0; done += count) {
+            if (done == 0 && thread > 0) {
                 begin_work(pool);
             }
-            run_chunk(pool->task, pool->context, chunk, pool->chunk_size, pool->count);
+            for (int end = chunk + count; chunk < end; chunk++) {
+                run_chunk(pool->task, pool->context, chunk, pool->chunk_size, pool->count);
+            }
         }
     }
     if (done > 0 || thread == 0) {
