@@ -16,6 +16,9 @@ enum {
     STALLING_ITERATIONS = 500 * FRAMES,
 };
 
+/* m/s: nothing starts or is driven at over a tenth of this. A whip's tip may reach a third. */
+static const double THROWN_SPEED = 200;
+
 typedef struct Seeds {
     long count;
     long first;
@@ -239,13 +242,14 @@ static bool scene_is_clean(long seed, bool has_rigids, const char *device, bool 
     int iterations = audit.iterations - (has_rigids ? audit.steps : 0);
     /* Even a calm frame has a remesh and a step. */
     bool clean = audit.crossings == 0 && audit.faults == 0 && audit.checks >= 2 * FRAMES &&
-                 iterations < STALLING_ITERATIONS &&
+                 iterations < STALLING_ITERATIONS && audit.fastest < THROWN_SPEED &&
                  (is_crossed || !rig_warned(&rig, "starts_crossed")) &&
                  (could_pinch(&rig.model) || !rig_warned(&rig, "pinched"));
     if (verbose || !clean) {
         print_message(
-            "seed %ld: %d iterations, %d crossings, %d faults, %d dents, stretch %.2f%s%s%s%s\n",
-            seed, audit.iterations, audit.crossings, audit.faults, audit.dents,
+            "seed %ld: %d iterations, %d crossings, %d faults, %d dents, %.0f m/s, stretch "
+            "%.2f%s%s%s%s\n",
+            seed, audit.iterations, audit.crossings, audit.faults, audit.dents, audit.fastest,
             rig_largest_stretch(&rig), rig_warned(&rig, "starts_crossed") ? ", starts crossed" : "",
             rig_warned(&rig, "pinched") ? ", pinched" : "",
             rig_warned(&rig, "not_converged") ? ", not converged" : "", clean ? "" : ": FAILED");

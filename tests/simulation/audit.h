@@ -14,6 +14,7 @@ typedef struct Audit {
     int dents;      /* the most collider points that have given way, at a frame's end */
     int iterations; /* Newton's */
     int steps;
+    double fastest; /* m/s: of any point of a cloth or a rigid body, over a step */
 } Audit;
 
 /* Cloth is checked against cloth from when it is first apart. Colliders are checked where they were
