@@ -65,8 +65,12 @@ typedef struct Along {
 static inline Vec3 move_of(const Along *along, const Term *term)
 {
     Vec3 sum = {0};
-    for (int corner = 0; corner < 4 && term->rows[corner] >= 0; corner++) {
-        sum = vec3_add_scaled(sum, along->direction[along->row_nodes[term->rows[corner]]],
+    if (term->rows[0] < 0) {
+        return sum;
+    }
+#pragma GCC unroll 4
+    for (int corner = 0; corner < 4; corner++) {
+        sum = vec3_add_scaled(sum, along->direction[along->row_nodes[term_row(term, corner)]],
                               term->weights[corner]);
     }
     return sum;

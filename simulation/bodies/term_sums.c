@@ -27,23 +27,28 @@ typedef struct Lever {
 
 static int find_levers(const Pass *pass, const Term *term, Lever levers[4])
 {
-    int count = 0;
-    for (int corner = 0; corner < 4 && term->rows[corner] >= 0; corner++) {
-        int node = pass->row_nodes[term->rows[corner]];
+    Lever corners[4];
+    unsigned left = 0; /* a bit for each corner that is in no lever yet */
+#pragma GCC unroll 4
+    for (int corner = 0; corner < 4; corner++) {
+        int node = pass->row_nodes[term_row(term, corner)];
         int body = pass->bodies->node_bodies.items[node];
-        if (!pass->moves[body]) {
-            continue;
-        }
-        int own = 0;
-        while (own < count && levers[own].body != body) {
-            own++;
-        }
-        if (own == count) {
-            levers[count++] = (Lever){.body = body};
-        }
         Vec3 arm = vec3_sub(pass->positions[node], pass->bodies->list.items[body].pivot);
-        levers[own].weight += term->weights[corner];
-        levers[own].arm = vec3_add_scaled(levers[own].arm, arm, term->weights[corner]);
+        corners[corner] =
+            (Lever){body, term->weights[corner], vec3_scale(arm, term->weights[corner])};
+        left |= (unsigned)(pass->moves[body] != 0) << corner;
+    }
+    int count = 0;
+    while (left != 0) {
+        Lever sum = {.body = corners[__builtin_ctz(left)].body};
+#pragma GCC unroll 4
+        for (int corner = 0; corner < 4; corner++) {
+            bool is_own = corners[corner].body == sum.body;
+            sum.weight += is_own * corners[corner].weight;
+            sum.arm = vec3_add_scaled(sum.arm, corners[corner].arm, is_own);
+            left &= ~((unsigned)is_own << corner);
+        }
+        levers[count++] = sum;
     }
     return count;
 }
@@ -61,23 +66,24 @@ static PairSum *sum_of(PairSumArray *list, int high, int low)
                : NULL;
 }
 
-static inline void add_force(Twist *wrench, Lever lever, Vec3 force)
+static inline Twist wrench_at(Lever lever, Vec3 force)
 {
-    wrench->linear = vec3_add_scaled(wrench->linear, force, lever.weight);
-    wrench->angular = vec3_add(wrench->angular, vec3_cross(lever.arm, force));
+    return (Twist){vec3_scale(force, lever.weight), vec3_cross(lever.arm, force)};
 }
 
-static void add_between(RigidBlock *block, Sym3 s, Lever left, Lever right)
+/* `responses` are the wrenches on the higher body, as the term's sum moves along each axis. */
+static inline void add_between(RigidBlock *restrict block, const Twist responses[3], Lever lever)
 {
-    const Vec3 columns[3] = {{s.xx, s.xy, s.xz}, {s.xy, s.yy, s.yz}, {s.xz, s.yz, s.zz}};
-    const double arm[3] = {right.arm.x, right.arm.y, right.arm.z};
+    const double arm[3] = {lever.arm.x, lever.arm.y, lever.arm.z};
+    Twist *columns = block->columns;
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         int next = (axis + 1) % 3;
         int last = (axis + 2) % 3;
-        add_force(&block->columns[axis], left, vec3_scale(columns[axis], right.weight));
-        add_force(&block->columns[3 + axis], left,
-                  vec3_add_scaled(vec3_scale(columns[last], arm[next]), columns[next], -arm[last]));
+        columns[axis] = twist_add_scaled(columns[axis], responses[axis], lever.weight);
+        columns[3 + axis] =
+            twist_add_scaled(twist_add_scaled(columns[3 + axis], responses[last], arm[next]),
+                             responses[next], -arm[last]);
     }
 }
 
@@ -85,24 +91,28 @@ static Status add_term(const Pass *pass, int index, PairSumArray *list)
 {
     const Term *term = &pass->host->terms.items[index];
     Lever levers[4];
-    int count = find_levers(pass, term, levers);
+    int count = term->rows[0] >= 0 ? find_levers(pass, term, levers) : 0;
     /* A body's contact with itself moves along with it. */
     const double rounding = 1e-5;
     bool is_own = count == 1 && fabs(levers[0].weight) < rounding;
-    for (int left = 0; left < count; left++) {
-        for (int right = 0; right < count; right++) {
-            if (levers[left].body < levers[right].body) {
-                continue;
-            }
-            PairSum *sum = sum_of(list, levers[left].body, levers[right].body);
-            if (!sum) {
-                return STATUS_NO_MEMORY;
-            }
-            if (left == right) {
-                add_force(&sum->wrench, levers[left], pass->host->forces.items[index]);
-            }
-            if (!is_own) {
-                add_between(&sum->block, term_stiffness(term), levers[left], levers[right]);
+    Sym3 s = term_stiffness(term);
+    for (const Lever *high = levers; high < levers + count; high++) {
+        PairSum *sum = sum_of(list, high->body, high->body);
+        TRY(sum ? STATUS_OK : STATUS_NO_MEMORY);
+        sum->wrench =
+            twist_add_scaled(sum->wrench, wrench_at(*high, pass->host->forces.items[index]), 1);
+        if (is_own) {
+            break;
+        }
+        const Twist responses[3] = {wrench_at(*high, vec3(s.xx, s.xy, s.xz)),
+                                    wrench_at(*high, vec3(s.xy, s.yy, s.yz)),
+                                    wrench_at(*high, vec3(s.xz, s.yz, s.zz))};
+        add_between(&sum->block, responses, *high);
+        for (const Lever *low = levers; low < levers + count; low++) {
+            if (low->body < high->body) {
+                sum = sum_of(list, high->body, low->body);
+                TRY(sum ? STATUS_OK : STATUS_NO_MEMORY);
+                add_between(&sum->block, responses, *low);
             }
         }
     }
