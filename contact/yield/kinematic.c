@@ -225,7 +225,7 @@ bool kinematic_collider_moves(const Kinematic *kinematic, const Move *move)
 
 typedef struct PressingBack {
     const Kinematic *kinematic;
-    Vec3 *ends;
+    const Move *move;
     int first_mover;
     double most; /* m */
 } PressingBack;
@@ -235,12 +235,13 @@ static void press_movers_back(void *context, int first, int end)
     const PressingBack pass = *(const PressingBack *)context;
     for (int index = first; index < end; index++) {
         int point = pass.kinematic->movers.items[pass.first_mover + index];
-        Vec3 offset = vec3_sub(pass.ends[point], pass.kinematic->targets.items[point]);
+        Vec3 offset = vec3_sub(pass.move->to[point], pass.kinematic->targets.items[point]);
         Vec3 earlier = pass.kinematic->offsets.items[point];
-        if (vec3_length_squared(offset) > vec3_length_squared(earlier)) {
+        if (vec3_length_squared(offset) > vec3_length_squared(earlier) &&
+            !point_rigid(pass.move, point)) {
             double depth = vec3_length(offset);
             double back = smaller(depth - vec3_length(earlier), pass.most);
-            pass.ends[point] = vec3_add_scaled(pass.ends[point], offset, -back / depth);
+            pass.move->to[point] = vec3_add_scaled(pass.move->to[point], offset, -back / depth);
         }
     }
 }
@@ -249,7 +250,7 @@ static void press_movers_back(void *context, int first, int end)
  * dents have gained, a jolt would open a grip for the rest of its step. */
 static void press_back(const Kinematic *kinematic, const Move *move, bool pins_are_pulled)
 {
-    PressingBack pass = {kinematic, move->to, pins_are_pulled ? kinematic->pin_count : 0,
+    PressingBack pass = {kinematic, move, pins_are_pulled ? kinematic->pin_count : 0,
                          PRESSING_BACK * kinematic->surfaces->thinnest};
     pool_run(move->pool, kinematic->movers.count - pass.first_mover, MOVERS_PER_CHUNK,
              press_movers_back, &pass);
