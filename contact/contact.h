@@ -17,6 +17,7 @@ typedef struct Contact {
     double time_of_impact;
     double area; /* m^2 of cloth that it stands for, so that refining changes no pressure */
     double friction;
+    double ghosts; /* about how many it stands for too: see geometry/ghosts.h */
 } Contact;
 
 typedef ARRAY(Contact) ContactArray;

@@ -96,6 +96,7 @@ static double unit_force_of(SurfaceMaterial material, const Contact *contact)
 {
     double tension =
         smaller(material.stretch, material.density * square(FASTEST_SOUND)) * UNIT_STRAIN;
+    tension *= 1 + contact->ghosts;
     return material.density * contact->area * UNIT_ACCELERATION + tension * contact->gap;
 }
 

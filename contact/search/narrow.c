@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "contact/geometry/gap.h"
+#include "contact/geometry/ghosts.h"
 #include "contact/geometry/time_of_impact.h"
 
 /* Neighbours at rest are two of their gaps apart, so a longer reach would list them all. */
@@ -11,6 +12,9 @@ static const double NEIGHBOUR_REACH = 1.5;
 static const float UNKNOWN = 1e30F;
 /* Floats place a pair well enough if they are off by under this share of its distance. */
 static const float MOST_ERROR = 1e-3F;
+/* A share of the gap, just over the floor. Nearer ghosts are listed, as their normals say little.
+ */
+static const double NEAREST_GHOST = 0.15;
 
 Meeting meeting_of(const Surfaces *surfaces, int patch, Link *link)
 {
@@ -23,6 +27,9 @@ Meeting meeting_of(const Surfaces *surfaces, int patch, Link *link)
         .own_first = surfaces->objects.items[own->object].first_point,
         .other_first = surfaces->objects.items[other->object].first_point,
         .both_soft = surfaces_is_soft(surfaces, other->object),
+        .are_sheets = surfaces->objects.items[own->object].is_sheet &&
+                      (surfaces->objects.items[other->object].is_sheet ||
+                       !surfaces_is_soft(surfaces, other->object)),
         .varies = surfaces->objects.items[own->object].traits.count > 0 ||
                   surfaces->objects.items[other->object].traits.count > 0,
         .thickness = surfaces_thickness(surfaces, own->object, other->object),
@@ -166,6 +173,20 @@ static inline void note_clearance(Link *link, Candidate *candidate, double clear
     link->clear_until = value < link->clear_until ? value : link->clear_until;
 }
 
+static inline bool is_ghost(const SweptPoints *move, const Meeting *meeting, PairCode code,
+                            const Contact *contact)
+{
+    const ContactObject *own = &move->surfaces->objects.items[meeting->own->object];
+    const ContactObject *other = &move->surfaces->objects.items[meeting->other->object];
+    if (contact->ghosts == 0 || contact->distance < NEAREST_GHOST * contact->gap) {
+        return false;
+    }
+    return pair_code_kind(code) == PAIR_EDGE_EDGE
+               ? edges_are_ghost(contact, (bool[]){own->radius == 0, other->radius == 0})
+               : face_is_ghost(contact, pair_code_role(code) == OTHER_POINT_OWN_FACE ? own : other,
+                               move->to);
+}
+
 /* Fills in `contact` whether or not the pair is one, since a branch on that would be taken at
  * random, and returns whether it is. */
 static inline bool judge(const Narrower *narrower, const Waiting *waiting, Contact *contact)
@@ -197,13 +218,17 @@ static inline bool judge(const Narrower *narrower, const Waiting *waiting, Conta
     contact->gap = smaller(widest, meeting->thickness);
     contact->time_of_impact = 1;
     contact->area = pair_area(meeting, candidate->code);
+    /* Where rest distances narrow gaps, a ghost's may be wider than that of the nearer pair. */
+    bool has_whole_gap = candidate->widest_gap == 0 || candidate->widest_gap >= meeting->thickness;
+    contact->ghosts = (meeting->are_sheets & has_whole_gap) * USUAL_GHOSTS;
     if (least < FLOOR_SHARE * contact->gap) {
         follow_move(move, kind, contact);
         if (contact->time_of_impact < 1) {
             return true;
         }
     }
-    return at_most < reach_distance(meeting, widest, move->reach);
+    return at_most < reach_distance(meeting, widest, move->reach) &&
+           !is_ghost(move, meeting, candidate->code, contact);
 }
 
 /* Most pairs are out of reach all the way, and need only their clearance. Keeps the rest waiting,

@@ -48,7 +48,8 @@ typedef struct Meeting {
     int own_first; /* point of its object */
     int other_first;
     bool both_soft;
-    bool varies; /* each pair has a friction of its own, and a thickness that is no greater */
+    bool are_sheets; /* cloths, rods or a collider, whose ghosts are left out */
+    bool varies;     /* each pair has a friction of its own, and a thickness that is no greater */
     double thickness;
     double friction;
     uint64_t key;

@@ -27,12 +27,13 @@ static void assert_runs_clean(Rig *rig, int frames)
     assert_int_equal(audit.faults, 0);
 }
 
-static void start_on_slope(Rig *rig, double degrees, bool on_mesh)
+/* On a plane, or else on a mesh of so many columns. */
+static void start_on_slope(Rig *rig, double degrees, int columns)
 {
     rig->model.gravity = vec3(9.81 * sin(radians(degrees)), 0, -9.81 * cos(radians(degrees)));
     add_square(rig, 4, vec3(0, 0, 0.002));
-    if (on_mesh) {
-        Surface ground = sheet_surface(vec2(2, 1), 7, 3);
+    if (columns > 0) {
+        Surface ground = sheet_surface(vec2(2, 1), columns, columns / 2);
         surface_place(&ground, vec3(0, 0, 0), vec3(-0.5, -0.5, 0));
         rig_add_collider(rig, ground, 0.4);
     } else {
@@ -44,12 +45,13 @@ static void start_on_slope(Rig *rig, double degrees, bool on_mesh)
 TEST(a_sheet_slides_down_a_steep_slope_as_coulomb_says)
 {
     double slide = 9.81 * (sin(radians(30)) - 0.4 * cos(radians(30))) / 2;
-    for (int on_mesh = 0; on_mesh < 2; on_mesh++) {
+    const int columns[] = {0, 7, 40};
+    for (int ground = 0; ground < ARRAY_LENGTH(columns); ground++) {
         Rig rig = {0};
-        start_on_slope(&rig, 30, on_mesh);
+        start_on_slope(&rig, 30, columns[ground]);
         rig_run(&rig, 24);
         /* The slide is a difference of forces: 3% too much friction shortens it by 7%. */
-        assert_near(rig_centre_of_mass(&rig, 0).x, slide, (on_mesh ? 0.07 : 0.03) * slide);
+        assert_near(rig_centre_of_mass(&rig, 0).x, slide, (ground > 0 ? 0.07 : 0.03) * slide);
         rig_free(&rig);
     }
 }
@@ -77,7 +79,7 @@ TEST(a_sheet_does_not_creep_down_a_gentle_slope_at_any_frame_rate)
     for (int variant = 0; variant < 3; variant++) {
         int fps = variant == 2 ? 120 : 24;
         Rig rig = {0};
-        start_on_slope(&rig, 20, variant == 1);
+        start_on_slope(&rig, 20, variant == 1 ? 7 : 0);
         rig.model.fps = fps;
         rig_run(&rig, fps);
         double settled = rig_centre_of_mass(&rig, 0).x;

@@ -59,11 +59,25 @@ static uint64_t name_of(PairKind kind, const int points[4])
     return first << 32 | second;
 }
 
+enum {
+    STOPS = 1,
+    MAY_BE_GHOST = 2, /* it is nearest at the rim of a face, or at the end of an edge */
+    MOST_POINTS = 1024,
+    OBJECTS = 4,
+};
+
 typedef struct Brute {
     const Stage *stage;
     double reach;
-    KeyedArray expected; /* with 1 for a pair that is not free */
+    KeyedArray expected;                 /* with those flags */
+    double depths[MOST_POINTS][OBJECTS]; /* m: of a point in the gap of an object's nearest face */
 } Brute;
+
+static double *depth_of(Brute *brute, const int points[4])
+{
+    return &brute->depths[points[0]]
+                         [surfaces_object_of(&brute->stage->detector->surfaces, points[3])];
+}
 
 static void try_pair(Brute *brute, PairKind kind, const int points[4])
 {
@@ -82,8 +96,15 @@ static void try_pair(Brute *brute, PairKind kind, const int points[4])
     }
     Closest stop;
     bool stops = pair_time_of_impact(kind, from, to, STAGE_THICKNESS, &stop) < 1;
-    if (stops || pair_closest(kind, to).distance < brute->reach * STAGE_THICKNESS) {
-        assert_ok(array_push(&brute->expected, (Keyed){name_of(kind, points), stops}));
+    Closest end = pair_closest(kind, to);
+    double depth = brute->reach * STAGE_THICKNESS - end.distance;
+    if (stops || depth > 0) {
+        bool is_at_rim = end.weights[0] * end.weights[1] * end.weights[2] * end.weights[3] == 0;
+        assert_ok(array_push(&brute->expected, (Keyed){name_of(kind, points),
+                                                       stops ? STOPS : is_at_rim * MAY_BE_GHOST}));
+    }
+    if (kind == PAIR_POINT_FACE) {
+        *depth_of(brute, points) = larger(*depth_of(brute, points), depth);
     }
 }
 
@@ -130,6 +151,26 @@ static void try_every_pair(Brute *brute)
     array_free(&edges);
 }
 
+/* Whatever is left out, each point still meets the nearest face of each object. */
+static void check_nearest_faces(Brute *brute)
+{
+    const Stage *stage = brute->stage;
+    for (int index = 0; index < stage->contacts.count; index++) {
+        const Contact *contact = &stage->contacts.items[index];
+        const int *points = contact->points;
+        const Vec3 *to = stage->to.items;
+        if (contact_first_side(contact) == PAIR_POINT_FACE) {
+            Vec3 pair[4] = {to[points[0]], to[points[1]], to[points[2]], to[points[3]]};
+            double depth =
+                brute->reach * STAGE_THICKNESS - pair_closest(PAIR_POINT_FACE, pair).distance;
+            *depth_of(brute, points) *= depth < *depth_of(brute, points) - 1e-7;
+        }
+    }
+    for (int entry = 0; entry < MOST_POINTS * OBJECTS; entry++) {
+        assert_near(brute->depths[entry / OBJECTS][entry % OBJECTS], 0, 1e-7);
+    }
+}
+
 static void check_against_every_pair(const Stage *stage, double reach)
 {
     Brute brute = {.stage = stage, .reach = reach};
@@ -143,13 +184,19 @@ static void check_against_every_pair(const Stage *stage, double reach)
     }
     assert_ok(sort_keyed(&found));
     assert_true(found.count > 20);
-    assert_int_equal(found.count, brute.expected.count);
+    int next = 0;
     int undecided = 0; /* a pair that grazes its floor may be stopped or cleared */
-    for (int index = 0; index < found.count; index++) {
-        assert_int_equal(found.items[index].key, brute.expected.items[index].key);
-        undecided += found.items[index].value != brute.expected.items[index].value;
+    for (int index = 0; index < brute.expected.count; index++) {
+        Keyed expected = brute.expected.items[index];
+        if (next < found.count && found.items[next].key == expected.key) {
+            undecided += found.items[next++].value != (expected.value & STOPS);
+        } else {
+            assert_int_equal(expected.value, MAY_BE_GHOST);
+        }
     }
+    assert_int_equal(next, found.count);
     assert_below(undecided, 0.01 * found.count);
+    check_nearest_faces(&brute);
     array_free(&found);
     array_free(&brute.expected);
 }
@@ -167,6 +214,36 @@ TEST(every_instruction_set_finds_what_trying_every_pair_finds)
         world_pose_colliders(&stage.world, 10 * size, stage.to.items);
         stage_sweep(&stage, 1);
         check_against_every_pair(&stage, 1);
+        stage_free(&stage);
+    }
+}
+
+/* Its nodes lie over the ground's points and edges, then a hair beside them, then anywhere. */
+TEST(a_node_on_flat_ground_has_one_pair_and_every_push_is_upright)
+{
+    const double shifts[] = {0, 1e-9, 1e-6, 2e-5, 3e-4, 0.0037};
+    for (int shift = 0; shift < 2 * ARRAY_LENGTH(shifts); shift++) {
+        Stage stage = {0};
+        Vec3 place = vec3(shifts[shift / 2], 0.4 * shifts[shift / 2] + shift % 2 * 0.01,
+                          0.6 * STAGE_THICKNESS);
+        stage_add_cloth(&stage, stage_moved(stage_sheet(0.08, 0.08, 8, 4), vec3(0, 0, 0), place),
+                        REST_UV, NULL);
+        stage_add_collider(&stage, stage_sheet(0.2, 0.2, 10, 10));
+        stage_open(&stage, NULL);
+        stage_sweep(&stage, 1);
+        int counts[9 * 5] = {0};
+        for (int index = 0; index < stage.contacts.count; index++) {
+            const Contact *contact = &stage.contacts.items[index];
+            if (contact->points[0] < ARRAY_LENGTH(counts)) {
+                counts[contact->points[0]] += contact_first_side(contact) == PAIR_POINT_FACE;
+                assert_near(contact->normal.z, 1, 1e-4);
+            }
+        }
+        /* Within rounding of an edge, each face there may count. */
+        int most = shifts[shift / 2] < 1e-4 ? 8 : 1;
+        for (int node = 0; node < ARRAY_LENGTH(counts); node++) {
+            assert_in_range(counts[node], 1, most);
+        }
         stage_free(&stage);
     }
 }
@@ -355,6 +432,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_finds_what_trying_every_pair_finds),
+        cmocka_unit_test(a_node_on_flat_ground_has_one_pair_and_every_push_is_upright),
         cmocka_unit_test(patches_that_a_slab_parts_are_that_far_apart_all_through_the_move),
         cmocka_unit_test(results_depend_neither_on_earlier_sweeps_nor_on_threads),
         cmocka_unit_test(skin_that_is_far_is_not_followed_and_is_found_when_it_returns),
