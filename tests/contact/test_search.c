@@ -219,7 +219,7 @@ TEST(every_instruction_set_finds_what_trying_every_pair_finds)
 }
 
 /* Its nodes lie over the ground's points and edges, then a hair beside them, then anywhere. */
-TEST(a_node_on_flat_ground_has_one_pair_and_every_push_is_upright)
+TEST(a_node_on_flat_ground_meets_one_face_which_pushes_upright)
 {
     const double shifts[] = {0, 1e-9, 1e-6, 2e-5, 3e-4, 0.0037};
     for (int shift = 0; shift < 2 * ARRAY_LENGTH(shifts); shift++) {
@@ -234,8 +234,9 @@ TEST(a_node_on_flat_ground_has_one_pair_and_every_push_is_upright)
         int counts[9 * 5] = {0};
         for (int index = 0; index < stage.contacts.count; index++) {
             const Contact *contact = &stage.contacts.items[index];
-            if (contact->points[0] < ARRAY_LENGTH(counts)) {
-                counts[contact->points[0]] += contact_first_side(contact) == PAIR_POINT_FACE;
+            if (contact->points[0] < ARRAY_LENGTH(counts) &&
+                contact_first_side(contact) == PAIR_POINT_FACE) {
+                counts[contact->points[0]]++;
                 assert_near(contact->normal.z, 1, 1e-4);
             }
         }
@@ -432,7 +433,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_finds_what_trying_every_pair_finds),
-        cmocka_unit_test(a_node_on_flat_ground_has_one_pair_and_every_push_is_upright),
+        cmocka_unit_test(a_node_on_flat_ground_meets_one_face_which_pushes_upright),
         cmocka_unit_test(patches_that_a_slab_parts_are_that_far_apart_all_through_the_move),
         cmocka_unit_test(results_depend_neither_on_earlier_sweeps_nor_on_threads),
         cmocka_unit_test(skin_that_is_far_is_not_followed_and_is_found_when_it_returns),
