@@ -85,16 +85,21 @@ static bool pins_have_moved(const EnergyBudget *budget, const Packed *packed)
     return false;
 }
 
-/* A change is found with the elements' own unknowns held, which adds the same to it both ways. */
-static Status strain_gained(Energy *energy, const Vec3 *from, const Vec3 *to, double *gain,
-                            Error *error)
+/* A change is found with the elements' own unknowns held, which adds the same to it both ways. Most
+ * frames have lost energy even with that, and need no second way. */
+static Status add_strain_gained(Energy *energy, const Vec3 *from, const Vec3 *to, double *gain,
+                                Error *error)
 {
-    double back = 1;
     double forth = 1;
+    double back = 1;
     TRY(energy_start_step(energy, from, 1));
-    TRY(energy_strain_changes(energy, from, to, from, &back, 1, error));
     TRY(energy_strain_changes(energy, from, from, to, &forth, 1, error));
-    *gain = (forth - back) / 2;
+    if (*gain + forth < 0) {
+        *gain += forth;
+        return STATUS_OK;
+    }
+    TRY(energy_strain_changes(energy, from, to, from, &back, 1, error));
+    *gain += (forth - back) / 2;
     return STATUS_OK;
 }
 
@@ -150,10 +155,9 @@ Status energy_budget_close(const EnergyBudget *budget, Step *step, bool *is_over
     if (larger(kinetic_energy, budget->kinetic_energy) < unseen_energy(step)) {
         return STATUS_OK;
     }
-    double gain = 0;
-    TRY(strain_gained(step->energy, from, to, &gain, error));
-    gain += kinetic_energy - budget->kinetic_energy -
-            work_of_loads(packed, step->world->model->gravity, from, to);
+    double gain = kinetic_energy - budget->kinetic_energy -
+                  work_of_loads(packed, step->world->model->gravity, from, to);
+    TRY(add_strain_gained(step->energy, from, to, &gain, error));
     gain -= gain > 0 && step->bodies.list.count > 1 ? gain_of_free_bodies(budget, step) : 0;
     if (gain > 0) {
         double left = gain - take_back(&step->bodies, packed, gain);
