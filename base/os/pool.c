@@ -19,7 +19,8 @@ enum {
     /* Offers before an idle worker sleeps: about a millisecond, which spans the serial gaps of a
      * step. */
     YIELDS_BEFORE_SLEEP = 200,
-    CLAIMS_IN_THE_REST = 5, /* of a share, at the size of the next */
+    /* A claim takes one part in so many of what is left of a share. */
+    PARTS_OF_THE_REST = 5,
 };
 
 /* s: the gaps between the loops of a linear solve are shorter, and not worth filling. */
@@ -96,7 +97,7 @@ static int claim(Share *share, bool is_own, int *first)
 {
     uint_fast64_t seen = atomic_load(&share->next_and_end);
     while ((uint32_t)seen < (uint32_t)(seen >> 32)) {
-        uint_fast64_t count = 1 + ((uint32_t)(seen >> 32) - (uint32_t)seen) / CLAIMS_IN_THE_REST;
+        uint_fast64_t count = 1 + ((uint32_t)(seen >> 32) - (uint32_t)seen) / PARTS_OF_THE_REST;
         uint_fast64_t left = is_own ? seen + count : seen - (count << 32);
         if (atomic_compare_exchange_weak(&share->next_and_end, &seen, left)) {
             *first = (int)(uint32_t)(is_own ? seen : left >> 32);

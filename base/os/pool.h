@@ -1,7 +1,7 @@
 /* Worker threads for loops of a few microseconds and up.
  *
  * OpenMP ends each loop with a barrier that every thread must reach, so a run nearly stops when
- * another program takes one of its cores. Here a loop waits only for chunks already begun. */
+ * another program takes one of its cores. Here a loop waits only for chunks already claimed. */
 #pragma once
 
 #include <stddef.h>

@@ -3,6 +3,29 @@
 /* A face that rises towards the point by a smaller slope is as near, but for rounding. */
 static const double LEVEL_SLOPE = 0.003;
 
+static int fan_size(const Tessellation *surface, int point)
+{
+    return surface->fans.starts.items[point + 1] - surface->fans.starts.items[point];
+}
+
+static const Triangle *fan_face(const Tessellation *surface, int point, int index)
+{
+    return &surface->faces
+                .items[surface->fans.faces.items[surface->fans.starts.items[point] + index]];
+}
+
+/* A point makes no pair with its own faces, so they cannot stand in. */
+static bool has_face_at(const Tessellation *surface, int point, const int rim[2])
+{
+    bool has = false;
+    bool is_own = point >= 0 && point < surface->point_count;
+    for (int index = 0; is_own && index < fan_size(surface, point); index++) {
+        const Triangle *face = fan_face(surface, point, index);
+        has |= triangle_has(face, rim[0]) && triangle_has(face, rim[1]);
+    }
+    return has;
+}
+
 static bool rises_towards(const Triangle *face, const Vec3 *points, int foot, Vec3 normal)
 {
     bool rises = false;
@@ -17,33 +40,33 @@ static bool rises_towards(const Triangle *face, const Vec3 *points, int foot, Ve
 bool face_is_ghost(const Contact *contact, const ContactObject *object, const Vec3 *points)
 {
     int corners[3];
-    int rim[3]; /* the corners that bear weight */
+    int bearing[3];
     int count = 0;
     for (int corner = 0; corner < 3; corner++) {
-        rim[count] = corners[corner] = contact->points[1 + corner] - object->first_point;
+        bearing[count] = corners[corner] = contact->points[1 + corner] - object->first_point;
         count += contact->weights[1 + corner] != 0;
     }
     if (count == 3) {
         return false;
     }
     const Tessellation *surface = &object->tessellation;
-    const int *starts = surface->fans.starts.items + rim[0];
+    /* An edge's ends, or one point twice. A pole may have thousands of faces, so it comes second.
+     */
+    int swaps = fan_size(surface, bearing[0]) > fan_size(surface, bearing[count - 1]);
+    const int rim[2] = {bearing[swaps], bearing[count - 1 - swaps]};
     bool has_passed = false; /* its own face */
-    bool is_ghost = false;
-    for (int entry = starts[0]; entry < starts[1]; entry++) {
-        const Triangle *face = &surface->faces.items[surface->fans.faces.items[entry]];
-        if (!triangle_has(face, rim[count - 1])) {
+    for (int index = 0; index < fan_size(surface, rim[0]); index++) {
+        const Triangle *face = fan_face(surface, rim[0], index);
+        if (!triangle_has(face, rim[1])) {
             continue;
         }
-        /* A point makes no pair with its own faces. */
-        if (triangle_has(face, contact->points[0] - object->first_point)) {
-            return false;
+        if (triangle_has(face, corners[0]) && triangle_has(face, corners[1]) &&
+            triangle_has(face, corners[2])) {
+            has_passed = true;
+        } else if (!has_passed ||
+                   rises_towards(face, points + object->first_point, rim[0], contact->normal)) {
+            return !has_face_at(surface, contact->points[0] - object->first_point, rim);
         }
-        bool is_own = triangle_has(face, corners[0]) && triangle_has(face, corners[1]) &&
-                      triangle_has(face, corners[2]);
-        has_passed |= is_own;
-        is_ghost |= !is_own && (!has_passed || rises_towards(face, points + object->first_point,
-                                                             rim[0], contact->normal));
     }
-    return is_ghost;
+    return false;
 }

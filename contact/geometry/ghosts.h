@@ -10,13 +10,11 @@
 /* Of a pair that is pressed, on a mesh whose edges are a few gaps long. */
 #define USUAL_GHOSTS 2
 
-/* Whether two edges are nearest at an end of one, whose point meets the other's face there.
- * `have_faces` is by side. */
-static inline bool edges_are_ghost(const Contact *contact, const bool have_faces[2])
+/* Whether two edges are nearest at an end of one, whose point meets the other's face there. */
+static inline bool edges_are_ghost(const Contact *contact)
 {
     const double *weights = contact->weights;
-    return ((weights[0] * weights[1] == 0) & have_faces[1]) |
-           ((weights[2] * weights[3] == 0) & have_faces[0]);
+    return (weights[0] * weights[1] == 0) | (weights[2] * weights[3] == 0);
 }
 
 /* Whether a point is nearest to a face of `object` at its rim, where another face is nearer; or

@@ -19,8 +19,8 @@ Status surfaces_add_soft(Surfaces *surfaces, ContactObject object)
 {
     TRY(array_push(&surfaces->objects, object));
     surfaces->soft_count++;
-    surfaces->thinnest = surfaces->soft_count == 1 ? object.thickness
-                                                   : smaller(object.thickness, surfaces->thinnest);
+    double least = object_least_thickness(&object) - object.radius;
+    surfaces->thinnest = surfaces->soft_count == 1 ? least : smaller(least, surfaces->thinnest);
     surfaces->thickest = larger(object.thickness, surfaces->thickest);
     surfaces->thickest_soft =
         surfaces->soft_count == 1 ? object.self_thickness : surfaces->thickest;

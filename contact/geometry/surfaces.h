@@ -68,7 +68,7 @@ typedef struct Surfaces {
     PatchArray patches; /* colliders', then soft objects' */
     int first_soft_patch;
     int point_count;
-    double thinnest;       /* m: of the soft objects */
+    double thinnest;       /* m: the narrowest gap from a collider */
     double thickest;       /* m: no gap is wider */
     double thickest_soft;  /* m: nor is any between soft surfaces wider than this */
     MortonTree still_tree; /* of the patches of mesh colliders that never move */

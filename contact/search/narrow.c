@@ -16,22 +16,28 @@ static const float MOST_ERROR = 1e-3F;
  */
 static const double NEAREST_GHOST = 0.15;
 
+static bool is_cloth(const Surfaces *surfaces, int object)
+{
+    return surfaces->objects.items[object].is_sheet && surfaces->objects.items[object].radius == 0;
+}
+
 Meeting meeting_of(const Surfaces *surfaces, int patch, Link *link)
 {
     const Patch *own = &surfaces->patches.items[patch];
     const Patch *other = &surfaces->patches.items[link->other];
+    bool both_soft = surfaces_is_soft(surfaces, other->object);
+    bool varies = surfaces->objects.items[own->object].traits.count > 0 ||
+                  surfaces->objects.items[other->object].traits.count > 0;
     return (Meeting){
         .link = link,
         .own = own,
         .other = other,
         .own_first = surfaces->objects.items[own->object].first_point,
         .other_first = surfaces->objects.items[other->object].first_point,
-        .both_soft = surfaces_is_soft(surfaces, other->object),
-        .are_sheets = surfaces->objects.items[own->object].is_sheet &&
-                      (surfaces->objects.items[other->object].is_sheet ||
-                       !surfaces_is_soft(surfaces, other->object)),
-        .varies = surfaces->objects.items[own->object].traits.count > 0 ||
-                  surfaces->objects.items[other->object].traits.count > 0,
+        .both_soft = both_soft,
+        .drops_ghosts = !varies && is_cloth(surfaces, own->object) &&
+                        (!both_soft || is_cloth(surfaces, other->object)),
+        .varies = varies,
         .thickness = surfaces_thickness(surfaces, own->object, other->object),
         .friction = surfaces_friction(surfaces, own->object, other->object),
         .key = patches_key(patch, link->other),
@@ -176,15 +182,14 @@ static inline void note_clearance(Link *link, Candidate *candidate, double clear
 static inline bool is_ghost(const SweptPoints *move, const Meeting *meeting, PairCode code,
                             const Contact *contact)
 {
-    const ContactObject *own = &move->surfaces->objects.items[meeting->own->object];
-    const ContactObject *other = &move->surfaces->objects.items[meeting->other->object];
     if (contact->ghosts == 0 || contact->distance < NEAREST_GHOST * contact->gap) {
         return false;
     }
+    const Patch *faced =
+        pair_code_role(code) == OTHER_POINT_OWN_FACE ? meeting->own : meeting->other;
     return pair_code_kind(code) == PAIR_EDGE_EDGE
-               ? edges_are_ghost(contact, (bool[]){own->radius == 0, other->radius == 0})
-               : face_is_ghost(contact, pair_code_role(code) == OTHER_POINT_OWN_FACE ? own : other,
-                               move->to);
+               ? edges_are_ghost(contact)
+               : face_is_ghost(contact, &move->surfaces->objects.items[faced->object], move->to);
 }
 
 /* Fills in `contact` whether or not the pair is one, since a branch on that would be taken at
@@ -218,9 +223,9 @@ static inline bool judge(const Narrower *narrower, const Waiting *waiting, Conta
     contact->gap = smaller(widest, meeting->thickness);
     contact->time_of_impact = 1;
     contact->area = pair_area(meeting, candidate->code);
-    /* Where rest distances narrow gaps, a ghost's may be wider than that of the nearer pair. */
+    /* Among neighbours each pair has a gap of its own, so a nearer one may not push. */
     bool has_whole_gap = candidate->widest_gap == 0 || candidate->widest_gap >= meeting->thickness;
-    contact->ghosts = (meeting->are_sheets & has_whole_gap) * USUAL_GHOSTS;
+    contact->ghosts = (meeting->drops_ghosts & has_whole_gap) * USUAL_GHOSTS;
     if (least < FLOOR_SHARE * contact->gap) {
         follow_move(move, kind, contact);
         if (contact->time_of_impact < 1) {

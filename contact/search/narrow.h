@@ -48,8 +48,8 @@ typedef struct Meeting {
     int own_first; /* point of its object */
     int other_first;
     bool both_soft;
-    bool are_sheets; /* cloths, rods or a collider, whose ghosts are left out */
-    bool varies;     /* each pair has a friction of its own, and a thickness that is no greater */
+    bool drops_ghosts; /* it is of cloth, with cloth or a collider, and does not vary */
+    bool varies;       /* each pair has a friction of its own, and a thickness that is no greater */
     double thickness;
     double friction;
     uint64_t key;

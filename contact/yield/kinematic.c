@@ -11,7 +11,7 @@ static const double RECOVERY_RATE = 80;
  * touches only some of the skin that holds it, and the rest must not lunge through it. */
 static const double OPENING_RATE = 25;
 
-/* In thicknesses: how far a point comes back in an iteration. From where it has ceased to press,
+/* In gaps: how far a point comes back in an iteration. From where it has ceased to press,
  * that takes it no nearer than it may be. */
 static const double PRESSING_BACK = 0.25;
 

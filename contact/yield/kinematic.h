@@ -52,7 +52,8 @@ Status kinematic_recover(Kinematic *kinematic, const ContactArray *contacts, con
 Status kinematic_make_room(Kinematic *kinematic, const ContactArray *contacts, const Move *move);
 
 /* After a Newton iteration has moved the nodes: moves back what squeezes them, and forward again
- * what gave way for nothing. Pins that the untangler pulls keep their offsets. */
+ * what gave way for nothing. While the untangler pulls, it moves pins too, and none comes forward.
+ */
 Status kinematic_give_way(Kinematic *kinematic, const ContactArray *contacts, const Move *move,
                           bool pins_are_pulled);
 

@@ -17,10 +17,13 @@ static void limit_spin(void *context, Body *body)
 {
     const Braking *braking = context;
     Packed *packed = braking->packed;
-    if (!packed->objects.items[body->object].is_rigid || body->freedom == FREEDOM_NONE) {
+    if (!packed->objects.items[body->object].is_rigid) {
         return;
     }
     body_measure(braking->bodies, body, packed, packed->positions.items);
+    if (body->freedom == FREEDOM_NONE) {
+        return;
+    }
     double lost = 1 - braking->fastest / vec3_length(spin_in(braking, body, VELOCITY_NOW));
     for (int kind = 0; lost > 0 && kind < VELOCITY_KINDS; kind++) {
         Vec3 spin = spin_in(braking, body, kind);

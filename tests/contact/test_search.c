@@ -224,11 +224,11 @@ TEST(a_node_on_flat_ground_meets_one_face_which_pushes_upright)
     const double shifts[] = {0, 1e-9, 1e-6, 2e-5, 3e-4, 0.0037};
     for (int shift = 0; shift < 2 * ARRAY_LENGTH(shifts); shift++) {
         Stage stage = {0};
-        Vec3 place = vec3(shifts[shift / 2], 0.4 * shifts[shift / 2] + shift % 2 * 0.01,
+        Vec3 place = vec3(shifts[shift / 2], 0.4 * shifts[shift / 2] + shift % 2 / 64.0,
                           0.6 * STAGE_THICKNESS);
-        stage_add_cloth(&stage, stage_moved(stage_sheet(0.08, 0.08, 8, 4), vec3(0, 0, 0), place),
+        stage_add_cloth(&stage, stage_moved(stage_sheet(0.125, 0.125, 8, 4), vec3(0, 0, 0), place),
                         REST_UV, NULL);
-        stage_add_collider(&stage, stage_sheet(0.2, 0.2, 10, 10));
+        stage_add_collider(&stage, stage_sheet(0.25, 0.25, 8, 8));
         stage_open(&stage, NULL);
         stage_sweep(&stage, 1);
         int counts[9 * 5] = {0};
@@ -241,7 +241,7 @@ TEST(a_node_on_flat_ground_meets_one_face_which_pushes_upright)
             }
         }
         /* Within rounding of an edge, each face there may count. */
-        int most = shifts[shift / 2] < 1e-4 ? 8 : 1;
+        int most = shift / 2 > 0 && shifts[shift / 2] < 1e-4 ? 3 : 1;
         for (int node = 0; node < ARRAY_LENGTH(counts); node++) {
             assert_in_range(counts[node], 1, most);
         }

@@ -191,9 +191,8 @@ static Status step_done(void *context, double share, const Vec3 *positions)
     Auditor *auditor = context;
     Vec3 *points = auditor->cloth.positions.items;
     double seconds = (share - auditor->share) / auditor->rig->model.fps;
-    /* A frame that is taken again tells no shares. */
-    for (int point = 0; point < auditor->cloth.positions.count && seconds > 0 && share < 1;
-         point++) {
+    /* A frame that is taken again stays at a share of 1. */
+    for (int point = 0; point < auditor->cloth.positions.count && seconds > 0; point++) {
         auditor->audit.fastest = larger(auditor->audit.fastest,
                                         vec3_distance(points[point], positions[point]) / seconds);
     }
