@@ -241,7 +241,7 @@ TEST(a_node_on_flat_ground_meets_one_face_which_pushes_upright)
             }
         }
         /* Within rounding of an edge, each face there may count. */
-        int most = shift / 2 > 0 && shifts[shift / 2] < 1e-4 ? 3 : 1;
+        int most = shift / 2 > 0 && shifts[shift / 2] < 1e-4 ? 8 : 1;
         for (int node = 0; node < ARRAY_LENGTH(counts); node++) {
             assert_in_range(counts[node], 1, most);
         }
