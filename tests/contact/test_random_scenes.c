@@ -16,7 +16,8 @@ enum {
     STALLING_ITERATIONS = 500 * FRAMES,
 };
 
-/* m/s: nothing starts or is driven at over a tenth of this. A whip's tip may reach a third. */
+/* m/s: nothing starts or is driven at over a tenth of this. A light needle may be flicked nearly so
+ * fast. */
 static const double THROWN_SPEED = 200;
 
 typedef struct Seeds {
