@@ -7,24 +7,13 @@ static const double COINCIDENT = 1e-5;
  * Along a strand, that leaves it free to bend round a post of half its own radius. */
 static const double ROD_GAP_SHARE = 0.9;
 
-static bool share_a_face(const Tessellation *cloth, int point, int other)
-{
-    const Fans *fans = &cloth->fans;
-    for (int entry = fans->starts.items[point]; entry < fans->starts.items[point + 1]; entry++) {
-        if (triangle_has(&cloth->faces.items[fans->faces.items[entry]], other)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool within_two_edges(const Tessellation *cloth, int point, int other)
 {
     const Fans *fans = &cloth->fans;
     for (int entry = fans->starts.items[point]; entry < fans->starts.items[point + 1]; entry++) {
         for (int corner = 0; corner < 3; corner++) {
             int between = cloth->faces.items[fans->faces.items[entry]].corners[corner];
-            if (share_a_face(cloth, between, other)) {
+            if (share_a_face(cloth, between, other, other)) {
                 return true;
             }
         }

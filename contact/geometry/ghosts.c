@@ -3,27 +3,11 @@
 /* A face that rises towards the point by a smaller slope is as near, but for rounding. */
 static const double LEVEL_SLOPE = 0.003;
 
-static int fan_size(const Tessellation *surface, int point)
-{
-    return surface->fans.starts.items[point + 1] - surface->fans.starts.items[point];
-}
-
-static const Triangle *fan_face(const Tessellation *surface, int point, int index)
-{
-    return &surface->faces
-                .items[surface->fans.faces.items[surface->fans.starts.items[point] + index]];
-}
-
 /* A point makes no pair with its own faces, so they cannot stand in. */
 static bool has_face_at(const Tessellation *surface, int point, const int rim[2])
 {
-    bool has = false;
-    bool is_own = point >= 0 && point < surface->point_count;
-    for (int index = 0; is_own && index < fan_size(surface, point); index++) {
-        const Triangle *face = fan_face(surface, point, index);
-        has |= triangle_has(face, rim[0]) && triangle_has(face, rim[1]);
-    }
-    return has;
+    return point >= 0 && point < surface->point_count &&
+           share_a_face(surface, point, rim[0], rim[1]);
 }
 
 static bool rises_towards(const Triangle *face, const Vec3 *points, int foot, Vec3 normal)

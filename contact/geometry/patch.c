@@ -61,7 +61,7 @@ static int tessellation_next_face(const Tessellation *tessellation, int face, in
     int hub = corners[side];
     int tip = corners[(side + 1) % 3];
     /* Look through the smaller fan: the pole of a collider may have thousands of faces. */
-    if (starts[hub + 1] - starts[hub] > starts[tip + 1] - starts[tip]) {
+    if (fan_size(tessellation, hub) > fan_size(tessellation, tip)) {
         hub = tip;
         tip = corners[side];
     }

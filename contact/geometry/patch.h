@@ -62,6 +62,29 @@ static inline bool triangle_has(const Triangle *triangle, int point)
     return ((corners[0] == point) | (corners[1] == point) | (corners[2] == point)) != 0;
 }
 
+static inline int fan_size(const Tessellation *tessellation, int point)
+{
+    return tessellation->fans.starts.items[point + 1] - tessellation->fans.starts.items[point];
+}
+
+static inline const Triangle *fan_face(const Tessellation *tessellation, int point, int index)
+{
+    const Fans *fans = &tessellation->fans;
+    return &tessellation->faces.items[fans->faces.items[fans->starts.items[point] + index]];
+}
+
+/* Whether one face has all three points, which need not differ. */
+static inline bool share_a_face(const Tessellation *tessellation, int point, int second, int third)
+{
+    for (int index = 0; index < fan_size(tessellation, point); index++) {
+        const Triangle *face = fan_face(tessellation, point, index);
+        if (triangle_has(face, second) && triangle_has(face, third)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Appends the patches of a tessellation that has its fans. They depend on its topology alone. */
 Status patches_cut(const Tessellation *tessellation, int object, PatchArray *patches);
 /* The same for one of edges alone, in chains. Its patches have no faces. */

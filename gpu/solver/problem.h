@@ -47,13 +47,6 @@ typedef struct Term {
     float stiffness[6]; /* S, positive semi-definite: xx, yy, zz, xy, xz, yz */
 } Term;
 
-/* An unused corner repeats the first, so that loops over them need no branch. */
-static inline int term_row(const Term *term, int corner)
-{
-    int row = term->rows[corner];
-    return row + ((row >> 31) & (term->rows[0] - row));
-}
-
 typedef struct TermList {
     const Term *items;
     int count;

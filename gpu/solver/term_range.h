@@ -20,6 +20,13 @@ static inline bool term_is_shared(const Term *term)
     return term->rows[1] >= 0;
 }
 
+/* An unused corner repeats the first, so that loops over them need no branch. */
+static inline int term_row(const Term *term, int corner)
+{
+    int row = term->rows[corner];
+    return row + ((row >> 31) & (term->rows[0] - row));
+}
+
 static inline int bin_of(int row)
 {
     return (int)((unsigned)row / BIN_ROWS);

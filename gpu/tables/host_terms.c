@@ -65,12 +65,8 @@ typedef struct Along {
 static inline Vec3 move_of(const Along *along, const Term *term)
 {
     Vec3 sum = {0};
-    if (term->rows[0] < 0) {
-        return sum;
-    }
-#pragma GCC unroll 4
-    for (int corner = 0; corner < 4; corner++) {
-        sum = vec3_add_scaled(sum, along->direction[along->row_nodes[term_row(term, corner)]],
+    for (int corner = 0; corner < 4 && term->rows[corner] >= 0; corner++) {
+        sum = vec3_add_scaled(sum, along->direction[along->row_nodes[term->rows[corner]]],
                               term->weights[corner]);
     }
     return sum;

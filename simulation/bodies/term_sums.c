@@ -27,28 +27,23 @@ typedef struct Lever {
 
 static int find_levers(const Pass *pass, const Term *term, Lever levers[4])
 {
-    Lever corners[4];
-    unsigned left = 0; /* a bit for each corner that is in no lever yet */
-#pragma GCC unroll 4
-    for (int corner = 0; corner < 4; corner++) {
-        int node = pass->row_nodes[term_row(term, corner)];
-        int body = pass->bodies->node_bodies.items[node];
-        Vec3 arm = vec3_sub(pass->positions[node], pass->bodies->list.items[body].pivot);
-        corners[corner] =
-            (Lever){body, term->weights[corner], vec3_scale(arm, term->weights[corner])};
-        left |= (unsigned)(pass->moves[body] != 0) << corner;
-    }
     int count = 0;
-    while (left != 0) {
-        Lever sum = {.body = corners[__builtin_ctz(left)].body};
-#pragma GCC unroll 4
-        for (int corner = 0; corner < 4; corner++) {
-            bool is_own = corners[corner].body == sum.body;
-            sum.weight += is_own * corners[corner].weight;
-            sum.arm = vec3_add_scaled(sum.arm, corners[corner].arm, is_own);
-            left &= ~((unsigned)is_own << corner);
+    for (int corner = 0; corner < 4 && term->rows[corner] >= 0; corner++) {
+        int node = pass->row_nodes[term->rows[corner]];
+        int body = pass->bodies->node_bodies.items[node];
+        if (!pass->moves[body]) {
+            continue;
         }
-        levers[count++] = sum;
+        int own = 0;
+        while (own < count && levers[own].body != body) {
+            own++;
+        }
+        if (own == count) {
+            levers[count++] = (Lever){.body = body};
+        }
+        Vec3 arm = vec3_sub(pass->positions[node], pass->bodies->list.items[body].pivot);
+        levers[own].weight += term->weights[corner];
+        levers[own].arm = vec3_add_scaled(levers[own].arm, arm, term->weights[corner]);
     }
     return count;
 }
@@ -91,7 +86,7 @@ static Status add_term(const Pass *pass, int index, PairSumArray *list)
 {
     const Term *term = &pass->host->terms.items[index];
     Lever levers[4];
-    int count = term->rows[0] >= 0 ? find_levers(pass, term, levers) : 0;
+    int count = find_levers(pass, term, levers);
     /* A body's contact with itself moves along with it. */
     const double rounding = 1e-5;
     bool is_own = count == 1 && fabs(levers[0].weight) < rounding;
